@@ -1,0 +1,1 @@
+"""The Shiftlens window. Nothing in this package is public; start it with the shiftlens command."""

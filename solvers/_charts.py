@@ -1,0 +1,101 @@
+"""Plots as plain data. The window draws them with pyqtgraph, and exports draw them with matplotlib."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal
+
+import numpy as np
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    name: str
+    x: np.ndarray
+    y: np.ndarray
+    style: Literal["line", "line+points", "points", "bars"] = "line"
+    _: KW_ONLY
+    error: np.ndarray | None = None
+    point_names: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Guide:
+    """A named reference line."""
+
+    name: str
+    position: float
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """Series on shared axes. Bars of several series stand side by side; a NaN breaks a line."""
+
+    title: str
+    x_label: str
+    y_label: str
+    series: tuple[Series, ...]
+    _: KW_ONLY
+    log_x: bool = False
+    log_y: bool = False
+    x_names: tuple[str, ...] = ()
+    """Category names for x = 0, 1, 2, ..."""
+    level: Guide | None = None
+    marker: Guide | None = None
+    marker_sets: str = ""
+    """The method parameter that dragging the marker sets."""
+    by_iteration: bool = False
+    """x counts solver iterations, so the timeline's cursor belongs here."""
+
+
+@dataclass(frozen=True, eq=False)
+class Heatmap:
+    """``values[row, column]``, row 0 on top. NaN cells stay blank."""
+
+    title: str
+    x_label: str
+    y_label: str
+    values: np.ndarray
+    value_label: str
+    _: KW_ONLY
+    row_names: tuple[str, ...] = ()
+    column_names: tuple[str, ...] = ()
+    """An empty name gets no tick."""
+    cell_format: str = ""
+    """A format spec such as ".3f" writes each value in its cell."""
+    marked: tuple[tuple[int, int], ...] = ()
+    signed: bool = False
+    """Use a diverging scale around zero."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    """Samples in the plane, with a marker for each domain.
+
+    ``colours`` holds indices into ``colour_names`` (-1 is grey), or scores when there are no names.
+    """
+
+    title: str
+    x_label: str
+    y_label: str
+    points: np.ndarray
+    markers: np.ndarray
+    marker_names: tuple[str, ...]
+    colours: np.ndarray
+    colour_names: tuple[str, ...]
+    _: KW_ONLY
+    colour_label: str = ""
+    visible: np.ndarray | None = None
+    selected: np.ndarray | None = None
+    regions: "Regions | None" = None
+    view: tuple[float, float, float, float] | None = None
+    """Left, right, bottom, top."""
+
+
+@dataclass(frozen=True, eq=False)
+class Regions:
+    """The class predicted on a grid, ``codes[y, x]``, over left, right, bottom, top."""
+
+    codes: np.ndarray
+    extent: tuple[float, float, float, float]
+
+
+Chart = Curves | Heatmap | Scatter

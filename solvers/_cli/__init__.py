@@ -1,0 +1,1 @@
+"""The shiftlens-cli commands, one file each."""

@@ -1,0 +1,61 @@
+"""The shiftlens-cli entry point."""
+
+import argparse
+import io
+import json
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module, metadata
+
+from .._errors import ShiftlensError, ShiftlensWarning, describe
+from .terminal import progress_bars
+
+# Each command is a module here with add_arguments(parser) and execute(arguments, progress) -> Report.
+_COMMANDS = {
+    "inspect": "show how feature files are read",
+    "download": "fetch the Office-Caltech10 SURF features",
+    "run": "adapt sources to a target and classify it",
+    "replay": "run a saved project again",
+    "apply": "classify a new file with a saved model",
+    "rank": "rank the sources of each domain by ROD",
+    "recommend": "predict an unlabelled target, choosing the method without its labels",
+    "bench": "compare methods under a protocol",
+    "analyse": "compute the data behind one of the papers' figures",
+}
+
+
+def _parser(chosen: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="shiftlens-cli", description="Domain adaptation without a window.")
+    parser.add_argument("--version", action="version", version=metadata.version("shiftlens"))
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary in _COMMANDS.items():
+        # No abbreviations: a flag added later must not break a script that shortened another.
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if name == chosen:  # importing only this command keeps start-up short
+            module = import_module(f".{name}", __package__)
+            module.add_arguments(command)
+            command.add_argument("--json", action="store_true", help="print the result as JSON")
+            command.set_defaults(execute=module.execute)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    arguments = _parser(words[0] if words else "").parse_args(words)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        with progress_bars() as progress, warnings.catch_warnings():
+            warnings.simplefilter("ignore", ShiftlensWarning)  # reports carry these as notes
+            report = arguments.execute(arguments, progress)
+    except (ShiftlensError, OSError, MemoryError) as error:
+        print(f"shiftlens-cli: {describe(error)}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("shiftlens-cli: stopped.", file=sys.stderr)
+        return 130
+    print(json.dumps(report.as_json(), indent=2, allow_nan=False) if arguments.json else report.text)
+    for problem in report.problems:
+        print(f"shiftlens-cli: {problem}", file=sys.stderr)
+    return 1 if report.problems else 0

@@ -1,0 +1,66 @@
+"""What commands print: reports, tables and progress bars."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from tqdm import tqdm
+
+from .._progress import Progress, Update
+
+
+@dataclass(frozen=True)
+class Report:
+    """A command's result, for people and for --json. Any problem makes the exit status 1."""
+
+    text: str
+    data: Any
+    problems: Sequence[str] = ()
+
+    def as_json(self) -> Any:
+        return _plain(self.data)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return value if value is None or isinstance(value, int | float | str) else str(value)
+
+
+def table(rows: Sequence[Sequence[object]]) -> str:
+    """Rows of equal length as aligned columns."""
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join(
+        "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+        for row in cells
+    )
+
+
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    """A bar on standard error, when that is a terminal."""
+    with tqdm(disable=None, leave=False, unit="") as bar:
+        stage = ""
+
+        def show(update: Update) -> None:
+            nonlocal stage
+            if bar.disable:
+                return
+            if update.stage != stage:
+                stage = update.stage
+                bar.total = update.total or None
+                bar.set_description_str(stage, refresh=False)
+                bar.reset()
+            bar.update(update.done - bar.n)
+
+        yield show

@@ -1,0 +1,1 @@
+"""Reading, making and preprocessing domains."""

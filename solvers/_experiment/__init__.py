@@ -1,0 +1,1 @@
+"""The one pipeline behind the window, the command line and the benchmark."""

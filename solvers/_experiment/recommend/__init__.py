@@ -1,0 +1,1 @@
+"""Choosing predictions for a target without its labels."""

@@ -1,0 +1,1 @@
+"""Measures of how domains differ, and 2-D projections."""

@@ -1,0 +1,1 @@
+"""Adaptation methods: one file each, listed in the registry."""

@@ -1,0 +1,1 @@
+"""Linear algebra on plain arrays, with samples as rows."""

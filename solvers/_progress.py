@@ -1,0 +1,30 @@
+"""How long work reports on itself. A progress callable cancels the work by raising."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Update:
+    """``done`` of ``total`` steps of ``stage``; a total of 0 means unknown.
+
+    ``detail`` is a typed partial result: a solver iteration, a finished trial, the best answer so far.
+    """
+
+    stage: str
+    done: int = 0
+    total: int = 0
+    detail: Any = None
+
+
+Progress = Callable[[Update], object]
+
+
+def silent(update: Update) -> None:
+    """The progress callable of a caller who does not listen."""
+
+
+def quietly(progress: Progress, update: Update) -> Progress:
+    """Progress for a sub-task: it can be cancelled as often as it reports, but shows only ``update``."""
+    return lambda _: progress(update)
