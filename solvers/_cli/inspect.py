@@ -1,0 +1,104 @@
+"""shiftlens-cli inspect: show how feature files are read."""
+
+import argparse
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from .._data.names import listed
+from .._data.report import Layout
+from .._domain import Domain, labelled
+from .._errors import ShiftlensError, describe
+from .._labels import Classes
+from .._progress import Progress
+from .reading import Loaded, add_reader_arguments, load_named
+from .terminal import Report, table
+
+_FIRST_ROWS = 5
+_FIRST_FEATURES = 6
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a feature file, or a folder of them")
+    add_reader_arguments(parser)
+
+
+def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
+    texts, files, problems = [], [], []
+    for spec in arguments.files:
+        try:
+            facts = _file_facts(load_named(spec, arguments, progress))
+        except (ShiftlensError, OSError, MemoryError) as error:
+            problems.append(describe(error))
+            files.append({"file": spec, "error": problems[-1]})
+        else:
+            files.append(facts)
+            texts.append(_file_text(facts))
+    return Report("\n\n".join(texts), {"files": files}, problems)
+
+
+def _file_facts(loaded: Loaded) -> dict[str, Any]:
+    reading = loaded.reading
+    pairs = zip(reading.domains, reading.layouts, strict=True)
+    return {
+        "file": loaded.path,
+        "options": loaded.options.as_json(),
+        "domains": [_domain_facts(domain, layout) for domain, layout in pairs if domain in loaded.domains],
+        "notes": reading.notes,
+        "skipped": [{"file": path, "reason": reason} for path, reason in reading.skipped],
+    }
+
+
+def _domain_facts(domain: Domain, layout: Layout) -> dict[str, Any]:
+    rows, width = domain.X.shape
+    classes = Classes.of([domain.y], [domain.class_names])
+    codes = classes.encode(domain.y, rows)
+    corner = domain.X[:_FIRST_ROWS, :_FIRST_FEATURES]
+    return {
+        "name": domain.name,
+        "samples": rows,
+        "features": width,
+        "type": f"sparse {domain.X.dtype}" if sparse.issparse(domain.X) else str(domain.X.dtype),
+        "format": layout.format,
+        "variable": layout.variable or None,
+        "orientation": layout.orientation,
+        "labels": layout.labels or None,
+        "split": layout.split or None,
+        "dropped": [{"column": name, "reason": reason} for name, reason in layout.dropped],
+        "labelled": labelled(domain).sum(),
+        "classes": dict(zip(classes.names, np.bincount(codes[codes >= 0]).tolist(), strict=True)),
+        "feature_names": domain.feature_names,
+        "first_rows": corner.toarray() if sparse.issparse(corner) else corner,
+        "first_labels": [classes.names[code] if code >= 0 else None for code in codes[:_FIRST_ROWS]],
+    }
+
+
+def _file_text(facts: dict[str, Any]) -> str:
+    lines = [str(facts["file"]), *map(_domain_text, facts["domains"])]
+    lines += [f"  Note: {note}" for note in facts["notes"]]
+    lines += [f"  Skipped: {skipped['reason']}" for skipped in facts["skipped"]]
+    return "\n".join(lines)
+
+
+def _domain_text(facts: dict[str, Any]) -> str:
+    classes = listed((f"{name} ({count})" for name, count in facts["classes"].items()), 12)
+    about = {
+        "format": facts["format"],
+        "variable": facts["variable"],
+        "samples are": facts["orientation"],
+        "split by": facts["split"],
+        "labels": f"{facts['labels']}; {facts['labelled']} rows labelled" if facts["labels"] else "none",
+        "classes": classes and f"{len(facts['classes'])}: {classes}",
+        "dropped": listed((f"{item['column']} ({item['reason']})" for item in facts["dropped"]), 12),
+    }
+    shown = facts["first_rows"].shape[1]
+    names = (facts["feature_names"] or range(1, shown + 1))[:shown]
+    more = ["..."] if facts["features"] > shown else []
+    rows = [
+        ["-" if label is None else label, *(f"{value:.6g}" for value in row), *more]
+        for label, row in zip(facts["first_labels"], facts["first_rows"].tolist(), strict=True)
+    ]
+    body = f"{table([item for item in about.items() if item[1]])}\n{table([['label', *names, *more], *rows])}"
+    title = f"  {facts['name']}: {facts['samples']} x {facts['features']}, {facts['type']}"
+    return "\n    ".join([title, *body.splitlines()])

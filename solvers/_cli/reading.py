@@ -1,0 +1,113 @@
+"""The flags that say how files are read, shared by every command that takes feature files."""
+
+import argparse
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+
+from .._data.companions import read_beside
+from .._data.loading import read
+from .._data.names import folded, listed
+from .._data.options import Column, NeedsChoice, ReadOptions, relative_to_data
+from .._data.report import Reading
+from .._domain import Domain
+from .._errors import ShiftlensError
+from .._progress import Progress
+
+
+@dataclass(frozen=True, eq=False)
+class Loaded:
+    path: Path
+    options: ReadOptions
+    """The options that held for this file."""
+    reading: Reading
+    domains: list[Domain]
+    """Those picked by FILE::DOMAIN, or all."""
+
+
+def _column_or_none(text: str) -> Column | bool:
+    return False if text.lower() == "none" else text
+
+
+def _delimiter(text: str) -> str:
+    return {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}.get(text.lower(), text)
+
+
+def add_reader_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group(
+        "reading files",
+        "What is not set is decided by rule. FILE::DOMAIN picks one domain of a file that holds several. "
+        "A COLUMN is a name, first, last, or a number from 1.",
+    )
+    add = group.add_argument
+    add("--variable", metavar="NAME", help="the matrix of features in a MATLAB, NumPy or HDF5 file")
+    add("--sheet", metavar="NAME", help="the one sheet of a workbook to read")
+    add("--orientation", choices=("rows", "columns"), help="whether samples are rows or columns")
+    add("--label", metavar="COLUMN", type=_column_or_none, help="the label column or variable, or none")
+    add(
+        "--label-file", metavar="FILE", help="a file with a label for each sample of the first file or source"
+    )
+    add(
+        "--domain-column",
+        metavar="COLUMN",
+        type=_column_or_none,
+        help="what names each row's domain, or none",
+    )
+    add("--drop", metavar="COLUMN", action="append", default=[], help="leave a column out; repeatable")
+    add("--keep", metavar="COLUMN", action="append", default=[], help="a feature that looks like an id")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row names the columns")
+    add("--skip-rows", metavar="N", type=int, help="rows above the table and its header")
+    add("--delimiter", metavar="CHARACTER", type=_delimiter, help="between cells: a character, tab or space")
+    add("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark: . or ,")
+    add("--encoding", metavar="NAME", help="of a text file, such as cp1252")
+    add(
+        "--missing",
+        choices=("error", "drop", "impute"),
+        default="error",
+        help="at a missing or infinite value: stop (the default), drop its row, or use its column's median",
+    )
+
+
+def reader_options(arguments: argparse.Namespace) -> ReadOptions:
+    return ReadOptions(**{field.name: getattr(arguments, field.name) for field in fields(ReadOptions)})
+
+
+def load_named(spec: str, arguments: argparse.Namespace, progress: Progress) -> Loaded:
+    """Read FILE or FILE::DOMAIN. Load sources first: the flags must fit the first file of a command.
+
+    A later file may lack what the flags name, as an unlabelled target lacks the label column.
+    """
+    file, mark, wanted = spec.rpartition("::")
+    path, wanted = (Path(file), wanted) if mark and not Path(spec).exists() else (Path(spec), "")
+    earlier: list[Loaded] = vars(arguments).setdefault("loaded_files", [])
+    options = reader_options(arguments)
+    if options.label_file is not None:
+        is_first = not earlier or earlier[0].path == path
+        label_file = relative_to_data(Path(options.label_file), path) if is_first else None
+        options = replace(options, label_file=label_file)
+    try:
+        if earlier:
+            options, reading = read_beside(path, options, progress, earlier[0].domains)
+        else:
+            reading = read(path, options, progress)
+    except NeedsChoice as choice:
+        raise ShiftlensError(_with_flags(choice)) from choice
+    earlier.append(Loaded(path, options, reading, _picked(reading, wanted, path)))
+    return earlier[-1]
+
+
+def _with_flags(choice: NeedsChoice) -> str:
+    flag = "--" + choice.option.replace("_", "-")
+    flags = [f"{flag} {'none' if value is False else value}" for value in choice.answers.values()]
+    return f"{choice.question} Add {' or '.join(flags)}."
+
+
+def _picked(reading: Reading, wanted: str, path: Path) -> list[Domain]:
+    if not wanted:
+        return reading.domains
+    key = folded(wanted)
+    picked = [domain for domain in reading.domains if folded(domain.name) == key]
+    picked = picked or [domain for domain in reading.domains if folded(domain.name).endswith(f" {key}")]
+    if len(picked) != 1:
+        names = listed((domain.name for domain in reading.domains), 20)
+        raise ShiftlensError(f"{path.name} has no single domain called {wanted!r}. It holds {names}.")
+    return picked
