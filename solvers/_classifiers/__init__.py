@@ -1,0 +1,1 @@
+"""Classifiers on class codes. A trained one is plain arrays, so it is saved without pickle."""

@@ -1,0 +1,92 @@
+"""Trained classifiers."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from .._numerics.blocks import row_blocks
+from .._progress import Progress, Update, silent
+
+
+@dataclass(frozen=True, eq=False)
+class Model(ABC):
+    classes: np.ndarray
+    """The class code of each column of the scores."""
+
+    def scores(self, X: np.ndarray, progress: Progress = silent) -> np.ndarray:
+        """A row for each sample and a column for each class; the largest wins."""
+        scores = np.empty((len(X), len(self.classes)))
+        for rows in row_blocks(len(X), max(X.shape[1], self._values_per_row()), values=1 << 24):
+            progress(Update("Classifying", rows.start, len(X)))
+            scores[rows] = self._block_scores(X[rows])
+        return scores
+
+    def predict(self, X: np.ndarray, progress: Progress = silent) -> np.ndarray:
+        return self.classes[self.scores(X, progress).argmax(1)]
+
+    def _values_per_row(self) -> int:
+        return len(self.classes)
+
+    @abstractmethod
+    def _block_scores(self, X: np.ndarray) -> np.ndarray: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Linear(Model):
+    weights: np.ndarray
+    bias: np.ndarray
+
+    def _block_scores(self, X: np.ndarray) -> np.ndarray:
+        return X @ self.weights + self.bias
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours(Model):
+    """1-NN. ``rows`` are sorted by class, less their ``centre``; each class begins at its ``starts``.
+
+    A class's score is minus half the squared distance to its nearest row, up to a constant for each sample.
+    """
+
+    rows: np.ndarray
+    centre: np.ndarray
+    half_squares: np.ndarray
+    starts: np.ndarray
+
+    def _values_per_row(self) -> int:
+        return len(self.rows)
+
+    def _block_scores(self, X: np.ndarray) -> np.ndarray:
+        closeness = (X - self.centre) @ self.rows.T
+        closeness -= self.half_squares
+        return np.maximum.reduceat(closeness, self.starts, axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Kernel(Model):
+    """``rbf_kernel(X, rows, gamma) @ weights + bias``."""
+
+    rows: np.ndarray
+    weights: np.ndarray
+    bias: np.ndarray
+    gamma: float
+
+    def _values_per_row(self) -> int:
+        return len(self.rows)
+
+    def _block_scores(self, X: np.ndarray) -> np.ndarray:
+        return rbf_kernel(X, self.rows, self.gamma) @ self.weights + self.bias
+
+
+def rbf_kernel(X: np.ndarray, rows: np.ndarray, gamma: float) -> np.ndarray:
+    centre = rows.mean(0)  # distances far from the origin would lose their digits
+    X, rows = X - centre, rows - centre
+    exponent = 2 * X @ rows.T
+    exponent -= np.einsum("ij,ij->i", X, X)[:, None]
+    exponent -= np.einsum("ij,ij->i", rows, rows)
+    exponent *= gamma
+    return np.exp(exponent, out=exponent)
+
+
+MODELS: dict[str, type[Model]] = {"linear": Linear, "neighbours": Neighbours, "kernel": Kernel}
+"""By the names that saved models use."""

@@ -1,0 +1,53 @@
+"""The one pipeline behind the window, the command line and the benchmark."""
+
+import time
+from dataclasses import dataclass
+
+from .._labels import UNLABELLED
+from .._methods.base import Method, Problem
+from .._numerics.reuse import reusing
+from .._progress import Progress, Update, silent
+from .prepare import Prepared, prepare
+from .scoring import Outcome, score
+from .settings import Experiment
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    prepared: Prepared
+    method: Method
+    adapted: Problem
+    before: Outcome | None
+    """With no adaptation, from the same training rows and classifier."""
+    after: Outcome | None
+    """None when there is no label to train on."""
+    seconds: float
+    notes: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.prepared.experiment
+
+
+def run(experiment: Experiment, monitor: Progress = silent, *, baseline: bool = True) -> Result:
+    """Preprocess, adapt, classify and score. ``monitor`` also receives the Prepared data as a detail."""
+    started = time.perf_counter()
+    experiment.settings.check()
+    method, classifier = experiment.settings.build_method(), experiment.settings.build_classifier()
+    before = after = None
+    with reusing():
+        prepared = prepare(experiment, method, monitor)
+        monitor(Update("Preprocessing", detail=prepared))
+        problem = prepared.problem
+        adapted = method._adapt(problem, monitor)
+        notes = [*prepared.notes, *method._notes]
+        if any((codes != UNLABELLED).any() for codes in problem.source_codes):
+            after = score(method._train(adapted, classifier, monitor), adapted.target, prepared, monitor)
+            if baseline:
+                unadapted = classifier.train(*problem.labelled_rows(), monitor)
+                before = score(unadapted, problem.target, prepared, monitor)
+        else:
+            notes.append("No source row has a label, so the features are adapted but not classified.")
+    seconds = time.perf_counter() - started
+    return Result(prepared, method, adapted, before, after, seconds, tuple(notes), tuple(method._warnings))

@@ -1,0 +1,124 @@
+"""Rank of domain (Gong et al. 2012, section 3.5): the lower, the better a source suits a target."""
+
+import itertools
+import numbers
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from .._charts import Heatmap
+from .._domain import Domain, as_domain, check_widths, floats
+from .._errors import ShiftlensError
+from .._numerics.geodesic import Geodesic
+from .._numerics.pca import principal
+from .._numerics.reuse import reusing
+from .._progress import Progress, Update, quietly, silent
+from .sdm import FIRST_SEARCH, automatic_dimension, subspace
+
+_CLOSE_RATIO = 1.15
+
+
+def rank_of_domain(a: Any, b: Any, n_components: int | Literal["auto"] = "auto") -> float:
+    """The ROD of two domains or matrices, as given. It is symmetric, and values at different d do not compare."""
+    return float(rod_matrix([as_domain(a, "a"), as_domain(b, "b")], n_components).values[0, 1])
+
+
+@dataclass(frozen=True, eq=False)
+class RodMatrix:
+    names: tuple[str, ...]
+    d: int
+    values: np.ndarray
+    rivals: tuple[tuple[int, ...], ...]
+    """For each target its best source, then any that is too close to call."""
+
+    def verdict(self, target: int) -> str:
+        best, *others = (self.names[source] for source in self.rivals[target])
+        return f"{best} (too close to call against {', '.join(others)})" if others else best
+
+    def chart(self) -> Heatmap:
+        return Heatmap(
+            f"Rank of domain at d = {self.d} (lower is better)",
+            "source",
+            "target",
+            np.where(np.eye(len(self.names), dtype=bool), np.nan, self.values),
+            "ROD",
+            row_names=self.names,
+            column_names=self.names,
+            cell_format=".3g",
+            marked=tuple((target, rivals[0]) for target, rivals in enumerate(self.rivals)),
+        )
+
+
+def rod_matrix(
+    domains: Sequence[Domain], n_components: int | Literal["auto"] = "auto", progress: Progress = silent
+) -> RodMatrix:
+    """All pairs at one d. The automatic d is the median of the pairs' own."""
+    if len(domains) < 2:
+        raise ShiftlensError("Ranking sources needs at least two domains.")
+    check_widths(domains)
+    data = [floats(domain) for domain in domains]
+    pairs = list(itertools.combinations(range(len(data)), 2))
+    with reusing():
+        d = _common_dimension(data, pairs, n_components, progress)
+        for X, domain in zip(data, domains, strict=True):
+            subspace([X], d, domain.name, progress)
+        # The order of near ties changes with d, so look a little to either side.
+        rank = min(principal([X], FIRST_SEARCH).basis.shape[1] for X in data)
+        highest = max(d, min(rank, data[0].shape[1] - 1))
+        nearby = list(dict.fromkeys([d, max(1, d - 2), min(highest, d + 2)]))
+        spreads = [_Spread(X, max(nearby), domain.name) for X, domain in zip(data, domains, strict=True)]
+    values = np.zeros((len(nearby), len(data), len(data)))
+    for done, (i, j) in enumerate(pairs):
+        progress(Update("Ranking domains", done, len(pairs)))
+        values[:, i, j] = values[:, j, i] = [_rod(spreads[i], spreads[j], size) for size in nearby]
+    rivals = tuple(_rivals(values[:, target], target) for target in range(len(data)))
+    return RodMatrix(tuple(domain.name for domain in domains), d, values[0], rivals)
+
+
+def _common_dimension(
+    data: Sequence[np.ndarray], pairs: Sequence[tuple[int, int]], asked: object, progress: Progress
+) -> int:
+    if asked == "auto":
+        chosen = [
+            automatic_dimension([data[i]], data[j], quietly(progress, Update("Choosing d", done, len(pairs))))
+            for done, (i, j) in enumerate(pairs)
+        ]
+        asked = int(np.median([dimension.d for dimension in chosen]))
+        asked = min(asked, *(principal([X], max(asked, FIRST_SEARCH)).basis.shape[1] for X in data))
+    if not isinstance(asked, numbers.Integral) or int(asked) < 1:
+        raise ShiftlensError(f'd must be "auto" or a whole number of at least 1, not {asked!r}.')
+    if int(asked) >= data[0].shape[1]:
+        raise ShiftlensError(
+            f"ROD needs d below the number of features, {data[0].shape[1]}: there every angle is zero."
+        )
+    return int(asked)
+
+
+class _Spread:
+    """A domain's principal directions and its variance along each."""
+
+    def __init__(self, X: np.ndarray, d: int, name: str) -> None:
+        self.basis = subspace([X], d, name)
+        self.variances = (X @ self.basis.astype(X.dtype)).var(0, dtype=np.float64)
+
+
+def _rod(a: _Spread, b: _Spread, d: int) -> float:
+    path = Geodesic.between(a.basis[:, :d], b.basis[:, :d])
+    # Each domain's variance along its own principal vectors, which lie in its subspace.
+    first = a.variances[:d] @ (a.basis[:, :d].T @ path.at(0)) ** 2
+    second = b.variances[:d] @ (b.basis[:, :d].T @ path.at(1)) ** 2
+    symmetric_kl = (first - second) ** 2 / (2 * first * second)
+    return float(np.mean(path.angles * symmetric_kl))
+
+
+def _rivals(values: np.ndarray, target: int) -> tuple[int, ...]:
+    """``values[k, source]`` at the chosen d (k = 0) and beside it."""
+    order = [int(source) for source in np.argsort(values[0], kind="stable") if source != target]
+    best = values[:, order[0]]
+    return tuple(
+        source
+        for source in order
+        if values[0, source] <= _CLOSE_RATIO * best[0] or (values[:, source] < best).any()
+    )

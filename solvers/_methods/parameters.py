@@ -1,0 +1,68 @@
+"""What a method declares about its parameters. Forms, flags and checks are generated from it."""
+
+import math
+import numbers
+from dataclasses import KW_ONLY, dataclass
+
+from .._errors import ShiftlensError
+
+AUTO = "auto"
+
+
+@dataclass(frozen=True)
+class Number:
+    """``low`` and ``high`` are the slider's ends. Any value from ``least`` up is valid."""
+
+    name: str
+    label: str
+    help: str
+    low: float
+    high: float
+    _: KW_ONLY
+    least: float | None = None
+    """None admits every number above zero."""
+    log: bool = False
+    integer: bool = False
+    auto: bool = False
+    advanced: bool = False
+
+    def check(self, value: object) -> None:
+        if self.auto and isinstance(value, str) and value == AUTO:
+            return
+        if isinstance(value, numbers.Real) and not isinstance(value, bool) and math.isfinite(value):
+            large_enough = float(value) > 0 if self.least is None else float(value) >= self.least
+            if large_enough and (not self.integer or isinstance(value, numbers.Integral)):
+                return
+        kind = "a whole number" if self.integer else "a number"
+        bound = "above 0" if self.least is None else f"of at least {self.least:g}"
+        either = '"auto" or ' if self.auto else ""
+        raise ShiftlensError(f"{self.name} must be {either}{kind} {bound}, not {value!r}.")
+
+    def parse(self, text: str) -> int | float | str:
+        try:
+            value = int(text) if self.integer else float(text)
+        except ValueError:
+            value = text.strip().lower()
+        self.check(value)
+        return value
+
+
+@dataclass(frozen=True)
+class Choice:
+    name: str
+    label: str
+    help: str
+    options: tuple[str, ...]
+    _: KW_ONLY
+    advanced: bool = False
+
+    def check(self, value: object) -> None:
+        if value not in self.options:
+            raise ShiftlensError(f"{self.name} must be one of {', '.join(self.options)}, not {value!r}.")
+
+    def parse(self, text: str) -> str:
+        self.check(text)
+        return text
+
+
+Parameter = Number | Choice

@@ -1,0 +1,157 @@
+"""Robust domain adaptation with low-rank reconstruction (Jhuo, Liu, Lee and Chang, CVPR 2012)."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+import numpy as np
+
+from .._labels import UNLABELLED
+from .._numerics import alm
+from .._numerics.affine import Affine
+from .._numerics.reduction import ReducedSource, Reduction, reduce_to_span
+from .._numerics.rotation import Rotation
+from .._numerics.span import gram, row_norms
+from .._progress import Progress
+from .base import Adaptation, Method, Problem
+from .diagnostics import Coupling, Diagnostic, OutlierScores, convergence_pages
+from .parameters import AUTO
+from .rdalr_parameters import PARAMETERS
+
+_COLLAPSED_SHARE = 0.1
+
+
+class RDALR(Method):
+    """Turn each source until the target's rows rebuild it with low rank, and set aside what does not fit.
+
+    Adapted source rows are ``W S - E``, and target rows stay as they are. No labels are needed. Unseen
+    source rows have no E, so ``transform`` gives them ``W x``.
+
+    Fitted attributes, one entry a source: ``outlier_scores_`` (the length of each row's E),
+    ``outlier_thresholds_``, ``alpha_`` and ``norm_retained_``. Also ``beta_``, ``n_iter_``,
+    ``stop_reason_`` ("converged" or "max_iter") and ``history_`` (a record of each iteration).
+    """
+
+    _parameters = PARAMETERS
+
+    def __init__(
+        self,
+        alpha: float | Literal["auto"] = "auto",
+        beta: float | Literal["auto"] = "auto",
+        *,
+        alpha_unit: Literal["absolute", "collapse"] = "absolute",
+        dictionary: Literal["all", "labelled"] = "all",
+        start: Literal["identity", "paper"] = "identity",
+        w_step: Literal["procrustes", "paper"] = "procrustes",
+        mu: float = 10.0,
+        rho: float = 1.2,
+        tol: float = 1e-4,
+        max_iter: int = 200,
+    ) -> None:
+        self.alpha = alpha
+        self.beta = beta
+        self.alpha_unit = alpha_unit
+        self.dictionary = dictionary
+        self.start = start
+        self.w_step = w_step
+        self.mu = mu
+        self.rho = rho
+        self.tol = tol
+        self.max_iter = max_iter
+
+    def _needs_target_labels(self) -> bool:
+        return self.dictionary == "labelled"
+
+    def _fit(self, problem: Problem, progress: Progress) -> Adaptation:
+        target = problem.labelled_target()[0] if self.dictionary == "labelled" else problem.target
+        values = sum(S.size for S in problem.sources)
+        dtype = np.float32 if self.tol >= 1e-5 and values > 50_000 else np.float64
+        reduction = reduce_to_span(problem.sources, target, dtype, progress)
+        states, self.history_, self.stop_reason_ = alm.solve(reduction, self._options(reduction), progress)
+
+        self.n_iter_ = len(self.history_)
+        self.outlier_scores_ = [reduction.scale * state.e_norms.astype(float) for state in states]
+        self.outlier_thresholds_ = [alm.outlier_threshold(s, reduction.scale) for s in self.outlier_scores_]
+        kept = [state.WS - state.E for state in states]
+        self.norm_retained_ = [
+            float(np.linalg.norm(rows) / np.linalg.norm(state.WS))
+            for rows, state in zip(kept, states, strict=True)
+        ]
+        self._report_trouble(problem)
+
+        rank = len(reduction.target_values)
+        self._z = [(state.Z, state.z_values) for state in states]
+        self._to_target_weights = reduction.basis[:, :rank] / (reduction.scale * reduction.target_values)
+        turns = [
+            Rotation(reduction.basis @ source.axes, reduction.basis @ state.turned_axes)
+            for source, state in zip(reduction.sources, states, strict=True)
+        ]
+        adapted = [reduction.restore(rows).astype(target.dtype, copy=False) for rows in kept]
+        return Adaptation(turns, Affine(), adapted)
+
+    def _options(self, reduction: Reduction) -> alm.Options:
+        spectra = [_affinity_spectrum(source, reduction.target_values) for source in reduction.sources]
+        self._collapse_alphas = [1 / float(spectrum[0]) for spectrum in spectra]
+        if self.alpha == AUTO:
+            self.alpha_ = [1 / float(max(spectrum[14], spectrum[0] / 10)) for spectrum in spectra]
+        elif self.alpha_unit == "collapse":
+            self.alpha_ = [float(self.alpha) * collapse for collapse in self._collapse_alphas]
+        else:
+            self.alpha_ = [float(self.alpha)] * len(spectra)
+        self.beta_ = 1 / float(reduction.target_values[0]) if self.beta == AUTO else float(self.beta)
+        return alm.Options(
+            self.alpha_,
+            self.beta_,
+            float(self.mu),
+            float(self.rho),
+            float(self.tol),
+            int(self.max_iter),
+            paper_start=self.start == "paper",
+            least_squares_w=self.w_step == "paper",
+        )
+
+    def _report_trouble(self, problem: Problem) -> None:
+        if self.stop_reason_ is alm.StopReason.MAX_ITER:
+            worst = max(self.history_[-1].residuals.values())
+            self._warn(f"The solver stopped after {self.n_iter_} iterations with a residual of {worst:.1e}.")
+        for name, alpha, collapse, retained in zip(
+            problem.source_names, self.alpha_, self._collapse_alphas, self.norm_retained_, strict=True
+        ):
+            if alpha <= collapse or retained < _COLLAPSED_SHARE:
+                self._warn(
+                    f"The solution has collapsed: {name} keeps {retained:.0%} of its norm. Raise alpha, "
+                    f"now {alpha:.3g}, well above its collapse value of {collapse:.3g}."
+                )
+
+    def _explain(self, problem: Problem, progress: Progress) -> Iterable[Diagnostic]:
+        yield from convergence_pages(self.history_)
+        yield OutlierScores(self.outlier_scores_, self.outlier_thresholds_)
+        weights = problem.target @ self._to_target_weights.astype(problem.target.dtype)
+        if self.dictionary == "labelled":
+            weights[problem.target_codes == UNLABELLED] = 0
+        yield Coupling([Z for Z, _ in self._z], weights, [values for _, values in self._z])
+
+    def _summary(self) -> str:
+        ending = "converged in" if self.stop_reason_ is alm.StopReason.CONVERGED else "not converged after"
+        return f"{ending} {self.n_iter_} iterations"
+
+    def _chosen(self) -> dict[str, Any]:
+        unit = self._collapse_alphas[0] if self.alpha_unit == "collapse" else 1.0
+        return {"alpha": self.alpha_[0] / unit, "beta": self.beta_}
+
+    def _memory(self, source_rows: int, target_rows: int, width: int) -> int:
+        span = min(width, source_rows + target_rows)
+        return 4 * 16 * source_rows * span + 8 * (6 * span**2 + 3 * width * span + source_rows * width)
+
+
+def _affinity_spectrum(source: ReducedSource, target_values: np.ndarray) -> np.ndarray:
+    """At least 15 singular values of ``T' S^``, where S^ has rows of length 1.
+
+    For alpha up to one over the first, ``Z = 0, E = WS`` is optimal at ``W = I``.
+    """
+    norms = row_norms(source.scores)
+    rows = source.scores @ source.axes[: len(target_values)].T
+    rows *= np.divide(1, norms, out=np.zeros_like(norms), where=norms > 1e-6 * norms.max())[:, None]
+    rows *= target_values
+    squares = np.linalg.eigh(gram(rows if rows.shape[0] > rows.shape[1] else rows.T))[0][::-1]
+    # A source at right angles to the whole target has no affinity at all.
+    return np.sqrt(np.maximum(np.pad(squares, (0, 15)), 1e-12))

@@ -1,0 +1,38 @@
+"""Computing a thing once for arrays that many fits share, such as a domain's subspace in 20 trials."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+_CAPACITY = 48
+_store: ContextVar[OrderedDict[Hashable, tuple[Sequence[object], Any]] | None] = ContextVar(
+    "reuse", default=None
+)
+
+
+@contextmanager
+def reusing() -> Iterator[None]:
+    """Inside this block ``reused`` remembers. Inputs are known by identity, so none may be changed in it."""
+    outer = _store.get()
+    token = _store.set(OrderedDict() if outer is None else outer)
+    try:
+        yield
+    finally:
+        _store.reset(token)
+
+
+def reused(what: Hashable, inputs: Sequence[object], compute: Callable[[], T]) -> T:
+    store = _store.get()
+    if store is None:
+        return compute()
+    key = (what, *map(id, inputs))
+    if key not in store:
+        store[key] = (tuple(inputs), compute())  # holding the inputs keeps their ids taken
+    store.move_to_end(key)
+    if len(store) > _CAPACITY:
+        store.popitem(last=False)
+    return store[key][1]

@@ -1,0 +1,25 @@
+"""A rotation of the whole feature space, kept as factors."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True, eq=False)
+class Rotation:
+    """The orthogonal map that takes the columns of ``before`` to those of ``after``, and is otherwise
+    as near to the identity as it can be."""
+
+    before: np.ndarray
+    after: np.ndarray
+
+    def __call__(self, X: np.ndarray) -> np.ndarray:
+        inside = X @ self.before
+        turned = inside @ self.after.T
+        if self.before.shape[0] == self.before.shape[1]:
+            return turned
+        # The rest turns only in the planes of the principal vectors a and b, by their angles.
+        rest = X - inside @ self.before.T
+        left, cosines, right = np.linalg.svd(self.before.T @ self.after)
+        a, b = self.before @ left, self.after @ right.T
+        return turned + rest - (rest @ b / (1 + cosines)) @ (a + b).T
