@@ -13,7 +13,7 @@ def per_class(codes: np.ndarray, count: int, rng: np.random.Generator) -> np.nda
 
 
 def rows_in_play(total: int, excluded: frozenset[int], most: int, rng: np.random.Generator) -> np.ndarray:
-    """The sorted indices of the rows that are not excluded, thinned at random to ``most`` unless that is 0."""
+    """The sorted indices of the rows not excluded, thinned at random to ``most`` unless that is 0."""
     rows = np.arange(total)
     rows = rows[~np.isin(rows, list(excluded))]
     return np.sort(rng.choice(rows, most, replace=False)) if 0 < most < len(rows) else rows

@@ -21,7 +21,7 @@ _CLOSE_RATIO = 1.15
 
 
 def rank_of_domain(a: Any, b: Any, n_components: int | Literal["auto"] = "auto") -> float:
-    """The ROD of two domains or matrices, as given. It is symmetric, and values at different d do not compare."""
+    """The ROD of two domains or matrices, as given and in either order. Compare it at one d only."""
     return float(rod_matrix([as_domain(a, "a"), as_domain(b, "b")], n_components).values[0, 1])
 
 

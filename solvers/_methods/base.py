@@ -101,7 +101,7 @@ class Method(BaseEstimator, ABC):
         return adapted_sources, adapted_target
 
     def transform(self, X: Any, domain: int | str | Domain = "target") -> np.ndarray:
-        """Adapt unseen rows of ``domain``: "target", "source" if there is one, a source's index, or a name."""
+        """Adapt unseen rows of ``domain``: "target", "source" (the only one), a source index or a name."""
         check_is_fitted(self, "_maps")
         given = as_domain(X, "X")
         if given.X.shape[1] != self.n_features_in_:

@@ -42,7 +42,7 @@ class RDALR(Method):
         dictionary: Literal["all", "labelled"] = "all",
         start: Literal["identity", "paper"] = "identity",
         w_step: Literal["procrustes", "paper"] = "procrustes",
-        mu: float = 10.0,
+        mu: float = 20.0,
         rho: float = 1.2,
         tol: float = 1e-4,
         max_iter: int = 200,

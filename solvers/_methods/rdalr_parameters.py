@@ -5,7 +5,7 @@ from .parameters import Choice, Number
 ALPHA = Number(
     "alpha",
     "alpha",
-    "The price of setting part of a row aside as error. Lower: a lower rank, then collapse. Higher: no change.",
+    "The price of setting part of a row aside as error. Too low collapses; too high adapts nothing.",
     1e-3,
     100,
     log=True,
@@ -61,7 +61,7 @@ PARAMETERS = (
     Choice(
         "start",
         "Start",
-        "The paper starts from zero with mu = 1e-7, which throws W far from the identity and mixes the classes.",
+        "The paper starts from zero with mu = 1e-7, which throws W far off and mixes the classes.",
         ("identity", "paper"),
         advanced=True,
     ),
