@@ -69,12 +69,16 @@ def _linear_svm(X: np.ndarray, codes: np.ndarray, classes: np.ndarray, C: float,
     return Linear(classes, weights, bias - mean @ weights)
 
 
-def _rbf_svm(X: np.ndarray, codes: np.ndarray, classes: np.ndarray, C: float, progress: Progress) -> Model:
-    if len(X) > _LARGEST_KERNEL:
+def check_kernel_size(rows: int) -> None:
+    if rows > _LARGEST_KERNEL:
         raise ShiftlensError(
-            f"The RBF SVM trains on at most {_LARGEST_KERNEL:,} rows, and there are {len(X):,}. "
+            f"The RBF SVM trains on at most {_LARGEST_KERNEL:,} rows, and there are {rows:,}. "
             "Sample fewer source rows, or choose another classifier."
         )
+
+
+def _rbf_svm(X: np.ndarray, codes: np.ndarray, classes: np.ndarray, C: float, progress: Progress) -> Model:
+    check_kernel_size(len(X))
     gamma = rbf_gamma(X)
     duals, bias = _solve_duals(rbf_kernel(X, X, gamma), codes, classes, C, progress)
     support = duals.any(1)

@@ -41,13 +41,13 @@ def run(experiment: Experiment, monitor: Progress = silent, *, baseline: bool = 
         monitor(Update("Preprocessing", detail=prepared))
         problem = prepared.problem
         adapted = method._adapt(problem, monitor)
-        notes = [*prepared.notes, *method._notes]
         if any((codes != UNLABELLED).any() for codes in problem.source_codes):
             after = score(method._train(adapted, classifier, monitor), adapted.target, prepared, monitor)
             if baseline:
                 unadapted = classifier.train(*problem.labelled_rows(), monitor)
                 before = score(unadapted, problem.target, prepared, monitor)
         else:
-            notes.append("No source row has a label, so the features are adapted but not classified.")
+            method._notes.append("No source row has a label, so the features are adapted but not classified.")
     seconds = time.perf_counter() - started
-    return Result(prepared, method, adapted, before, after, seconds, tuple(notes), tuple(method._warnings))
+    notes = (*prepared.notes, *method._notes)
+    return Result(prepared, method, adapted, before, after, seconds, notes, tuple(method._warnings))
