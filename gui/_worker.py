@@ -77,7 +77,7 @@ class Worker(QObject):
         on_error: Callable[[Exception], object] | None = None,
         on_details: Callable[[list[Any]], object] | None = None,
     ) -> None:
-        """Run ``work(progress)`` in place of any earlier job. ``on_details`` gets updates' details in batches."""
+        """Run ``work(progress)`` in place of any earlier job. ``on_details`` gets details in batches."""
         self._next = _Job(work, on_result, on_error, on_details)
         if self._current is None:
             self._start_next()
@@ -92,6 +92,10 @@ class Worker(QObject):
             self._next = None
             self._current.cancelled = True
             self.stopped.emit()
+
+    def wait(self, seconds: float) -> None:
+        if self._current is not None and self._current.thread is not None:
+            self._current.thread.join(seconds)
 
     def shut_down(self) -> None:
         """Stop and wait: leaving during a LAPACK call would crash the process."""

@@ -45,6 +45,22 @@ class Curves:
     by_iteration: bool = False
     """x counts solver iterations, so the timeline's cursor belongs here."""
 
+    def heights(self, series: Series) -> np.ndarray:
+        """The y values to draw. A log axis would drop zeros silently, so they stand on a floor."""
+        if not self.log_y:
+            return series.y
+        lowest = min(float(np.min(other.y[other.y > 0], initial=1.0)) for other in self.series)
+        return np.where(series.y <= 0, lowest / 10, series.y)
+
+    def bar_places(self, series: Series) -> tuple[np.ndarray, float]:
+        """The centres and the width of a series' bars."""
+        bars = [other for other in self.series if other.style == "bars"]
+        width = 0.8 / len(bars)
+        return series.x + (bars.index(series) - (len(bars) - 1) / 2) * width, width
+
+    def counts_along_x(self) -> bool:
+        return not self.log_x and all(series.x.dtype.kind in "iu" for series in self.series)
+
 
 @dataclass(frozen=True, eq=False)
 class Heatmap:
@@ -66,11 +82,20 @@ class Heatmap:
     """Use a diverging scale around zero."""
 
 
+@dataclass(frozen=True)
+class Key:
+    """An entry of a scatter plot's legend: a domain's marker, or a colour of every domain."""
+
+    name: str
+    colour: int
+    marker: int | None
+
+
 @dataclass(frozen=True, eq=False)
 class Scatter:
     """Samples in the plane, with a marker for each domain.
 
-    ``colours`` holds indices into ``colour_names`` (-1 is grey), or scores when there are no names.
+    ``colours`` holds indices into ``colour_names`` (-1 is grey), or scores as floats (NaN is grey).
     """
 
     title: str
@@ -88,6 +113,14 @@ class Scatter:
     regions: "Regions | None" = None
     view: tuple[float, float, float, float] | None = None
     """Left, right, bottom, top."""
+
+    def legend(self) -> list[Key]:
+        by_domain = self.colours is self.markers
+        keys = [Key(name, index if by_domain else -1, index) for index, name in enumerate(self.marker_names)]
+        return keys + [Key(name, code, None) for code, name in enumerate(self.colour_names) if not by_domain]
+
+    def members(self, key: Key) -> np.ndarray:
+        return self.colours == key.colour if key.marker is None else self.markers == key.marker
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,86 @@
+"""Asking where to write a file, and writing it in the background."""
+
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from PyQt6.QtCore import QObject, pyqtSignal
+from PyQt6.QtWidgets import QApplication, QFileDialog, QWidget
+
+from ..solvers._charts import Chart
+from ..solvers._errors import describe
+from ._worker import Worker
+
+FIGURE_KINDS = {".pdf": "PDF", ".svg": "SVG", ".png": "PNG image"}
+
+
+class Writer(QObject):
+    """Writes files one after another. A later one never replaces an earlier, as other jobs do."""
+
+    written = pyqtSignal(str)
+    failed = pyqtSignal(str)
+
+    def __init__(self, parent: QObject | None) -> None:
+        super().__init__(parent)
+        self._worker = Worker(self)
+        self._queue: deque[tuple[Path, Callable[[Path], object]]] = deque()
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._queue)
+
+    def write(self, path: Path, work: Callable[[Path], object]) -> None:
+        self._queue.append((path, work))
+        if len(self._queue) == 1:
+            self._start()
+
+    def finish(self) -> None:
+        """Wait for every file, so that closing the window loses none."""
+        while self._queue:
+            QApplication.processEvents()
+            self._worker.wait(0.02)
+
+    def _start(self) -> None:
+        path, work = self._queue[0]
+        self._worker.submit(
+            lambda _: work(path),
+            lambda _: self._next(lambda: self.written.emit(f"Wrote {path}")),
+            on_error=lambda error: self._next(lambda: self.failed.emit(describe(error))),
+        )
+
+    def _next(self, announce: Callable[[], None]) -> None:
+        self._queue.popleft()
+        if self._queue:
+            self._start()
+        announce()
+
+
+def writer() -> Writer:
+    """The application's one Writer, which outlives any plot that asks it for a file."""
+    app = QApplication.instance()
+    assert app is not None
+    return app.findChild(Writer) or Writer(app)
+
+
+def ask_where(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) -> Path | None:
+    """A path that ends in one of the suffixes of ``kinds``, or None if the user declines."""
+    filters = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}
+    chosen, picked = QFileDialog.getSaveFileName(parent, title, name, ";;".join(filters))
+    if not chosen:
+        return None
+    path = Path(chosen)
+    if path.suffix.lower() in kinds:
+        return path
+    path = path.with_name(path.name + filters.get(picked, next(iter(kinds))))
+    # The dialog has not asked about replacing a file of the longer name.
+    return ask_where(parent, title, str(path), kinds) if path.exists() else path
+
+
+def export_figure(parent: QWidget, rows: Sequence[Sequence[Chart]], title: str = "") -> None:
+    def draw(path: Path) -> None:
+        from ..solvers._experiment.figures import save_figure  # matplotlib is slow to import
+
+        save_figure(rows, path, title)
+
+    if path := ask_where(parent, "Export figure", "figure", FIGURE_KINDS):
+        writer().write(path, draw)

@@ -1,0 +1,86 @@
+"""Curves as pyqtgraph items."""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PyQt6.QtCore import Qt
+
+from ...solvers import _palette
+from ...solvers._charts import Curves, Series
+from .legend import SYMBOLS, Entry
+
+
+def along(value: Any, log: bool) -> Any:
+    """A value in the plot's coordinates. Only data lines follow a log axis by themselves."""
+    return np.log10(np.maximum(value, 1e-300)) if log else value
+
+
+def legend_entries(chart: Curves) -> list[Entry]:
+    """The named series in order, then the level."""
+    looks = {"line": "line", "bars": "patch"}
+    entries = [
+        Entry(series.name, _palette.category(index), looks.get(series.style, _palette.shape(index)))
+        for index, series in enumerate(chart.series)
+        if series.name
+    ]
+    return entries + ([Entry(chart.level.name, _palette.GREY, "dashes")] if chart.level else [])
+
+
+def series_items(chart: Curves, index: int) -> list[Any]:
+    series, colour = chart.series[index], _palette.category(index)
+    x = series.x
+    if series.style == "bars":
+        x, width = chart.bar_places(series)
+        items: list[Any] = [
+            pg.BarGraphItem(
+                x=x, height=np.nan_to_num(series.y), width=width, brush=colour, pen=pg.mkPen(None)
+            )
+        ]
+    else:
+        items = [_line(chart, series, index)]
+    known = np.isfinite(series.y)
+    x, y = along(x, chart.log_x), along(series.y, chart.log_y)
+    if series.error is not None and known.any():
+        spread = 2 * np.nan_to_num(series.error[known])
+        items.append(pg.ErrorBarItem(x=x[known], y=y[known], height=spread, pen=pg.mkPen(_palette.GREY)))
+    for place, name in enumerate(series.point_names):
+        if known[place]:
+            label = pg.TextItem(name, color=colour, anchor=(0.5, 1))
+            label.setPos(x[place], y[place])
+            items.append(label)
+    return items
+
+
+def _line(chart: Curves, series: Series, index: int) -> Any:
+    colour = _palette.category(index)
+    return pg.PlotDataItem(
+        series.x,
+        chart.heights(series),
+        pen=None if series.style == "points" else pg.mkPen(colour, width=2),
+        symbol=None if series.style == "line" and len(series.x) > 1 else SYMBOLS[_palette.shape(index)],
+        symbolSize=8 if series.style == "points" else 5,
+        symbolBrush=colour,
+        symbolPen=None,
+        connect="finite",
+        antialias=True,
+    )
+
+
+def level_item(chart: Curves) -> Any:
+    assert chart.level is not None
+    pen = pg.mkPen(_palette.GREY, width=1.5, style=Qt.PenStyle.DashLine)
+    return pg.InfiniteLine(along(chart.level.position, chart.log_y), angle=0, pen=pen)
+
+
+def marker_item(chart: Curves) -> Any:
+    assert chart.marker is not None
+    line = pg.InfiniteLine(
+        along(chart.marker.position, chart.log_x),
+        pen=pg.mkPen(_palette.MARKED, width=2),
+        hoverPen=pg.mkPen(_palette.MARKED, width=4),
+        label=chart.marker.name.replace("{", "{{").replace("}", "}}"),
+        labelOpts={"color": _palette.MARKED, "position": 0.15},
+    )
+    line.setZValue(5)
+    return line
