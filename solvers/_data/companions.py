@@ -26,9 +26,8 @@ def read_beside(
             reading = read(path, options, progress)
             break
         except NotInFile as absent:
-            options = _without(options, absent)
-            outcome = "it is read as unlabelled" if absent.option == "label" else "that option is passed over"
-            notes.append(f"{path.name} has no {absent.value!r}, so {outcome}.")
+            options = options.without(absent)
+            notes.append(absent.passed_over(path))
     if others and _took_a_feature(reading, others[0]):
         options = replace(options, label=False)
         reading = read(path, options, progress)
@@ -36,18 +35,15 @@ def read_beside(
     return options, replace(reading, notes=[*notes, *reading.notes])
 
 
-def _without(options: ReadOptions, absent: NotInFile) -> ReadOptions:
-    value = getattr(options, absent.option)
-    if isinstance(value, tuple):
-        return replace(options, **{absent.option: tuple(item for item in value if item != absent.value)})
-    return replace(options, **{absent.option: False if absent.option == "label" else None})
-
-
 def _took_a_feature(reading: Reading, other: Domain) -> bool:
     """Whether the column read as labels is one of the features of ``other``."""
     domain, contents = reading.domains[0], reading.contents
-    taken = [contents.columns[at] for at, role in contents.roles.items() if role == "label"]
-    if not taken:
+    taken = [
+        contents.columns[at]
+        for at, role in contents.roles.items()
+        if role == "label" and at < len(contents.columns)
+    ]
+    if not taken or domain.y is None:
         return False
     if domain.feature_names is not None and other.feature_names is not None:
         return folded(taken[0]) in map(folded, other.feature_names)

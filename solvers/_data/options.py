@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -52,6 +52,15 @@ class ReadOptions:
             for name, (value, default) in values.items()
             if value != default
         }
+
+    def without(self, absent: "NotInFile") -> "ReadOptions":
+        """These options for a file that lacks something they name. Without the label column, it has no labels."""
+        value = getattr(self, absent.option)
+        if isinstance(value, tuple):
+            return replace(self, **{absent.option: tuple(item for item in value if item != absent.value)})
+        if value in (None, False):
+            raise absent
+        return replace(self, **{absent.option: False if absent.option == "label" else None})
 
     @classmethod
     def from_json(cls, values: Mapping[str, Any]) -> "ReadOptions":
@@ -115,3 +124,8 @@ class NotInFile(ShiftlensError):
         super().__init__(message)
         self.option = option
         self.value = value
+
+    def passed_over(self, path: Path) -> str:
+        """The note for a file that is read without that option."""
+        outcome = "it is read as unlabelled" if self.option == "label" else "that option is passed over"
+        return f"{path.name} has no {self.value!r}, so {outcome}."

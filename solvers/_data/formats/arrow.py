@@ -1,0 +1,73 @@
+"""Columns held by Arrow, which parses and converts them without holding the GIL."""
+
+# pyright: reportAttributeAccessIssue=false
+# (pyarrow.compute makes its functions at import time.)
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from .grid import Block, Grid
+from .numbers import BLANKS, Notation
+
+_MAYBE_NUMBER = r"(?i)^([\p{N}\p{Z}\p{Pd}−+.,'’()e]+|true|false|[-+]?inf(inity)?)$"  # noqa: RUF001
+_BLANK_SPELLINGS = sorted({spell(blank) for blank in BLANKS for spell in (str.lower, str.upper)} | {"NaN"})
+
+
+def split_strings(column: pa.ChunkedArray, notation: Notation) -> tuple[np.ndarray, np.ndarray]:
+    """The numbers and the texts of a column of strings, as a Table keeps them."""
+    encoded = pc.dictionary_encode(pc.fill_null(column, "").combine_chunks())
+    distinct = pc.utf8_trim(pc.utf8_trim_whitespace(encoded.dictionary), "\0\ufeff\u200b")
+    texts = distinct.to_numpy(zero_copy_only=False)
+    texts[np.asarray(pc.is_in(pc.utf8_lower(distinct), pa.array(sorted(BLANKS))))] = None
+    numbers = np.full(len(texts), np.nan)
+    maybe = np.asarray(pc.match_substring_regex(distinct, _MAYBE_NUMBER))
+    numbers[maybe] = [notation.number(text) for text in texts[maybe]]
+    codes = np.asarray(encoded.indices)
+    return numbers[codes], texts[codes]
+
+
+class TidyParser:
+    """Parses blocks of text in which every row is whole and every number is plain."""
+
+    def __init__(self, grid: Grid, delimiter: str) -> None:
+        self._notation = grid.notation
+        self._width = grid.heading.width
+        self._text_columns = sorted(grid.heading.text_columns)
+        self._number_columns = sorted(set(range(self._width)) - grid.heading.text_columns)
+        self._names = [str(at) for at in range(self._width)]
+        types = dict.fromkeys(self._names, pa.float64()) | {str(at): pa.string() for at in self._text_columns}
+        self._parse = pyarrow.csv.ParseOptions(delimiter=delimiter)
+        self._convert = pyarrow.csv.ConvertOptions(
+            column_types=types, null_values=_BLANK_SPELLINGS, decimal_point=grid.notation.decimal
+        )
+
+    def parse(self, text: str, first_line: int) -> Block | None:
+        """None if any row needs a closer look."""
+        data = text.encode()
+        read = pyarrow.csv.ReadOptions(column_names=self._names, use_threads=False, block_size=len(data) + 1)
+        try:
+            parsed = pyarrow.csv.read_csv(pa.BufferReader(data), read, self._parse, self._convert)
+        except pa.ArrowInvalid:
+            return None
+        ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
+        lines = first_line + np.flatnonzero(np.diff(ends, prepend=-1) > 1)
+        if len(lines) != parsed.num_rows or not len(lines):  # a quoted cell holds a line break
+            return None
+        numbers = np.empty((len(lines), self._width))
+        if self._number_columns:
+            batch = parsed.select(self._number_columns).combine_chunks().to_batches()[0]
+            plain = batch.to_tensor(null_to_nan=True).to_numpy()
+            if np.isnan(plain[:, 0]).any() and np.isnan(plain).all(axis=1).any():  # a remark, or bare commas
+                return None
+            first, last = self._number_columns[0], self._number_columns[-1]
+            is_run = last - first + 1 == len(self._number_columns)
+            numbers[:, slice(first, last + 1) if is_run else self._number_columns] = plain
+        texts = {}
+        for at in self._text_columns:
+            column = parsed.column(at)
+            if pc.any(pc.match_substring(column, '"')).as_py():  # Arrow keeps quotes that follow a space
+                return None
+            numbers[:, at], texts[at] = split_strings(column, self._notation)
+        return Block(numbers, texts, lines)

@@ -1,0 +1,168 @@
+"""Building a Table from cells, whether they come from text or from a workbook."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..._errors import ShiftlensError
+from ..job import Job, NoFeatures
+from ..limits import check_dense
+from ..names import counted, folded, listed
+from ..table import Table, cell_text
+from ..vocabulary import column_label_rank
+from .heading import Row, find_heading
+from .numbers import choose_notation, is_number, tidy
+
+NumberedRow = tuple[int, Row]
+
+_TOTALS = {"total", "totals", "grand total", "sum"}
+_WITH_UNIT = re.compile(r"([$€£¥]?) ?([-+]?\d[\d.,]*)( ?[%‰°$€£¥]\w?| [^\W\d][\w/²³]{0,5}|[a-zµ]{1,3}|)")
+
+
+@dataclass(frozen=True)
+class Block:
+    """Some rows of a Table."""
+
+    numbers: np.ndarray
+    texts: dict[int, np.ndarray]
+    lines: np.ndarray
+
+
+def is_blank(row: Row) -> bool:
+    return not any(str(cell).strip().strip("\x1a") for cell in row)
+
+
+def sample_size(width: int) -> int:
+    """How many rows are looked at to find the heading."""
+    return min(300, max(24, 30_000 // max(width, 1)))
+
+
+class Grid:
+    """Learns the heading from ``sample``, the first rows that are not blank, and then takes rows."""
+
+    def __init__(self, job: Job, owner: str, sample: Sequence[NumberedRow], delimiter: str = "") -> None:
+        if not sample:
+            raise NoFeatures(f"{owner} is empty.")
+        self._job = job
+        self._owner = owner
+        self._blocks: list[Block] = []
+        self._rows = 0
+        rows = [row for _, row in sample]
+        self.heading = heading = find_heading(rows, job.options)
+        body = rows[heading.start :]
+        if not body:
+            raise NoFeatures(f"{owner} has a header but no rows of data.")
+        self.first_line = sample[heading.start][0]
+        self.notation = choose_notation(body, delimiter, job.options.decimal, owner)
+        self._passed_over = [sample[index][0] for index in heading.passed_over]
+        last = heading.width - 1
+        is_label = heading.names is not None and column_label_rank(heading.names[last]) is not None
+        # Editors trim the separator before a blank last cell, but a lone short row has lost a cell.
+        often_short = sum(len(row) == last for row in body) > 1
+        self._last_is_optional = last in heading.text_columns or (is_label and often_short)
+        job.contents.decided |= {"header": heading.names is not None, "decimal": self.notation.decimal}
+
+    def add(self, block: Block) -> None:
+        self._rows += len(block.lines)
+        check_dense(self._owner, (self._rows, self.heading.width), 8)
+        self._blocks.append(block)
+
+    def add_rows(self, rows: Iterable[NumberedRow]) -> None:
+        """Take rows cell by cell, however untidy they are."""
+        kept = [(line, row) for line, row in rows if line >= self.first_line and self._is_data(line, row)]
+        width = self.heading.width
+        numbers = np.full((len(kept), width), np.nan)
+        texts: dict[int, np.ndarray] = {}
+        for index, (_, row) in enumerate(kept):
+            values = numbers[index, : len(row)]
+            values[:] = [self.notation.number(cell) for cell in row[:width]]
+            for at in self.heading.text_columns.union(np.flatnonzero(np.isnan(values)).tolist()):
+                if at < len(row) and (text := tidy(cell_text(row[at]))):
+                    if at not in texts:
+                        texts[at] = np.full(len(kept), None)
+                    texts[at][index] = text
+        self.add(Block(numbers, texts, np.array([line for line, _ in kept], int)))
+
+    def _is_data(self, line: int, row: Row) -> bool:
+        if is_blank(row):
+            return False
+        width, names = self.heading.width, self.heading.names
+        first = str(row[0]).strip()
+        is_comment = first.startswith("#") and 0 not in self.heading.text_columns and first[1:2] in " #"
+        is_header = names is not None and first == names[0] and [str(cell).strip() for cell in row] == names
+        has_numbers = len(self.heading.text_columns) < width
+        is_remark = width > 2 and has_numbers and is_blank(row[1:]) and not is_number(first)
+        if (is_comment and first != "#") or is_header or (is_remark and tidy(first)) or first in ("#", "```"):
+            self._passed_over.append(line)
+            return False
+        if len(row) < width - self._last_is_optional or not is_blank(row[width:]):
+            hint = " The file may be cut off." if len(row) < width else ""
+            raise ShiftlensError(
+                f"Line {line} of {self._owner} has {counted(len(row), 'cell')}, "
+                f"but the table has {counted(width, 'column')}.{hint}"
+            )
+        return True
+
+    def table(self) -> Table:
+        numbers = np.empty((self._rows, self.heading.width))
+        texts = {at: np.full(self._rows, None) for block in self._blocks for at in block.texts}
+        lines = np.concatenate([block.lines for block in self._blocks])
+        end = self._rows
+        while self._blocks:  # each block is freed once copied, so the table is never in memory twice
+            block = self._blocks.pop()
+            rows = slice(end - len(block.lines), end)
+            numbers[rows] = block.numbers
+            for at, cells in block.texts.items():
+                texts[at][rows] = cells
+            end = rows.start
+        table = Table(self._owner, numbers, self.heading.names, texts, lines)
+        if not len(table):
+            raise NoFeatures(f"{self._owner} has no rows of data.")
+        if _ends_in_totals(table):
+            self._passed_over.append(lines[-1])
+            cut = {at: cells[:-1] for at, cells in texts.items()}
+            table = replace(table, numbers=numbers[:-1], texts=cut, lines=lines[:-1])
+        if self._passed_over:
+            which = f"{'Lines' if len(self._passed_over) > 1 else 'Line'} {listed(self._passed_over)}"
+            self._job.note(f"{which} of {self._owner} held no sample, but a title, remark or total.")
+        for at in table.texts:
+            self._strip_unit(table, at)
+        return table
+
+    def _strip_unit(self, table: Table, column: int) -> None:
+        """Read a column such as "12.5 cm" or "40%" as numbers, provided that it has one unit throughout."""
+        words = table.words(column)
+        cells = table.texts[column][words]
+        if (
+            not len(cells)
+            or not _WITH_UNIT.fullmatch(cells[0])
+            or column_label_rank(table.name(column)) is not None
+        ):
+            return
+        matches = [match for cell in cells if (match := _WITH_UNIT.fullmatch(cell))]
+        units = {(match[1] + match[3]).strip() for match in matches}
+        values = [self.notation.number(match[2]) for match in matches]
+        if len(matches) < len(cells) or any(map(math.isnan, values)):
+            return
+        if len(units) == 1 and np.isnan(table.numbers[:, column]).all():
+            table.numbers[words, column] = values
+            self._job.note(f"The unit {units.pop()} was taken off {table.describe(column)} of {self._owner}.")
+
+
+def _ends_in_totals(table: Table) -> bool:
+    if len(table) < 3:
+        return False
+    for cells in table.texts.values():
+        if cells[-1] and folded(cells[-1]).rstrip(":") in _TOTALS and cells[-1] not in cells[:-1]:
+            return True
+    # Unmarked totals: a gap or a word where the other rows have a label, and sums everywhere else.
+    summed = np.flatnonzero(np.isfinite(table.numbers[-1]))[:8]
+    if not len(summed) >= 2 or np.isfinite(table.numbers[-1]).all():
+        return False
+    above = table.numbers[:-1, summed]
+    return bool(
+        (np.count_nonzero(above, axis=0) > 1).all() and np.allclose(above.sum(0), table.numbers[-1, summed])
+    )

@@ -1,0 +1,87 @@
+"""Telling classes from measurements by their values, where no name says which is which."""
+
+import re
+
+import numpy as np
+
+from ..table import Table
+
+_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b.*|\d\d?:\d\d.*")
+_MOST_PEERS = 100
+_MOST_PEER_ROWS = 5000
+
+
+def is_whole(numbers: np.ndarray) -> bool:
+    return numbers.dtype.kind != "f" or bool(np.all((numbers == np.rint(numbers)) | np.isnan(numbers)))
+
+
+def _known(numbers: np.ndarray) -> np.ndarray:
+    return numbers[np.isfinite(numbers)].astype(float)
+
+
+def repeats(distinct: int, count: int) -> bool:
+    return distinct * 2 <= count or (distinct < count <= 12)
+
+
+def is_class_text(cells: np.ndarray) -> bool:
+    """Whether these are a few words used over and over."""
+    known = cells[cells.astype(bool)]
+    sample = known[:: len(known) // 50_000 + 1].tolist()
+    return bool(sample) and repeats(len(set(sample)), len(sample)) and not _DATE.fullmatch(sample[0])
+
+
+def is_class_codes(numbers: np.ndarray) -> bool:
+    """Whether these are a few whole numbers used over and over, or many that count from 0 or 1."""
+    if not is_whole(numbers[:100]) or not is_whole(numbers):
+        return False
+    known = _known(numbers)
+    codes = np.unique(known)
+    if len(codes) < 2 or not repeats(len(codes), len(known)):
+        return False
+    span = codes[-1] - codes[0] + 1
+    return bool(len(codes) * 2 >= span and (len(codes) <= 20 or codes[0] <= 1)) or (
+        len(codes) <= 10 and codes[0] >= -1 and codes[-1] <= 100 and len(known) >= 5 * len(codes)
+    )
+
+
+def is_grouped(numbers: np.ndarray) -> bool:
+    """Whether the rows come class by class."""
+    known = _known(numbers)
+    counts = np.unique(known, return_counts=True)[1]
+    by_chance = len(known) * (1 - np.sum((counts / len(known)) ** 2)) if len(known) else 0
+    changes = np.count_nonzero(np.diff(known))
+    return bool(0 < changes <= by_chance / 4 and changes < 4 * len(counts))
+
+
+def is_even(numbers: np.ndarray) -> bool:
+    """Whether every value is about as common as any other. Counts and sensor levels have a peak."""
+    shares = np.unique(known := _known(numbers), return_counts=True)[1] / max(len(known), 1)
+    return len(shares) > 1 and bool(-np.sum(shares * np.log(shares)) >= 0.9 * np.log(len(shares)))
+
+
+def peers_of(table: Table, columns: list[int]) -> list[np.ndarray]:
+    """A sample of ``columns``, without those that are constant."""
+    rows = slice(None, None, len(table) // _MOST_PEER_ROWS + 1)
+    sample = (_known(table.numbers[rows, at]) for at in columns[:: len(columns) // _MOST_PEERS + 1])
+    return [peer for peer in sample if len(peer) and peer.min() < peer.max()]
+
+
+def stands_out(numbers: np.ndarray, peers: list[np.ndarray]) -> bool:
+    """Whether class codes differ in kind from ``peers``, even though those are whole numbers too."""
+    if not peers:
+        return False
+    known = _known(numbers)
+    classes = len(np.unique(known))
+    distinct = np.array([len(np.unique(peer)) for peer in peers])
+    if is_grouped(known) and np.mean([is_grouped(peer) for peer in peers]) < 0.2:
+        return True
+    if len(known) < 5 * classes:
+        return False
+    similar = (distinct * 1.5 > classes) & (distinct < classes * 1.5)
+    alike = [close and is_even(peer) for close, peer in zip(similar, peers, strict=True)]
+    is_alone_even = is_even(known) and known.min() <= 1 and np.mean(alike) < 0.03
+    has_far_fewer_values = classes * 2 < distinct.min()
+    alone_lacks_zero = (
+        known.min() != 0 and 0 not in known and all(np.mean(peer == 0) > 0.05 for peer in peers)
+    )
+    return bool(is_alone_even or has_far_fewer_values or alone_lacks_zero)

@@ -1,0 +1,182 @@
+"""Which columns of a table are ids, which holds the labels and which the domains."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..names import folded
+from ..options import NeedsChoice
+from ..table import Table
+from ..vocabulary import column_label_rank, is_domain_column, is_unnamed, names_id, names_rows, side
+from .label_shapes import (
+    is_class_codes,
+    is_class_text,
+    is_even,
+    is_grouped,
+    is_whole,
+    peers_of,
+    repeats,
+    stands_out,
+)
+
+MOST_DOMAINS = 100
+
+NO_VALUE = re.compile(r"(?i)none|missing|unknown|[-–—.*]+|#[a-z/0_]+[!?]?")
+"""Words that mark a gap among numbers, though among words they could be a class."""
+
+
+def is_text(table: Table, column: int) -> bool:
+    """Whether a column has more words than numbers."""
+    words = table.words(column)
+    if not words.any():
+        return False
+    numbers = np.count_nonzero(~np.isnan(table.numbers[:, column]))
+    if not numbers:
+        return True
+    return sum(not NO_VALUE.fullmatch(cell) for cell in table.texts[column][words]) > numbers
+
+
+def is_empty(table: Table, column: int) -> bool:
+    is_blank_on_top = np.isnan(table.numbers[0, column])
+    return bool(
+        is_blank_on_top and np.isnan(table.numbers[:, column]).all() and not table.words(column).any()
+    )
+
+
+def is_id(table: Table, column: int, others: Sequence[int]) -> bool:
+    """Whether a column of numbers only identifies the rows. ``others`` are the other numeric columns."""
+    name = table.names[column] if table.names else None
+    is_so_named = name is not None and (names_id(name) or (is_unnamed(name) and (name != "" or column == 0)))
+    if not (is_so_named or column == 0 or (name and names_rows(name))):
+        return False
+    numbers = table.numbers[:, column].astype(float)
+    if is_so_named or not is_whole(numbers):
+        return is_so_named and is_whole(numbers)
+    distinct = len(np.unique(numbers))
+    if name and names_rows(name):
+        return distinct == len(table)
+    peers = peers_of(table, list(others))
+    among_fractions = bool(peers) and not any(map(is_whole, peers))
+    if distinct == len(table) and numbers[0] in (0, 1) and np.all(np.diff(numbers) == 1):
+        return len(table) >= 10 or (len(table) >= 3 and name is None and among_fractions)
+    if name is not None or len(table) < 20 or distinct < 0.9 * len(table) or not peers:
+        return False
+    is_shuffled_count = distinct == len(table) and numbers.min() in (0, 1) and np.ptp(numbers) == distinct - 1
+    dwarfs_the_rest = np.median(numbers) > max(1e5, 100 * max(np.median(np.abs(peer)) for peer in peers))
+    return bool(is_shuffled_count or dwarfs_the_rest)
+
+
+def domain_column(table: Table, columns: Sequence[int]) -> int | None:
+    """A column called "domain", or one that says "source" and "target"."""
+    for at in columns:
+        is_so_named = table.names is not None and is_domain_column(table.names[at])
+        if is_so_named or at in table.texts:
+            cells = table.values(at) if is_so_named else table.texts[at]
+            values = set(cells[:: len(table) // 20_000 + 1].tolist())
+            if is_so_named and len(values) <= MOST_DOMAINS and repeats(len(values), len(table)):
+                return at
+            if len(values) == 2 and {len(word or "") > 1 and side(word) for word in values} == {
+                "source",
+                "target",
+            }:
+                return at
+    return None
+
+
+def ask_for_label(table: Table, columns: Sequence[int]) -> NeedsChoice:
+    answers = {table.name(at): table.name(at) if table.names else at + 1 for at in columns}
+    described = " or ".join(table.describe(at) for at in columns)
+    return NeedsChoice(
+        f"The labels of {table.owner} could be {described}.", "label", answers | {"No labels": False}
+    )
+
+
+def named_label(table: Table, columns: Sequence[int]) -> int | None:
+    """The column whose name says most surely that it holds the labels."""
+    if table.names is None:
+        return None
+    ranks = {at: rank for at in columns if (rank := column_label_rank(table.names[at])) is not None}
+    has_x = any(folded(name) == "x" for name in table.names)
+    for at in list(ranks):
+        # A y may be a coordinate, and a "category" or "target" of fractions is no class.
+        is_doubtful = ranks[at] > 1 or folded(table.names[at]) == "y"
+        if is_doubtful and not is_text(table, at):
+            numbers = table.numbers[:, at]
+            if not (is_class_codes(numbers) if has_x else is_whole(numbers)):
+                del ranks[at]
+    if not ranks:
+        return None
+    surest = [at for at in ranks if ranks[at] == min(ranks.values())]
+    best = min(surest, key=lambda at: (is_empty(table, at), len(table.name(at))))
+    rivals = [
+        at for at in surest if at != best and not is_empty(table, at) and not same_classes(table, at, best)
+    ]
+    if rivals:
+        raise ask_for_label(table, sorted([best, *rivals]))
+    return best
+
+
+def same_classes(table: Table, one: int, other: int) -> bool:
+    """Whether two columns group the rows alike, as a class's number and its name do."""
+    pairs = set(zip(table.strings(one), table.strings(other), strict=True))
+    return len(pairs) == len({first for first, _ in pairs}) == len({second for _, second in pairs})
+
+
+def guessed_label(table: Table, texts: Sequence[int], numeric: Sequence[int]) -> int | None:
+    """The column that looks like labels: repeated words, or class codes in the first or last place."""
+    edges = {min([*texts, *numeric], default=0), max([*texts, *numeric], default=0)}
+    worded = [at for at in texts if is_class_text(table.texts[at])]
+    varied = [at for at in worded if len(set(table.texts[at][:: len(table) // 20_000 + 1].tolist())) > 1]
+    worded = varied or (worded if table.names is None else [])
+    edges |= {min([*worded, *numeric], default=0), max([*worded, *numeric], default=0)}
+    coded = [at for at in sorted(edges) if at in numeric and _looks_coded(table, at, numeric)]
+    outer = [at for at in worded if at in edges]
+    if outer and outer[-1] > max(numeric, default=-1):  # words after all the numbers are the usual layout
+        coded = []
+    candidates = sorted([*outer, *coded]) or worded
+    if len(candidates) == 2 and same_classes(table, *candidates):
+        return outer[0] if outer else candidates[0]
+    if len(coded) == 2:
+        for is_surer in (is_grouped, is_even):
+            surer = [at for at in coded if is_surer(table.numbers[:, at])]
+            if len(surer) == 1:
+                return surer[0]
+    if len(candidates) > 1:
+        raise ask_for_label(table, candidates)
+    return candidates[0] if candidates else None
+
+
+def _looks_coded(table: Table, column: int, numeric: Sequence[int]) -> bool:
+    numbers = table.numbers[:, column]
+    if len(numeric) < 2 or not is_class_codes(numbers):
+        return False
+    others = [at for at in numeric if at != column]
+    is_first = column < others[0]
+    if (
+        table.names is not None
+        and _stem(table, column)
+        and _stem(table, column) == _stem(table, others[len(others) // 2])
+    ):
+        return is_grouped(numbers) and stands_out(
+            numbers, peers_of(table, others)
+        )  # named as one of a series
+    peers = peers_of(table, others)
+    whole = np.mean([is_whole(peer) for peer in peers]) if peers else 1.0
+    if not is_first:
+        return bool(whole < 0.9) or _breaks_series(table, column, others) or stands_out(numbers, peers)
+    is_alone_whole = whole == 0 or (whole <= 0.5 and table.names is None)
+    return bool(is_alone_whole) or _breaks_series(table, column, others) or stands_out(numbers, peers)
+
+
+def _stem(table: Table, column: int) -> str:
+    """ "pixel" for "pixel17"; empty for a name that is only a number, or has none."""
+    name = table.names[column] if table.names else ""
+    return re.sub(r"\d+", "", name) if re.search(r"\d", name) else ""
+
+
+def _breaks_series(table: Table, column: int, others: Sequence[int]) -> bool:
+    """Whether this is the "digit" beside pixel0, pixel1 and so on."""
+    if table.names is None or len(others) < 3 or re.search(r"\d", table.names[column]):
+        return False
+    return all(re.search(r"\d", table.names[at]) for at in others)
