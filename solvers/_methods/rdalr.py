@@ -15,6 +15,7 @@ from .._progress import Progress
 from .base import Adaptation, Method, Problem
 from .diagnostics import Coupling, Diagnostic, OutlierScores, convergence_pages
 from .parameters import AUTO
+from .rdalr_aids import SourceMap, class_mean_turn, finished_rows
 from .rdalr_parameters import PARAMETERS
 
 _COLLAPSED_SHARE = 0.1
@@ -25,6 +26,9 @@ class RDALR(Method):
 
     Adapted source rows are ``W S - E``, and target rows stay as they are. No labels are needed. Unseen
     source rows have no E, so ``transform`` gives them ``W x``.
+
+    To train on the result together with labelled target rows, use ``start="class-means"`` and
+    ``output="blended"``.
 
     Fitted attributes, one entry a source: ``outlier_scores_`` (the length of each row's E),
     ``outlier_thresholds_``, ``alpha_`` and ``norm_retained_``. Also ``beta_``, ``n_iter_``,
@@ -40,7 +44,8 @@ class RDALR(Method):
         *,
         alpha_unit: Literal["absolute", "collapse"] = "absolute",
         dictionary: Literal["all", "labelled"] = "all",
-        start: Literal["identity", "paper"] = "identity",
+        start: Literal["identity", "class-means", "paper"] = "identity",
+        output: Literal["plain", "rescaled", "blended"] = "plain",
         w_step: Literal["procrustes", "paper"] = "procrustes",
         mu: float = 20.0,
         rho: float = 1.2,
@@ -52,6 +57,7 @@ class RDALR(Method):
         self.alpha_unit = alpha_unit
         self.dictionary = dictionary
         self.start = start
+        self.output = output
         self.w_step = w_step
         self.mu = mu
         self.rho = rho
@@ -59,13 +65,18 @@ class RDALR(Method):
         self.max_iter = max_iter
 
     def _needs_target_labels(self) -> bool:
-        return self.dictionary == "labelled"
+        return self.dictionary == "labelled" or self.start == "class-means"
 
     def _fit(self, problem: Problem, progress: Progress) -> Adaptation:
         target = problem.labelled_target()[0] if self.dictionary == "labelled" else problem.target
         values = sum(S.size for S in problem.sources)
         dtype = np.float32 if self.tol >= 1e-5 and values > 50_000 else np.float64
-        reduction = reduce_to_span(problem.sources, target, dtype, progress)
+        starts = self._starts(problem)
+        sources = [
+            S if start is None else start(S).astype(S.dtype)
+            for S, start in zip(problem.sources, starts, strict=True)
+        ]
+        reduction = reduce_to_span(sources, target, dtype, progress)
         states, self.history_, self.stop_reason_ = alm.solve(reduction, self._options(reduction), progress)
 
         self.n_iter_ = len(self.history_)
@@ -85,11 +96,39 @@ class RDALR(Method):
             Rotation(reduction.basis @ source.axes, reduction.basis @ state.turned_axes)
             for source, state in zip(reduction.sources, states, strict=True)
         ]
-        adapted = [reduction.restore(rows).astype(target.dtype, copy=False) for rows in kept]
-        return Adaptation(turns, Affine(), adapted)
+        length = None if self.output == "plain" else reduction.scale
+        maps = [SourceMap(start, turn, length) for start, turn in zip(starts, turns, strict=True)]
+        adapted = [
+            reduction.restore(finished_rows(state.WS, rows, self.output)).astype(target.dtype, copy=False)
+            for state, rows in zip(states, kept, strict=True)
+        ]
+        return Adaptation(maps, Affine(), adapted)
+
+    def _starts(self, problem: Problem) -> list[Rotation | None]:
+        """The turn that each source gets before the solver, which always starts from the identity."""
+        if self.start != "class-means":
+            return [None] * len(problem.sources)
+        starts = [
+            class_mean_turn(S, codes, *problem.labelled_target())
+            for S, codes in zip(problem.sources, problem.source_codes, strict=True)
+        ]
+        for name, start in zip(problem.source_names, starts, strict=True):
+            if start is None:
+                self._notes.append(
+                    f"{name} shares no class mean with the target, so W starts at the identity."
+                )
+        return starts
+
+    def _affinity_rows(self, source: ReducedSource, rank: int) -> np.ndarray:
+        """The misfit term's gradient where all of S is misfit, within the target's span: S's unit rows."""
+        norms = row_norms(source.scores)
+        rows = source.scores @ source.axes[:rank].T
+        rows *= np.divide(1, norms, out=np.zeros_like(norms), where=norms > 1e-6 * norms.max())[:, None]
+        return rows
 
     def _options(self, reduction: Reduction) -> alm.Options:
-        spectra = [_affinity_spectrum(source, reduction.target_values) for source in reduction.sources]
+        sigma = reduction.target_values
+        spectra = [_affinity_spectrum(self._affinity_rows(S, len(sigma)), sigma) for S in reduction.sources]
         self._collapse_alphas = [1 / float(spectrum[0]) for spectrum in spectra]
         if self.alpha == AUTO:
             self.alpha_ = [1 / float(max(spectrum[14], spectrum[0] / 10)) for spectrum in spectra]
@@ -143,14 +182,11 @@ class RDALR(Method):
         return 4 * 16 * source_rows * span + 8 * (6 * span**2 + 3 * width * span + source_rows * width)
 
 
-def _affinity_spectrum(source: ReducedSource, target_values: np.ndarray) -> np.ndarray:
-    """At least 15 singular values of ``T' S^``, where S^ has rows of length 1.
+def _affinity_spectrum(rows: np.ndarray, target_values: np.ndarray) -> np.ndarray:
+    """At least 15 singular values of ``T' S^``, with S^ given as ``rows``, which are overwritten.
 
     For alpha up to one over the first, ``Z = 0, E = WS`` is optimal at ``W = I``.
     """
-    norms = row_norms(source.scores)
-    rows = source.scores @ source.axes[: len(target_values)].T
-    rows *= np.divide(1, norms, out=np.zeros_like(norms), where=norms > 1e-6 * norms.max())[:, None]
     rows *= target_values
     squares = np.linalg.eigh(gram(rows if rows.shape[0] > rows.shape[1] else rows.T))[0][::-1]
     # A source at right angles to the whole target has no affinity at all.

@@ -61,8 +61,17 @@ PARAMETERS = (
     Choice(
         "start",
         "Start",
-        "The paper starts from zero with mu = 1e-7, which throws W far off and mixes the classes.",
-        ("identity", "paper"),
+        "Where W starts. Class means need some labelled target rows. The paper starts from zero with "
+        "mu = 1e-7, which throws W far off and mixes the classes.",
+        ("identity", "class-means", "paper"),
+        advanced=True,
+    ),
+    Choice(
+        "output",
+        "Output",
+        "Plain is WS - E, whose rows are shorter than the target's, which misleads an SVM. Rescaled gives "
+        "them the target's length. Blended does too, and points them halfway back to WS.",
+        ("plain", "rescaled", "blended"),
         advanced=True,
     ),
     Choice(

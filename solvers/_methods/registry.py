@@ -4,12 +4,17 @@ from collections.abc import Mapping
 from typing import Any
 
 from .._errors import ShiftlensError
+from .asvm import AdaptiveSVM
 from .base import Method
 from .baselines import NaiveCombination, SourceOnly, TargetOnly
+from .cross_domain_metric import CrossDomainMetric
 from .gfk import GFK
+from .itml import ITML
+from .ndar import NDAR
 from .parameters import Parameter
 from .pooled_pca import PooledPCA
 from .rdalr import RDALR
+from .sgf import SGF
 
 
 class Entry:
@@ -38,6 +43,11 @@ METHODS = {
     "gfk": Entry("GFK (PCA, PCA)", GFK, source_basis="pca", target_basis="pca"),
     "gfk-pls": Entry("GFK (PLS, PCA)", GFK, source_basis="pls", target_basis="pca"),
     "gfk-pls-pls": Entry("GFK (PLS, PLS)", GFK, source_basis="pls", target_basis="pls"),
+    "sgf": Entry("SGF", SGF),
+    "ndar": Entry("NDAR", NDAR),
+    "asvm": Entry("A-SVM", AdaptiveSVM),
+    "itml": Entry("ITML", ITML),
+    "metric": Entry("Cross-domain metric", CrossDomainMetric),
     "pca": Entry("Pooled PCA", PooledPCA),
     "source-only": Entry("Source only", SourceOnly),
     "target-only": Entry("Target only", TargetOnly),

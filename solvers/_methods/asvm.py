@@ -1,0 +1,72 @@
+"""The adaptive SVM (Yang, Yan and Hauptmann, ACM Multimedia 2007)."""
+
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from .._classifiers.models import Kernel, Linear, Model, rbf_kernel
+from .._classifiers.training import CLASSIFIERS, Classifier, check_kernel_size, rbf_gamma
+from .._labels import one_hot
+from .._numerics.perturbation import perturbation_weights
+from .._numerics.span import row_norms
+from .._progress import Progress
+from .base import Problem
+from .baselines import NaiveCombination
+from .parameters import AUTO, Number
+
+
+class AdaptiveSVM(NaiveCombination):
+    """Train an SVM on the sources, then change it as little as will fit the labelled target rows.
+
+    The features stay as they are. Each class has ``f = f_s + w' phi(x)``; several sources share one f_s.
+    """
+
+    _parameters = (
+        Number(
+            "target_C",
+            "Target C",
+            "The price of an error on a target row. Lower stays nearer to the sources' SVM. Automatic: C.",
+            1e-3,
+            1000,
+            log=True,
+            auto=True,
+        ),
+    )
+
+    def __init__(self, target_C: float | Literal["auto"] = "auto") -> None:
+        self.target_C = target_C
+
+    def _needs_target_labels(self) -> bool:
+        return True
+
+    def _train(self, adapted: Problem, classifier: Classifier, progress: Progress) -> Model:
+        if classifier.kind not in ("linear-svm", "rbf-svm"):
+            svm = "linear-svm" if classifier.kind == "logistic" else "rbf-svm"
+            asked, used = CLASSIFIERS[classifier.kind][0], CLASSIFIERS[svm][0]
+            self._notes.append(f"A-SVM adapts an SVM, so {used} stands in for {asked}.")
+            classifier = replace(classifier, kind=svm)
+        source = classifier.train(*adapted.labelled_sources(), progress)
+        X, codes = adapted.labelled_target()
+        X = X.astype(float)
+        classes = np.union1d(source.classes, codes)
+        # The sources' machines, with "never" for a class that only the target has.
+        widen = one_hot(source.classes, classes)
+        assert isinstance(source, Linear | Kernel)
+        weights, bias = source.weights @ widen, source.bias @ widen - (1 - widen.sum(0))
+        scores = source.scores(X, progress) @ widen - (1 - widen.sum(0))
+        signs = 2 * one_hot(codes, classes) - 1
+        C = classifier.C if self.target_C == AUTO else float(self.target_C)
+
+        if classifier.kind == "linear-svm":
+            duals = perturbation_weights(
+                lambda a: X @ (X.T @ a), row_norms(X) ** 2, signs, scores, C, progress
+            )
+            return Linear(classes, weights + X.T @ duals, bias)
+        check_kernel_size(len(X))
+        gamma = source.gamma if isinstance(source, Kernel) else rbf_gamma(X)
+        kernel = rbf_kernel(X, X, gamma)
+        duals = perturbation_weights(lambda a: kernel @ a, kernel.diagonal(), signs, scores, C, progress)
+        if isinstance(source, Kernel):  # it is a constant where the sources have one class
+            X, duals = np.concatenate([source.rows, X]), np.concatenate([weights, duals])
+        return Kernel(classes, X, duals, bias, gamma)

@@ -1,0 +1,133 @@
+"""Information-theoretic metric learning (Davis, Kulis, Jain, Sra and Dhillon, ICML 2007)."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from .._charts import Curves, Series
+from .._errors import ShiftlensError
+from .._numerics.affine import Affine
+from .._numerics.logdet import Constraints, learn_metric, squared_distances
+from .._numerics.span import row_span
+from .._progress import Progress
+from .base import Adaptation, Method, Problem
+from .diagnostics import Diagnostic, Page
+from .parameters import Number
+
+
+class ITML(Method):
+    """Learn a distance under which labelled rows of a class are near and the others far, in any domain.
+
+    Adapted rows are ``X A^(1/2)``. Outside the span of the labelled rows A is the identity.
+    """
+
+    _parameters = (
+        Number(
+            "gamma",
+            "gamma",
+            "The price of a pair that misses its bound. Lower stays nearer to the Euclidean distance.",
+            1e-3,
+            100,
+            log=True,
+        ),
+        Number(
+            "percentile",
+            "Percentile",
+            "A class's pairs should be as near as this percentile of all distances, and other pairs as far "
+            "as the same percentile from the top.",
+            0,
+            50,
+            least=0,
+            advanced=True,
+        ),
+        Number(
+            "max_rows",
+            "Most rows",
+            "Pairs are made of this many labelled rows at most, drawn at random.",
+            50,
+            2000,
+            least=4,
+            integer=True,
+            advanced=True,
+        ),
+        Number(
+            "max_iter", "Iterations", "Stop here at the latest.", 1, 500, least=1, integer=True, advanced=True
+        ),
+    )
+
+    def __init__(
+        self, gamma: float = 1.0, percentile: float = 5.0, max_rows: int = 500, max_iter: int = 300
+    ) -> None:
+        self.gamma = gamma
+        self.percentile = percentile
+        self.max_rows = max_rows
+        self.max_iter = max_iter
+
+    def _pairs(self, source_rows: int, target_rows: int) -> tuple[np.ndarray, np.ndarray]:
+        """The constrained pairs, as indices into the labelled source rows followed by the target's."""
+        first, second = np.triu_indices(source_rows + target_rows, 1)
+        return first, second
+
+    def _fit(self, problem: Problem, progress: Progress) -> Adaptation:
+        if self.percentile > 50:
+            raise ShiftlensError(f"percentile must be at most 50, not {self.percentile!r}.")
+        rows, codes, from_sources = self._labelled_sample(problem)
+        rows = rows - rows.mean(0)
+        basis = row_span(rows)[0]
+        inside = rows @ basis
+        constraints = self._constraints(inside, codes, *self._pairs(from_sources, len(rows) - from_sources))
+        self._learned = learn_metric(inside, constraints, float(self.gamma), int(self.max_iter), progress)
+        self._pair_count = len(constraints.bounds)
+        if not self._learned.converged:
+            self._warn(f"The metric was still changing after {self.max_iter} iterations.")
+        root = basis @ (self._learned.factor - np.eye(basis.shape[1])) @ basis.T
+        root[np.diag_indices_from(root)] += 1
+        return Adaptation.shared(problem, Affine(root))
+
+    def _labelled_sample(self, problem: Problem) -> tuple[np.ndarray, np.ndarray, int]:
+        """Rows, their classes, and how many of them, the first, are the sources'."""
+        rows, codes = problem.labelled_rows()
+        if len(np.unique(codes)) < 2:
+            raise ShiftlensError("Learning a metric needs labelled rows of at least two classes.")
+        from_sources = len(problem.labelled_sources()[1])
+        chosen = np.arange(len(codes))
+        if len(chosen) > self.max_rows:
+            self._notes.append(f"The metric is learned on {self.max_rows:,} of {len(rows):,} labelled rows.")
+            rng = np.random.default_rng(0)
+            # Target labels are scarce, so they get up to half of the places.
+            target = rng.permutation(chosen[from_sources:])
+            target = target[: max(self.max_rows // 2, self.max_rows - from_sources)]
+            sources = rng.permutation(from_sources)[: self.max_rows - len(target)]
+            chosen, from_sources = np.concatenate([sources, target]), len(sources)
+        return rows[chosen].astype(float), codes[chosen], from_sources
+
+    def _constraints(
+        self, X: np.ndarray, codes: np.ndarray, first: np.ndarray, second: np.ndarray
+    ) -> Constraints:
+        distances = squared_distances(X, first, second)
+        apart = distances > 1e-12 * distances.max(initial=0)  # no metric can part two equal rows
+        if not apart.any():
+            raise ShiftlensError("Learning a metric needs a pair of labelled rows that differ.")
+        first, second = first[apart], second[apart]
+        near, far = np.percentile(distances[apart], [self.percentile, 100 - self.percentile])
+        similar = codes[first] == codes[second]
+        return Constraints(first, second, similar, np.where(similar, near, far))
+
+    def _explain(self, problem: Problem, progress: Progress) -> Iterable[Diagnostic]:
+        objectives = np.array(self._learned.objectives)
+        stretches = np.linalg.eigh(self._learned.factor)[0][::-1]
+        curve = Series("objective", np.arange(len(objectives)), objectives)
+        spectrum = Series("stretch", np.arange(1, len(stretches) + 1), stretches, "line+points")
+        yield Page(
+            "Metric",
+            (
+                Curves("Objective", "iteration", "value", (curve,)),
+                Curves("Stretch of each direction", "direction", "factor", (spectrum,), log_y=True),
+            ),
+        )
+
+    def _summary(self) -> str:
+        return f"{self._pair_count:,} pairs, {len(self._learned.objectives) - 1} iterations"
+
+    def _memory(self, source_rows: int, target_rows: int, width: int) -> int:
+        return 8 * (2 * width**2 + 40 * self.max_rows**2 + (source_rows + target_rows) * width)
