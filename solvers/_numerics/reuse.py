@@ -15,9 +15,12 @@ _store: ContextVar[OrderedDict[Hashable, tuple[Sequence[object], Any]] | None] =
 
 
 @contextmanager
-def reusing() -> Iterator[None]:
-    """Inside this block ``reused`` remembers. Inputs are known by identity, so none may be changed in it."""
-    outer = _store.get()
+def reusing(kept: OrderedDict[Any, Any] | None = None) -> Iterator[None]:
+    """Inside this block ``reused`` remembers. Inputs are known by identity, so none may be changed in it.
+
+    ``kept`` carries what is remembered from one block to the next.
+    """
+    outer = _store.get() if kept is None else kept
     token = _store.set(OrderedDict() if outer is None else outer)
     try:
         yield
