@@ -1,0 +1,63 @@
+"""shiftlens-cli bench: compare methods under a protocol."""
+
+import argparse
+from dataclasses import asdict
+from pathlib import Path
+
+from .._data.names import counted
+from .._experiment.benchmark import export
+from .._experiment.benchmark.plan import Study
+from .._experiment.benchmark.protocols import PROTOCOLS
+from .._experiment.benchmark.runner import run_trials
+from .._experiment.benchmark.summary import Tally
+from .._progress import Progress
+from .studies import add_study_arguments, chosen_execution, chosen_protocol, load_all
+from .terminal import Report, table
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = " ".join(f"{name}: {protocol.summary}" for name, protocol in PROTOCOLS.items())
+    add = parser.add_argument
+    add("--protocol", required=True, choices=PROTOCOLS, metavar="NAME", help=", ".join(PROTOCOLS))
+    add("--out", metavar="ROWS.csv", type=Path, help="write a row for each trial")
+    add(
+        "--table",
+        metavar="FILE",
+        type=Path,
+        action="append",
+        default=[],
+        help="write the table as .csv, .md or .tex; repeatable",
+    )
+    add_study_arguments(parser)
+
+
+def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
+    protocol, execution = chosen_protocol(arguments), chosen_execution(arguments)
+    for path in arguments.table:
+        export.check_table_name(path)
+    study = Study(load_all(arguments, [arguments.out, *arguments.table], progress), protocol)
+    tally = Tally(study, study.tasks())
+    tally.add(run_trials(study, study.trials(tally.tasks), execution, progress))
+
+    rows = export.trial_rows(tally)
+    if arguments.out:
+        export.write_rows(arguments.out, rows)
+    for path in arguments.table:
+        export.write_table(path, tally)
+    summary, reused = tally.table(), sum(ended.reused for ended in tally.finished)
+    lines = [
+        f"{summary.caption} * marks the best group.",
+        "",
+        table(list(zip(*export.text_grid(summary, str, "{}*"), strict=True))),  # a line a task fits better
+        "",
+        f"{counted(len(rows), 'trial')}, {reused:,} of them from an earlier run.",
+        *tally.notes(),
+    ]
+    data = {
+        "protocol": asdict(protocol),
+        "summary": export.summary_rows(tally),
+        "rows": rows,
+        "reused": reused,
+        "notes": tally.notes(),
+    }
+    return Report("\n".join(lines), data, tally.problems())

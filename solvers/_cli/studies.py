@@ -1,0 +1,104 @@
+"""The flags that bench and analyse share: the files, the protocol and its edits, and where trials run."""
+
+import argparse
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from .._classifiers.training import CLASSIFIERS
+from .._data.preprocess import RECIPES
+from .._domain import Domain
+from .._errors import ShiftlensError
+from .._experiment.benchmark.protocols import METRICS, PROTOCOLS, TASKS, Protocol, parse_numbers
+from .._experiment.benchmark.runner import Execution
+from .._methods.parameters import AUTO
+from .._methods.registry import METHODS
+from .._progress import Progress
+from .reading import add_reader_arguments, load_named
+
+
+def add_study_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="labelled feature files")
+    add = parser.add_argument_group("editing the protocol", "A list is written 5/10/15.").add_argument
+    add(
+        "--method",
+        metavar="ID[:NAME=VALUE,...]",
+        action="append",
+        help=f"in place of the protocol's methods; repeatable. One of {', '.join(METHODS)}",
+    )
+    add(
+        "--set",
+        metavar="ID.NAME=VALUE",
+        action="append",
+        default=[],
+        help="a method's parameter; a list of values is cross-validated; repeatable",
+    )
+    add("--tasks", choices=TASKS, help="; ".join(f"{name}: {text.lower()}" for name, text in TASKS.items()))
+    add("--trials", metavar="N", type=int, help="splits of each task")
+    add("--source-per-class", metavar="N", type=_count, help="labelled source rows a class, all, or auto")
+    add("--target-per-class", metavar="LIST", help="labelled target rows a class")
+    add("--preprocess", choices=(AUTO, *RECIPES), help="applied to each domain on its own")
+    add("--pca", metavar="N", type=int, help="first reduce the features to this many")
+    add("--classifier", choices=CLASSIFIERS, help="trained on the adapted rows")
+    add("--C", metavar="LIST", help="the classifier's price of an error; several are cross-validated")
+    add("--metric", choices=METRICS, help="the share of all test rows, or the mean of each class's share")
+    add("--folds", metavar="N", type=int, help="of the cross-validation")
+    add("--seed", metavar="N", type=int, help="of the splits")
+    add(
+        "--splits",
+        metavar="FOLDER",
+        dest="split_files",
+        help="published split files, in place of random splits",
+    )
+    add = parser.add_argument_group("running").add_argument
+    add("--jobs", metavar="N", type=int, help="trials at once; one a core unless given")
+    add("--scheduler", metavar="ADDRESS", default="", help="run the trials on this Dask cluster")
+    add("--fresh", action="store_true", help="run trials again that an earlier run has finished")
+    add_reader_arguments(parser)
+
+
+def _count(text: str) -> int | str:
+    return int(text) if text.isdecimal() else {"all": 0}.get(text, text)
+
+
+def chosen_protocol(arguments: argparse.Namespace, base: Protocol | None = None) -> Protocol:
+    """The one named by --protocol, or ``base``, with the flags' edits."""
+    plain = (
+        "tasks",
+        "trials",
+        "source_per_class",
+        "preprocess",
+        "pca",
+        "classifier",
+        "metric",
+        "folds",
+        "seed",
+    )
+    edits = {name: getattr(arguments, name) for name in (*plain, "split_files")}
+    edits["methods"] = arguments.method and tuple(arguments.method)
+    if arguments.target_per_class is not None:
+        edits["target_per_class"] = parse_numbers(arguments.target_per_class, int, "--target-per-class")
+    if arguments.C is not None:
+        edits["C"] = parse_numbers(arguments.C, float, "--C")
+    given = {name: value for name, value in edits.items() if value is not None}
+    protocol = replace(base or PROTOCOLS[arguments.protocol], **given).with_parameters(arguments.set)
+    protocol.check()
+    return protocol
+
+
+def chosen_execution(arguments: argparse.Namespace) -> Execution:
+    if arguments.jobs is not None and arguments.jobs < 1:
+        raise ShiftlensError(f"--jobs must be at least 1, not {arguments.jobs}.")
+    # A single job needs no second process.
+    return Execution(0 if arguments.jobs == 1 else arguments.jobs, arguments.scheduler, arguments.fresh)
+
+
+def load_all(arguments: argparse.Namespace, outputs: list[Path | None], progress: Progress) -> list[Domain]:
+    """The files' domains. ``outputs`` are checked now, so that a long run does not end in a mistyped path."""
+    loaded = [load_named(spec, arguments, progress) for spec in arguments.files]
+    for path in filter(None, outputs):
+        if path.is_dir() or not os.access(path.resolve().parent, os.W_OK):
+            raise ShiftlensError(f"Cannot write {path}: it must be a file in a folder that you may write to.")
+        if path.exists() and any(path.samefile(file.path) for file in loaded):
+            raise ShiftlensError(f"{path} is one of the feature files. Write the results elsewhere.")
+    return [domain for file in loaded for domain in file.domains]
