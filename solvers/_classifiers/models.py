@@ -78,6 +78,19 @@ class Kernel(Model):
         return rbf_kernel(X, self.rows, self.gamma) @ self.weights + self.bias
 
 
+@dataclass(frozen=True, eq=False)
+class AngularKernel(Kernel):
+    """A Kernel on rows scaled to length 1, as its own ``rows`` are."""
+
+    def _block_scores(self, X: np.ndarray) -> np.ndarray:
+        return super()._block_scores(unit_rows(X))
+
+
+def unit_rows(X: np.ndarray) -> np.ndarray:
+    lengths = np.linalg.norm(X, axis=1, keepdims=True)
+    return X / np.where(lengths == 0, 1, lengths)
+
+
 def rbf_kernel(X: np.ndarray, rows: np.ndarray, gamma: float) -> np.ndarray:
     centre = rows.mean(0)  # distances far from the origin would lose their digits
     X, rows = X - centre, rows - centre
@@ -88,5 +101,10 @@ def rbf_kernel(X: np.ndarray, rows: np.ndarray, gamma: float) -> np.ndarray:
     return np.exp(exponent, out=exponent)
 
 
-MODELS: dict[str, type[Model]] = {"linear": Linear, "neighbours": Neighbours, "kernel": Kernel}
+MODELS: dict[str, type[Model]] = {
+    "linear": Linear,
+    "neighbours": Neighbours,
+    "kernel": Kernel,
+    "angular-kernel": AngularKernel,
+}
 """By the names that saved models use."""

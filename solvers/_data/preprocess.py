@@ -1,4 +1,4 @@
-"""Preprocessing, fitted on each domain alone."""
+"""Preprocessing, fitted on each domain alone or once on the sources."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,6 +18,10 @@ class Recipe:
     rows: str = ""
     """A key of ROW_STEPS."""
     z_score: bool = False
+    shared: bool = False
+    """Fitted on the sources and applied to every domain, so it assumes nothing of the target's class shares."""
+    damped: bool = False
+    """The mean variance is added to each column's, so that rare words and dark pixels are not blown up."""
 
 
 RECIPES = {
@@ -25,6 +29,8 @@ RECIPES = {
     "histogram": Recipe("Histogram + z-score", "sum", z_score=True),
     "zscore": Recipe("Z-score", z_score=True),
     "unit": Recipe("Unit rows", "length"),
+    "standard": Recipe("Z-score by the sources", z_score=True, shared=True),
+    "root": Recipe("Root histogram", "root", z_score=True, shared=True, damped=True),
 }
 
 
@@ -36,6 +42,7 @@ ROW_STEPS = {
     "": lambda X: X,
     "sum": lambda X: _divided(X, np.abs(X).sum(1)),
     "length": lambda X: _divided(X, np.linalg.norm(X, axis=1)),
+    "root": lambda X: np.sign(X) * np.sqrt(np.abs(ROW_STEPS["sum"](X))),  # Hellinger's map
 }
 
 
@@ -59,6 +66,10 @@ class Scaling:
 
 
 def fit_scaling(X: np.ndarray, recipe_id: str, progress: Progress = silent) -> Scaling:
+    return fit_pooled_scaling([X], recipe_id, progress)
+
+
+def fit_pooled_scaling(parts: Sequence[np.ndarray], recipe_id: str, progress: Progress = silent) -> Scaling:
     """A zero row stays zero in its own step, and a constant column becomes zero."""
     if recipe_id not in RECIPES:
         raise ShiftlensError(f"There is no preprocessing {recipe_id!r}. Choose from: {', '.join(RECIPES)}.")
@@ -67,17 +78,21 @@ def fit_scaling(X: np.ndarray, recipe_id: str, progress: Progress = silent) -> S
     if not recipe.z_score:
         return scaling
     sizes, means, variances = [], [], []
-    for rows in row_blocks(*X.shape):
-        progress(Update("Measuring columns", rows.start, len(X)))
-        block = ROW_STEPS[recipe.rows](X[rows])
-        sizes.append(len(block))
-        means.append(block.mean(0, dtype=np.float64))
-        variances.append(block.var(0, dtype=np.float64))
+    for X in parts:
+        for rows in row_blocks(*X.shape):
+            progress(Update("Measuring columns", rows.start, len(X)))
+            block = ROW_STEPS[recipe.rows](X[rows])
+            sizes.append(len(block))
+            means.append(block.mean(0, dtype=np.float64))
+            variances.append(block.var(0, dtype=np.float64))
+    dtype = np.result_type(*parts)
     mean = np.average(means, 0, sizes)
     spread = np.sqrt(np.average(np.add(variances, np.subtract(means, mean) ** 2), 0, sizes))
-    varies = spread > max(1e-12, 4 * float(np.finfo(X.dtype).eps)) * np.abs(mean)
+    varies = spread > max(1e-12, 4 * float(np.finfo(dtype).eps)) * np.abs(mean)
+    if recipe.damped:
+        spread = np.sqrt(spread**2 + np.mean(spread**2))
     gain = np.divide(1, spread, out=np.zeros_like(spread), where=varies)
-    return replace(scaling, mean=mean.astype(X.dtype), gain=gain.astype(X.dtype))
+    return replace(scaling, mean=mean.astype(dtype), gain=gain.astype(dtype))
 
 
 def choose_recipe(domains: Sequence[Domain]) -> str:
@@ -93,3 +108,17 @@ def looks_like_counts(domain: Domain) -> bool:
     sample = (sample.toarray() if sparse.issparse(sample) else sample).astype(float)
     whole = sample.min() >= 0 and np.array_equal(sample, np.round(sample))
     return bool(sample.shape[1] >= 20 and whole and np.mean(sample == 0) >= 0.1)
+
+
+def looks_like_amounts(domain: Domain) -> bool:
+    """Many columns of one kind of amount, as in histograms, pixels and activations.
+
+    None is negative, many values are zero, and no column holds a large part of the typical row.
+    """
+    X = domain.X
+    rows, width = X.shape
+    if width < 20 or X.min() < 0:
+        return False
+    filled = X.count_nonzero() if sparse.issparse(X) else np.count_nonzero(X)
+    totals = np.asarray(X.sum(0, dtype=np.float64))
+    return bool(filled <= 0.95 * rows * width and totals.max() < 0.2 * totals.sum())

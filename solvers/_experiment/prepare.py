@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._data.align import align
-from .._data.preprocess import Scaling, choose_recipe, fit_scaling
+from .._data.preprocess import RECIPES, Scaling, choose_recipe, fit_pooled_scaling, fit_scaling
 from .._domain import Domain, check_widths, floats, take_rows
 from .._errors import ShiftlensError
 from .._labels import UNLABELLED, Classes
@@ -49,6 +49,21 @@ def preprocessed(domain: Domain, recipe: str, progress: Progress) -> tuple[np.nd
     return reused(("preprocessed", recipe), [domain.X], compute)
 
 
+def preprocessed_together(
+    domains: Sequence[Domain], recipe: str, progress: Progress
+) -> list[tuple[np.ndarray, Scaling]]:
+    """``domains`` ends with the target, which a shared recipe is not fitted on."""
+    if recipe not in RECIPES or not RECIPES[recipe].shared:
+        return [preprocessed(domain, recipe, progress) for domain in domains]
+
+    def compute() -> list[tuple[np.ndarray, Scaling]]:
+        data = [floats(domain) for domain in domains]
+        scaling = fit_pooled_scaling(data[:-1], recipe, progress)
+        return [(scaling(X, progress), scaling) for X in data]
+
+    return reused(("preprocessed together", recipe), [domain.X for domain in domains], compute)
+
+
 def prepare(experiment: Experiment, method: Method, progress: Progress) -> Prepared:
     settings = experiment.settings
     if not experiment.sources:
@@ -60,7 +75,7 @@ def prepare(experiment: Experiment, method: Method, progress: Progress) -> Prepa
     domains = [take_rows(domain, kept) for domain, kept in zip(domains, rows, strict=True)]
 
     recipe = choose_recipe(domains) if settings.preprocess == "auto" else settings.preprocess
-    scaled = [preprocessed(domain, recipe, progress) for domain in domains]
+    scaled = preprocessed_together(domains, recipe, progress)
     data, reduction = [X for X, _ in scaled], Affine()
     if 0 < settings.pca < data[0].shape[1]:
         reduction = Affine(principal(data, settings.pca, progress).basis)

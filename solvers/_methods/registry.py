@@ -7,6 +7,7 @@ from .._errors import ShiftlensError
 from .asvm import AdaptiveSVM
 from .base import Method
 from .baselines import NaiveCombination, SourceOnly, TargetOnly
+from .coral import CORAL
 from .cross_domain_metric import CrossDomainMetric
 from .gfk import GFK
 from .itml import ITML
@@ -14,7 +15,9 @@ from .ndar import NDAR
 from .parameters import Parameter
 from .pooled_pca import PooledPCA
 from .rdalr import RDALR
+from .self_training import SelfTraining
 from .sgf import SGF
+from .subspace_alignment import SubspaceAlignment
 
 
 class Entry:
@@ -48,6 +51,9 @@ METHODS = {
     "asvm": Entry("A-SVM", AdaptiveSVM),
     "itml": Entry("ITML", ITML),
     "metric": Entry("Cross-domain metric", CrossDomainMetric),
+    "sa": Entry("Subspace alignment", SubspaceAlignment),
+    "coral": Entry("CORAL", CORAL),
+    "self-training": Entry("Self-training on GFK", SelfTraining),
     "pca": Entry("Pooled PCA", PooledPCA),
     "source-only": Entry("Source only", SourceOnly),
     "target-only": Entry("Target only", TargetOnly),

@@ -1,0 +1,168 @@
+"""Self-training on the features of the geodesic flow kernel."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from .._charts import Curves, Series
+from .._classifiers.models import AngularKernel, Kernel, Model, rbf_kernel, unit_rows
+from .._classifiers.training import Classifier, rbf_gamma
+from .._classifiers.transduction import View, self_train
+from .._labels import UNLABELLED, one_hot
+from .._numerics.damping import Damping
+from .._numerics.geodesic import Geodesic
+from .._numerics.inverse import ridge_inverse
+from .._numerics.pca import principal
+from .._numerics.spread import spread_rows
+from .._progress import Progress, Update
+from .base import Adaptation, Method, Problem
+from .diagnostics import Diagnostic, Page
+from .parameters import Choice, Number
+
+_MOST_ROWS = 3000
+"""Of the labelled rows, and of the target's: the work grows with the cube of this."""
+_ANCHORS = 300
+"""Labelled rows in the final classifier, which serve where no target row is near."""
+_NARROW = 20
+"""With fewer features a row's length says too much to be thrown away."""
+
+
+class SelfTraining(Method):
+    """Label the target on GFK's features, then refine each row's label from the other rows' labels.
+
+    It brings its own classifier, kernel ridge regression, and ignores the one that is chosen.
+    """
+
+    _parameters = (
+        Number(
+            "n_components", "d", "The dimension of GFK's subspaces, at most.", 2, 128, least=1, integer=True
+        ),
+        Choice(
+            "centre",
+            "Centre the target on",
+            "Its own mean removes more of the shift, but assumes class shares like the sources'.",
+            ("own", "sources"),
+        ),
+        Number(
+            "balance",
+            "Balance",
+            "How hard the target's class shares are pulled to the sources': 0 not at all, 1 or more exactly.",
+            0,
+            1,
+            least=0,
+        ),
+        Number("rounds", "Rounds", "With 0, labels only spread to neighbours.", 0, 50, least=0, integer=True),
+    )
+
+    def __init__(
+        self,
+        n_components: int = 48,
+        centre: Literal["own", "sources"] = "own",
+        balance: float = 0.6,
+        rounds: int = 12,
+    ) -> None:
+        self.n_components = n_components
+        self.centre = centre
+        self.balance = balance
+        self.rounds = rounds
+
+    def _fit(self, problem: Problem, progress: Progress) -> Adaptation:
+        dampings, flow = self._geometry(problem, progress)
+        self._history: list[np.ndarray] = []
+        columns = flow
+        if any((codes != UNLABELLED).any() for codes in problem.source_codes):
+            columns = self._label_target(problem, dampings, flow, progress)
+        if columns is None:
+            columns = np.eye(problem.target.shape[1])
+        *source_maps, target_map = (damping.then(columns) for damping in dampings)
+        return Adaptation(source_maps, target_map)
+
+    def _geometry(self, problem: Problem, progress: Progress) -> tuple[list[Damping], np.ndarray | None]:
+        """Each domain's damping, and GFK's factor L. That is None where it would reduce nothing."""
+        source, target = (
+            principal(parts, self.n_components, progress) for parts in (problem.sources, [problem.target])
+        )
+        dampings = [Damping.of(source)] * (len(problem.sources) + 1)
+        if self.centre == "own":
+            dampings = [replace(dampings[0], mean=X.mean(0, dtype=np.float64)) for X in problem.sources]
+            dampings.append(Damping.of(target))
+        d = min(source.basis.shape[1], target.basis.shape[1])
+        if not d or problem.target.shape[1] <= 2 * self.n_components:
+            return dampings, None
+        return dampings, Geodesic.between(source.basis[:, :d], target.basis[:, :d]).kernel_factor()
+
+    def _label_target(
+        self, problem: Problem, dampings: Sequence[Damping], flow: np.ndarray | None, progress: Progress
+    ) -> np.ndarray | None:
+        """Self-train, and return the columns on which the final classifier is to work."""
+        *sources, target = (
+            damping(X) for damping, X in zip(dampings, [*problem.sources, problem.target], strict=True)
+        )
+        rows, codes = replace(problem, sources=sources, target=target).labelled_rows()
+        self._classes, sizes = np.unique(codes, return_counts=True)
+        self._angular = target.shape[1] >= _NARROW
+        shares = sizes / sizes.sum()
+        kept, self._fitted_rows = spread_rows(rows, _MOST_ROWS, codes), spread_rows(target, _MOST_ROWS)
+        if max(len(rows), len(target)) > _MOST_ROWS:
+            self._notes.append(f"Self-training learns from {_MOST_ROWS:,} rows a side, and labels them all.")
+        rows, target = rows[kept].astype(float), target[self._fitted_rows].astype(float)
+        labels = one_hot(codes[kept], self._classes) - shares
+
+        def view(rows: np.ndarray, target: np.ndarray) -> View:
+            rows, target, gamma = self._for_kernel(rows, target)
+            return View(rows, labels, target, gamma, lambda: progress(Update("Comparing rows")))
+
+        whole = view(rows, target)
+        views = {whole: 1.0} if flow is None else {whole: 1.0, view(rows @ flow, target @ flow): 3.0}
+        known = problem.target_codes[self._fitted_rows]
+        known = np.where(known == UNLABELLED, UNLABELLED, np.searchsorted(self._classes, known))
+        self._history = self_train(views, shares, known, min(self.balance, 1), self.rounds, progress)
+        if flow is None:
+            return None
+        # What tells classes apart can lie outside the leading directions, as it does in text.
+        directions = whole.directions(np.exp(self._history[-1]) - shares)
+        size = np.linalg.norm(target @ directions)
+        return np.hstack([flow, directions * (0.5 * np.linalg.norm(target @ flow) / size if size else 0)])
+
+    def _for_kernel(self, rows: np.ndarray, target: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
+        if self._angular:
+            return unit_rows(rows), unit_rows(target), 1.0
+        return rows, target, rbf_gamma(rows)
+
+    def _train(self, adapted: Problem, classifier: Classifier, progress: Progress) -> Model:
+        """A kernel machine that repeats the scores of self-training, and extends them to unseen rows."""
+        rows, codes = adapted.labelled_rows()
+        kept = spread_rows(rows, _ANCHORS, codes)
+        anchors, target, gamma = self._for_kernel(
+            rows[kept].astype(float), adapted.target[self._fitted_rows].astype(float)
+        )
+        scores = self._history[-1] - self._history[-1].mean(1, keepdims=True)
+        labels = one_hot(codes[kept], self._classes) - 1 / len(self._classes)
+        wanted = np.vstack([scores, labels * np.ptp(scores, axis=1).mean()])
+        ridge = np.repeat([0.01, 1.0], [len(target), len(anchors)])
+        rows = np.vstack([target, anchors])
+        inverse = ridge_inverse(
+            rbf_kernel(rows, rows, gamma), ridge, lambda: progress(Update("Training the classifier"))
+        )
+        bias = scores.mean(0)
+        kind = AngularKernel if self._angular else Kernel
+        return kind(self._classes, rows, inverse @ (wanted - bias), bias, gamma)
+
+    def _explain(self, problem: Problem, progress: Progress) -> Iterable[Diagnostic]:
+        if len(self._history) < 2:
+            return
+        pairs = itertools.pairwise(scores.argmax(1) for scores in self._history)
+        changed = np.array([100 * np.mean(old != new) for old, new in pairs])
+        line = Series("changed", np.arange(1, len(changed) + 1), changed, "line+points")
+        yield Page("Rounds", (Curves("Labels that changed", "round", "% of target rows", (line,)),))
+
+    def _summary(self) -> str:
+        return f"{self.rounds} rounds with its own kernel classifier"
+
+    def _memory(self, source_rows: int, target_rows: int, width: int) -> int:
+        side = min(max(source_rows, target_rows), _MOST_ROWS)
+        copies = 16 * (source_rows + target_rows) * width
+        return super()._memory(source_rows, target_rows, width) + copies + 80 * side**2
