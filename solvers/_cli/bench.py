@@ -4,12 +4,10 @@ import argparse
 from dataclasses import asdict
 from pathlib import Path
 
-from .._data.names import counted
 from .._experiment.benchmark import export
 from .._experiment.benchmark.plan import Study
 from .._experiment.benchmark.protocols import PROTOCOLS
-from .._experiment.benchmark.runner import run_trials
-from .._experiment.benchmark.summary import Tally
+from .._experiment.benchmark.summary import tallied
 from .._progress import Progress
 from .studies import add_study_arguments, chosen_execution, chosen_protocol, load_all
 from .terminal import Report, table
@@ -32,12 +30,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
-    protocol, execution = chosen_protocol(arguments), chosen_execution(arguments)
+    protocol, execution = (
+        chosen_protocol(arguments, PROTOCOLS[arguments.protocol]),
+        chosen_execution(arguments),
+    )
     for path in arguments.table:
         export.check_table_name(path)
     study = Study(load_all(arguments, [arguments.out, *arguments.table], progress), protocol)
-    tally = Tally(study, study.tasks())
-    tally.add(run_trials(study, study.trials(tally.tasks), execution, progress))
+    tally = tallied(study, study.tasks(), execution, progress)
 
     rows = export.trial_rows(tally)
     if arguments.out:
@@ -50,7 +50,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
         "",
         table(list(zip(*export.text_grid(summary, str, "{}*"), strict=True))),  # a line a task fits better
         "",
-        f"{counted(len(rows), 'trial')}, {reused:,} of them from an earlier run.",
+        tally.progress_text(),
         *tally.notes(),
     ]
     data = {

@@ -9,7 +9,7 @@ from .._classifiers.training import CLASSIFIERS
 from .._data.preprocess import RECIPES
 from .._domain import Domain
 from .._errors import ShiftlensError
-from .._experiment.benchmark.protocols import METRICS, PROTOCOLS, TASKS, Protocol, parse_numbers
+from .._experiment.benchmark.protocols import METRICS, TASKS, Protocol, parse_count, parse_numbers
 from .._experiment.benchmark.runner import Execution
 from .._methods.parameters import AUTO
 from .._methods.registry import METHODS
@@ -18,7 +18,8 @@ from .reading import add_reader_arguments, load_named
 
 
 def add_study_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="labelled feature files")
+    files = "labelled feature files; where there is one target, it comes last"
+    parser.add_argument("files", nargs="+", metavar="FILE", help=files)
     add = parser.add_argument_group("editing the protocol", "A list is written 5/10/15.").add_argument
     add(
         "--method",
@@ -35,7 +36,9 @@ def add_study_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--tasks", choices=TASKS, help="; ".join(f"{name}: {text.lower()}" for name, text in TASKS.items()))
     add("--trials", metavar="N", type=int, help="splits of each task")
-    add("--source-per-class", metavar="N", type=_count, help="labelled source rows a class, all, or auto")
+    add(
+        "--source-per-class", metavar="N", type=parse_count, help="labelled source rows a class, all, or auto"
+    )
     add("--target-per-class", metavar="LIST", help="labelled target rows a class")
     add("--preprocess", choices=(AUTO, *RECIPES), help="applied to each domain on its own")
     add("--pca", metavar="N", type=int, help="first reduce the features to this many")
@@ -57,12 +60,8 @@ def add_study_arguments(parser: argparse.ArgumentParser) -> None:
     add_reader_arguments(parser)
 
 
-def _count(text: str) -> int | str:
-    return int(text) if text.isdecimal() else {"all": 0}.get(text, text)
-
-
-def chosen_protocol(arguments: argparse.Namespace, base: Protocol | None = None) -> Protocol:
-    """The one named by --protocol, or ``base``, with the flags' edits."""
+def chosen_protocol(arguments: argparse.Namespace, base: Protocol) -> Protocol:
+    """``base`` with the flags' edits."""
     plain = (
         "tasks",
         "trials",
@@ -81,7 +80,7 @@ def chosen_protocol(arguments: argparse.Namespace, base: Protocol | None = None)
     if arguments.C is not None:
         edits["C"] = parse_numbers(arguments.C, float, "--C")
     given = {name: value for name, value in edits.items() if value is not None}
-    protocol = replace(base or PROTOCOLS[arguments.protocol], **given).with_parameters(arguments.set)
+    protocol = replace(base, **given).with_parameters(arguments.set)
     protocol.check()
     return protocol
 

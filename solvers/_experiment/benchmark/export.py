@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -118,6 +119,8 @@ def latex(table: Table) -> str:
 
 def write_rows(path: Path, rows: Sequence[Mapping[str, Any]]) -> None:
     def stored(value: Any) -> Any:
+        if isinstance(value, float) and not math.isfinite(value):
+            return None
         value = json.dumps(value) if isinstance(value, dict) else value
         return spreadsheet_text(value) if isinstance(value, str) else value
 

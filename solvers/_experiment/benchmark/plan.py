@@ -62,31 +62,41 @@ class Study:
         self.notes = [f"Left out for having no labels: {listed(unlabelled)}."] if unlabelled else []
         self.names = _distinct([domain.name for domain in self.domains])
         self.identities = [identify(domain) for domain in self.domains]
+        # The papers' own domains go by their initials, as they do there.
+        initials = [identity.office[:1].upper() if identity.data_set else "" for identity in self.identities]
+        self.short_names = initials if all(initials) and len(set(initials)) == len(initials) else self.names
         self._codes = [Classes.of([d.y]).encode(d.y, d.X.shape[0]) for d in self.domains]
         if all(domain.feature_names is None for domain in self.domains):  # named columns can still be matched
             check_widths(self.domains)
 
     def tasks(self) -> list[Task]:
-        """The protocol's columns, less those that would leave no row to test."""
-        tasks = []
+        """The protocol's columns, less those where training would take most classes' every target row."""
+        tasks, notes = [], []
         for (sources, target), count in itertools.product(self._directions(), self.protocol.target_per_class):
-            sizes = np.bincount(self._codes[target][self._codes[target] != UNLABELLED])
-            if count < sizes.max():
-                tasks.append(Task(sources, target, count))
-            if count >= sizes.min():
-                note = (
-                    f"Training takes all rows of a class of {self.names[target]} from {sizes.min()} labels a "
+            sizes, name = (
+                np.bincount(self._codes[target][self._codes[target] != UNLABELLED]),
+                self.names[target],
+            )
+            least, usual = sizes.min(), np.sort(sizes)[len(sizes) // 2]
+            if count >= usual and not self.protocol.split_files:
+                notes.append(
+                    f"{name} is too small to be a target with {usual} or more labelled rows a class."
                 )
-                note += f"class on, so that class is not tested; from {sizes.max()} on nothing is."
-                self.notes += [note] * (note not in self.notes)
+                continue
+            tasks.append(Task(sources, target, count))
+            if count >= least and not self.protocol.split_files:
+                notes.append(
+                    f"From {least} labelled rows a class on, a class of {name} has none left to test."
+                )
         if not tasks:
-            raise ShiftlensError("The labelled target rows leave no row to test. Use fewer a class.")
+            raise ShiftlensError(f"Too few rows are left to test. {notes[0]}")
+        self.notes += [note for note in dict.fromkeys(notes) if note not in self.notes]
         return tasks
 
-    def trials(self, tasks: Sequence[Task], contenders: Sequence[Contender] | None = None) -> list[Trial]:
+    def trials(self, tasks: Sequence[Task]) -> list[Trial]:
         """Task by task, so that a worker can reuse a pair's subspaces. All contenders share the splits."""
         protocol = self.protocol
-        contenders = protocol.contenders() if contenders is None else contenders
+        contenders = protocol.contenders()
         C = protocol.C[:1] if protocol.classifier == "1nn" else protocol.C
         return [
             Trial(task, contender, number, split, C, protocol.folds)
@@ -98,14 +108,13 @@ class Study:
     def source_name(self, task: Task) -> str:
         return " + ".join(self.names[source] for source in task.sources)
 
+    def direction(self, task: Task) -> str:
+        names = self.short_names
+        return f"{' + '.join(names[source] for source in task.sources)} → {names[task.target]}"
+
     def title(self, task: Task) -> str:
-        """Short where it can be: the papers' domains go by their initials."""
-        names = self.names
-        initials = [identity.office[:1].upper() for identity in self.identities]
-        if all(identity.data_set for identity in self.identities) and len(set(initials)) == len(initials):
-            names = initials
-        count = f" ({task.target_per_class})" if len(self.protocol.target_per_class) > 1 else ""
-        return f"{' + '.join(names[source] for source in task.sources)} → {names[task.target]}{count}"
+        several = len(self.protocol.target_per_class) > 1
+        return self.direction(task) + (f" ({task.target_per_class})" if several else "")
 
     def paper_value(self, contender: Contender, task: Task) -> float | None:
         """The published accuracy, where the data and the setting are the paper's."""

@@ -13,7 +13,7 @@ TASKS = {
     "pairs": "Every ordered pair",
     "paper": "The paper's columns",
     "rest": "Each from all the others",
-    "last": "The last from the others",
+    "last": "The sources to the target",
 }
 METRICS = {"overall": "accuracy", "class-mean": "per-class mean accuracy"}
 SPREADS = {"error": "standard error", "deviation": "standard deviation"}
@@ -58,6 +58,8 @@ class Protocol:
     """By method id. One value fixes a parameter, and several are cross-validated."""
     split_files: str = ""
     """A folder of published splits, to use in place of random ones."""
+    background: str | None = None
+    """For average precision: a class that is trained but not scored, or "". None in any other protocol."""
 
     def check(self) -> None:
         for name, options in (("tasks", TASKS), ("metric", METRICS), ("spread", SPREADS)):
@@ -125,6 +127,12 @@ def _parse_assignment(method_id: str, text: str) -> tuple[str, tuple[Any, ...]]:
     return parameter.name, tuple(parameter.parse(value.strip()) for value in listed.split("/"))
 
 
+def parse_count(text: str) -> int | str:
+    """Source rows a class. What is neither a number nor "all" is left for ``check`` to judge."""
+    text = text.strip().lower()
+    return int(text) if text.isdecimal() else {"all": 0}.get(text, text)
+
+
 def parse_numbers(text: str, kind: type[int] | type[float], what: str) -> tuple[Any, ...]:
     """A list such as "5/10/15". Commas and spaces part the numbers too."""
     try:
@@ -189,13 +197,14 @@ PROTOCOLS = {
             _RDALR_SINGLE,
             name="rdalr-web",
             summary="The RDALR paper's Bing to Caltech setting: 10 source rows and 5 to 50 labelled target "
-            "rows a class, a linear SVM. The last domain is the target.",
+            "rows a class, a linear SVM.",
             methods=("target-only", "nc", "asvm", "ndar", "rdalr"),
             tasks="last",
             trials=3,
             source_per_class=10,
             target_per_class=tuple(range(5, 51, 5)),
             classifier="linear-svm",
+            C=(0.001, 0.0001, 0.01, 0.125, 8.0),  # on z-scored rows the paper's whole grid is a hard margin
         ),
         Protocol(
             "full",

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ..._data.names import counted
+from ..._progress import Progress
 from .plan import Study, Task
 from .protocols import METRICS, SPREADS
-from .runner import Finished
+from .runner import Execution, Finished, run_trials
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,11 @@ class Tally:
             else:
                 self._values[key][ended.trial.number] = accuracy
 
+    def copy(self) -> "Tally":
+        twin = Tally(self.study, self.tasks)
+        twin.add(self.finished)
+        return twin
+
     def cell(self, name: str, task: Task) -> Cell:
         key = (name, task)
         return Cell.of(list(self._values[key].values()), self._failures[key], self._paper.get(key))
@@ -102,16 +108,25 @@ class Tally:
             )
             for contender in self.contenders
         )
-        caption = f"{protocol.name}: {METRICS[protocol.metric]} in %"
-        if protocol.trials > 1:
-            caption += f", mean ± {SPREADS[protocol.spread]} of {protocol.trials} trials"
-        if published:
-            caption += ", with the paper's in brackets"
         rows = tuple(contender.title for contender in self.contenders)
         columns = (*means, *map(study.title, self.tasks))
         return Table(
-            f"{caption}.", protocol.spread, protocol.trials, rows, columns, cells, _best_groups(cells)
+            self.caption(), protocol.spread, protocol.trials, rows, columns, cells, _best_groups(cells)
         )
+
+    def caption(self) -> str:
+        protocol = self.study.protocol
+        caption = f"{protocol.name}: {METRICS[protocol.metric]} in %"
+        if protocol.trials > 1:
+            caption += f", mean ± {SPREADS[protocol.spread]} of {protocol.trials} trials"
+        if any(value is not None for value in self._paper.values()):
+            caption += ", with the paper's in brackets"
+        return f"{caption}."
+
+    def progress_text(self) -> str:
+        reused = sum(ended.reused for ended in self.finished)
+        earlier = f", {reused:,} of them from an earlier run" if reused else ""
+        return f"{counted(len(self.finished), 'trial')}{earlier}."
 
     def problems(self) -> list[str]:
         """Each distinct failure once."""
@@ -129,6 +144,12 @@ class Tally:
                 warned[ended.trial.contender.title].append(ended.score.warning)
         cautions = [f"{title} warned in {counted(len(w), 'trial')}: {w[0]}" for title, w in warned.items()]
         return [*self.study.notes, *cautions]
+
+
+def tallied(study: Study, tasks: Sequence[Task], execution: Execution, progress: Progress) -> Tally:
+    tally = Tally(study, tasks)
+    tally.add(run_trials(study, study.trials(tasks), execution, progress))
+    return tally
 
 
 def _best_groups(cells: Sequence[Sequence[Cell]]) -> frozenset[tuple[int, int]]:

@@ -1,0 +1,263 @@
+"""The Benchmark tab: the papers' tables and figures, on their data or the user's."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtGui import QPalette
+from PyQt6.QtWidgets import (
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QMenu,
+    QPlainTextEdit,
+    QPushButton,
+    QScrollArea,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ...solvers._domain import Domain
+from ...solvers._errors import ShiftlensError
+from ...solvers._experiment.benchmark.analyses import ANALYSES
+from ...solvers._experiment.benchmark.findings import Findings
+from ...solvers._experiment.benchmark.plan import Study
+from ...solvers._experiment.benchmark.protocols import PROTOCOLS, Protocol
+from ...solvers._experiment.benchmark.runner import Execution, Finished, run_trials
+from ...solvers._experiment.benchmark.summary import Tally
+from ...solvers._progress import Progress, Update
+from .._text import plain_label, rich
+from .._worker import Worker
+from .benchmark_form import ProtocolForm
+from .benchmark_results import ChartPages, TableView, offer_exports
+from .context import Context
+
+_PRESETS = {**PROTOCOLS, **{name: analysis.protocol for name, analysis in ANALYSES.items()}}
+_HINT = (
+    "Open two or more labelled domains, choose a table or a figure above, and press Run.\n"
+    "On the GFK paper's own data, its figures stand beside the new ones."
+)
+
+
+@dataclass(frozen=True)
+class _Request:
+    """All that decides a result. Domains compare by identity."""
+
+    domains: tuple[Domain, ...]
+    protocol: Protocol
+
+
+def _compute(request: _Request, execution: Execution, progress: Progress) -> Findings | None:
+    """An analysis's findings. A table is reported instead: an empty Tally, then each finished trial."""
+    progress(Update("Drawing the splits"))
+    study = Study(request.domains, request.protocol)
+    if request.protocol.name in ANALYSES:
+        return ANALYSES[request.protocol.name].compute(study, execution, progress)
+    tally = Tally(study, study.tasks())
+    trials = study.trials(tally.tasks)
+    progress(Update("Starting the workers", detail=tally))
+    run_trials(study, trials, execution, progress)
+    return None
+
+
+class BenchmarkTab(QWidget):
+    download_requested = pyqtSignal()
+
+    def __init__(self, worker: Worker, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._worker = worker
+        self._context: Context | None = None
+        self._request: _Request | None = None
+        self._result: Tally | Findings | None = None
+        self._state = ""
+        self._running = self._warning_shown = False
+        self.form = ProtocolForm(next(iter(_PRESETS.values())))
+        self._lay_out()
+        self.form.changed.connect(self._refresh)
+        worker.progressed.connect(self._progressed)
+        worker.stopped.connect(
+            lambda: self._ended("Stopped. Run goes on from the trials that have finished.")
+        )
+        worker.failed.connect(self._failed)
+        self._choose_preset()
+
+    def set_context(self, context: Context) -> None:
+        self._context = context
+        self.form.show_domains(context.domains)
+        self._refresh()
+
+    def start(self) -> None:
+        try:
+            request = self._current_request()
+        except ShiftlensError:
+            return  # the reason is already on show
+        if self._running and request == self._request:
+            return
+        self._running = True
+        self._request, self._result, self._state = request, None, "Starting…"
+        self.hint.setText("Working. The result will appear here.")
+        self.pages.setCurrentIndex(0)
+        self._show_notes(())
+        work = partial(_compute, request, self.form.execution())
+        self._worker.submit(work, self._finished, on_details=self._fill_in)
+        self._refresh()
+
+    def _current_request(self) -> _Request:
+        protocol, context = self.form.protocol(), self._context
+        domains = self.form.chosen_domains()
+        if protocol.tasks == "last":
+            if context is None or context.target is None or not context.sources:
+                raise ShiftlensError("Mark a source and a target among the domains, or choose other tasks.")
+            domains = (*context.sources, context.target)
+        if len(domains) < 2:
+            raise ShiftlensError(
+                "A benchmark needs two labelled domains or more. Open them, and tick them here."
+            )
+        return _Request(domains, protocol)
+
+    def _choose_preset(self) -> None:
+        protocol = _PRESETS[self.preset.currentData()]
+        self.summary.setText(protocol.summary)
+        self.form.show_protocol(protocol)
+
+    def _progressed(self, update: Update) -> None:
+        self._state = (
+            f"{update.stage}: {update.done:,} of {update.total:,}." if update.total else f"{update.stage}…"
+        )
+        if not self._warning_shown:
+            self.status.setText(self._status_text())
+
+    def _fill_in(self, details: Sequence[Any]) -> None:
+        for tally in (detail for detail in details if isinstance(detail, Tally)):
+            self._result = tally
+            self.table.show_table(tally.table())
+            self.pages.setCurrentWidget(self.table)
+            self._refresh()
+        if isinstance(self._result, Tally):
+            self._result.add(detail for detail in details if isinstance(detail, Finished))
+            self.table.update_table(self._result.table())
+
+    def _finished(self, findings: Findings | None) -> None:
+        if findings is not None:
+            self._result = findings
+            self.charts.show_charts(findings.charts)
+            self.pages.setCurrentWidget(self.charts)
+            self._ended("")
+        elif isinstance(self._result, Tally):
+            self._ended(self._result.progress_text())
+
+    def _failed(self, message: str) -> None:
+        self._ended("The run failed.", message)
+
+    def _ended(self, state: str, message: str = "") -> None:
+        self._state, self._running, result = state, False, self._result
+        if result is None:
+            self.hint.setText(message or _HINT)
+        elif isinstance(result, Tally):
+            self._show_notes([*filter(None, [message]), *result.problems(), *result.notes()])
+        else:
+            self._show_notes([*result.problems, *result.notes])
+        self._refresh()
+
+    def _show_notes(self, lines: Sequence[str]) -> None:
+        self.notes.setPlainText("\n".join(lines))
+        self.notes.setVisible(bool(lines))
+
+    def _status_text(self) -> str:
+        caption = self._result.caption() if isinstance(self._result, Tally) else ""
+        return f"{caption} {self._state}".strip()
+
+    def _refresh(self) -> None:
+        try:
+            request, obstacle = self._current_request(), ""
+        except ShiftlensError as error:
+            request, obstacle = None, str(error)
+        running = self._running
+        stale = request != self._request and (self._result is not None or running)
+        self.run_button.setEnabled(request is not None and (stale or not running))
+        self.stop_button.setEnabled(running)
+        self.export_button.setEnabled(self._result is not None)
+        self.download_button.setVisible(not running)
+        self.pages.setEnabled(not stale or self._result is None)
+        warning = "Out of date: this result is of other domains or settings. " * stale
+        warning += obstacle or "Press Run for a new one." * stale
+        self._warning_shown = bool(warning)
+        font = self.status.font()
+        font.setBold(self._warning_shown)
+        self.status.setFont(font)
+        self.status.setText(warning or self._status_text())
+
+    def _lay_out(self) -> None:
+        self.preset = QComboBox()
+        self.preset.setToolTip("The table or figure to make. Its protocol can be edited below.")
+        for name, protocol in _PRESETS.items():
+            self.preset.addItem(f"{'Analysis' if name in ANALYSES else 'Table'}: {name}", name)
+            self.preset.setItemData(
+                self.preset.count() - 1, rich(protocol.summary), Qt.ItemDataRole.ToolTipRole
+            )
+        self.preset.setMaxVisibleItems(len(_PRESETS))
+        self.preset.currentIndexChanged.connect(self._choose_preset)
+        self.run_button = _button("Run", "Run the trials that have not finished yet", self.start)
+        self.stop_button = _button("Stop", "Stop, keeping the trials that have finished", self._worker.stop)
+        self.export_button = QPushButton("Export")
+        self.export_button.setToolTip("Write the result to a file")
+        self.export_menu = QMenu(self)
+        self.export_menu.aboutToShow.connect(lambda: offer_exports(self.export_menu, self, self._result))
+        self.export_button.setMenu(self.export_menu)
+        self.summary, self.status = plain_label(), plain_label()
+        top = QHBoxLayout()
+        for widget in (self.preset, self.run_button, self.stop_button, self.summary, self.export_button):
+            top.addWidget(widget, int(widget is self.summary))
+
+        scroll = QScrollArea()
+        scroll.setWidget(self.form)
+        scroll.setWidgetResizable(True)
+        scroll.setFrameShape(QFrame.Shape.NoFrame)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroll.setFixedWidth(self.form.minimumSizeHint().width() + 18)
+
+        self.table, self.charts, self.pages = TableView(), ChartPages(), QStackedWidget()
+        for page in (self._empty_page(), self.table, self.charts):
+            self.pages.addWidget(page)
+        self.notes = QPlainTextEdit()
+        self.notes.setReadOnly(True)
+        self.notes.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 12)
+        self.notes.hide()
+        results = QVBoxLayout()
+        for widget in (self.status, self.pages, self.notes):
+            results.addWidget(widget, int(widget is self.pages))
+        body = QHBoxLayout()
+        body.addWidget(scroll)
+        body.addLayout(results, 1)
+        column = QVBoxLayout(self)
+        column.addLayout(top)
+        column.addLayout(body, 1)
+
+    def _empty_page(self) -> QWidget:
+        self.hint = plain_label(_HINT)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.hint.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+        self.download_button = _button(
+            "Get the Office-Caltech10 data",
+            "Download the GFK paper's four SURF files, 0.3 MB in all, and open them",
+            self.download_requested.emit,
+        )
+        page = QWidget()
+        page.setBackgroundRole(QPalette.ColorRole.Base)
+        page.setAutoFillBackground(True)
+        column = QVBoxLayout(page)
+        column.addStretch()
+        column.addWidget(self.hint)
+        column.addWidget(self.download_button, 0, Qt.AlignmentFlag.AlignHCenter)
+        column.addStretch()
+        return page
+
+
+def _button(text: str, tip: str, action: Callable[[], object]) -> QPushButton:
+    button = QPushButton(text)
+    button.setToolTip(tip)
+    button.clicked.connect(lambda: action())
+    return button

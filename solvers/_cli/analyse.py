@@ -1,0 +1,56 @@
+"""shiftlens-cli analyse: the data behind one of the papers' figures."""
+
+import argparse
+import math
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from .._errors import ShiftlensError
+from .._experiment.benchmark.analyses import ANALYSES
+from .._experiment.benchmark.export import write_rows
+from .._experiment.benchmark.plan import Study
+from .._progress import Progress
+from .studies import add_study_arguments, chosen_execution, chosen_protocol, load_all
+from .terminal import Report, table
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = " ".join(f"{name}: {analysis.protocol.summary}" for name, analysis in ANALYSES.items())
+    add = parser.add_argument
+    add("analysis", choices=ANALYSES, metavar="ANALYSIS", help=", ".join(ANALYSES))
+    add("--out", metavar="DATA.csv", type=Path, help="write the data")
+    add("--figure", metavar="FILE", type=Path, help="draw it as .pdf, .svg or .png")
+    add("--background", metavar="CLASS", help="for precision: a class that is not scored")
+    add_study_arguments(parser)
+
+
+def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
+    analysis, execution = ANALYSES[arguments.analysis], chosen_execution(arguments)
+    protocol = chosen_protocol(arguments, analysis.protocol)
+    if arguments.background is not None:
+        if protocol.background is None:
+            raise ShiftlensError(f"--background is for average precision, and not for {protocol.name}.")
+        protocol = replace(protocol, background=arguments.background)
+    if arguments.figure and arguments.figure.suffix.lower() not in (".pdf", ".svg", ".png"):
+        raise ShiftlensError(
+            f"--figure must end in .pdf, .svg or .png, and {arguments.figure.name} does not."
+        )
+    study = Study(load_all(arguments, [arguments.out, arguments.figure], progress), protocol)
+    found = analysis.compute(study, execution, progress)
+
+    if arguments.out:
+        write_rows(arguments.out, found.rows)
+    if arguments.figure and found.charts:
+        from .._experiment.figures import save_figure  # matplotlib is slow to import
+
+        save_figure(found.chart_rows(), arguments.figure)
+    grid = [list(row) for row in found.rows[:1]] + [list(map(_shown, row.values())) for row in found.rows]
+    data = {"protocol": asdict(protocol), "rows": found.rows, "notes": found.notes}
+    return Report("\n".join([table(grid), "", *found.notes]).strip(), data, found.problems)
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.4g}" if math.isfinite(value) else "-"
+    return "-" if value is None else str(value)
