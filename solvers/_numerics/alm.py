@@ -22,6 +22,7 @@ from .span import gram, row_norms
 
 _PAPER_MU = 1e-7
 _LARGEST_MU = 1e10
+_SETTLED = 2e-3  # radians in one iteration
 
 
 class StopReason(StrEnum):
@@ -87,7 +88,7 @@ class SourceState:
             self.E = self.WS.copy()
             self.E[:, : len(sigma)] -= self.Z * self._sigma
         self.z_values = self.e_norms = np.zeros(0)
-        self.fit_residual = self.split_residual = np.inf
+        self.fit_residual = self.split_residual = self.turn = np.inf
 
     def step(self, pull: np.ndarray | None, nu: float) -> None:
         """Update F, W, Z, E and the multipliers. ``pull`` is this source's part of ``J - U``."""
@@ -114,15 +115,20 @@ class SourceState:
         self.fit_residual = _largest(misfit - self._V)
         gap = self.Z - F
         self.split_residual = _largest(gap)
-        growth = min(self._options.rho, _LARGEST_MU / self.mu)
-        self._V, self._Y = misfit / growth, (self._Y + gap) / growth
+        self._V, self._Y = misfit, self._Y + gap
+
+    def grow(self, rho: float) -> None:
+        growth = min(rho, _LARGEST_MU / self.mu)
+        self._V /= growth
+        self._Y /= growth
         self.mu *= growth
 
     def _turn_toward(self, goal: np.ndarray) -> None:
         product = goal.T @ self._source.scores
         if self._options.least_squares_w:
             product /= self._source.singular_values**2
-        self.turned_axes = polar_factor(product, self.turned_axes)
+        before, self.turned_axes = self.turned_axes, polar_factor(product, self.turned_axes)
+        self.turn = _largest(self.turned_axes - before)
         self.WS = self._source.scores @ self.turned_axes.T
 
     def misfit_cost(self) -> float:
@@ -152,8 +158,11 @@ class _JointState:
         self._J, values = shrink_singular_values(joined + self._U, self._options.beta / self.nu)
         joined -= self._J
         self.cost, self.residual = self._options.beta * float(values.sum()), _largest(joined)
-        growth = min(self._options.rho, _LARGEST_MU / self.nu)
-        self._U = (self._U + joined) / growth
+        self._U += joined
+
+    def grow(self, rho: float) -> None:
+        growth = min(rho, _LARGEST_MU / self.nu)
+        self._U /= growth
         self.nu *= growth
 
 
@@ -174,6 +183,9 @@ def solve(
         reduced = (reduction.scale * (reduction.basis.T @ axes)).astype(states[0].WS.dtype)
         return np.concatenate([state.WS @ reduced - state.E @ reduced for state in states])
 
+    # A growing mu freezes W, which in many dimensions keeps it from drifting. In two or three it would
+    # freeze W halfway through its turn, so there mu waits until W has settled.
+    patient = len(reduction.basis) <= 3 and not options.paper_start
     history: list[Iteration] = []
     for number in range(1, options.max_iter + 1):
         mu = min(state.mu for state in states)
@@ -191,6 +203,10 @@ def solve(
         progress(Update("Iterating", number, options.max_iter, replace(record, _project=project)))
         if max(record.residuals.values()) < options.tol:
             return states, history, StopReason.CONVERGED
+        turning = max(state.turn for state in states) > _SETTLED
+        if not (patient and turning and number <= options.max_iter // 2):
+            for part in [*states, *filter(None, [joint])]:
+                part.grow(options.rho)
     return states, history, StopReason.MAX_ITER
 
 

@@ -1,0 +1,85 @@
+"""shiftlens-cli run."""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+
+from .._classifiers.training import CLASSIFIERS
+from .._data.preprocess import RECIPES
+from .._domain import Domain
+from .._errors import ShiftlensError
+from .._experiment.keep.document import Document, Input, Role, Slot
+from .._experiment.keep.inputs import Resolved, identify
+from .._experiment.keep.project import Project, Record, View, save_project
+from .._experiment.settings import Settings
+from .._methods.registry import METHODS, method_entry
+from .._progress import Progress
+from .outputs import add_output_arguments, report, run_and_write
+from .reading import add_reader_arguments, load_named
+from .terminal import Report, table
+
+
+def _count_or_all(text: str) -> int | str:
+    return text if text == "all" else int(text)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--source", metavar="FILE", nargs="+", action="extend", required=True, help="repeatable")
+    add("--target", metavar="FILE", required=True, help="its labels serve for scoring only")
+    add("--method", metavar="ID", default="rdalr", help="listed below (default: rdalr)")
+    add("--set", metavar="NAME=VALUE", action="append", default=[], help="a method's parameter; repeatable")
+    add("--preprocess", choices=("auto", *RECIPES), default="auto", help="fitted on each domain alone")
+    add("--classifier", choices=tuple(CLASSIFIERS), default="1nn", help="default: 1nn")
+    add("--C", type=float, default=1.0, help="the SVMs' and logistic regression's penalty on errors")
+    add("--source-per-class", metavar="N", type=int, default=0, help="train on N rows a class of each source")
+    add(
+        "--target-per-class",
+        metavar="N",
+        type=_count_or_all,
+        default=0,
+        help="and on N, or all, of the target",
+    )
+    add("--max-rows", metavar="N", type=int, default=0, help="sample N rows of each domain")
+    add("--pca", metavar="N", type=int, default=0, help="reduce to N features first")
+    add("--seed", type=int, default=0, help="of the sampling")
+    add("--save", type=Path, metavar="P.shiftlens", help="keep the run as a project")
+    add_output_arguments(parser)
+    add_reader_arguments(parser)
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.epilog = "methods, and their parameters for --set:\n" + table(
+        [(f"  {key}", e.title, ", ".join(p.name for p in e.parameters)) for key, e in METHODS.items()]
+    )
+
+
+def _settings(arguments: argparse.Namespace) -> Settings:
+    entry, parameters = method_entry(arguments.method), {}
+    for assignment in arguments.set:
+        name, equals, text = assignment.partition("=")
+        if not equals:
+            raise ShiftlensError(f"--set takes NAME=VALUE, not {assignment!r}.")
+        parameter = entry.parameter(name.strip())
+        parameters[parameter.name] = parameter.parse(text)
+    given = {field.name: getattr(arguments, field.name, parameters) for field in fields(Settings)}
+    return Settings.from_json(given)
+
+
+def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
+    settings = _settings(arguments)
+    slots, notes = [], []
+    data: dict[Input, Sequence[Domain]] = {}
+    for spec, role in [*((spec, Role.SOURCE) for spec in arguments.source), (arguments.target, Role.TARGET)]:
+        loaded = load_named(spec, arguments, progress)
+        if role is Role.TARGET and len(loaded.domains) > 1:
+            names = ", ".join(domain.name for domain in loaded.domains)
+            raise ShiftlensError(f"{spec} holds several domains: {names}. Pick the target as FILE::DOMAIN.")
+        origin = identify(loaded.path, loaded.options, loaded.reading, progress)
+        data[origin] = loaded.reading.domains
+        slots += [Slot(origin, data[origin].index(domain), domain.name, role) for domain in loaded.domains]
+        notes += loaded.reading.notes
+    document = Document(tuple(slots), settings)
+    result = run_and_write(Resolved(document, data, ()), View(), arguments, progress)
+    if arguments.save:
+        save_project(Project(document, (Record.of(document, result),)), arguments.save)
+    return report(result, list(dict.fromkeys(notes)))

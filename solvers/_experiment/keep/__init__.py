@@ -1,0 +1,1 @@
+"""What users keep: projects, exported data, fitted models and scripts."""

@@ -1,0 +1,22 @@
+"""ROD between raw domains, preprocessed as a run would."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from .._data.align import align
+from .._data.preprocess import choose_recipe
+from .._domain import Domain, check_widths
+from .._measures.rod import RodMatrix, rod_matrix
+from .._progress import Progress
+from .prepare import preprocessed
+
+
+def rank_domains(
+    domains: Sequence[Domain], preprocess: str, dimension: Any, progress: Progress
+) -> tuple[RodMatrix, str]:
+    """The matrix, and the id of the preprocessing that was used."""
+    domains, _ = align(domains)
+    check_widths(domains)
+    recipe = choose_recipe(domains) if preprocess == "auto" else preprocess
+    scaled = [Domain(domain.name, preprocessed(domain, recipe, progress)[0]) for domain in domains]
+    return rod_matrix(scaled, dimension, progress), recipe
