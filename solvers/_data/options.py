@@ -54,7 +54,7 @@ class ReadOptions:
         }
 
     def without(self, absent: "NotInFile") -> "ReadOptions":
-        """These options for a file that lacks something they name. Without the label column, it has no labels."""
+        """These options for a file that lacks something they name."""
         value = getattr(self, absent.option)
         if isinstance(value, tuple):
             return replace(self, **{absent.option: tuple(item for item in value if item != absent.value)})

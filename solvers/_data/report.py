@@ -27,7 +27,8 @@ class Contents:
     """What the options can choose from. It fills as reading goes on, so a failed reading has some too."""
 
     is_text: bool = False
-    is_table: bool = False
+    first_lines: list[str] = field(default_factory=list)
+    """The start of a text file as written."""
     sheets: list[str] = field(default_factory=list)
     matrices: list[str] = field(default_factory=list)
     vectors: list[str] = field(default_factory=list)
@@ -35,6 +36,8 @@ class Contents:
     first_rows: list[list[str]] = field(default_factory=list)
     """Cells under the leftmost and rightmost ``columns``, whose positions are in ``shown``."""
     shown: list[int] = field(default_factory=list)
+    first_labels: list[str] = field(default_factory=list)
+    """The labels of ``first_rows``, where they are in none of the columns."""
     roles: dict[int, str] = field(default_factory=dict)
     """By position, for columns that are no features: "label", "domain", "id", "dropped" and so on."""
     decided: dict[str, Any] = field(default_factory=dict)

@@ -1,6 +1,6 @@
 """One spelling for a class that was typed in several ways."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -8,10 +8,9 @@ import numpy as np
 from .names import folded
 
 
-def _texts(labels: np.ndarray) -> Counter[str]:
-    if labels.dtype.kind not in "OU":
-        return Counter()
-    return Counter(value for value in labels.tolist() if isinstance(value, str))
+def _texts(labels: np.ndarray) -> set[str]:
+    distinct = set(labels.tolist()) if labels.dtype.kind in "OU" else ()
+    return {value for value in distinct if isinstance(value, str)}
 
 
 def _key(text: str) -> str:
@@ -29,10 +28,12 @@ def spellings(label_sets: Sequence[np.ndarray]) -> dict[str, str]:
     distinct = set()
     for labels in label_sets:
         groups = defaultdict(list)
-        for text, _ in _texts(labels).most_common():
+        for text in sorted(_texts(labels)):
             groups[_key(text)].append(text)
             variants[text] = _key(text)
         for key, texts in groups.items():
+            if len(texts) > 1:
+                texts.sort(key=lambda text: (-np.count_nonzero(labels == text), len(text)))
             usual.setdefault(key, texts[0])
             if len(key) <= 2 and len(texts) > 1:
                 distinct.add(key)

@@ -35,6 +35,8 @@ class Table:
     line_count: int = 0
     """Of a text file, with its blank lines."""
 
+    _words: dict[int, np.ndarray] = field(default_factory=dict, init=False)
+
     def __len__(self) -> int:
         return self.numbers.shape[0]
 
@@ -57,7 +59,9 @@ class Table:
         """True for each cell that is neither a number nor blank."""
         if column not in self.texts:
             return np.zeros(len(self), bool)
-        return self.texts[column].astype(bool) & np.isnan(self.numbers[:, column])
+        if column not in self._words:
+            self._words[column] = self.texts[column].astype(bool) & np.isnan(self.numbers[:, column])
+        return self._words[column]
 
     def values(self, column: int) -> np.ndarray:
         """A column as labels or names: integers if it can be, else floats, else text with None for blank."""
@@ -65,8 +69,8 @@ class Table:
         if not self.words(column).any():
             return as_whole(numbers)
         values = self.texts[column].copy()
-        for row in np.flatnonzero(~values.astype(bool) & ~np.isnan(numbers)):
-            values[row] = f"{numbers[row]:.15g}"
+        for row in np.flatnonzero(~np.isnan(numbers)):
+            values[row] = values[row] or f"{numbers[row]:.15g}"
         return values
 
     def strings(self, column: int) -> list[str]:

@@ -40,6 +40,11 @@ def _parts(name: str) -> list[str]:
     return parts
 
 
+def _is_numbered(name: str) -> bool:
+    """A quick way past the thousands of columns called f0, f1 and so on."""
+    return name[-1:].isdigit()
+
+
 def _label_words(parts: list[str]) -> list[str]:
     """Beside another role's word, as in "X_target" and "target_labels", "target" names a domain."""
     has_role = any(part != "target" and (part in _FEATURES or part in _LABELS) for part in parts)
@@ -48,6 +53,8 @@ def _label_words(parts: list[str]) -> list[str]:
 
 def column_label_rank(name: str) -> int | None:
     """How surely a column's name says "label": 0 is surest. "class size" does not say it at all."""
+    if _is_numbered(name):
+        return None
     parts = _parts(name)
     ranks = [_LABELS[part] for part in parts if part in _LABELS and part not in ("lab", "labs", "yy")]
     return min(ranks) if ranks and all(part in _LABELS or part in _QUALIFIERS for part in parts) else None
@@ -64,6 +71,8 @@ def names_features(name: str) -> bool:
 
 def names_id(name: str) -> bool:
     """For "id" and "sample_id", but not "heat index"."""
+    if "id" not in name.lower() and "ind" not in name.lower():
+        return False
     parts = words(name)
     return bool(parts) and (parts[-1] in ("id", "ids", "uuid") or parts[0] == "id" or set(parts) <= _IDS)
 
@@ -73,7 +82,7 @@ def names_index(name: str) -> bool:
 
 
 def names_rows(name: str) -> bool:
-    parts = words(name)
+    parts = [] if _is_numbered(name) else words(name)
     return names_id(name) or (bool(parts) and set(parts) <= _ROW_NAMES | _IDS | {"number"})
 
 
@@ -87,7 +96,11 @@ def names_domain(name: str) -> bool:
 
 
 def is_domain_column(name: str) -> bool:
-    return names_domain(name) and set(words(name)) <= _DOMAINS | _QUALIFIERS | {"label"}
+    return (
+        not _is_numbered(name)
+        and names_domain(name)
+        and set(words(name)) <= _DOMAINS | _QUALIFIERS | {"label"}
+    )
 
 
 def side(word: str) -> str | None:
@@ -98,6 +111,8 @@ def side(word: str) -> str | None:
 def tag(name: str) -> tuple[str, ...]:
     """What is left of a name without its role: "X_src" and "labels_src" both leave ("src",)."""
     parts = _parts(name)
+    if parts == ["target"]:
+        return ("target",)
     roles = _FEATURES.union(_label_words(parts), ("meta", "metadata"))
     return tuple(part for part in parts if part not in roles)
 

@@ -12,7 +12,7 @@ from .grid import Block, Grid
 from .numbers import BLANKS, Notation
 
 _MAYBE_NUMBER = r"(?i)^([\p{N}\p{Z}\p{Pd}−+.,'’()e]+|true|false|[-+]?inf(inity)?)$"  # noqa: RUF001
-_BLANK_SPELLINGS = sorted({spell(blank) for blank in BLANKS for spell in (str.lower, str.upper)} | {"NaN"})
+BLANK_SPELLINGS = sorted({spell(blank) for blank in BLANKS for spell in (str.lower, str.upper)} | {"NaN"})
 
 
 def split_strings(column: pa.ChunkedArray, notation: Notation) -> tuple[np.ndarray, np.ndarray]:
@@ -28,6 +28,17 @@ def split_strings(column: pa.ChunkedArray, notation: Notation) -> tuple[np.ndarr
     return numbers[codes], texts[codes]
 
 
+def has_row_without_numbers(numbers: np.ndarray) -> bool:
+    """Such a row may be a remark, a second header or bare separators, and no sample at all."""
+    fullest = np.isnan(numbers[:20]).sum(axis=0).argmin()
+    return bool(np.isnan(numbers[np.isnan(numbers[:, fullest])]).all(axis=1).any())
+
+
+def keeps_quotes(column: pa.ChunkedArray) -> bool:
+    """The quick parsers take a quote that follows a space for part of the cell."""
+    return bool(pc.any(pc.starts_with(column, ' "')).as_py())
+
+
 class TidyParser:
     """Parses blocks of text in which every row is whole and every number is plain."""
 
@@ -40,7 +51,7 @@ class TidyParser:
         types = dict.fromkeys(self._names, pa.float64()) | {str(at): pa.string() for at in self._text_columns}
         self._parse = pyarrow.csv.ParseOptions(delimiter=delimiter)
         self._convert = pyarrow.csv.ConvertOptions(
-            column_types=types, null_values=_BLANK_SPELLINGS, decimal_point=grid.notation.decimal
+            column_types=types, null_values=BLANK_SPELLINGS, decimal_point=grid.notation.decimal
         )
 
     def parse(self, text: str, first_line: int) -> Block | None:
@@ -59,15 +70,13 @@ class TidyParser:
         if self._number_columns:
             batch = parsed.select(self._number_columns).combine_chunks().to_batches()[0]
             plain = batch.to_tensor(null_to_nan=True).to_numpy()
-            if np.isnan(plain[:, 0]).any() and np.isnan(plain).all(axis=1).any():  # a remark, or bare commas
-                return None
             first, last = self._number_columns[0], self._number_columns[-1]
             is_run = last - first + 1 == len(self._number_columns)
             numbers[:, slice(first, last + 1) if is_run else self._number_columns] = plain
         texts = {}
         for at in self._text_columns:
             column = parsed.column(at)
-            if pc.any(pc.match_substring(column, '"')).as_py():  # Arrow keeps quotes that follow a space
+            if keeps_quotes(column):
                 return None
             numbers[:, at], texts[at] = split_strings(column, self._notation)
-        return Block(numbers, texts, lines)
+        return None if has_row_without_numbers(numbers) else Block(numbers, texts, lines)

@@ -9,7 +9,7 @@ from .numbers import is_number
 
 # A comma comes late, because it may be a decimal mark in a file separated by any of the others.
 _CANDIDATES = "\t;|, "
-_SEVERAL_NUMBERS = re.compile(r"[-+\d.,eE]*\d(\s+[-+.]*\d[-+\d.,eE]*)+")
+_SEVERAL_NUMBERS = re.compile(r"[-+\d.,eE]*\d\s+[-+.]*\d[-+\d.,eE]*(\s|$)")
 _MOST_CELLS_TRIED = 200
 
 NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
@@ -47,4 +47,4 @@ def _grade(lines: Sequence[str], delimiter: str) -> int:
     if not any(numeric):
         return 0 if delimiter == " " else 1
     words = (cell for cell, number in zip(cells, numeric, strict=True) if not number)
-    return 2 if sum(bool(_SEVERAL_NUMBERS.fullmatch(cell)) for cell in words) >= len(alike[:8]) else 3
+    return 2 if sum(bool(_SEVERAL_NUMBERS.match(cell)) for cell in words) >= len(alike[:8]) else 3

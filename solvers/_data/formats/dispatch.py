@@ -16,7 +16,7 @@ _MATLAB_4 = re.compile(rb"[\x00-\x34]\0\0\0.{8}[\0\1]\0\0\0[\x02-\x40]\0\0\0[A-Z
 _PICKLE = "a Python pickle, which could run code and is never loaded; save the arrays with numpy.savez"
 _OTHER_KINDS = {
     rb"\x80[\x02-\x05]|\(dp\d+\n|\(lp\d+\n|cnumpy\.": _PICKLE,
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*": "an image; Shiftlens reads features extracted from images",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*": "an image, not the features extracted from one",
     rb"%PDF": "a PDF document, not a feature file",
     rb"(?i)\s*<(!doctype|html|\?xml)": "a web page or XML, not a feature file; its download may have failed",
     rb"version https://git-lfs": "a Git LFS pointer, not the data; fetch that with git lfs pull",

@@ -19,7 +19,9 @@ from .numbers import choose_notation, is_number, tidy
 NumberedRow = tuple[int, Row]
 
 _TOTALS = {"total", "totals", "grand total", "sum"}
-_WITH_UNIT = re.compile(r"([$€£¥]?) ?([-+]?\d[\d.,]*)( ?[%‰°$€£¥]\w?| [^\W\d][\w/²³]{0,5}|[a-zµ]{1,3}|)")
+_WITH_UNIT = re.compile(
+    r"([$€£¥]?) ?([-+]?\d(?:[\d.,]*\d)?)( ?[%‰°$€£¥]\w?| [^\W\d][\w/²³]{0,5}|[kcmµ]?[glms]|)"
+)
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ def is_blank(row: Row) -> bool:
 
 def sample_size(width: int) -> int:
     """How many rows are looked at to find the heading."""
-    return min(300, max(24, 30_000 // max(width, 1)))
+    return min(200, max(16, 12_000 // max(width, 1)))
 
 
 class Grid:
@@ -50,6 +52,8 @@ class Grid:
         self._owner = owner
         self._blocks: list[Block] = []
         self._rows = 0
+        self.unfinished_line = 0
+        """A last line with no line end, which may have been cut off."""
         rows = [row for _, row in sample]
         self.heading = heading = find_heading(rows, job.options)
         body = rows[heading.start :]
@@ -61,8 +65,8 @@ class Grid:
         last = heading.width - 1
         is_label = heading.names is not None and column_label_rank(heading.names[last]) is not None
         # Editors trim the separator before a blank last cell, but a lone short row has lost a cell.
-        often_short = sum(len(row) == last for row in body) > 1
-        self._last_is_optional = last in heading.text_columns or (is_label and often_short)
+        self._often_short = sum(len(row) == last for row in body) > 1
+        self._last_is_optional = last in heading.text_columns or (is_label and self._often_short)
         job.contents.decided |= {"header": heading.names is not None, "decimal": self.notation.decimal}
 
     def add(self, block: Block) -> None:
@@ -91,14 +95,14 @@ class Grid:
             return False
         width, names = self.heading.width, self.heading.names
         first = str(row[0]).strip()
-        is_comment = first.startswith("#") and 0 not in self.heading.text_columns and first[1:2] in " #"
+        is_comment = first.startswith("# ") or (first.startswith(("#", "```")) and len(row) != width)
         is_header = names is not None and first == names[0] and [str(cell).strip() for cell in row] == names
-        has_numbers = len(self.heading.text_columns) < width
-        is_remark = width > 2 and has_numbers and is_blank(row[1:]) and not is_number(first)
-        if (is_comment and first != "#") or is_header or (is_remark and tidy(first)) or first in ("#", "```"):
+        is_remark = width > 2 and self.heading.has_numbers and is_blank(row[1:]) and not is_number(first)
+        if is_comment or is_header or (is_remark and tidy(first)):
             self._passed_over.append(line)
             return False
-        if len(row) < width - self._last_is_optional or not is_blank(row[width:]):
+        may_be_short = self._last_is_optional and (line != self.unfinished_line or self._often_short)
+        if len(row) < width - may_be_short or not is_blank(row[width:]):
             hint = " The file may be cut off." if len(row) < width else ""
             raise ShiftlensError(
                 f"Line {line} of {self._owner} has {counted(len(row), 'cell')}, "
@@ -106,18 +110,29 @@ class Grid:
             )
         return True
 
-    def table(self) -> Table:
-        numbers = np.empty((self._rows, self.heading.width))
-        texts = {at: np.full(self._rows, None) for block in self._blocks for at in block.texts}
-        lines = np.concatenate([block.lines for block in self._blocks])
+    def _joined(self) -> Block:
+        if len(self._blocks) == 1:
+            return self._blocks.pop()
+        texts = {at for block in self._blocks for at in block.texts}
+        whole = Block(
+            np.empty((self._rows, self.heading.width)),
+            {at: np.full(self._rows, None) for at in texts},
+            np.concatenate([block.lines for block in self._blocks]),
+        )
         end = self._rows
         while self._blocks:  # each block is freed once copied, so the table is never in memory twice
+            self._job.tick()
             block = self._blocks.pop()
             rows = slice(end - len(block.lines), end)
-            numbers[rows] = block.numbers
+            whole.numbers[rows] = block.numbers
             for at, cells in block.texts.items():
-                texts[at][rows] = cells
+                whole.texts[at][rows] = cells
             end = rows.start
+        return whole
+
+    def table(self) -> Table:
+        whole = self._joined()
+        numbers, texts, lines = whole.numbers, whole.texts, whole.lines
         table = Table(self._owner, numbers, self.heading.names, texts, lines)
         if not len(table):
             raise NoFeatures(f"{self._owner} has no rows of data.")
@@ -128,19 +143,17 @@ class Grid:
         if self._passed_over:
             which = f"{'Lines' if len(self._passed_over) > 1 else 'Line'} {listed(self._passed_over)}"
             self._job.note(f"{which} of {self._owner} held no sample, but a title, remark or total.")
-        for at in table.texts:
+        for at in list(table.texts):
             self._strip_unit(table, at)
         return table
 
     def _strip_unit(self, table: Table, column: int) -> None:
         """Read a column such as "12.5 cm" or "40%" as numbers, provided that it has one unit throughout."""
         words = table.words(column)
+        if not _WITH_UNIT.fullmatch(table.texts[column][words.argmax()] or ""):
+            return
         cells = table.texts[column][words]
-        if (
-            not len(cells)
-            or not _WITH_UNIT.fullmatch(cells[0])
-            or column_label_rank(table.name(column)) is not None
-        ):
+        if not len(cells) or column_label_rank(table.name(column)) is not None:
             return
         matches = [match for cell in cells if (match := _WITH_UNIT.fullmatch(cell))]
         units = {(match[1] + match[3]).strip() for match in matches}
@@ -149,6 +162,7 @@ class Grid:
             return
         if len(units) == 1 and np.isnan(table.numbers[:, column]).all():
             table.numbers[words, column] = values
+            del table.texts[column]
             self._job.note(f"The unit {units.pop()} was taken off {table.describe(column)} of {self._owner}.")
 
 
@@ -162,7 +176,5 @@ def _ends_in_totals(table: Table) -> bool:
     summed = np.flatnonzero(np.isfinite(table.numbers[-1]))[:8]
     if not len(summed) >= 2 or np.isfinite(table.numbers[-1]).all():
         return False
-    above = table.numbers[:-1, summed]
-    return bool(
-        (np.count_nonzero(above, axis=0) > 1).all() and np.allclose(above.sum(0), table.numbers[-1, summed])
-    )
+    columns = (table.column(at) for at in summed)
+    return all(np.isclose(cells[:-1].sum(), cells[-1]) and np.count_nonzero(cells) > 2 for cells in columns)

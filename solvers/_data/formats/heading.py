@@ -1,5 +1,6 @@
 """Finding where a table starts, below any title and header, from its first rows."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from .numbers import is_number, tidy
 Row = Sequence[Any]
 
 _BLANK, _NUMBER, _TEXT = " ", "n", "t"
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?([eE][-+]\d+)?").fullmatch
 
 
 @dataclass(frozen=True)
@@ -25,10 +27,17 @@ class Heading:
     """Rows above it, other than the header."""
     text_columns: frozenset[int]
     """Columns whose cells are to be kept as written."""
+    has_numbers: bool
 
 
 def _kinds(row: Row) -> str:
-    return "".join(_NUMBER if is_number(cell) else _TEXT if tidy(cell) else _BLANK for cell in row)
+    return "".join(map(_kind, row))
+
+
+def _kind(cell: Any) -> str:
+    if isinstance(cell, str) and _PLAIN_NUMBER(cell):  # by far the commonest, and quick to tell
+        return _NUMBER
+    return _NUMBER if is_number(cell) else _TEXT if tidy(cell) else _BLANK
 
 
 def _filled(kinds: str) -> int:
@@ -64,11 +73,13 @@ def find_heading(rows: Sequence[Row], options: ReadOptions) -> Heading:
         at
         for row in rows[start:]
         for at, cell in enumerate(row[:width])
-        if isinstance(cell, str) and _is_worth_keeping(cell.strip())
+        if isinstance(cell, str) and not _PLAIN_NUMBER(cell) and _is_worth_keeping(cell.strip())
     }
     text_columns |= {at for at in range(width) if all(kind[at] == _BLANK for kind in kinds[start:])}
     passed_over = [index for index in range(start) if index != header]
-    return Heading(len(names) if names else width, names, start, passed_over, frozenset(text_columns))
+    return Heading(
+        len(names) if names else width, names, start, passed_over, frozenset(text_columns), bool(numeric)
+    )
 
 
 def _is_worth_keeping(text: str) -> bool:
@@ -84,7 +95,8 @@ def _header_and_start(rows: Sequence[Row], kinds: list[str], numeric: list[int])
     is_data = [cells.count(_NUMBER) > cells.count(_TEXT) for cells in picked]
     is_full = [data and _filled(kind) >= usual * 0.7 for data, kind in zip(is_data, kinds, strict=True)]
     # One row that looks like data may be a detail above the header, such as "Samples,150".
-    body = next((at for at in range(len(rows)) if all(is_full[at : at + 2])), len(rows) - 1)
+    starts = (at for at in range(len(rows)) if all(is_full[at : at + 2]) or (is_full[at] and usual > 3))
+    body = next(starts, len(rows) - 1)
     headers = [
         at
         for at in range(body)

@@ -72,7 +72,7 @@ def choose_notation(rows: Iterable[Sequence[Any]], delimiter: str, given: str | 
     marked = [cell for row in rows for cell in row if isinstance(cell, str) and ("." in cell or "," in cell)]
     points = commas = 0
     doubtful = ""
-    for cell in marked[:: len(marked) // 5000 + 1]:
+    for cell in marked[:: len(marked) // 1000 + 1]:
         as_point, as_comma = (not math.isnan(notation.number(cell)) for notation in (_POINT, _COMMA))
         points += as_point and not as_comma
         commas += as_comma and not as_point

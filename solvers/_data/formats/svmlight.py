@@ -61,7 +61,7 @@ def _parse(job: Job, rows: dict[int, str]) -> Any:
 
     data = "".join(f"0 {pairs}\n" for pairs in rows.values()).encode()
     try:
-        block: Any = load_svmlight_file(io.BytesIO(data), zero_based=True)[0]
+        block: Any = load_svmlight_file(io.BytesIO(data), zero_based=True)[0]  # pyright: ignore[reportArgumentType]
         if block.shape[1] > MOST_SPARSE_FEATURES:
             raise OverflowError
     except (ValueError, OverflowError) as error:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import IO
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 
 from ..._errors import ShiftlensError
 from ..job import Job, NoFeatures
@@ -18,11 +18,15 @@ from .grid import Grid, is_blank, sample_size
 from .numbers import is_number
 from .streams import head
 
-# Legacy code pages cannot be told apart by the few letters of a feature file; the others need the option.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-_SNIFFED_BYTES = 1 << 22
+# What a file without a byte-order mark may be, in order. Guessing by letter frequencies fails on files
+# that are nearly all digits, even for UTF-8, so any other code page needs the option.
+_ENCODINGS = ["utf-8", "cp1252", "latin-1"]
+_SNIFFED_BYTES = 1 << 21
 _BLOCK_CHARACTERS = 1 << 22
+# pandas reports no progress and cannot be stopped, so it gets only what takes it about a second.
+_WHOLE_FILE_BYTES = range(4_000_000, 200_000_000)
 _MOST_LINES_IN_A_CELL = 100
+_CONTROL = re.compile("[\0-\x08\x0e-\x1f]")
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 
 
@@ -32,10 +36,7 @@ def decoded(job: Job, stream: IO[bytes]) -> io.TextIOWrapper:
         start = head(stream, _SNIFFED_BYTES)
         if len(start) == _SNIFFED_BYTES:  # do not end in half a character
             start = start.rstrip(bytes(range(0x80, 0x100)))
-        match = charset_normalizer.from_bytes(start, cp_isolation=_ENCODINGS, threshold=1).best()
-        if match is None:
-            raise NoFeatures(f"{job.name} is in no format that Shiftlens reads, or needs its encoding set.")
-        encoding = match.encoding
+        encoding = UnicodeDammit(start, user_encodings=_ENCODINGS).original_encoding
     job.contents.decided["encoding"] = encoding
     try:
         return io.TextIOWrapper(stream, encoding)
@@ -48,8 +49,10 @@ def read_text_table(job: Job, text: io.TextIOWrapper) -> Table:
     skipped = job.options.skip_rows or 0
     lines = [line.removeprefix("\ufeff") for line in islice(text, skipped, skipped + sample_size(1 << 30))]
     lines += islice(text, sample_size(max(map(len, lines), default=0) // 6) - len(lines))
-    if any(line.count("\0") > 1 and re.search("[\x01-\x08]", line) for line in lines):
-        raise NoFeatures(f"{job.name} is in no format that Shiftlens reads.")
+    start = "".join(lines)[:4096]
+    if len(_CONTROL.findall(start)) > max(2, len(start) / 20):
+        raise NoFeatures(f"{job.name} is in no format that Shiftlens reads, or needs its encoding set.")
+    job.contents.first_lines = [line[:300].rstrip() for line in lines[:12]]
     delimiter = job.options.delimiter
     if lines and (declared := _SEPARATOR_LINE.fullmatch(lines[0])):  # Excel's way to name the delimiter
         delimiter, lines[0] = delimiter or declared[1], "\n"
@@ -72,6 +75,17 @@ def _read_rows(job: Job, text: io.TextIOWrapper, lines: list[str], delimiter: st
     if _is_prose([row for _, row in sample]):
         raise NoFeatures(f"{job.name} holds text, but no table of numbers.")
     grid = Grid(job, job.name, sample, delimiter)
+    is_plain = isinstance(text.buffer, io.BufferedReader) and text.encoding.lower() in (
+        "utf-8",
+        "cp1252",
+    )
+    if is_plain and job.path.stat().st_size in _WHOLE_FILE_BYTES:
+        from .whole_file import parse_whole  # small files need not wait for pandas to be imported
+
+        job.tick(0, 0)
+        if (whole := parse_whole(job, grid, delimiter, text.encoding)) is not None:
+            grid.add(whole)
+            return grid.table()
     parser = TidyParser(grid, delimiter)
     line = grid.first_line
     for block in chain(["".join(lines[line - top :])], _blocks(text)):
@@ -89,11 +103,13 @@ def _is_prose(rows: list[list[str]]) -> bool:
 
 def _add(job: Job, grid: Grid, parser: TidyParser, block: str, line: int, delimiter: str) -> int:
     """Add the rows of ``block``, which starts at ``line``, and return the line after it."""
-    block = block if block.endswith("\n") else block + "\n"
+    if not block.endswith("\n"):
+        grid.unfinished_line = line + block.count("\n")
+        block += "\n"
     if (parsed := parser.parse(block, line)) is not None:
         grid.add(parsed)
-        after_last_row = len(block) - len(block.rstrip("\n"))
-        return int(parsed.lines[-1]) + after_last_row
+        blank_lines = len(block) - len(block.rstrip("\n")) - 1 if block.endswith("\n\n") else 0
+        return int(parsed.lines[-1]) + 1 + blank_lines
     # Taking cells one by one is slow, so first see whether most of the block is tidy after all.
     pieces = list(_blocks(io.StringIO(block), len(block) // 8)) if len(block) > 1 << 18 else []
     if len(pieces) > 1:

@@ -119,7 +119,7 @@ def _join_classes(
 def label_vector(values: Any) -> np.ndarray | None:
     """A vector as it is, or the classes of a one-hot matrix, counted from 0. Otherwise None."""
     if values.ndim == 1:
-        return np.where(values.astype(bool), values, None) if values.dtype == object else values
+        return np.array([value or None for value in values], object) if values.dtype == object else values
     if values.ndim != 2 or min(values.shape) > 10_000:
         return None
     marks = values.toarray() if sparse.issparse(values) else values

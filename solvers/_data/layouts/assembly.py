@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..._domain import Domain, labelled, take_rows
+from ..._domain import Domain, take_rows
 from ..._errors import ShiftlensError
 from ..job import Job, NoFeatures
 from ..names import counted, folded, listed
@@ -34,11 +34,13 @@ def assemble(job: Job, stored: Variables | list[Table]) -> list[tuple[Domain, La
 
 
 def finish(job: Job, matrices: list[Matrix], prefix: str) -> list[tuple[Domain, Layout]]:
-    """The domains of ``matrices``. A lone one is named after the file, and others by ``prefix`` and their own name."""
+    """A lone domain is named after the file, and each of several by ``prefix`` and its own name."""
     _show(job, matrices[0].table)
     parts = _sorted_parts(job, matrices)
     _show(job, parts[0].matrix.table)
     job.contents.roles = parts[0].roles
+    if (labels := parts[0].annotations.labels) is not None and "label" not in parts[0].roles.values():
+        job.contents.first_labels = [cell_text(label) for label in labels[:_PREVIEW_ROWS].tolist()]
     names = [prefix + part.matrix.name for part in parts] if len(parts) > 1 else [stem(job.path)]
     return [found for part, name in zip(parts, names, strict=True) for found in _domains(job, part, name)]
 
@@ -115,7 +117,7 @@ def _without_summaries(parts: list[Part], refusals: list[NoFeatures]) -> list[Pa
 
 
 def _show(job: Job, table: Table) -> None:
-    """Keep the first rows, so that the user can see the table even if a question stops the reading."""
+    """Keep the first rows, so that they show even if a question stops the reading."""
     contents = job.contents
     width = min(table.width, _MOST_LISTED_COLUMNS)
     contents.columns = [table.name(at) for at in range(width)]
@@ -133,25 +135,20 @@ def _show(job: Job, table: Table) -> None:
     ]
 
 
-def _features(job: Job, part: Part) -> Any:
+def _features(part: Part) -> Any:
     numbers = part.matrix.table.numbers
     if len(part.columns) == numbers.shape[1]:
         return numbers
     if sparse.issparse(numbers):
         return numbers[:, part.columns]
-    X = np.empty((len(numbers), len(part.columns)), numbers.dtype)
     first, last = part.columns[0], part.columns[-1]
-    columns = slice(first, last + 1) if last - first + 1 == len(part.columns) else np.array(part.columns)
-    step = (1 << 21) // numbers.shape[1] + 1
-    for start in range(0, len(X), step):
-        job.tick()
-        X[start : start + step] = numbers[start : start + step, columns]
-    return X
+    is_run = last - first + 1 == len(part.columns)
+    return numbers[:, first : last + 1] if is_run else numbers[:, part.columns]
 
 
 def _domains(job: Job, part: Part, name: str) -> list[tuple[Domain, Layout]]:
     table, annotations = part.matrix.table, part.annotations
-    X = _features(job, part)
+    X = _features(part)
     bad = rows_with_gaps(job, X)
     if bad.any() and job.options.missing == "error":
         raise ask_about_gaps(part, X, bad)
@@ -180,20 +177,24 @@ def _domains(job: Job, part: Part, name: str) -> list[tuple[Domain, Layout]]:
     for suffix, rows in _rows_of_domains(job, part).items():
         domain = take_rows(replace(whole, name=f"{name}_{suffix}") if suffix else whole, rows)
         domain = _without_gaps(job, domain, bad[rows])
-        count = int(labelled(domain).sum())
+        count = _count_labels(domain.y)
         if domain.y is not None and 0 < count < len(domain.y):
             job.note(f"{domain.name} has labels for {count:,} of its {len(domain.y):,} rows.")
         found.append((domain, layout) if count else (replace(domain, y=None), replace(layout, labels="")))
     return found
 
 
+def _count_labels(labels: np.ndarray | None) -> int:
+    if labels is None:
+        return 0
+    return int(np.count_nonzero(labels if labels.dtype == object else labels == labels))
+
+
 def _one_spelling(job: Job, values: np.ndarray | None, what: str) -> np.ndarray | None:
     changes = {} if values is None else spellings([values])
     if values is None or not changes:
         return values
-    job.note(
-        f"{what} merged in {job.name}: {listed(f'{stray!r} is {usual!r}' for stray, usual in changes.items())}."
-    )
+    job.note(f"{what} merged in {job.name}: {listed(f'{a!r} is {b!r}' for a, b in changes.items())}.")
     return respell(values, changes)
 
 

@@ -10,8 +10,6 @@ from ..names import counted
 from ..options import NeedsChoice
 from .parts import Part
 
-_VALUES_A_STEP = 1 << 22
-
 
 def rows_with_gaps(job: Job, X: Any) -> np.ndarray:
     bad = np.zeros(X.shape[0], bool)
@@ -20,10 +18,10 @@ def rows_with_gaps(job: Job, X: Any) -> np.ndarray:
     if sparse.issparse(X):
         bad[np.searchsorted(X.indptr, np.flatnonzero(~np.isfinite(X.data)), side="right") - 1] = True
         return bad
-    step = _VALUES_A_STEP // X.shape[1] + 1
-    for start in range(0, len(X), step):
-        job.tick()
-        bad[start : start + step] = ~np.isfinite(X[start : start + step]).all(axis=1)
+    job.tick()
+    with np.errstate(all="ignore"):  # a gap survives a sum, and so does little else
+        suspects = np.flatnonzero(~np.isfinite(X @ np.ones(X.shape[1], X.dtype)))
+    bad[suspects] = ~np.isfinite(X[suspects]).all(axis=1)
     return bad
 
 

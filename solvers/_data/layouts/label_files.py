@@ -10,7 +10,7 @@ from ..formats.dispatch import read_stored
 from ..job import Job
 from ..names import counted, words
 from ..options import ReadOptions
-from ..table import Table, cell_text
+from ..table import Table, Variables, cell_text
 from ..vocabulary import label_rank, names_rows, tag_key
 from . import roles as rules
 from .arrays import flatten, label_vector
@@ -67,12 +67,7 @@ def _neighbours(path: Path) -> list[Path]:
 def _from_file(job: Job, path: Path, rows: int, row_names: list[str] | None) -> Annotations:
     column = job.options.label or None if job.options.label_file is not None else None
     inner = Job(path, ReadOptions(label=column), job.progress)
-    stored = read_stored(inner)
-    if isinstance(stored, list):
-        if inner.contents.decided.get("delimiter") == " " and len(set(stored[0].strings(0))) < len(stored[0]):
-            stored = read_stored(
-                replace(inner, options=ReadOptions(delimiter="\t"))
-            )  # "class 1" is one label
+    stored = _read_labels(inner)
     if isinstance(stored, list):
         found = table_annotations(stored[0], rows, row_names, inner.options)
     else:
@@ -87,6 +82,22 @@ def _from_file(job: Job, path: Path, rows: int, row_names: list[str] | None) -> 
         found = Annotations(labels=vectors[best], label_source=path.name)
     job.other_files.append(path)
     return found
+
+
+def _read_labels(job: Job) -> Variables | list[Table]:
+    """Spaces separate cells only after an id, as in "0001.jpg 3". Otherwise "class 1" is one label."""
+    decided = job.contents.decided
+    try:
+        stored = read_stored(job)
+    except ShiftlensError:
+        if decided.get("delimiter") != " ":
+            raise
+    else:
+        if decided.get("delimiter") != " " or not isinstance(stored, list):
+            return stored
+        if len(set(stored[0].strings(0))) == len(stored[0]) > stored[0].line_count / 2:
+            return stored
+    return read_stored(replace(job, options=ReadOptions(delimiter="\t")))
 
 
 def table_annotations(
@@ -162,4 +173,6 @@ def _order(table: Table, key: int | None, rows: int, row_names: list[str] | None
 def _in_order(values: np.ndarray, order: np.ndarray) -> np.ndarray:
     if (order >= 0).all():
         return values[order]
-    return np.where(order >= 0, values[order], None if values.dtype == object else np.nan)
+    ordered = values[order].astype(object if values.dtype == object else float)
+    ordered[order < 0] = None
+    return ordered

@@ -25,8 +25,7 @@ def repeats(distinct: int, count: int) -> bool:
 
 def is_class_text(cells: np.ndarray) -> bool:
     """Whether these are a few words used over and over."""
-    known = cells[cells.astype(bool)]
-    sample = known[:: len(known) // 50_000 + 1].tolist()
+    sample = list(filter(None, cells[:: len(cells) // 100_000 + 1].tolist()))
     return bool(sample) and repeats(len(set(sample)), len(sample)) and not _DATE.fullmatch(sample[0])
 
 
@@ -53,10 +52,16 @@ def is_grouped(numbers: np.ndarray) -> bool:
     return bool(0 < changes <= by_chance / 4 and changes < 4 * len(counts))
 
 
+def _unevenness(numbers: np.ndarray) -> float:
+    """0 when every value is as common as any other, and near 1 when one value is nearly all there is."""
+    counts = np.unique(_known(numbers), return_counts=True)[1]
+    shares = counts / counts.sum()
+    return float(1 + np.sum(shares * np.log(shares)) / np.log(len(shares))) if len(shares) > 1 else 1.0
+
+
 def is_even(numbers: np.ndarray) -> bool:
-    """Whether every value is about as common as any other. Counts and sensor levels have a peak."""
-    shares = np.unique(known := _known(numbers), return_counts=True)[1] / max(len(known), 1)
-    return len(shares) > 1 and bool(-np.sum(shares * np.log(shares)) >= 0.9 * np.log(len(shares)))
+    """Classes tend to be about equally common, where counts and sensor levels have a peak."""
+    return _unevenness(numbers) <= 0.1
 
 
 def peers_of(table: Table, columns: list[int]) -> list[np.ndarray]:
@@ -78,8 +83,9 @@ def stands_out(numbers: np.ndarray, peers: list[np.ndarray]) -> bool:
     if len(known) < 5 * classes:
         return False
     similar = (distinct * 1.5 > classes) & (distinct < classes * 1.5)
-    alike = [close and is_even(peer) for close, peer in zip(similar, peers, strict=True)]
-    is_alone_even = is_even(known) and known.min() <= 1 and np.mean(alike) < 0.03
+    evenest = min((_unevenness(peer) for close, peer in zip(similar, peers, strict=True) if close), default=1)
+    is_far_evener = evenest > 3 * _unevenness(known) and (len(peers) >= 10 or evenest > 0.1)
+    is_alone_even = is_even(known) and known.min() <= 1 and (is_far_evener or evenest > 0.15)
     has_far_fewer_values = classes * 2 < distinct.min()
     alone_lacks_zero = (
         known.min() != 0 and 0 not in known and all(np.mean(peer == 0) > 0.05 for peer in peers)

@@ -56,14 +56,12 @@ def _may_be_features(name: str, array: Array) -> bool:
     if names_features(name):
         return True
     values = array.values
-    if names_index(name) or (
-        label_rank(name) is not None and tag(name) != ("target",) and folded(name) != "target"
-    ):
+    if names_index(name) or (label_rank(name) is not None and tag(name) != ("target",)):
         return False
     if sparse.issparse(values) or values.ndim != 2 or min(values.shape) < 2 or values.shape[1] < 8:
         return True
     rows = values[:50]
-    is_index = is_whole(rows) and rows.min() >= 0 and (np.diff(np.sort(rows), axis=1) > 0).all()
+    is_index = is_whole(rows) and rows.min() >= 0 and np.diff(np.sort(rows), axis=1).all()
     return not (is_index and array.stacked)
 
 

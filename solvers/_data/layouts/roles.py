@@ -34,7 +34,7 @@ def is_text(table: Table, column: int) -> bool:
     numbers = np.count_nonzero(~np.isnan(table.numbers[:, column]))
     if not numbers:
         return True
-    return sum(not NO_VALUE.fullmatch(cell) for cell in table.texts[column][words]) > numbers
+    return sum(not NO_VALUE.fullmatch(cell) for cell in table.texts[column][words]) > int(numbers)
 
 
 def is_empty(table: Table, column: int) -> bool:

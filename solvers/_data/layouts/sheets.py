@@ -12,7 +12,6 @@ from .parts import Matrix
 
 
 def table_matrices(job: Job, tables: list[Table]) -> list[Matrix]:
-    job.contents.is_table = True
     if job.options.orientation == "columns":
         tables = [table if _holds_labels(table) else _turned(table) for table in tables]
     label_sheets = [table for table in tables if len(tables) > 1 and _holds_labels(table)]
@@ -42,7 +41,7 @@ def _first_column(table: Table) -> list[str] | None:
 
 
 def _turned(table: Table) -> Table:
-    """A table with a sample in each column. Its header becomes a column, and a first column of text its header."""
+    """From a sample in each column: the header becomes a column, and a first column of text the header."""
     skip = int(table.words(0).all() and table.width > 1)
     names = table.strings(0) if skip else None
     numbers = table.numbers[:, skip:].T

@@ -1,4 +1,4 @@
-"""What the vectors beside a matrix say: its labels, its domains, and the names of rows, classes and features."""
+"""What the vectors beside a matrix say: labels, domains, and the names of rows, classes and features."""
 
 import numpy as np
 
@@ -27,7 +27,8 @@ def own_labels(matrix: str, shape: tuple[int, ...], vectors: Vectors, owner: str
     for name in [] if fitting else named:
         if len(set(vectors[name].tolist())) < len(vectors[name]):  # not a mere list of the classes
             raise ShiftlensError(
-                f"In {owner}, {matrix} is {' x '.join(map(str, shape))}, but {name} has {len(vectors[name])} labels."
+                f"In {owner}, {name} has {len(vectors[name])} labels, "
+                f"but {matrix} has {' or '.join(map(str, shape))} samples."
             )
     return min(fitting, key=lambda name: (not is_class_like(vectors[name]), label_rank(name)), default=None)
 

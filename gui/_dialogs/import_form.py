@@ -1,0 +1,200 @@
+"""The controls of the import preview: one for each reading option."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PyQt6.QtCore import QSignalBlocker, Qt, pyqtSignal
+from PyQt6.QtWidgets import (
+    QComboBox,
+    QFileDialog,
+    QFormLayout,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ...solvers._data.names import folded
+from ...solvers._data.options import Column, ReadOptions, relative_to_data
+from ...solvers._data.report import Contents, Layout
+from .._text import plain_label
+
+_CAPTIONS = {
+    "variable": "&Variable",
+    "sheet": "S&heet",
+    "orientation": "&Samples are",
+    "label": "&Labels",
+    "label_file": "Label &file",
+    "domain_column": "&Domains by",
+    "missing": "&Missing values",
+    "header": "H&eader row",
+    "delimiter": "Se&parator",
+    "decimal": "Decimal mar&k",
+    "encoding": "E&ncoding",
+}
+_ENCODINGS = ("utf-8", "utf-16-le", "cp1252", "cp1250", "cp1251", "gb18030", "shift_jis", "cp949")
+_FIXED_CHOICES: dict[str, dict[Any, str]] = {
+    "orientation": {"rows": "rows", "columns": "columns"},
+    "missing": {"error": "Ask", "drop": "Drop their rows", "impute": "Impute the column's median"},
+    "header": {True: "yes", False: "no"},
+    "delimiter": {",": "comma", ";": "semicolon", "\t": "tab", " ": "spaces", "|": "bar"},
+    "decimal": {".": "point", ",": "comma"},
+    "encoding": {name: name for name in _ENCODINGS},
+}
+# These make another table of the file, in which the columns chosen so far mean nothing.
+_RESHAPING = ("variable", "sheet", "orientation", "header", "delimiter")
+_BROWSE = ...
+
+
+class ImportForm(QWidget):
+    changed = pyqtSignal(object)
+    """The ReadOptions after an edit."""
+
+    def __init__(self, path: Path, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._path = path
+        self._options = ReadOptions()
+        self._columns: list[Column] = []
+        self._roles: dict[int, str] = {}
+        self._values: dict[str, list[Any]] = {}
+        self._form = QFormLayout()
+        self.boxes = {option: self._add_box(option) for option in _CAPTIONS}
+        self.skip_rows = QSpinBox()
+        self.skip_rows.setRange(-1, 100_000)
+        self.skip_rows.setSpecialValueText("Automatic")
+        self.skip_rows.setKeyboardTracking(False)
+        self.skip_rows.valueChanged.connect(lambda rows: self._set(skip_rows=None if rows < 0 else rows))
+        self._form.addRow("Skip &rows", self.skip_rows)
+        self.search = QLineEdit()
+        self.search.setPlaceholderText("Find a column")
+        self.search.setAccessibleName("Find a column")
+        self.search.textChanged.connect(self._filter)
+        self.features = QListWidget()
+        self.features.setAccessibleName("Columns used as features")
+        self.features.setUniformItemSizes(True)
+        self.features.setMinimumHeight(70)
+        self.features.itemChanged.connect(self._toggle)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addLayout(self._form)
+        for widget in (plain_label("Columns used as features"), self.search):
+            layout.addWidget(widget)
+        layout.addWidget(self.features, 1)
+
+    def _add_box(self, option: str) -> QComboBox:
+        box = QComboBox()
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        box.setMinimumContentsLength(18)
+        box.activated.connect(lambda index: self._choose(option, self._values[option][index]))
+        self._form.addRow(_CAPTIONS[option], box)
+        return box
+
+    def show_state(self, options: ReadOptions, contents: Contents, layout: Layout | None) -> None:
+        """Offer what ``contents`` has, with ``options`` selected and the rules' own choices named."""
+        self._options, self._roles = options, dict(contents.roles)
+        uses = Counter(map(folded, contents.columns))
+        columns = [name if uses[folded(name)] == 1 else at for at, name in enumerate(contents.columns, 1)]
+        sources = {False: "None"} | {name: name for name in contents.vectors}
+        sources |= dict(zip(columns, contents.columns, strict=True))
+        choices: dict[str, dict[Any, str]] = _FIXED_CHOICES | {
+            "variable": {name: name for name in contents.matrices},
+            "sheet": {name: name for name in contents.sheets},
+            "label": sources,
+            "label_file": {_BROWSE: "Choose…"},
+            "domain_column": sources,
+        }
+        decided = dict(contents.decided)
+        if layout is not None:
+            decided |= {"orientation": layout.orientation, "label": layout.labels or "none"}
+            decided |= {"domain_column": layout.split or "none"}
+        for option, box in self.boxes.items():
+            self._fill(option, box, choices[option], decided.get(option))
+        with QSignalBlocker(self.skip_rows):
+            self.skip_rows.setValue(-1 if options.skip_rows is None else options.skip_rows)
+        has_cells = contents.is_text or bool(contents.sheets)
+        for is_shown, widgets in (
+            (bool(contents.matrices) or options.variable is not None, [self.boxes["variable"]]),
+            (len(contents.sheets) > 1 or options.sheet is not None, [self.boxes["sheet"]]),
+            (has_cells, [self.boxes["header"], self.boxes["decimal"], self.skip_rows]),
+            (contents.is_text, [self.boxes["delimiter"], self.boxes["encoding"]]),
+        ):
+            for widget in widgets:
+                self._form.setRowVisible(widget, is_shown)
+        self._list_columns(columns, contents.columns)
+
+    def _fill(self, option: str, box: QComboBox, choices: Mapping[Any, str], decided: Any) -> None:
+        value = getattr(self._options, option)
+        automatic = "Automatic"
+        if value is None and decided is not None:
+            automatic += f": {_FIXED_CHOICES.get(option, {}).get(decided, decided)}"
+        entries = {**({} if option == "missing" else {None: automatic}), **choices}
+        entries.setdefault(value, str(value))
+        self._values[option] = list(entries)
+        box.clear()
+        box.addItems(entries.values())
+        box.setCurrentIndex(self._values[option].index(value))
+
+    def _list_columns(self, columns: list[Column], names: list[str]) -> None:
+        with QSignalBlocker(self.features):
+            if columns != self._columns:  # otherwise the list keeps its place
+                self._columns = columns
+                self.features.clear()
+                self.features.addItems(names)
+                self._filter()
+            for at, item in enumerate(self._items()):
+                role = self._roles.get(at)
+                item.setText(f"{names[at]} ({role})" if role else names[at])
+                item.setCheckState(Qt.CheckState.Unchecked if role else Qt.CheckState.Checked)
+
+    def _items(self) -> list[QListWidgetItem]:
+        return [item for at in range(self.features.count()) if (item := self.features.item(at)) is not None]
+
+    def _filter(self) -> None:
+        wanted = self.search.text().casefold()
+        for item in self._items():
+            item.setHidden(wanted not in item.text().casefold())
+
+    def _toggle(self, item: QListWidgetItem) -> None:
+        at = self.features.row(item)
+        column, role, options = self._columns[at], self._roles.get(at), self._options
+        # The options may name this column otherwise, as by its number, so they are restated from the roles.
+        dropped = [
+            self._columns[other] for other, role in self._roles.items() if role == "dropped" and other != at
+        ]
+        kept = [other for other in options.keep if other != column]
+        if item.checkState() == Qt.CheckState.Unchecked:
+            self._roles[at] = "dropped"
+            self._set(drop=(*dropped, column), keep=tuple(kept))
+            return
+        self._roles.pop(at, None)
+        freed = {"label": {"label": False}, "domain": {"domain_column": False}}.get(role or "", {})
+        is_by_rule = role not in (None, "dropped", "domain")
+        self._set(drop=tuple(dropped), keep=(*kept, column) if is_by_rule else tuple(kept), **freed)
+
+    def _choose(self, option: str, value: Any) -> None:
+        if value is _BROWSE:
+            self.boxes[option].setCurrentIndex(self._values[option].index(self._options.label_file))
+            self._browse()
+        elif value != getattr(self._options, option):
+            afresh = (
+                {"label": None, "domain_column": None, "drop": (), "keep": ()} if option in _RESHAPING else {}
+            )
+            self._set(**afresh, **({"label_file": None} if option == "label" else {}), **{option: value})
+
+    def _browse(self) -> None:
+        dialog = QFileDialog(self, "Choose the file of labels", str(self._path.parent))
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.fileSelected.connect(
+            lambda file: self._set(label=None, label_file=relative_to_data(Path(file), self._path))
+        )
+        dialog.open()
+
+    def _set(self, **changes: Any) -> None:
+        self._options = replace(self._options, **changes)
+        self.changed.emit(self._options)

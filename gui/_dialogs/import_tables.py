@@ -1,0 +1,85 @@
+"""The two tables of the import preview: the domains found, and the file's first rows."""
+
+from collections.abc import Sequence
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QFont
+from PyQt6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem
+
+from ...solvers._data.report import Contents, Reading
+from .._text import rich
+
+_WIDEST_COLUMN = 260
+
+
+class TextTable(QTableWidget):
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.setAccessibleName(title)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
+        self.setWordWrap(False)
+        if (rows := self.verticalHeader()) is not None:
+            rows.setDefaultSectionSize(self.fontMetrics().height() + 6)
+
+    def fill(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+        self.clear()
+        self.setColumnCount(len(header))
+        self.setRowCount(len(rows))
+        self.setHorizontalHeaderLabels(header)
+        for row, cells in enumerate(rows):
+            for column, text in enumerate(cells):
+                item = QTableWidgetItem(text)
+                item.setToolTip(rich(text))
+                self.setItem(row, column, item)
+        self.resizeColumnsToContents()
+        for column in range(len(header)):
+            self.setColumnWidth(column, min(self.columnWidth(column), _WIDEST_COLUMN))
+
+    def mark(self, column: int, *, is_used: bool) -> None:
+        """Set a column off from the features: bold if it is used for something else, struck out if not."""
+        font = QFont(self.font())
+        font.setBold(is_used)
+        font.setStrikeOut(not is_used)
+        for row in range(self.rowCount()):
+            if (item := self.item(row, column)) is not None:
+                item.setFont(font)
+                item.setFlags(item.flags() if is_used else Qt.ItemFlag.NoItemFlags)
+        self.setColumnWidth(column, self.columnWidth(column) + 12)
+
+
+def show_domains(table: TextTable, reading: Reading | None) -> None:
+    pairs = zip(reading.domains, reading.layouts, strict=True) if reading else ()
+    rows = [
+        [
+            domain.name,
+            f"{domain.X.shape[0]:,} × {domain.X.shape[1]:,}",
+            layout.variable or layout.format,
+            layout.orientation,
+            layout.labels or "none",
+        ]
+        for domain, layout in pairs
+    ]
+    table.fill(["Domain", "Samples × features", "Read from", "Samples are", "Labels"], rows)
+
+
+def show_first_rows(table: TextTable, contents: Contents, *, is_settled: bool) -> None:
+    if not contents.first_rows:
+        table.fill(["As written"] if contents.first_lines else [], [[line] for line in contents.first_lines])
+        table.resizeColumnsToContents()
+        return
+    # Labels and ids come first, so that they show without scrolling past a thousand features.
+    order = sorted(range(len(contents.shown)), key=lambda index: contents.shown[index] not in contents.roles)
+    columns = [contents.shown[index] for index in order]
+    names = [contents.columns[at] for at in columns]
+    roles = [contents.roles.get(at, "feature" if is_settled else "") for at in columns]
+    rows = [[row[index] for index in order] for row in contents.first_rows]
+    if contents.first_labels:
+        names, roles = ["", *names], ["label", *roles]
+        rows = [[label, *row] for label, row in zip(contents.first_labels, rows, strict=True)]
+    table.fill([f"{name}\n{role}".strip() for name, role in zip(names, roles, strict=True)], rows)
+    for place, role in enumerate(roles):
+        if role not in ("feature", ""):
+            table.mark(place, is_used=role in ("label", "domain", "id", "class names"))
