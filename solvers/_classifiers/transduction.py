@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.special import log_softmax, softmax
 
 from .._labels import UNLABELLED
-from .._numerics.inverse import ridge_inverse
+from .._numerics.inverse import ridge_factor, ridge_inverse
 from .._progress import Progress, Update
 from .models import rbf_kernel
 
@@ -36,17 +36,17 @@ class View:
         pause: Callable[[], object],
     ) -> None:
         self._rows, self._target, self._pause = rows, target, pause
-        inverse = ridge_inverse(rbf_kernel(rows, rows, gamma), _LABEL_RIDGE, pause)
+        self._factor = ridge_factor(rbf_kernel(rows, rows, gamma), _LABEL_RIDGE, pause)
         across = rbf_kernel(target, rows, gamma)
-        self._duals = inverse @ labels
+        self._duals = self._factor.T @ (self._factor @ labels)
         self.first_scores = across @ self._duals
         pause()
         within = rbf_kernel(target, target, gamma)
         self.graph = neighbour_graph(within, _NEIGHBOURS)
-        self._through = across @ inverse
+        self._through = across @ self._factor.T
         pause()
         # The target's block of the joint inverse, by its Schur complement.
-        self._inverse = ridge_inverse(within - self._through @ across.T, _GUESS_RIDGE, pause)
+        self._inverse = ridge_inverse(within - self._through @ self._through.T, _GUESS_RIDGE, pause)
 
     def scores(self, guesses: np.ndarray) -> np.ndarray:
         """Each target row's scores from a fit that leaves its own guess out, so no guess confirms itself."""
@@ -55,7 +55,7 @@ class View:
     def directions(self, guesses: np.ndarray) -> np.ndarray:
         """A column for each class: the linear part of the fit to the labels and ``guesses``."""
         target_duals = self._inverse @ (guesses - self.first_scores)
-        duals = self._duals - self._through.T @ target_duals
+        duals = self._duals - self._factor.T @ (self._through.T @ target_duals)
         return self._rows.T @ duals + self._target.T @ target_duals
 
 

@@ -19,7 +19,7 @@ class Recipe:
     """A key of ROW_STEPS."""
     z_score: bool = False
     shared: bool = False
-    """Fitted on the sources and applied to every domain, so it assumes nothing of the target's class shares."""
+    """Fitted on the sources and applied to every domain, so the class shares may differ."""
     damped: bool = False
     """The mean variance is added to each column's, so that rare words and dark pixels are not blown up."""
 

@@ -14,7 +14,7 @@ from .._classifiers.transduction import View, self_train
 from .._labels import UNLABELLED, one_hot
 from .._numerics.damping import Damping
 from .._numerics.geodesic import Geodesic
-from .._numerics.inverse import ridge_inverse
+from .._numerics.inverse import ridge_factor
 from .._numerics.pca import principal
 from .._numerics.spread import spread_rows
 from .._progress import Progress, Update
@@ -144,12 +144,12 @@ class SelfTraining(Method):
         wanted = np.vstack([scores, labels * np.ptp(scores, axis=1).mean()])
         ridge = np.repeat([0.01, 1.0], [len(target), len(anchors)])
         rows = np.vstack([target, anchors])
-        inverse = ridge_inverse(
+        factor = ridge_factor(
             rbf_kernel(rows, rows, gamma), ridge, lambda: progress(Update("Training the classifier"))
         )
         bias = scores.mean(0)
         kind = AngularKernel if self._angular else Kernel
-        return kind(self._classes, rows, inverse @ (wanted - bias), bias, gamma)
+        return kind(self._classes, rows, factor.T @ (factor @ (wanted - bias)), bias, gamma)
 
     def _explain(self, problem: Problem, progress: Progress) -> Iterable[Diagnostic]:
         if len(self._history) < 2:

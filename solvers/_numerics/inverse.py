@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 
-def inverse_factor(A: np.ndarray, pause: Callable[[], object] = lambda: None) -> np.ndarray:
+def inverse_factor(A: np.ndarray, pause: Callable[[], object]) -> np.ndarray:
     """The inverse M of A's Cholesky factor, so that ``M.T @ M`` is the inverse of A.
 
     By halves: matrix products do the work, which release the GIL, and ``pause`` can cancel between them.
@@ -22,11 +22,13 @@ def inverse_factor(A: np.ndarray, pause: Callable[[], object] = lambda: None) ->
     return M
 
 
-def ridge_inverse(
-    kernel: np.ndarray, ridge: float | np.ndarray, pause: Callable[[], object] = lambda: None
-) -> np.ndarray:
-    """The inverse of ``kernel`` with ``ridge`` added to its diagonal."""
+def ridge_factor(kernel: np.ndarray, ridge: float | np.ndarray, pause: Callable[[], object]) -> np.ndarray:
+    """The ``inverse_factor`` of ``kernel`` with ``ridge`` added to its diagonal."""
     A = kernel.astype(np.float64)
     A[np.diag_indices_from(A)] += ridge
-    M = inverse_factor(A, pause)
+    return inverse_factor(A, pause)
+
+
+def ridge_inverse(kernel: np.ndarray, ridge: float, pause: Callable[[], object]) -> np.ndarray:
+    M = ridge_factor(kernel, ridge, pause)
     return M.T @ M

@@ -22,3 +22,8 @@ def spread_rows(X: np.ndarray, most: int, codes: np.ndarray | None = None) -> np
         count = max(1, round(share * len(group)))
         chosen.append(group[((np.arange(count) + 0.5) * len(group) / count).astype(int)])
     return np.concatenate(chosen)
+
+
+def shuffled_rows(X: np.ndarray, seed: int = 0) -> np.ndarray:
+    """The row indices in a random order, which puts the same rows first however they were given."""
+    return np.random.default_rng(seed).permutation(content_order(X))

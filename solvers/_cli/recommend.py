@@ -1,0 +1,126 @@
+"""shiftlens-cli recommend."""
+
+import argparse
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from .._data.names import listed
+from .._errors import ShiftlensError
+from .._experiment.keep.tables import check_table_name
+from .._experiment.recommend.answer import RANKING_CAVEAT, Answer
+from .._experiment.recommend.search import search
+from .._experiment.recommend.text import candidate_table, feature_table, report_text, source_table
+from .._experiment.settings import Experiment, Settings
+from .._measures.shift import Shift
+from .._progress import Progress, Update
+from .reading import add_reader_arguments, load_named
+from .terminal import Report, table
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--source", metavar="FILE", nargs="+", action="extend", required=True, help="repeatable")
+    add("--target", metavar="FILE", required=True, help="its labels serve for scoring only, unless allowed")
+    add(
+        "--target-per-class",
+        metavar="N",
+        type=lambda text: int(text) if text.isdecimal() else text,
+        default=0,
+        help="learn from N target labels a class, or from all",
+    )
+    add("--max-rows", metavar="N", type=int, default=0, help="sample N rows of each domain")
+    add("--pca", metavar="N", type=int, default=0, help="reduce to N features first")
+    add("--seed", type=int, default=0, help="of the sampling")
+    add("--out", type=Path, metavar="FILE", help="predictions and confidences: .csv, .npz or .mat")
+    add_reader_arguments(parser)
+
+
+def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
+    if arguments.out:
+        check_table_name(arguments.out)
+    *sources, target = files = [
+        load_named(spec, arguments, progress) for spec in (*arguments.source, arguments.target)
+    ]
+    if len(target.domains) > 1:
+        names = listed(domain.name for domain in target.domains)
+        raise ShiftlensError(f"{arguments.target} holds several domains: {names}. Pick one as FILE::DOMAIN.")
+    given = {name: getattr(arguments, name) for name in ("target_per_class", "max_rows", "pca", "seed")}
+    domains = tuple(domain for loaded in sources for domain in loaded.domains)
+    answer = _search_until_stopped(Experiment(domains, target.domains[0], Settings(**given)), progress)
+    notes = [note for loaded in files for note in loaded.reading.notes]
+    if not answer.known.any() and 0 < (answer.truth >= 0).sum() < len(answer.rows):
+        notes.append("The target is partly labelled. To learn from its labels, add --target-per-class all.")
+    answer = replace(answer, notes=tuple(dict.fromkeys([*notes, *answer.notes])))
+    if arguments.out:
+        answer.save(arguments.out)
+    problems = [] if answer.complete else ["stopped; this is the best answer so far."]
+    return Report(_text(answer, arguments.out), _facts(answer), problems)
+
+
+def _search_until_stopped(experiment: Experiment, progress: Progress) -> Answer:
+    so_far = None
+
+    def listen(update: Update) -> None:
+        nonlocal so_far
+        so_far = update.detail if isinstance(update.detail, Answer) else so_far
+        progress(update)
+
+    try:
+        return search(experiment, listen)
+    except KeyboardInterrupt:
+        if so_far is None:
+            raise
+        return so_far
+
+
+def _text(answer: Answer, out: Path | None) -> str:
+    tables = [feature_table(answer), source_table(answer), candidate_table(answer)]
+    parts = [report_text(answer), *(table([each.header, *each.rows]) for each in tables if each)]
+    ending = [RANKING_CAVEAT, ""]
+    if len(answer.to_label):
+        ending.append(f"Rows most worth labelling, from 1: {listed(answer.rows[answer.to_label] + 1, 20)}")
+    ending.append(
+        f"Wrote the predictions to {out}" if out else "For the predictions, add --out FILE or --json."
+    )
+    return "\n".join(["\n\n".join(parts), *ending])
+
+
+def _shift_facts(shift: Shift | None) -> dict[str, Any] | None:
+    return shift and {"size": shift.size, "auc": shift.auc, "mmd": shift.mmd, "p_value": shift.p_value}
+
+
+def _facts(answer: Answer) -> dict[str, Any]:
+    candidates = [answer.candidate_facts(candidate) for candidate in answer.ranked]
+    report, ranking = answer.source_report, None
+    if report is not None:
+        measures = [
+            {"name": name, "rod": report.rod_of(index), "shift": _shift_facts(report.shifts[index])}
+            for index, name in enumerate(report.names)
+        ]
+        ranking = {"sources": measures, "verdict": report.verdict(), "pooling": report.pooling()}
+    return {
+        "method": answer.ranked[0].plan.settings.method,
+        "settings": candidates[0]["settings"],
+        "sources": candidates[0]["sources"],
+        "target": answer.experiment.target.name,
+        "reason": answer.reason,
+        "complete": answer.complete,
+        "accuracy": candidates[0]["accuracy"],
+        "baseline_accuracy": answer.baseline_accuracy(),
+        "scored_rows": (answer.truth >= 0).sum(),
+        "target_labels_used": answer.known.sum(),
+        "shift": {
+            "before": _shift_facts(answer.before),
+            "after": _shift_facts(answer.after),
+            "features": [asdict(feature) for feature in answer.features],
+        },
+        "source_ranking": ranking,
+        "candidates": candidates,
+        "warnings": answer.warnings(),
+        "notes": answer.notes,
+        "rows_to_label": answer.rows[answer.to_label] + 1,
+        "rows": answer.rows + 1,
+        "predictions": answer.predictions,
+        "confidences": answer.confidence.round(4),
+    }

@@ -1,0 +1,107 @@
+"""Ranking the candidates.
+
+The situation names the candidate to expect most of, and evidence overrules it only when it is clear:
+circular validation alone favours whatever is easy to undo, right or wrong.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from .attempt import Guess
+from .plans import Plan
+from .situation import Situation
+from .validation import Evidence, share_right
+
+_HELD_OUT_MARGIN = 0.02
+_CIRCULAR_MARGIN = 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    plan: Plan
+    guess: Guess
+    evidence: Evidence = field(default_factory=Evidence)
+
+
+def objection(plan: Plan, situation: Situation) -> str:
+    """Why the situation speaks against ``plan``, or "" if it does not."""
+    if situation.far:
+        return "" if plan.recentres else "leaves the offset in place"
+    if plan.assumes_equal_shares and situation.few_rows:
+        return "needs more target rows"
+    if plan.assumes_equal_shares and (situation.skewed or situation.shares is None):
+        return "assumes equal class shares"
+    return ""
+
+
+def _expectation(situation: Situation) -> tuple[list[str], str]:
+    """The keys of the plans to prefer, in order, and the reason."""
+    if situation.far:
+        reason = (
+            "The target lies far from every mix of the source classes, so each domain is centred on its own"
+        )
+        if situation.wide:
+            return ["self-training", "z-score"], f"{reason}, and the target's clusters refine the labels."
+        return ["z-score", "self-training"], f"{reason}. On a table, a linear model carries over best."
+    if not situation.wide:
+        reason = "The data is a table, and the target lies within the sources' range: adapting is a risk."
+        return ["unadapted", "spreading", "self-training"], reason
+    if situation.few_rows:
+        reason = "The target has too few rows to learn from"
+    elif not situation.shifted:
+        reason = "No shift was found"
+    elif situation.skewed:
+        reason = "The class shares seem to differ"
+    else:
+        reason = (
+            "The domains differ but their class shares do not seem to, so the target's clusters can help."
+        )
+        return ["self-training", "spreading", "unadapted"], reason
+    return ["spreading", "unadapted"], f"{reason}, so the target is neither recentred nor balanced."
+
+
+def clearly_better(first: np.ndarray | None, second: np.ndarray | None, margin: float, z: float = 2) -> bool:
+    """By ``margin``, and by ``z`` standard errors of a sign test on the rows where just one is right."""
+    if first is None or second is None:
+        return False
+    lead = int(first.sum()) - int(second.sum())
+    return lead > margin * len(first) and lead > z * np.sqrt(np.sum(first != second))
+
+
+def _overrules(rival: Evidence, favourite: Evidence, situation: Situation) -> str:
+    if clearly_better(rival.held_out, favourite.held_out, _HELD_OUT_MARGIN):
+        worse_back = clearly_better(favourite.circular, rival.circular, _CIRCULAR_MARGIN)
+        return "" if worse_back else "on held-out source rows"
+    # A target that lacks classes cannot teach them back, so the way back then proves nothing.
+    fair = situation.shifted and not (situation.skewed or situation.few_rows)
+    if fair and clearly_better(rival.circular, favourite.circular, _CIRCULAR_MARGIN):
+        worse_at_home = clearly_better(favourite.held_out, rival.held_out, _HELD_OUT_MARGIN)
+        return "" if worse_at_home else "in circular validation"
+    return ""
+
+
+def rank(candidates: Sequence[Candidate], situation: Situation) -> tuple[list[Candidate], str]:
+    """The choice, then the others by their evidence, with those objected to last; and why it was chosen."""
+    preferred, reason = _expectation(situation)
+
+    def by_evidence(candidate: Candidate) -> tuple[float, bool, float]:
+        known, circular = map(share_right, (candidate.evidence.known, candidate.evidence.circular))
+        return -(known or 0), bool(objection(candidate.plan, situation)), -(circular or 0)
+
+    ranked = sorted(candidates, key=by_evidence)
+    trusted = [c for c in ranked if not objection(c.plan, situation) and c.plan.key != "target-only"]
+    trusted.sort(key=lambda c: preferred.index(c.plan.key) if c.plan.key in preferred else len(preferred))
+    favourite = chosen = (trusted or ranked)[0]
+    if favourite.plan.key != preferred[0]:
+        reason = "It is the safest of the candidates that have run."
+    for rival in trusted[1:]:
+        # Source rows have no shift, so they cannot tell how much one method should adapt.
+        variant = rival.plan.settings.method == chosen.plan.settings.method
+        if not variant and (where := _overrules(rival.evidence, chosen.evidence, situation)):
+            reason, chosen = f'It did clearly better than "{chosen.plan.title}" {where}.', rival
+    if clearly_better(ranked[0].evidence.known, chosen.evidence.known, 0, z=1.5):
+        reason = f'It did clearly better than "{chosen.plan.title}" on the known target labels.'
+        chosen = ranked[0]
+    return [chosen, *(candidate for candidate in ranked if candidate is not chosen)], reason
