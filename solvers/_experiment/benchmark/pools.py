@@ -5,13 +5,14 @@ sums in one order, so the numbers do not depend on the pool.
 """
 
 import os
+import shutil
 import signal
 import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -59,14 +60,16 @@ _workbench: Workbench | None = None
 def _start_worker(shared: Path, parent: int) -> None:
     global _workbench
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the parent too, which ends its workers
-    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
-    _workbench = Workbench([replace(domain) for domain in joblib.load(shared, mmap_mode="c")])
+    threading.Thread(target=_exit_with, args=(parent, shared.parent), daemon=True).start()
+    _workbench = Workbench(joblib.load(shared, mmap_mode="c"))
 
 
-def _exit_with(parent: int) -> None:
+def _exit_with(parent: int, folder: Path) -> None:
+    """If the parent is killed, clear up after it."""
     try:
         psutil.Process(parent).wait()
     finally:
+        shutil.rmtree(folder, ignore_errors=True)
         os._exit(1)
 
 

@@ -30,6 +30,8 @@ class Contender:
     settings: Settings
     grid: Grid
     """The values that cross-validation chooses among. Ties go to the earlier."""
+    shortcuts: Mapping[str, Any]
+    """Parameters that hold only during cross-validation."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,8 @@ class Protocol:
     seed: int = 0
     parameters: Mapping[str, Grid] = field(default_factory=dict)
     """By method id. One value fixes a parameter, and several are cross-validated."""
+    shortcuts: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """By method id: values that make cross-validation's fits cheaper, for parameters that nobody has set."""
     split_files: str = ""
     """A folder of published splits, to use in place of random ones."""
     background: str | None = None
@@ -97,7 +101,10 @@ class Protocol:
         )
         grid = {parameter: options for parameter, options in values.items() if len(options) > 1}
         title = f"{entry.title} ({', '.join(assignments)})" if assignments else entry.title
-        return Contender(name, title, settings, grid)
+        shortcuts = {
+            key: value for key, value in self.shortcuts.get(method_id, {}).items() if key not in values
+        }
+        return Contender(name, title, settings, grid, shortcuts)
 
     def with_parameters(self, assignments: Sequence[str]) -> "Protocol":
         """From texts such as ``gfk.n_components=20`` and ``rdalr.alpha=2/4/8``."""
@@ -150,7 +157,6 @@ def _reconstruction(**more: tuple[Any, ...]) -> dict[str, Grid]:
         "alpha_unit": ("collapse",),
         "start": ("class-means",),
         "output": ("blended",),
-        "tol": (0.01,),
     }
     return {"rdalr": values, "ndar": values}
 
@@ -168,6 +174,7 @@ _RDALR_SINGLE = Protocol(
     metric="class-mean",
     spread="deviation",
     parameters=_reconstruction(),
+    shortcuts={"rdalr": {"tol": 0.01}, "ndar": {"tol": 0.01}},
 )
 
 PROTOCOLS = {

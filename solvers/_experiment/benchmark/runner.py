@@ -1,16 +1,18 @@
 """Running many trials: skipping the finished, keeping each as it ends, and outliving those that fail."""
 
+import math
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 
 import joblib
 from threadpoolctl import threadpool_limits
 
 from ..._domain import Domain
-from ..._errors import ShiftlensError, describe
+from ..._errors import Cancelled, ShiftlensError, describe
 from ..._progress import Progress, Update
 from .plan import Study, Trial
 from .pools import Pool, dask_pool, process_pool
@@ -19,6 +21,8 @@ from .trial import Score, Workbench
 
 _STAGE = "Running trials"
 _POLL_SECONDS = 0.05
+_HEAD_START_SECONDS = 1.5
+"""About as long as a process takes to start."""
 _DIED = "Its process died, most likely for lack of memory. Run fewer jobs, or reduce the features by PCA."
 
 
@@ -27,7 +31,8 @@ class Execution:
     """How to run trials. None of it changes a result."""
 
     jobs: int | None = None
-    """Worker processes. None is one a core, and 0 runs the trials in the calling thread."""
+    """Worker processes; 0 runs the trials in the calling thread. None begins there, so that a small run
+    waits for no process, and soon moves to one a core."""
     scheduler: str = ""
     """A Dask scheduler's address, to run there instead."""
     fresh: bool = False
@@ -74,13 +79,31 @@ def _scores(
     if execution.scheduler:
         with dask_pool(domains, execution.scheduler) as pool:
             yield from _drain(pool, waiting, 2 * pool.size, tick)
-    elif execution.jobs == 0:
-        workbench = Workbench(domains)
-        with threadpool_limits(1):
-            for trial in waiting:
-                yield trial, workbench.score(trial, lambda _: tick())
-    else:
-        yield from _in_processes(domains, waiting, execution.jobs or joblib.cpu_count(), tick)
+        return
+    if not execution.jobs:
+        yield from _here(domains, waiting, math.inf if execution.jobs == 0 else _HEAD_START_SECONDS, tick)
+    yield from _in_processes(domains, waiting, execution.jobs or joblib.cpu_count(), tick)
+
+
+def _here(
+    domains: Sequence[Domain], waiting: deque[Trial], seconds: float, tick: Callable[[], None]
+) -> Iterator[tuple[Trial, Score]]:
+    """In the calling thread, for ``seconds`` at most. A trial that is cut short stays waiting."""
+    workbench, deadline = Workbench(domains), time.monotonic() + seconds
+
+    def progress(_: Update) -> None:
+        tick()
+        if time.monotonic() > deadline:
+            raise _OutOfTime
+
+    with threadpool_limits(1), suppress(_OutOfTime):
+        while waiting:
+            score = workbench.score(waiting[0], progress)
+            yield waiting.popleft(), score
+
+
+class _OutOfTime(Cancelled):
+    pass
 
 
 def _in_processes(

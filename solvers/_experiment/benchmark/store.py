@@ -52,6 +52,7 @@ class TrialStore:
             [self._digests[index] for index in (*trial.task.sources, trial.task.target)],
             trial.contender.settings.as_json(),
             list(trial.contender.grid.items()),
+            trial.contender.shortcuts,
             trial.C,
             trial.folds,
             trial.precision,

@@ -44,7 +44,11 @@ class Workbench:
     """The domains in a worker, with the preprocessing and subspaces that its trials have in common."""
 
     def __init__(self, domains: Sequence[Domain]) -> None:
-        self._domains = tuple(domains)
+        # An array off the network may be unaligned, which changes the order of NumPy's sums.
+        self._domains = tuple(
+            replace(d, X=np.require(d.X, requirements="A")) if isinstance(d.X, np.ndarray) else d
+            for d in domains
+        )
         self._threads = threading.local()  # a Dask worker runs several trials at once
 
     def __reduce__(self) -> tuple[type["Workbench"], tuple[Sequence[Domain]]]:
@@ -68,7 +72,7 @@ class Workbench:
         experiment = Experiment(sources, self._domains[trial.task.target], settings, trial.split)
         if grid or len(trial.C) > 1:
             problem = prepare(experiment, settings.build_method(), progress).problem
-            settings = tuned(problem, settings, grid, trial.C, trial.folds, progress)
+            settings = tuned(problem, trial.contender, trial.C, trial.folds, progress)
         result = run(replace(experiment, settings=settings), progress, baseline=False)
         if result.after is None or result.after.accuracy is None:
             raise ShiftlensError("The split leaves no labelled row to train on, or none to test.")

@@ -11,26 +11,27 @@ from ..._labels import UNLABELLED
 from ..._methods.base import Problem
 from ..._progress import Progress
 from ..settings import Settings
-from .protocols import Grid
+from .protocols import Contender
 
 Merit = tuple[float, float]
 """The held-out rows classified correctly, and for ties the sum of the true class's reciprocal ranks."""
 
 
 def tuned(
-    problem: Problem, settings: Settings, grid: Grid, C: Sequence[float], folds: int, progress: Progress
+    problem: Problem, contender: Contender, C: Sequence[float], folds: int, progress: Progress
 ) -> Settings:
-    """``settings`` with the best values. Parameters are searched one after another, each with every C."""
-    held_out = deal_folds(problem, folds)
-    best, best_merit = _with_best_C(problem, settings, C, held_out, progress)
-    for name, options in grid.items():
+    """Its settings with the best values. Parameters are searched one after another, each with every C."""
+    held_out, given = deal_folds(problem, folds), contender.settings
+    hurried = replace(given, parameters={**given.parameters, **contender.shortcuts})
+    best, best_merit = _with_best_C(problem, hurried, C, held_out, progress)
+    for name, options in contender.grid.items():
         start = best
         for value in options[1:]:
             candidate = replace(start, parameters={**start.parameters, name: value})
             candidate, merit = _with_best_C(problem, candidate, C, held_out, progress)
             if merit > best_merit:
                 best, best_merit = candidate, merit
-    return best
+    return replace(best, parameters={name: best.parameters[name] for name in given.parameters})
 
 
 def deal_folds(problem: Problem, folds: int) -> list[np.ndarray]:

@@ -1,0 +1,135 @@
+import csv
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy.stats import sem
+
+from shiftlens.solvers._cli.main import main
+from shiftlens.solvers._experiment.benchmark import export
+from shiftlens.solvers._experiment.benchmark.plan import Study
+from shiftlens.solvers._experiment.benchmark.protocols import PROTOCOLS
+from shiftlens.solvers._experiment.benchmark.runner import Execution, Finished
+from shiftlens.solvers._experiment.benchmark.summary import Tally, tallied
+from shiftlens.solvers._experiment.benchmark.trial import Score
+from shiftlens.solvers._progress import silent
+
+FIGURES = {"nc": [0.50, 0.60, 0.70], "gfk": [0.54, 0.55, 0.56], "pca": [0.53, 0.53, 0.53]}
+
+
+def made_up(domains, leave_out=0, **changes):
+    protocol = replace(PROTOCOLS["gfk-unsupervised"], methods=tuple(FIGURES), trials=3, **changes)
+    study = Study(domains, protocol)
+    tally = Tally(study, study.tasks())
+    trials = study.trials(tally.tasks)[leave_out:]
+    tally.add(Finished(t, Score(FIGURES[t.contender.name][t.number - 1], 0.25)) for t in trials)
+    return tally
+
+
+def read_csv(path):
+    with Path(path).open(encoding="utf-8", newline="") as stream:
+        return list(csv.DictReader(stream))
+
+
+def test_cells_and_the_best_group(domains):
+    table = made_up(domains[:2]).table()
+    cell = table.cells[0][1]
+    assert (cell.mean, cell.error, cell.deviation) == pytest.approx((0.6, sem(FIGURES["nc"]), 0.1))
+    assert (cell.text("error"), cell.text("deviation")) == ("60.0 ± 5.8", "60.0 ± 10.0")
+    assert table.best == {(row, column) for row in (0, 1) for column in range(3)}
+    assert made_up(domains[:2], metric="class-mean").table().cells[0][1].mean == 0.25
+
+
+def test_the_mean_takes_only_trials_that_every_task_has(domains):
+    table = made_up(domains[:2], leave_out=1).table()
+    assert [(cell.count, cell.mean) for cell in table.cells[0]] == [(2, pytest.approx(0.65))] * 2 + [(3, 0.6)]
+    assert "2 of 3 trials" in export.markdown(table)
+
+
+def test_names_stay_text_in_every_export(domains, tmp_path):
+    tally = made_up(
+        [replace(domains[0], name="=a|b_c"), replace(domains[1], name="50%\n&\\<x>")], tasks="last"
+    )
+    for suffix in ("csv", "md", "tex"):
+        export.write_table(tmp_path / f"table.{suffix}", tally)
+    assert read_csv(tmp_path / "table.csv")[0]["source"] == "'=a|b_c"
+    markdown, latex = ((tmp_path / name).read_text(encoding="utf-8") for name in ("table.md", "table.tex"))
+    assert "| Method | =a\\|b\\_c → 50% \\&\\\\\\<x\\> |" in markdown
+    assert "| Naive combination | **60.0 ± 5.8** |" in markdown
+    assert r"=a\textbar{}b\_c $\rightarrow$ 50\% \&\textbackslash{}\textless{}x\textgreater{} \\" in latex
+    assert r"Naive combination & \textbf{60.0 $\pm$ 5.8} \\" in latex
+    assert latex.isascii()
+
+
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+def test_every_protocol_writes_a_row_a_trial(protocol, files, tmp_path, capsys):
+    quick = ["--trials", "1", "--folds", "2", "--jobs", "1", "--tasks", "last"]
+    quick += ["--target-per-class", "5/10"] * (protocol == "rdalr-web")
+    chosen = files if protocol == "rdalr-multi" else files[:2]
+    assert (
+        main(["bench", "--protocol", protocol, *quick, "--out", str(tmp_path / "r.csv"), *chosen, "--json"])
+        == 0
+    )
+    rows, report = read_csv(tmp_path / "r.csv"), json.loads(capsys.readouterr().out)
+    assert list(rows[0])[:5] == ["method", "source", "target", "trial", "accuracy"]
+    assert tuple(dict.fromkeys(row["method"] for row in rows)) == PROTOCOLS[protocol].methods
+    assert [float(row["accuracy"]) for row in rows] == [row["accuracy"] for row in report["summary"]]
+    assert all(0.4 < float(row["accuracy"]) <= 1 for row in rows)
+    if protocol.startswith("rdalr"):
+        assert rows[-1]["accuracy"] == rows[-1]["class_mean_accuracy"]
+        assert {"alpha", "C"} <= set(report["rows"][-1]["chosen"])
+
+
+def test_the_command_reports_a_failing_method_and_still_writes_the_rest(files, tmp_path, capsys):
+    methods = ["--method", "target-only", "--method", "gfk", "--set", "gfk.n_components=2", "--jobs", "1"]
+    assert main(["bench", "--protocol", "full", *methods, "--out", str(tmp_path / "r.csv"), *files]) == 1
+    rows, printed = read_csv(tmp_path / "r.csv"), capsys.readouterr()
+    assert [bool(row["accuracy"]) for row in rows] == [False] * 6 + [True] * 6
+    assert json.loads(rows[-1]["chosen"]) == {"n_components": 2}
+    assert "Target only failed in 2 trials" in printed.err
+    assert "failed" in printed.out
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--out", "{0}"], "one of the feature files"),
+        (["--out", "{0}/no/rows.csv"], "Cannot write"),
+        (["--table", "table.xls"], ".csv, .md or .tex"),
+        (["--set", "alpha=0.5"], "METHOD.NAME=VALUE"),
+        (["--C", "big"], "--C must be numbers"),
+        (["--jobs", "0"], "--jobs must be"),
+    ],
+)
+def test_bad_flags_are_refused_before_any_trial(flags, cause, files, capsys, private_folders):
+    assert main(["bench", "--protocol", "full", *files, *(flag.format(files[0]) for flag in flags)]) == 1
+    assert cause in capsys.readouterr().err
+    assert not list(private_folders.rglob("*.json"))
+
+
+@pytest.mark.parametrize(
+    ("name", "methods", "trials"),
+    [
+        ("gfk-unsupervised", ("source-only", "sgf", "gfk", "gfk-pls"), 20),
+        ("gfk-semi-supervised", ("nc", "sgf", "gfk", "gfk-pls", "gfk-pls-pls"), 20),
+        ("gfk-semi-supervised", ("metric",), 1),
+    ],
+)
+def test_each_row_of_the_gfk_papers_tables_is_reached(surf, name, methods, trials):
+    study = Study(
+        list(surf.values()), replace(PROTOCOLS[name], tasks="paper", methods=methods, trials=trials)
+    )
+    table = tallied(study, study.tasks(), Execution(jobs=0), silent).table()
+    assert len(table.column_names) == 1 + 8
+    assert np.min([cells[0].mean - cells[0].paper for cells in table.cells]) > -0.015
+
+
+def test_rdalr_beats_naive_combination_under_an_svm(surf):
+    protocol = replace(
+        PROTOCOLS["rdalr-single"], tasks="paper", methods=("nc", "rdalr:alpha=4"), trials=1, C=(8.0,)
+    )
+    study = Study(list(surf.values()), protocol)
+    naive, rdalr = tallied(study, study.tasks(), Execution(jobs=0), silent).table().cells
+    assert rdalr[0].mean > naive[0].mean + 0.02
