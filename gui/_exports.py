@@ -4,21 +4,22 @@ from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from PyQt6.QtCore import QObject, pyqtSignal
+from PyQt6.QtCore import QObject
 from PyQt6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from ..solvers._charts import Chart
 from ..solvers._errors import describe
+from ._qt import Owned, signal
 from ._worker import Worker
 
 FIGURE_KINDS = {".pdf": "PDF", ".svg": "SVG", ".png": "PNG image"}
 
 
-class Writer(QObject):
+class Writer(Owned):
     """Writes files one after another. A later one never replaces an earlier, as other jobs do."""
 
-    written = pyqtSignal(str)
-    failed = pyqtSignal(str)
+    written = signal(str)
+    failed = signal(str)
 
     def __init__(self, parent: QObject | None) -> None:
         super().__init__(parent)

@@ -8,10 +8,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from PyQt6.QtCore import QObject, QTimer, pyqtSignal
+from PyQt6.QtCore import QObject, QTimer
 
 from ..solvers._errors import Cancelled, ShiftlensError, ShiftlensWarning, describe
 from ..solvers._progress import Progress, Update
+from ._qt import Owned, signal
 
 T = TypeVar("T")
 
@@ -40,19 +41,19 @@ class _Job:
             self.details.append(update.detail)
 
 
-class Worker(QObject):
+class Worker(Owned):
     """Runs one job at a time. Every callback and signal arrives on the window's thread.
 
     Nothing is heard from a job once it has been stopped or replaced.
     """
 
-    busy_changed = pyqtSignal(bool)
-    progressed = pyqtSignal(object)
+    busy_changed = signal(bool)
+    progressed = signal(object)
     """The newest Update, some 30 times a second at most."""
-    failed = pyqtSignal(str)
+    failed = signal(str)
     """The message of a job that has no ``on_error`` of its own."""
-    stopped = pyqtSignal()
-    _ended = pyqtSignal()
+    stopped = signal()
+    _ended = signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -89,9 +90,14 @@ class Worker(QObject):
         """Ask the job to end at its next report. ``busy`` stays true until it has."""
         if self._current is not None and (self._next is not None or not self._current.cancelled):
             self._deliver_progress()
-            self._next = None
-            self._current.cancelled = True
+            self.abandon()
             self.stopped.emit()
+
+    def abandon(self) -> None:
+        """Stop without a word, because the job's answer is no longer wanted."""
+        self._next = None
+        if self._current is not None:
+            self._current.cancelled = True
 
     def wait(self, seconds: float) -> None:
         if self._current is not None and self._current.thread is not None:

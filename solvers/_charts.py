@@ -129,6 +129,7 @@ class Regions:
 
     codes: np.ndarray
     extent: tuple[float, float, float, float]
+    in_colour: bool = True
 
 
 Chart = Curves | Heatmap | Scatter

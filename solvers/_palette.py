@@ -67,6 +67,17 @@ def point_colours(chart: Scatter) -> tuple[np.ndarray, np.ndarray]:
     return table, steps.round().astype(int)
 
 
+def region_pixels(chart: Scatter) -> np.ndarray:
+    """RGBA bytes: the classes' colours where the points have them too, and otherwise shades of grey."""
+    assert chart.regions is not None
+    count = int(chart.regions.codes.max()) + 1
+    if chart.regions.in_colour:
+        table = np.column_stack([rgb([category(code) for code in range(count)]), np.full(count, 42)])
+    else:
+        table = np.column_stack([rgb([GREY] * count), np.linspace(0, 50, count)])
+    return table.astype(np.uint8)[chart.regions.codes]
+
+
 def drawing_order(chart: Scatter) -> np.ndarray:
     """The visible points, mixed so that no domain hides another; grey ones below and selected ones on top."""
     count = len(chart.points)

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PyQt6.QtCore import QPointF, Qt, pyqtSignal
+from PyQt6.QtCore import QPointF, Qt
 from PyQt6.QtGui import QResizeEvent
 
 from ...solvers import _palette
 from ...solvers._charts import Curves, Heatmap
+from .._qt import signal
 from .._text import rich
 from . import curves
 from .heatmap import HeatmapItem
@@ -19,10 +20,10 @@ from .pane import Pane
 
 
 class ChartView(Pane):
-    cell_clicked = pyqtSignal(int, int)
-    marker_moved = pyqtSignal(str, float)
+    cell_clicked = signal(int, int)
+    marker_moved = signal(str, float)
     """The parameter that the marker sets, and where it was dropped."""
-    cursor_moved = pyqtSignal(int)
+    cursor_moved = signal(int)
 
     def __init__(self, empty_text: str = "") -> None:
         super().__init__(empty_text)
@@ -145,8 +146,8 @@ class ChartView(Pane):
         left.setTicks(self._ticks(down, margin))
         left.setWidth(margin + metrics.height() + 16 if down else None)
         bottom.setTicks(self._ticks(across, max(room, 3 * metrics.averageCharWidth())))
-        few = isinstance(chart, Curves) and chart.counts_along_x()
-        few = few and max((np.max(series.x, initial=0) for series in chart.series), default=0) <= 12
+        counted = chart.series if isinstance(chart, Curves) and chart.counts_along_x() else ()
+        few = counted and all(np.max(series.x, initial=0) <= 12 for series in counted)
         bottom.setTickSpacing(*((1, 1) if few else (None, None)))
 
     def _ticks(self, names: Sequence[str], room: int) -> list[list[tuple[int, str]]] | None:

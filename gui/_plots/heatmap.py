@@ -19,7 +19,8 @@ class HeatmapItem(pg.GraphicsObject):
         known = np.isfinite(chart.values)
         colours = _palette.ramp(stops, (np.where(known, chart.values, low) - low) / (high - low))
         pixels = np.dstack([colours, 255 * known]).astype(np.uint8)
-        self._image = QImage(pixels.tobytes(), *known.shape[::-1], QImage.Format.Format_RGBA8888).copy()
+        rows, columns = known.shape
+        self._image = QImage(pixels.tobytes(), columns, rows, QImage.Format.Format_RGBA8888).copy()
 
     def boundingRect(self) -> QRectF:
         return QRectF(-0.5, -0.5, self._image.width(), self._image.height())

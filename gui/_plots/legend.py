@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pyqtgraph as pg
-from PyQt6.QtCore import QLineF, QRectF, QSize, Qt, pyqtSignal
+from PyQt6.QtCore import QLineF, QRectF, QSize, Qt
 from PyQt6.QtGui import QColor, QIcon, QKeyEvent, QPainter, QPixmap, QResizeEvent
 from PyQt6.QtWidgets import QFrame, QListView, QListWidget, QListWidgetItem
 from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 
 from ...solvers import _palette
+from .._qt import signal
 from .._text import rich
 
 SYMBOLS = dict(zip(map(_palette.shape, range(8)), ("o", "t1", "s", "d", "t", "+", "x", "star"), strict=True))
@@ -25,7 +26,7 @@ class Entry:
 
 
 class Legend(QListWidget):
-    toggled = pyqtSignal()
+    toggled = signal()
 
     def __init__(self, most_rows: int = 3) -> None:
         super().__init__()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PyQt6.QtCore import QEvent, Qt
 from PyQt6.QtGui import QColor, QPalette
@@ -16,12 +17,27 @@ from .._text import ElidedLabel, plain_label, rich
 _SIDES = ("left", "bottom")
 
 
+class _Axis(pg.AxisItem):
+    def logTickValues(self, minVal: float, maxVal: float, size: float, stdTicks: Any) -> Any:
+        """pyqtgraph labels all nine steps of a decade, which overlap on a short axis."""
+        decades = np.arange(np.floor(minVal), np.ceil(maxVal) + 1)
+        room = size / max(maxVal - minVal, 1e-9)
+        if room > 500:
+            return stdTicks
+        if room > 70:
+            return [(1, (decades[:, None] + np.log10([1, 2, 5])).ravel().tolist())]
+        step = np.ceil((60 if self.orientation == "bottom" else 20) / max(room, 1e-9))
+        return [(step, decades[decades % step == 0].tolist())]
+
+
 class Pane(QWidget):
     def __init__(self, empty_text: str = "", view_box: Any = None) -> None:
         super().__init__()
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
-        self.canvas: Any = pg.PlotWidget(viewBox=view_box, enableMenu=False)
+        self.canvas: Any = pg.PlotWidget(
+            viewBox=view_box, enableMenu=False, axisItems={side: _Axis(side) for side in _SIDES}
+        )
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.canvas.setMinimumSize(120, 90)
         self.plot: Any = self.canvas.getPlotItem()

@@ -10,7 +10,7 @@ from .._domain import Domain
 def spoiled_digits(rng: np.random.Generator, blur: float, thickness: int, noise: float) -> list[Domain]:
     pixels, labels = map(np.asarray, load_digits(return_X_y=True))
     doubling = ndimage.zoom(np.eye(8), (2, 1), order=1)
-    images = doubling @ pixels.reshape(-1, 8, 8) @ doubling.T / 16
+    images = np.asarray(doubling @ pixels.reshape(-1, 8, 8) @ doubling.T) / 16
     faults = {
         "plain": lambda batch: batch,
         "blurred": lambda batch: ndimage.gaussian_filter(batch, (0, blur, blur)),

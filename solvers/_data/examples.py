@@ -48,7 +48,7 @@ class Example:
 @cache
 def examples() -> dict[str, Example]:
     stored = tomllib.loads(resources.files("shiftlens.assets").joinpath("examples.toml").read_text("utf-8"))
-    seed = Knob("Seed", 0, 0, 999_999, "The seed of the random draw.")
+    seed = Knob("Seed", 0, 0, 1000, "The seed of the random draw.")
     for entry in stored.values():
         entry["knobs"] = {**{name: Knob(*knob) for name, knob in entry["knobs"].items()}, "seed": seed}
     return {name: Example(**entry) for name, entry in stored.items()}

@@ -108,7 +108,7 @@ def _draw_curves(axes: Axes, chart: Curves) -> None:
         _legend(axes, entries)
 
 
-def _colour_bar(axes: Axes, stops: tuple[str, ...], low: float, high: float, label: str) -> ScalarMappable:
+def _colour_bar(axes: Axes, stops: tuple[str, ...], low: float, high: float, label: str) -> Any:
     scale = ScalarMappable(Normalize(low, high), LinearSegmentedColormap.from_list("", stops))
     axes.figure.colorbar(scale, ax=axes, label=_text(label))
     return scale
@@ -138,8 +138,8 @@ def _draw_scatter(axes: Axes, chart: Scatter) -> None:
     opacity = np.full(len(indices), 0.8) if chart.selected is None else np.where(chart.selected, 1.0, 0.15)
     colours = np.column_stack([table[indices] / 255, opacity])
     if chart.regions is not None:
-        tints = _palette.rgb([_palette.category(code) for code in range(chart.regions.codes.max() + 1)])
-        axes.imshow(tints[chart.regions.codes], extent=chart.regions.extent, origin="lower", alpha=0.16)
+        pixels = _palette.region_pixels(chart)
+        axes.imshow(pixels, extent=chart.regions.extent, origin="lower", interpolation="bilinear")
     many = len(order) > 5000
     for batch in np.array_split(order, 8):  # a call takes one marker; batches keep the domains mixed
         for marker in np.unique(chart.markers[batch]):

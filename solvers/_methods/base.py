@@ -23,6 +23,10 @@ from .diagnostics import Diagnostic
 from .parameters import Parameter
 
 
+class NeedsTargetLabels(ShiftlensError):
+    pass
+
+
 @dataclass(frozen=True, eq=False)
 class Problem:
     """All that a fit may see: dense rows, which it must not write to, and class codes (or UNLABELLED)."""
@@ -150,9 +154,9 @@ class Method(BaseEstimator, ABC):
     def _fit_problem(self, problem: Problem, progress: Progress) -> Adaptation:
         self._check_parameters()
         if self._needs_target_labels() and (problem.target_codes == UNLABELLED).all():
-            raise ShiftlensError(
+            raise NeedsTargetLabels(
                 f"This method trains on some labelled target rows, and has none of {problem.target_name}. "
-                "Allow it a few target labels a class, or choose another method."
+                "Allow it a few labels a class (--target-per-class), or choose another method."
             )
         vars(self).pop("_maps", None)  # a fit that is cancelled must not leave the last one half standing
         self._notes: list[str] = []

@@ -15,7 +15,7 @@ import numpy as np
 
 from .._errors import ShiftlensError
 from .._progress import Progress, Update
-from .polar import polar_factor
+from .polar import FEW_FEATURES, polar_factor
 from .reduction import ReducedSource, Reduction
 from .shrinkage import shrink_rows, shrink_singular_values
 from .span import gram, row_norms
@@ -88,7 +88,8 @@ class SourceState:
             self.E = self.WS.copy()
             self.E[:, : len(sigma)] -= self.Z * self._sigma
         self.z_values = self.e_norms = np.zeros(0)
-        self.fit_residual = self.split_residual = self.turn = np.inf
+        self.fit_residual = self.split_residual = np.inf
+        self._turn, self.turning = np.zeros_like(source.axes[:FEW_FEATURES]), False
 
     def step(self, pull: np.ndarray | None, nu: float) -> None:
         """Update F, W, Z, E and the multipliers. ``pull`` is this source's part of ``J - U``."""
@@ -128,7 +129,9 @@ class SourceState:
         if self._options.least_squares_w:
             product /= self._source.singular_values**2
         before, self.turned_axes = self.turned_axes, polar_factor(product, self.turned_axes)
-        self.turn = _largest(self.turned_axes - before)
+        if len(before) <= FEW_FEATURES:
+            last, self._turn = self._turn, self.turned_axes - before
+            self.turning = _largest(self._turn) > _SETTLED and np.vdot(last, self._turn) >= 0
         self.WS = self._source.scores @ self.turned_axes.T
 
     def misfit_cost(self) -> float:
@@ -184,8 +187,8 @@ def solve(
         return np.concatenate([state.WS @ reduced - state.E @ reduced for state in states])
 
     # A growing mu freezes W, which in many dimensions keeps it from drifting. In two or three it would
-    # freeze W halfway through its turn, so there mu waits until W has settled.
-    patient = len(reduction.basis) <= 3 and not options.paper_start
+    # freeze W halfway through its turn, so there mu waits while W keeps turning one way.
+    patient = len(reduction.basis) <= FEW_FEATURES and not options.paper_start
     history: list[Iteration] = []
     for number in range(1, options.max_iter + 1):
         mu = min(state.mu for state in states)
@@ -203,7 +206,7 @@ def solve(
         progress(Update("Iterating", number, options.max_iter, replace(record, _project=project)))
         if max(record.residuals.values()) < options.tol:
             return states, history, StopReason.CONVERGED
-        turning = max(state.turn for state in states) > _SETTLED
+        turning = any(state.turning for state in states)
         if not (patient and turning and number <= options.max_iter // 2):
             for part in [*states, *filter(None, [joint])]:
                 part.grow(options.rho)

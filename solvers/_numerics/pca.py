@@ -31,7 +31,14 @@ def principal(parts: Sequence[np.ndarray], count: int, progress: Progress = sile
 
 def column_means(X: np.ndarray) -> np.ndarray:
     blocks = (X[rows] for rows in row_blocks(*X.shape))
-    return np.sum([np.ones(len(block), X.dtype) @ block for block in blocks], 0, np.float64) / len(X)
+    return np.array([np.ones(len(block), X.dtype) @ block for block in blocks], np.float64).sum(0) / len(X)
+
+
+def total_variance(parts: Sequence[np.ndarray]) -> float:
+    rows = sum(map(len, parts))
+    mean = np.sum([len(X) * column_means(X) for X in parts], 0) / rows
+    blocks = (X[block] - mean.astype(X.dtype) for X in parts for block in row_blocks(*X.shape))
+    return sum(float(np.vdot(block, block)) for block in blocks) / rows
 
 
 def scatter(parts: Sequence[np.ndarray], progress: Progress = silent) -> tuple[np.ndarray, np.ndarray]:
@@ -98,7 +105,7 @@ def _leading_eigenpairs(gram: np.ndarray, count: int, progress: Progress) -> tup
     if size > 200 and count <= size // 8:
         try:
             start = np.random.default_rng(0).standard_normal(size)
-            values, vectors = eigsh(aslinearoperator(gram), count, which="LA", v0=start, tol=1e-10)
+            values, vectors = eigsh(aslinearoperator(gram), count, which="LA", v0=start)
         except ArpackError:  # Lanczos gives up on a matrix of zeros
             values = None
     if values is None or vectors is None:

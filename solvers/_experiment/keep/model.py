@@ -54,9 +54,13 @@ class FittedModel:
             prepared.feature_names,
         )
 
+    def columns(self) -> Domain:
+        """A stand-in for the data that the model was fitted on, to match a new file's columns against."""
+        return Domain("the model", np.zeros((1, self.width)), feature_names=self.feature_names)
+
     def predict(self, domain: Domain, progress: Progress) -> np.ndarray:
         """The label of each row. Named columns may come in any order."""
-        own = Domain("the model", np.zeros((1, self.width)), feature_names=self.feature_names)
+        own = self.columns()
         (aligned, domain), _ = align([own, domain])
         if aligned.X.shape[1] < self.width:
             absent = [name for name in own.feature_names or () if name not in (aligned.feature_names or ())]

@@ -11,6 +11,7 @@ from ..._methods.base import Problem
 from ..._methods.diagnostics import Coupling, Diagnostic, OutlierScores, Page
 from ..._numerics.alm import Iteration
 from ..._numerics.geodesic import Geodesic
+from ..._numerics.pca import total_variance
 from ..._numerics.reuse import reusing
 from ..._progress import Progress, Update, quietly, silent
 from ..prepare import Prepared
@@ -41,7 +42,11 @@ class Scene:
 
     def scatter(self, side: Side, colouring: str, title: str = "", *, regions: bool = True) -> Scatter:
         chart = self.samples.scatter(self.views[side], side, colouring, title)
-        return replace(chart, regions=self.regions.get(side) if regions else None)
+        if not regions or side not in self.regions:
+            return chart
+        return replace(
+            chart, regions=replace(self.regions[side], in_colour=colouring in ("class", "prediction"))
+        )
 
     def at(self, frame: Frame) -> Projection:
         points = np.concatenate([frame.source_points, self.frame.points[len(frame.source_points) :]])
@@ -104,15 +109,16 @@ def _on_same_axes(frame: Projection, points: np.ndarray) -> Projection:
     if frame.axes is not None and len(frame.axes) <= 2:
         return replace(frame, points=points)
     x_label, y_label = (label.partition(" (")[0] for label in (frame.x_label, frame.y_label))
-    return replace(
-        frame, points=points, description="on the axes of Before", x_label=x_label, y_label=y_label
-    )
+    return replace(frame, points=points, description="same axes as Before", x_label=x_label, y_label=y_label)
 
 
 def _with_after_view(scene: Scene, result: Result, kind: str, progress: Progress) -> Scene:
     before, adapted = scene.frame, result.adapted
     if adapted.target is result.prepared.problem.target:  # the method works within the original space
         after = _on_same_axes(before, before.place(_parts(adapted)))
+        if adapted.target.shape[1] > 2:
+            share = after.points.var(0).sum() / (total_variance(_parts(adapted)) or 1)
+            after = replace(after, description=f"{after.description}, {share:.0%} of the variance")
     else:
         after = _project(adapted, kind, progress)
         flat = adapted.target.shape[1] == 2

@@ -38,6 +38,6 @@ def whole_figure(scene: Scene, scatters: Sequence[Scatter]) -> tuple[list[list[C
             rows[-1].append(page.charts[0])
         else:
             rows.append(list(page.charts))
-    return rows + [list(confusions)] * bool(
-        confusions
-    ), f"{heading(scene.result)}. {accuracy_line(scene.result)}"
+    if confusions:
+        rows.append([*confusions])
+    return rows, f"{heading(scene.result)}. {accuracy_line(scene.result)}"

@@ -1,0 +1,49 @@
+"""The shiftlens entry point."""
+
+import argparse
+import signal
+import sys
+import traceback
+from collections.abc import Sequence
+from pathlib import Path
+from types import TracebackType
+
+from ..solvers._errors import describe
+from ._display import display_problem
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="shiftlens", description="Domain adaptation that you can watch.")
+    parser.add_argument("paths", metavar="FILE", type=Path, nargs="*", help="feature files, or one project")
+    paths = parser.parse_args(argv).paths
+    if problem := display_problem():
+        print(f"shiftlens: {problem}", file=sys.stderr)
+        return 1
+
+    from PyQt6.QtCore import QTimer
+    from PyQt6.QtWidgets import QApplication
+
+    from ._preferences import preferences
+    from ._theme import apply_theme, system_theme
+    from ._window import MainWindow
+    from ._worker import join_all
+
+    app = QApplication(["shiftlens"])
+    app.setApplicationName("Shiftlens")
+    apply_theme(preferences().value("theme", system_theme()))
+    window = MainWindow(paths)
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        """PyQt aborts the process on an exception in a slot, unless there is a hook."""
+        traceback.print_exception(kind, error, trace)
+        window.complain(describe(error))
+
+    sys.excepthook = report
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends it; unsaved work is offered at the next start
+    # A busy worker then hands the interpreter back to the window within a millisecond, not five.
+    sys.setswitchinterval(0.001)
+    window.show()
+    QTimer.singleShot(0, window.fill)
+    status = app.exec()
+    join_all()
+    return status

@@ -1,0 +1,151 @@
+"""Bringing data in: feature files, examples and the papers' download."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtWidgets import QWidget
+
+from ..solvers._data.downloads import CREDIT, fetch_office_caltech
+from ..solvers._data.examples import ExampleInput
+from ..solvers._data.options import NeedsChoice, ReadOptions
+from ..solvers._data.report import Reading
+from ..solvers._domain import Domain
+from ..solvers._errors import ShiftlensError, describe
+from ..solvers._experiment.keep.document import Document, FileInput
+from ..solvers._experiment.keep.inputs import identify, read_with
+from ..solvers._progress import Progress
+from ._messages import Banner
+from ._preferences import remember_file
+from ._qt import Owned, signal
+from ._session import Session
+from ._worker import Worker
+
+
+@dataclass(frozen=True, eq=False)
+class _Request:
+    path: Path
+    options: ReadOptions | None = None
+    """None for a file that the user has said nothing about."""
+    reading: Reading | None = None
+
+
+class Opener(Owned):
+    """Reads files one after another, and adds them to the session together, as one undo step."""
+
+    opened = signal()
+    example_opened = signal()
+
+    def __init__(self, session: Session, banner: Banner, window: QWidget) -> None:
+        super().__init__(window)
+        self._session, self._banner, self._window = session, banner, window
+        self.worker = Worker(self)
+        self._queue: list[_Request] = []
+        self._read: list[tuple[FileInput, Reading]] = []
+        self._problems: list[str] = []
+        self.worker.stopped.connect(self._stopped)
+
+    def open_files(self, paths: Iterable[Path]) -> None:
+        self._enqueue([_Request(path) for path in paths])
+
+    def open_example(self, name: str) -> None:
+        origin = ExampleInput.of(name)
+
+        def adopt(domains: list[Domain]) -> None:
+            self._session.edit(Document.of_example(origin, domains), data={origin: domains})
+            self.example_opened.emit()
+
+        self.abandon()
+        self.worker.submit(lambda _: origin.make(), adopt)
+
+    def download(self) -> None:
+        def adopt(paths: list[Path]) -> None:
+            self._banner.tell("credit", CREDIT, error=False)
+            self.open_files(paths)
+
+        self.abandon()
+        self.worker.submit(fetch_office_caltech, adopt)
+
+    def preview(self, path: Path, options: ReadOptions) -> None:
+        from ._dialogs.import_preview import ImportPreview
+
+        dialog = ImportPreview(path, options, self._window)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.chosen.connect(lambda chosen, reading: self._enqueue([_Request(path, chosen, reading)]))
+        dialog.open()
+
+    def abandon(self) -> None:
+        self.worker.abandon()
+        self._queue, self._read, self._problems = [], [], []
+
+    def _enqueue(self, requests: Sequence[_Request]) -> None:
+        idle = not self._queue
+        self._queue += requests
+        if idle:
+            self._banner.withdraw("opening")
+            self._next()
+
+    def _next(self) -> None:
+        if not self._queue:
+            self._adopt()
+            return
+        request, document = self._queue[0], self._session.document
+        beside = [domain for _, reading in self._read for domain in reading.domains]
+        beside += filter(
+            None, (self._session.domain(slot) for slot in document.slots if not document.example)
+        )
+        # A file that is opened again is read as it was before.
+        known = [
+            o.options
+            for o in document.inputs
+            if isinstance(o, FileInput) and o.path == request.path.absolute()
+        ]
+
+        def work(progress: Progress) -> tuple[FileInput, Reading]:
+            options, reading = request.options or (known or [ReadOptions()])[0], request.reading
+            if reading is None:
+                options, reading = read_with(request.path, options, beside, progress)
+            return identify(request.path, options, reading, progress), reading
+
+        self.worker.submit(work, self._was_read, on_error=self._not_read)
+
+    def _was_read(self, result: tuple[FileInput, Reading]) -> None:
+        remember_file(self._queue.pop(0).path)
+        self._read.append(result)
+        self._next()
+
+    def _not_read(self, error: Exception) -> None:
+        path = self._queue.pop(0).path
+        if isinstance(error, NeedsChoice):
+            self.preview(path, ReadOptions())
+        else:
+            self._problems.append(describe(error))
+            fixable = isinstance(error, ShiftlensError) and path.is_file() and len(self._problems) == 1
+            actions = {"Import options…": lambda: self.preview(path, ReadOptions())} if fixable else {}
+            self._banner.tell("opening", "\n".join(self._problems), actions)
+        self._next()
+
+    def _stopped(self) -> None:
+        self._queue = []
+        self._adopt()
+
+    def _adopt(self) -> None:
+        read, self._read, self._problems = self._read, [], []
+        if not read:
+            return
+        document, notes = self._session.document, []
+        for origin, reading in read:
+            document = document.with_file(origin, reading.domains)
+            notes += reading.notes
+            if reading.skipped:
+                notes.append("Skipped: " + "; ".join(f"{path.name} ({why})" for path, why in reading.skipped))
+        self._session.edit(document, data={origin: reading.domains for origin, reading in read})
+        self._banner.withdraw("reading")
+        if notes:
+            last = read[-1][0]
+            review = {"How was it read?…": lambda: self.preview(last.path, last.options)}
+            self._banner.tell(
+                "reading", " ".join(dict.fromkeys(notes)), review if len(read) == 1 else {}, error=False
+            )
+        self.opened.emit()

@@ -1,0 +1,119 @@
+"""What happens around the method: preprocessing, sampling and the classifier."""
+
+from functools import partial
+from typing import Any
+
+from PyQt6.QtCore import QSignalBlocker
+from PyQt6.QtWidgets import QSpinBox, QVBoxLayout, QWidget
+
+from ...solvers._classifiers.training import CLASSIFIERS
+from ...solvers._data.preprocess import RECIPES
+from ...solvers._methods.parameters import Number
+from .._qt import signal
+from .._runner import Runner
+from .._session import Session
+from .fields import ChoiceField, Form, NumberField
+from .section import Section
+
+
+class CountField(QSpinBox):
+    """A whole number, whose lowest value may stand for a word."""
+
+    edited = signal(object, object)
+
+    def __init__(self, lowest_text: str = "", suffix: str = "", *, below_zero: str = "") -> None:
+        super().__init__()
+        self._below_zero = below_zero
+        self.setRange(-1 if below_zero else 0, 2**31 - 1)
+        self.setSpecialValueText(lowest_text)
+        self.setSuffix(suffix)
+        self.setKeyboardTracking(False)
+        self.setMinimumWidth(80)
+        self.valueChanged.connect(lambda value: self.edited.emit(below_zero if value < 0 else value, None))
+
+    def show_value(self, value: Any) -> None:
+        number = -1 if value == self._below_zero else min(value, self.maximum())
+        if number != self.value():
+            with QSignalBlocker(self):
+                self.setValue(number)
+
+
+class PipelinePanel(QWidget):
+    def __init__(self, session: Session, runner: Runner) -> None:
+        super().__init__()
+        self._session, self._runner = session, runner
+        self.fields: dict[str, ChoiceField | NumberField | CountField] = {}
+        main, sampling = Form(), Form()
+        recipes = {"auto": "Automatic"} | {key: recipe.title for key, recipe in RECIPES.items()}
+        self._preprocess = ChoiceField(recipes)
+        penalty = Number("C", "C", "", 1e-3, 1e3, log=True)
+        for form, name, label, field, help_text in (
+            (main, "preprocess", "Preprocess", self._preprocess, _PREPROCESS),
+            (
+                main,
+                "classifier",
+                "Classifier",
+                ChoiceField({k: v[0] for k, v in CLASSIFIERS.items()}),
+                _CLASSIFIER,
+            ),
+            (main, "C", "C", NumberField(penalty), "The penalty on training errors. 1-NN has none."),
+            (sampling, "source_per_class", "Source labels", CountField("all", " a class"), _SOURCE),
+            (
+                sampling,
+                "target_per_class",
+                "Target labels",
+                CountField("all", " a class", below_zero="all"),
+                _TARGET,
+            ),
+            (
+                sampling,
+                "max_rows",
+                "Rows",
+                CountField("all", " a domain"),
+                "Sample this many rows of each domain.",
+            ),
+            (
+                sampling,
+                "pca",
+                "PCA first",
+                CountField("off", " features"),
+                "Reduce the features before adapting.",
+            ),
+            (sampling, "seed", "Seed", CountField(), "The seed of the sampling, and of t-SNE."),
+        ):
+            self.fields[name] = field
+            field.edited.connect(partial(self._set, name))
+            form.add(label, help_text, field)
+        self.more = Section("Labels and sampling", sampling, folded=True)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(3)
+        column.addWidget(main)
+        column.addWidget(self.more)
+        session.changed.connect(self._refresh)
+        runner.state_changed.connect(self._refresh)
+        self._refresh()
+
+    def _set(self, name: str, value: object, gesture: object) -> None:
+        self._session.edit(self._session.document.with_settings(**{name: value}), gesture)
+
+    def _refresh(self) -> None:
+        settings, scene = self._session.document.settings, self._runner.finished_scene
+        for name, field in self.fields.items():
+            field.show_value(getattr(settings, name))
+        self.fields["C"].setEnabled(settings.classifier != "1nn")
+        known = scene.result if scene and settings.preprocess == "auto" else None
+        chosen = f"Auto: {RECIPES[known.prepared.recipe].title.lower()}" if known else "Automatic"
+        self._preprocess.setItemText(0, chosen)
+
+
+_PREPROCESS = (
+    "Fitted on each domain alone. Automatic: none for up to three features, histogram + z-score for counts, "
+    "and z-score otherwise."
+)
+_CLASSIFIER = "Trained once without adaptation and once with it. The SVMs are one against all."
+_SOURCE = "Train on this many rows of each class of each source. The papers use 20, or 8 for small domains."
+_TARGET = (
+    "Let training use this many labelled target rows of each class; the rest serve for scoring only. "
+    "Step below 0 to use all, for a target that is only partly labelled."
+)

@@ -1,0 +1,30 @@
+"""A titled part of the side bar that can be folded away."""
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtWidgets import QToolButton, QVBoxLayout, QWidget
+
+
+class Section(QWidget):
+    def __init__(self, title: str, *contents: QWidget, folded: bool = False) -> None:
+        super().__init__()
+        self.header = QToolButton()
+        self.header.setText(title)
+        self.header.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.header.setAutoRaise(True)
+        font = self.header.font()
+        font.setBold(not folded)
+        self.header.setFont(font)
+        self._contents = contents
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(3)
+        for widget in (self.header, *contents):
+            column.addWidget(widget)
+        self.fold(folded)
+        self.header.clicked.connect(lambda: self.fold(not self._folded))
+
+    def fold(self, folded: bool) -> None:
+        self._folded = folded
+        self.header.setArrowType(Qt.ArrowType.RightArrow if folded else Qt.ArrowType.DownArrow)
+        for widget in self._contents:
+            widget.setHidden(folded)

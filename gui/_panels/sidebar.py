@@ -1,0 +1,87 @@
+"""The column of controls at the window's left."""
+
+from itertools import pairwise
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtWidgets import (
+    QCheckBox,
+    QFrame,
+    QHBoxLayout,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+from .._runner import Runner
+from .._session import Session
+from .domains import DomainsPanel
+from .example import ExamplePanel
+from .method import MethodPanel
+from .pipeline import PipelinePanel
+from .section import Section
+
+
+class Sidebar(QWidget):
+    def __init__(self, session: Session, runner: Runner, examples: QMenu) -> None:
+        super().__init__()
+        self.domains = DomainsPanel(session, examples)
+        self.example = ExamplePanel(session)
+        self.method = MethodPanel(session, runner)
+        self.pipeline = PipelinePanel(session, runner)
+        self._example_section = Section("Example", self.example)
+        sections = QWidget()
+        column = QVBoxLayout(sections)
+        column.setContentsMargins(6, 2, 4, 2)
+        column.setSpacing(4)
+        column.addWidget(Section("Domains", self.domains))
+        column.addWidget(self._example_section)
+        column.addWidget(Section("Method", self.method))
+        column.addWidget(Section("Pipeline", self.pipeline))
+        column.addStretch(1)
+        scroll = QScrollArea()
+        scroll.setWidget(sections)
+        scroll.setWidgetResizable(True)
+        scroll.setFrameShape(QFrame.Shape.NoFrame)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+        self.run, self.stop, self.automatic = (
+            QPushButton("Run"),
+            QPushButton("Stop"),
+            QCheckBox("Run on change"),
+        )
+        self.run.setToolTip("Adapt with these settings (Ctrl+R)")
+        self.stop.setToolTip("Stop all loading and solving (Esc)")
+        self.automatic.setToolTip("Run again whenever a setting or a role changes")
+        self.automatic.setChecked(runner.automatic)
+        self.automatic.toggled.connect(lambda on: setattr(runner, "automatic", on))
+        buttons = QHBoxLayout()
+        buttons.setContentsMargins(6, 0, 4, 2)
+        for widget in (self.run, self.stop, self.automatic):
+            buttons.addWidget(widget)
+        whole = QVBoxLayout(self)
+        whole.setContentsMargins(0, 0, 0, 0)
+        whole.addWidget(scroll)
+        whole.addLayout(buttons)
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 41))
+        self.example.rebuilt.connect(self._arrange)
+        self.method.rebuilt.connect(self._arrange)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """Fields are made as they are needed, so the tab order has to be set from top to bottom again."""
+        self._example_section.setVisible(bool(self.example.fields))
+        for first, second in pairwise(_focusable(self)):
+            QWidget.setTabOrder(first, second)
+
+
+def _focusable(part: QWidget | QLayout | None) -> list[QWidget]:
+    if isinstance(part, QScrollArea):
+        return _focusable(part.widget())
+    if isinstance(part, QWidget):
+        return [part] if part.focusPolicy() != Qt.FocusPolicy.NoFocus else _focusable(part.layout())
+    items = filter(None, map(part.itemAt, range(part.count()))) if part is not None else ()
+    return [widget for item in items for widget in _focusable(item.widget() or item.layout())]

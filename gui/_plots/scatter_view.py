@@ -1,0 +1,166 @@
+"""A pane that draws a Scatter."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PyQt6.QtCore import QEvent, QPointF, QRectF
+from PyQt6.QtGui import QBrush, QColor, QPainter
+from PyQt6.QtWidgets import QToolTip
+
+from ...solvers import _palette
+from ...solvers._charts import Scatter
+from .._qt import signal
+from .._text import rich
+from .gestures import Drag, GestureBox, inside_polygon
+from .legend import SYMBOLS
+from .pane import Pane
+from .points import PointImage
+
+_MOST_MARKERS = 2500
+_REACH_PIXELS = 10
+_OPACITY, _FADED = 205, 40
+
+
+@cache
+def _brush(rgba: int) -> QBrush:
+    """Shared, as pyqtgraph draws a new symbol for each brush that it has not seen."""
+    return QBrush(QColor(*np.array([rgba], np.uint32).view(np.uint8).tolist()))
+
+
+class _SmoothImage(pg.ImageItem):
+    def paint(self, painter: Any, *args: Any) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        super().paint(painter, *args)
+
+
+class ScatterView(Pane):
+    hovered = signal(int)
+    """The point under the mouse, or -1."""
+
+    def __init__(self, empty_text: str = "") -> None:
+        self.box = GestureBox()
+        super().__init__(empty_text, self.box)
+        self.chart: Scatter | None = None
+        self.describe: Callable[[int], str] = lambda _: ""
+        self._bounds, self._framed, self._steered = QRectF(), None, False
+        self._regions: Any = _SmoothImage(axisOrder="row-major")
+        self._markers: Any = pg.ScatterPlotItem(pen=None, size=7)
+        self._image = PointImage()
+        self._ring: Any = pg.ScatterPlotItem(size=15, brush=None, pen=pg.mkPen(_palette.MARKED, width=2))
+        self._lasso: Any = pg.PlotCurveItem(pen=pg.mkPen(_palette.MARKED))
+        for item in (self._regions, self._markers, self._image, self._ring, self._lasso):
+            self.box.addItem(item, ignoreBounds=True)
+        self.plot.getAxis("left").setWidth(52)  # a width that followed the ticks would shake the plot
+        self.box.disableAutoRange()
+        self.box.double_click = self.reset_view
+        self.box.sigRangeChangedManually.connect(lambda _: setattr(self, "_steered", True))
+        self.box.sigResized.connect(lambda _: self._steered or self.reset_view())
+        self.canvas.scene().sigMouseMoved.connect(self._hover)
+
+    def show_chart(self, chart: Scatter) -> None:
+        self.chart = chart
+        self._show_frame(chart)
+        order = _palette.drawing_order(chart)
+        table, colours = _palette.point_colours(chart)
+        rgba = np.empty((len(order), 4), np.uint8)
+        rgba[:, :3] = table[colours[order]]
+        rgba[:, 3] = _OPACITY if chart.selected is None else np.where(chart.selected[order], 255, _FADED)
+        points, markers = chart.points[order], chart.markers[order]
+        few = len(order) <= _MOST_MARKERS
+        self._image.setVisible(not few)
+        if few:
+            symbols = [SYMBOLS[_palette.shape(marker)] for marker in range(len(chart.marker_names))]
+            self._markers.setData(
+                pos=points,
+                symbol=[symbols[marker] for marker in markers.tolist()],
+                brush=[_brush(colour) for colour in rgba.view(np.uint32).ravel().tolist()],
+            )
+        else:
+            self._markers.clear()
+            self._image.set_points(points, rgba, markers)
+        self._draw_regions(chart)
+        scores = _palette.SCORES if chart.colours.dtype.kind == "f" else ()
+        self._show_colour_bar(scores, 0, _palette.top_score(chart) if scores else 1, chart.colour_label)
+        self.ring(-1)
+
+    def clear(self, text: str | None = None) -> None:
+        self.chart = None
+        self._show_hint(text)
+
+    def frame(self, points: np.ndarray, subject: Hashable) -> None:
+        """Fit the view to ``points``. For the same subject it holds still as long as they suit it."""
+        (left, right), (bottom, top) = ((float(axis.min()), float(axis.max())) for axis in points.T)
+        slack = 0.01 * max(right - left, top - bottom) or 1.0
+        self._bounds = QRectF(left, bottom, right - left, top - bottom).adjusted(-slack, -slack, slack, slack)
+        view = self.box.viewRect()
+        filled = max(self._bounds.width() / view.width(), self._bounds.height() / view.height())
+        if subject != self._framed or not (self._steered or (view.contains(self._bounds) and filled > 0.5)):
+            self._framed = subject
+            self.reset_view()
+
+    def reset_view(self) -> None:
+        self._steered = False
+        if not self._bounds.isEmpty():
+            self.box.setRange(self._bounds, padding=0.04)
+
+    def follow(self, other: "ScatterView") -> None:
+        self._steered = True
+        self.box.setRange(other.box.viewRect(), padding=0)
+
+    def shown_chart(self) -> Scatter | None:
+        across, up = self.box.viewRange()
+        return self.chart and replace(self.chart, view=(*across, *up))
+
+    def nearest(self, position: np.ndarray) -> int:
+        """The visible point within a few pixels of ``position``, or -1."""
+        if self.chart is None:
+            return -1
+        x, y = self.chart.points.T
+        squares = (x - position[0]) ** 2 + (y - position[1]) ** 2
+        if self.chart.visible is not None:
+            squares[~self.chart.visible] = np.inf
+        index = int(squares.argmin())
+        return index if squares[index] <= (_REACH_PIXELS * self.box.viewPixelSize()[0]) ** 2 else -1
+
+    def ring(self, index: int) -> None:
+        shown = self.chart is not None and 0 <= index < len(self.chart.points)
+        self._ring.setVisible(shown)
+        if shown and self.chart is not None:
+            self._ring.setData(pos=self.chart.points[[index]])
+
+    def lasso(self, start: np.ndarray, done: Callable[[np.ndarray], None]) -> Drag:
+        corners = [start]
+
+        def extend(position: np.ndarray, finished: bool) -> None:
+            corners.append(position)
+            self._lasso.setData(*(([], []) if finished else np.array([*corners, start]).T))
+            if finished and self.chart is not None:
+                caught = inside_polygon(self.chart.points, np.array(corners))
+                done(caught if self.chart.visible is None else caught & self.chart.visible)
+
+        return extend
+
+    def leaveEvent(self, a0: QEvent | None) -> None:
+        super().leaveEvent(a0)
+        self.hovered.emit(-1)
+
+    def _draw_regions(self, chart: Scatter) -> None:
+        self._regions.setVisible(chart.regions is not None)
+        if chart.regions is not None:
+            self._regions.setImage(_palette.region_pixels(chart), autoLevels=False)
+            left, right, bottom, top = chart.regions.extent
+            self._regions.setRect(left, bottom, right - left, top - bottom)
+
+    def _hover(self, position: QPointF) -> None:
+        over = self.box.sceneBoundingRect().contains(position) and not self.canvas.scene().dragButtons
+        index = self.nearest(self.box.to_data(position)) if over else -1
+        self.hovered.emit(index)
+        if index < 0:
+            QToolTip.hideText()
+        else:
+            at = self.canvas.mapToGlobal(self.canvas.mapFromScene(position))
+            QToolTip.showText(at, f"<p style='white-space:pre'>{rich(self.describe(index))}</p>", self.canvas)

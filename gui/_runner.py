@@ -1,0 +1,183 @@
+"""Running the session's document, and knowing whether the scene on screen belongs to it."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+
+from PyQt6.QtCore import QTimer
+
+from ..solvers._experiment.keep.document import Document
+from ..solvers._experiment.keep.project import Record
+from ..solvers._experiment.view.scene import Scene, watch, with_tsne
+from ..solvers._experiment.view.timeline import Frame
+from ._qt import Owned, signal
+from ._session import Session
+from ._worker import Worker
+
+_QUICK_SECONDS = 0.25
+
+
+class State(Enum):
+    EMPTY = auto()
+    """There is no source or no target."""
+    RUNNING = auto()
+    CURRENT = auto()
+    OUT_OF_DATE = auto()
+    STOPPED = auto()
+    FAILED = auto()
+
+
+class Runner(Owned):
+    state_changed = signal()
+    scene_changed = signal()
+    iterated = signal(list)
+    """New Frames of the scene, which has no result yet."""
+    failed = signal(object)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self.worker = Worker(self)
+        self.state = State.EMPTY
+        self.scene: Scene | None = None
+        self.scene_document = Document()
+        self.automatic = True
+        self._linear: Scene | None = None
+        self._projection = session.view.projection
+        self._running: tuple[Document, object] | None = None
+        self._quick = False
+        self._held: list[Scene | Frame] = []
+        # A run that ends within this time goes straight to its result, so that the plots do not flicker.
+        self._patience = QTimer(self)
+        self._patience.setSingleShot(True)
+        self._patience.setInterval(round(1000 * _QUICK_SECONDS))
+        self._patience.timeout.connect(lambda: self._receive([]))
+        self._patience.timeout.connect(self.state_changed)
+        session.changed.connect(self._outdated)
+        session.loaded.connect(self._loaded)
+        session.view_changed.connect(self._reproject)
+        session.failed.connect(lambda _: self._end(State.FAILED))
+        self.worker.stopped.connect(self._stopped)
+        session.worker.stopped.connect(self._stopped)
+
+    @property
+    def finished_scene(self) -> Scene | None:
+        """The result of the document as it stands, if there is one."""
+        return self.scene if self.state is State.CURRENT else None
+
+    @property
+    def scene_is_stale(self) -> bool:
+        """The scene is of other settings, and its successor is not just about to arrive."""
+        about_to = self.state is State.RUNNING and (self._running is None or self._patience.isActive())
+        return self.scene is not None and self.scene_document != self._session.document and not about_to
+
+    def run(self) -> None:
+        self._end(State.RUNNING)
+        if self._session.ready:
+            self._start()
+        else:
+            self._session.load()
+
+    def _outdated(self) -> None:
+        gesture = self._session.gesture
+        # During a drag each change would cancel the last, and nothing would ever be drawn.
+        if self._running and self._quick and gesture is not None and gesture is self._running[1]:
+            return
+        if self._session.document.in_use():
+            self._end(State.RUNNING if self.automatic else State.OUT_OF_DATE)
+        else:
+            self._end(State.EMPTY)
+            self._show(None, Document())
+
+    def _loaded(self) -> None:
+        if self.state is State.RUNNING and self._running is None:
+            self._start()
+
+    def _start(self) -> None:
+        document, gesture = self._running = self._session.document, self._session.gesture
+        experiment = document.experiment(self._session.data)
+        if experiment is None:
+            self._end(State.EMPTY)
+            return
+        projection = self._projection = self._session.view.projection
+        self._patience.start()
+        self.worker.submit(
+            lambda progress: watch(experiment, projection, progress),
+            lambda scene: self._finished(scene, document, gesture),
+            on_error=self._failed,
+            on_details=self._receive,
+        )
+
+    def _receive(self, details: Sequence[object]) -> None:
+        self._held += [detail for detail in details if isinstance(detail, Scene | Frame)]
+        if self._patience.isActive() or self._running is None:
+            return
+        held, self._held, self._quick = self._held, [], False
+        if held and isinstance(held[0], Scene):
+            self._show(held[0], self._running[0])
+        if frames := [detail for detail in held if isinstance(detail, Frame)]:
+            self.iterated.emit(frames)
+
+    def _finished(self, scene: Scene, document: Document, gesture: object) -> None:
+        assert scene.result is not None
+        self._quick, self._linear = self._patience.isActive(), scene
+        current = document == self._session.document
+        self._end(State.CURRENT if current else State.RUNNING, announce=False)
+        if not current and self._session.ready:
+            self._start()
+        self._show(scene, document)
+        self.state_changed.emit()
+        if current:
+            self._session.record(Record.of(document, scene.result), gesture)
+            self._embed()
+
+    def _reproject(self) -> None:
+        old, new = self._projection, self._session.view.projection
+        if old == new or self.state not in (State.CURRENT, State.RUNNING, State.FAILED):
+            return
+        if self.state is State.CURRENT and "classes" not in (old, new):  # t-SNE starts from the PCA scene
+            self._projection = new
+            self.worker.abandon()
+            self._show(self._linear, self.scene_document)
+            self._embed()
+        else:
+            self.run()
+
+    def _embed(self) -> None:
+        scene, document = self._linear, self.scene_document
+        if self._projection == "tsne" and scene is not None:
+            self.worker.submit(
+                lambda progress: with_tsne(scene, progress),
+                lambda embedded: self._show(embedded, document),
+                on_error=self._not_embedded,
+            )
+
+    def _not_embedded(self, error: Exception) -> None:
+        self._session.set_view(projection="pca")
+        self.failed.emit(error)
+
+    def _stopped(self) -> None:
+        if self.state is State.RUNNING:
+            self._end(State.STOPPED)
+        elif self._projection == "tsne" and self.scene is self._linear:
+            self._session.set_view(projection="pca")
+
+    def _failed(self, error: Exception) -> None:
+        if self._running is not None and self._running[0] != self._session.document:
+            self.run()  # the drag has moved on
+        else:
+            self._end(State.FAILED)
+            self.failed.emit(error)
+
+    def _end(self, state: State, *, announce: bool = True) -> None:
+        """Drop any run under way."""
+        self.worker.abandon()
+        self._patience.stop()
+        self._running, self._held, self.state = None, [], state
+        if announce:
+            self.state_changed.emit()
+
+    def _show(self, scene: Scene | None, document: Document) -> None:
+        self.scene, self.scene_document = scene, document
+        if scene is None or scene.result is None:
+            self._linear = None
+        self.scene_changed.emit()

@@ -1,0 +1,47 @@
+"""The selected samples, which the plots, the tables and the confusion matrix share."""
+
+from dataclasses import replace
+
+import numpy as np
+from PyQt6.QtCore import QObject
+
+from ....solvers._experiment.keep.document import Document
+from ....solvers._experiment.view.samples import Samples
+from ..._qt import Owned, signal
+
+
+class Selection(Owned):
+    changed = signal(object)
+    """Who made the change."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.mask: np.ndarray | None = None
+        self._samples: Samples | None = None
+
+    @property
+    def count(self) -> int:
+        return 0 if self.mask is None else int(self.mask.sum())
+
+    def select(self, mask: np.ndarray | None, by: object = None) -> None:
+        self.mask = mask if mask is not None and mask.any() else None
+        self.changed.emit(by)
+
+    def carry_over(self, samples: Samples | None) -> None:
+        """A selection outlives a new run only when that has the very same rows."""
+        old, self._samples = self._samples, samples
+        same = old and samples and old.domain_names == samples.domain_names
+        if not (
+            same and old and samples and np.array_equal([old.domain, old.row], [samples.domain, samples.row])
+        ):
+            self.mask = None
+
+    def excluded_from(self, document: Document) -> Document:
+        """``document``, whose run made the samples, without the selected rows."""
+        if self.mask is None or self._samples is None:
+            return document
+        slots = list(document.slots)
+        for domain, index in enumerate(document.in_use()):
+            rows = self._samples.row[self.mask & (self._samples.domain == domain)]
+            slots[index] = replace(slots[index], excluded=slots[index].excluded.union(rows.tolist()))
+        return replace(document, slots=tuple(slots))

@@ -1,0 +1,84 @@
+"""The main window. It shows at once, and fills when the solvers have been imported."""
+
+from collections.abc import Sequence
+from importlib import import_module, resources
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PyQt6.QtCore import QByteArray, QSize, Qt
+from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PyQt6.QtWidgets import QMainWindow
+
+from ._preferences import preferences
+from ._text import plain_label
+from ._worker import Worker
+
+if TYPE_CHECKING:
+    from ._workbench import Workbench
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, paths: Sequence[Path] = ()) -> None:
+        super().__init__()
+        self.bench: Workbench | None = None
+        self._paths = list(paths)
+        self._closed = False
+        self.setWindowTitle("Shiftlens")
+        self.setWindowIcon(QIcon(str(resources.files("shiftlens.assets") / "icon.svg")))
+        self.setAcceptDrops(True)
+        if not self.restoreGeometry(preferences().value("geometry", QByteArray())):
+            screen = self.screen()
+            assert screen is not None
+            self.resize(screen.availableSize().boundedTo(QSize(1500, 900)))
+        self._waiting = plain_label("Starting the solvers…")
+        self._waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setCentralWidget(self._waiting)
+        self._importer = Worker(self)
+        self._importer.failed.connect(self._waiting.setText)
+
+    def fill(self) -> None:
+        """Import in the background, so that the window can be moved or closed meanwhile."""
+        self._importer.submit(
+            lambda _: import_module("..solvers._experiment.view.scene", __package__), self._fill
+        )
+
+    def _fill(self, _: object) -> None:
+        from ._workbench import Workbench
+
+        self.bench = Workbench(self)
+        self.bench.start(self._paths)
+
+    def complain(self, text: str) -> None:
+        if self.bench is None:
+            self._waiting.setText(text)
+        else:
+            self.bench.complain(text)
+
+    def dragEnterEvent(self, a0: QDragEnterEvent | None) -> None:
+        if a0 is not None and _dropped_paths(a0):
+            a0.acceptProposedAction()
+
+    def dropEvent(self, a0: QDropEvent | None) -> None:
+        if a0 is not None and self.bench is not None:
+            self.bench.open_paths(_dropped_paths(a0))
+        elif a0 is not None:
+            self._paths += _dropped_paths(a0)
+
+    def closeEvent(self, a0: QCloseEvent | None) -> None:
+        assert a0 is not None
+        if self._closed:
+            return
+        if self.bench is not None and not self.bench.projects.may_discard():
+            a0.ignore()
+            return
+        self._closed = True
+        preferences().setValue("geometry", self.saveGeometry())
+        self.hide()  # a solver may take a moment to reach its next report
+        self._importer.shut_down()
+        if self.bench is not None:
+            self.bench.shut_down()
+
+
+def _dropped_paths(event: QDropEvent) -> list[Path]:
+    data = event.mimeData()
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()] if data is not None else []
