@@ -1,6 +1,7 @@
 """Labelling all target rows together, so that each learns from the others' likely classes."""
 
 from collections.abc import Callable, Mapping
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -35,28 +36,24 @@ class View:
         gamma: float,
         pause: Callable[[], object],
     ) -> None:
-        self._rows, self._target, self._pause = rows, target, pause
+        self._pause = pause
         self._factor = ridge_factor(rbf_kernel(rows, rows, gamma), _LABEL_RIDGE, pause)
-        across = rbf_kernel(target, rows, gamma)
-        self._duals = self._factor.T @ (self._factor @ labels)
-        self.first_scores = across @ self._duals
+        self._across = rbf_kernel(target, rows, gamma)
+        self.first_scores = self._across @ (self._factor.T @ (self._factor @ labels))
         pause()
-        within = rbf_kernel(target, target, gamma)
-        self.graph = neighbour_graph(within, _NEIGHBOURS)
-        self._through = across @ self._factor.T
-        pause()
-        # The target's block of the joint inverse, by its Schur complement.
-        self._inverse = ridge_inverse(within - self._through @ self._through.T, _GUESS_RIDGE, pause)
+        self._within = rbf_kernel(target, target, gamma)
+        self.graph = neighbour_graph(self._within, _NEIGHBOURS)
+
+    @cached_property
+    def _inverse(self) -> np.ndarray:
+        """The target's block of the joint inverse, by its Schur complement."""
+        through = self._across @ self._factor.T
+        self._pause()
+        return ridge_inverse(self._within - through @ through.T, _GUESS_RIDGE, self._pause)
 
     def scores(self, guesses: np.ndarray) -> np.ndarray:
         """Each target row's scores from a fit that leaves its own guess out, so no guess confirms itself."""
         return guesses - self._inverse @ (guesses - self.first_scores) / np.diag(self._inverse)[:, None]
-
-    def directions(self, guesses: np.ndarray) -> np.ndarray:
-        """A column for each class: the linear part of the fit to the labels and ``guesses``."""
-        target_duals = self._inverse @ (guesses - self.first_scores)
-        duals = self._duals - self._factor.T @ (self._through.T @ target_duals)
-        return self._rows.T @ duals + self._target.T @ target_duals
 
 
 def neighbour_graph(similarity: np.ndarray, count: int) -> sparse.csr_array:
@@ -109,11 +106,12 @@ def self_train(
     scores, history = [view.first_scores for view in views], []
     for done in range(rounds + 1):
         progress(Update("Self-training", done, rounds + 1))
+        if history:
+            guesses = np.exp(history[-1])
+            guesses[given] = np.eye(len(shares))[known[given]]
+            scores = [view.scores(guesses - shares) for view in views]
         opinions = [smoothed(own, view.graph) for view, own in zip(views, scores, strict=True)]
         mean = np.average(opinions, 0, list(views.values()))
         spread = max(float((mean - mean.mean(0)).std()), 1e-3)
         history.append(balanced(mean / (_TEMPERATURE * spread), shares, balance))
-        guesses = np.exp(history[-1])
-        guesses[given] = np.eye(len(shares))[known[given]]
-        scores = [view.scores(guesses - shares) for view in views]
     return history

@@ -40,22 +40,29 @@ class Shift:
             "moderate": "The shift is moderate: many rows give away which domain they come from",
             "large": "The shift is large: nearly every row gives away which domain it comes from",
         }[self.size]
-        return f"{meaning} (domain classifier's AUC {self.auc:.2f}; MMD² {self.mmd:.3f}, p = {self.p_value:.3f})."
+        figures = f"domain classifier's AUC {self.auc:.2f}; MMD² {self.mmd:.3f}, p = {self.p_value:.3f}"
+        return f"{meaning} ({figures})."
 
 
 def sample_rows(X: np.ndarray, seed: int = 0) -> np.ndarray:
     return X[shuffled_rows(X, seed)[:MOST_ROWS]].astype(float)
 
 
-def measure_shift(source: np.ndarray, target: np.ndarray, progress: Progress = silent) -> Shift | None:
-    """None when a side has too few rows. Columns are scaled on both sides together, which hides no shift."""
+def measure_shift(
+    source: np.ndarray, target: np.ndarray, progress: Progress = silent, *, raw: bool = True
+) -> Shift | None:
+    """None when a side has too few rows.
+
+    ``raw`` columns are scaled on both sides together, which hides no shift. Adapted ones keep the weights
+    that their method gave them.
+    """
     if min(len(source), len(target)) < FEWEST_ROWS:
         return None
     progress(_STAGE)
     sides = sample_rows(source, 0), sample_rows(target, 1)
     X, in_target = np.vstack(sides), np.repeat([False, True], [len(side) for side in sides])
     X -= X[0].copy()  # so that a constant column is exactly zero
-    spread = X.std(0)
+    spread = X.std(0) if raw else np.ones(X.shape[1])
     X = (X - X.mean(0)) / np.where(spread > 0, spread, 1)
     kernel = median_kernel(X)
     progress(_STAGE)

@@ -72,11 +72,9 @@ class SelfTraining(Method):
     def _fit(self, problem: Problem, progress: Progress) -> Adaptation:
         dampings, flow = self._geometry(problem, progress)
         self._history: list[np.ndarray] = []
-        columns = flow
         if any((codes != UNLABELLED).any() for codes in problem.source_codes):
-            columns = self._label_target(problem, dampings, flow, progress)
-        if columns is None:
-            columns = np.eye(problem.target.shape[1])
+            self._label_target(problem, dampings, flow, progress)
+        columns = np.eye(problem.target.shape[1]) if flow is None else flow
         *source_maps, target_map = (damping.then(columns) for damping in dampings)
         return Adaptation(source_maps, target_map)
 
@@ -96,8 +94,7 @@ class SelfTraining(Method):
 
     def _label_target(
         self, problem: Problem, dampings: Sequence[Damping], flow: np.ndarray | None, progress: Progress
-    ) -> np.ndarray | None:
-        """Self-train, and return the columns on which the final classifier is to work."""
+    ) -> None:
         *sources, target = (
             damping(X) for damping, X in zip(dampings, [*problem.sources, problem.target], strict=True)
         )
@@ -115,17 +112,13 @@ class SelfTraining(Method):
             rows, target, gamma = self._for_kernel(rows, target)
             return View(rows, labels, target, gamma, lambda: progress(Update("Comparing rows")))
 
-        whole = view(rows, target)
-        views = {whole: 1.0} if flow is None else {whole: 1.0, view(rows @ flow, target @ flow): 3.0}
+        # What tells classes apart can lie outside the leading directions, as it does in text.
+        views = {view(rows, target): 1.0}
+        if flow is not None:
+            views[view(rows @ flow, target @ flow)] = 3.0
         known = problem.target_codes[self._fitted_rows]
         known = np.where(known == UNLABELLED, UNLABELLED, np.searchsorted(self._classes, known))
         self._history = self_train(views, shares, known, min(self.balance, 1), self.rounds, progress)
-        if flow is None:
-            return None
-        # What tells classes apart can lie outside the leading directions, as it does in text.
-        directions = whole.directions(np.exp(self._history[-1]) - shares)
-        size = np.linalg.norm(target @ directions)
-        return np.hstack([flow, directions * (0.5 * np.linalg.norm(target @ flow) / size if size else 0)])
 
     def _for_kernel(self, rows: np.ndarray, target: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
         if self._angular:
@@ -165,4 +158,4 @@ class SelfTraining(Method):
     def _memory(self, source_rows: int, target_rows: int, width: int) -> int:
         side = min(max(source_rows, target_rows), _MOST_ROWS)
         copies = 16 * (source_rows + target_rows) * width
-        return super()._memory(source_rows, target_rows, width) + copies + 80 * side**2
+        return super()._memory(source_rows, target_rows, width) + copies + 112 * side**2

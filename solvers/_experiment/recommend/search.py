@@ -115,7 +115,7 @@ class _Search:
         leader = rank(self._candidates, self._situation)[0][0]
         after = None
         if leader.plan.key != "unadapted":
-            after = measure_shift(*self._adapted[leader.plan], self._progress)
+            after = measure_shift(*self._adapted[leader.plan], self._progress, raw=False)
         return self._answer(after, complete=True)
 
     def _try(self, plan: Plan, step: Update) -> None:

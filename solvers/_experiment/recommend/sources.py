@@ -56,10 +56,10 @@ class SourceReport:
     def pooling(self) -> str:
         left_out = [index for index in range(len(self.names)) if index not in self.used]
         if not left_out:
-            return "Pooling all sources should be better than any one: none is both much closer and enough alone."
+            return "Pooling all sources should be best: none is both much closer and large enough alone."
         return (
             f"Pooling all sources should be worse than using {self._listed(self.used)}. "
-            f"Left out, for lacking labels or having over twice the closest source's MMD²: {self._listed(left_out)}."
+            f"Unlabelled, or over twice as far as the closest by MMD²: {self._listed(left_out)}."
         )
 
     def _listed(self, indices: Sequence[int]) -> str:

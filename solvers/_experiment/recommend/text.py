@@ -22,16 +22,13 @@ def source_lines(answer: Answer) -> list[str]:
     return [] if report is None else [report.verdict(), report.pooling()]
 
 
+def remarks(answer: Answer) -> list[str]:
+    return [f"Warning: {text}" for text in answer.warnings()] + [f"Note: {text}" for text in answer.notes]
+
+
 def report_text(answer: Answer) -> str:
-    lines = [
-        answer.headline(),
-        answer.reason,
-        answer.label_use(),
-        *answer.shift_lines(),
-        *source_lines(answer),
-    ]
-    lines += [f"Warning: {text}" for text in answer.warnings()] + [f"Note: {text}" for text in answer.notes]
-    return "\n".join(lines)
+    choice = [answer.headline(), answer.reason, answer.label_use()]
+    return "\n".join([*choice, *answer.shift_lines(), *source_lines(answer), *remarks(answer)])
 
 
 def candidate_table(answer: Answer) -> Table:

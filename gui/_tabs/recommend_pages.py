@@ -1,0 +1,104 @@
+"""An answer laid out: its summary, and a page each for the candidates, predictions, shift and sources."""
+
+from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtWidgets import (
+    QCheckBox,
+    QHBoxLayout,
+    QLayout,
+    QPlainTextEdit,
+    QPushButton,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ...solvers._experiment.recommend import text
+from ...solvers._experiment.recommend.answer import RANKING_CAVEAT, Answer
+from .._plots.chart_view import ChartView
+from .._text import ElidedLabel, plain_label
+from .recommend_tables import PredictionModel, TableView, TextModel
+
+
+def _prose(lines: int) -> QPlainTextEdit:
+    """Text that scrolls when it is long, so that it never squeezes the tables."""
+    box = QPlainTextEdit()
+    box.setReadOnly(True)
+    box.setTabChangesFocus(True)
+    box.setFixedHeight(lines * box.fontMetrics().lineSpacing() + 14)
+    return box
+
+
+def _page(*parts: QWidget | QLayout) -> QWidget:
+    page = QWidget()
+    column = QVBoxLayout(page)
+    for part in parts:
+        column.addWidget(part) if isinstance(part, QWidget) else column.addLayout(part)
+    return page
+
+
+class AnswerPages(QWidget):
+    open_requested = pyqtSignal(object, object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._answer: Answer | None = None
+        self.headline, self.summary = ElidedLabel(bold=True), _prose(5)
+        self.candidates, self.features, self.sources = TextModel(), TextModel(), TextModel()
+        self.predictions = PredictionModel()
+        self.candidate_view, self.prediction_view = TableView(self.candidates), TableView(self.predictions)
+        self.prediction_view.header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.prediction_view.setSortingEnabled(True)
+        self.open_button = QPushButton("Open in Adapt")
+        self.open_button.setToolTip("Run the selected candidate in the Adapt tab")
+        self.only_to_label = QCheckBox("Only the rows most worth labelling")
+        self.shift_text, self.source_text = _prose(4), _prose(4)
+        self.shares = ChartView("The class shares are estimated as the search goes on.")
+
+        below_candidates, below_shift = QHBoxLayout(), QHBoxLayout()
+        below_candidates.addWidget(plain_label(RANKING_CAVEAT), 1)
+        below_candidates.addWidget(self.open_button)
+        below_shift.addWidget(TableView(self.features), 1)
+        below_shift.addWidget(self.shares, 1)
+        self.tabs = QTabWidget()
+        self.tabs.addTab(_page(self.candidate_view, below_candidates), "Candidates")
+        self.tabs.addTab(_page(self.only_to_label, self.prediction_view), "Predictions")
+        self.tabs.addTab(_page(self.shift_text, below_shift), "Shift")
+        self.tabs.addTab(_page(self.source_text, TableView(self.sources)), "Sources")
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        for part in (self.headline, self.summary, self.tabs):
+            column.addWidget(part)
+
+        self.open_button.clicked.connect(self._open_selected)
+        self.candidate_view.activated.connect(self._open_selected)
+        self.only_to_label.toggled.connect(self._show_predictions)
+
+    def show_answer(self, answer: Answer) -> None:
+        # A row that the user picked stays picked while the ranking changes under it.
+        row = self.candidate_view.currentIndex().row()
+        picked = self._answer.ranked[row].plan if self._answer and row > 0 else None
+        self._answer = answer
+        self.headline.setText(answer.headline())
+        self.summary.setPlainText("\n".join([answer.reason, answer.label_use(), *text.remarks(answer)]))
+        self.candidates.show(text.candidate_table(answer))
+        self.candidate_view.selectRow(next((i for i, c in enumerate(answer.ranked) if c.plan is picked), 0))
+        self._show_predictions()
+        self.shift_text.setPlainText("\n".join(answer.shift_lines()))
+        self.features.show(text.feature_table(answer))
+        if answer.situation.shares is None:
+            self.shares.clear()
+        else:
+            self.shares.show_chart(answer.shares_chart())
+        alone = "There is one source. Make more domains sources to see which is closest, and whether to pool."
+        self.source_text.setPlainText("\n".join(text.source_lines(answer)) or alone)
+        self.sources.show(text.source_table(answer))
+
+    def _show_predictions(self) -> None:
+        if self._answer is not None:
+            self.prediction_view.header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+            self.predictions.show_answer(self._answer, self.only_to_label.isChecked())
+
+    def _open_selected(self) -> None:
+        if self._answer is not None:
+            candidate = self._answer.ranked[max(0, self.candidate_view.currentIndex().row())]
+            self.open_requested.emit(candidate.plan.settings, self._answer.sources_of(candidate))
