@@ -28,7 +28,9 @@ _SIDES = {
 _ROLE = "|".join(sorted(_FEATURES | set(_LABELS), key=len, reverse=True))
 _SIDE = "|".join(_SIDES)
 _LONG_SIDE = "|".join(side for side in _SIDES if len(side) > 2)
-_RUN_TOGETHER = re.compile(f"({_ROLE})({_SIDE})|({_LONG_SIDE})({_ROLE})|(class)(labels?|names?|id)")
+_RUN_TOGETHER = re.compile(
+    f"({_ROLE})({_SIDE})|({_LONG_SIDE})({_ROLE})|(class)(labels?|names?|id)|([xy])([a-z]{{1,2}})"
+)
 
 
 def _parts(name: str) -> list[str]:

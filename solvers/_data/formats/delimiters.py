@@ -29,7 +29,16 @@ def split(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]
 def choose_delimiter(lines: Sequence[str]) -> str:
     """The first candidate that cuts most lines alike and leaves whole numbers standing."""
     grades = {delimiter: _grade(lines, delimiter) for delimiter in _CANDIDATES}
-    return max(grades, key=grades.__getitem__)
+    best = max(grades, key=grades.__getitem__)
+    return " " if best == "\t" and _has_stray_tabs(lines) else best
+
+
+def _has_stray_tabs(lines: Sequence[str]) -> bool:
+    """Whether doubled tabs line the columns up, and do not mark blank cells."""
+    rows = [line.strip() for line in lines[1:] if line.strip()]
+    if not any("\t\t" in row for row in rows):
+        return False
+    return len({len(row.split()) for row in rows}) == 1 < len({row.count("\t") for row in rows})
 
 
 def _grade(lines: Sequence[str], delimiter: str) -> int:

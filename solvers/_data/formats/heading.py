@@ -103,6 +103,7 @@ def _header_and_start(rows: Sequence[Row], kinds: list[str], numeric: list[int])
         if picked[at].count(_TEXT) * 2 > len(numeric) - 1
         and picked[at].count(_TEXT) > picked[at].count(_NUMBER)
         and _filled(kinds[at]) > min(1, usual - 1)
+        and not str(rows[at][0]).startswith("@")  # the declarations of an ARFF file
         and not (_is_comment(rows[at]) and len(rows[at]) - len(kinds[at]) not in (0, 1))
     ]
     if not headers:

@@ -20,11 +20,10 @@ _BLOCK_CHARACTERS = 1 << 18
 
 def is_svmlight(start: str) -> bool:
     """``start`` is the beginning of a file, and may end in the middle of a line."""
-    lines = [line.partition("#")[0] for line in start.removeprefix("\ufeff").splitlines()]
-    lines = [" ".join(words[:-1][:20] or words) for line in lines if len(words := line.split()) > 1]
-    whole = [line for line in lines[:20] if ":" in line or " " in line]
-    paired = sum(bool(_LINE.fullmatch(line)) for line in whole)
-    return paired * 2 > len(whole) if whole else bool(re.search(r"^\S+ \d+:\S+$", start, re.MULTILINE))
+    lines = [line.partition("#")[0].split()[:20] for line in start.removeprefix("\ufeff").splitlines()]
+    # A lone word says nothing: it may be the label of a sample that is all zeros.
+    telling = [" ".join(words) for words in lines if len(words) > 1 or ":" in "".join(words)][:20]
+    return sum(bool(_LINE.fullmatch(line)) for line in telling) * 2 > len(telling)
 
 
 def read_svmlight(job: Job, text: io.TextIOWrapper) -> Variables:
@@ -39,6 +38,11 @@ def read_svmlight(job: Job, text: io.TextIOWrapper) -> Variables:
         if rows:
             labels += [label for label, _ in rows.values()]
             blocks.append(_parse(job, {at: pairs for at, (_, pairs) in rows.items()}))
+    if any(label and ";" in label for label in labels):
+        job.note(
+            f"The lines of {job.name} start with several values, such as {labels[0]}; the first is the label."
+        )
+        labels = [label and label.partition(";")[0] for label in labels]
     width = max(block.shape[1] for block in blocks)
     for block in blocks:
         block.resize(block.shape[0], width)

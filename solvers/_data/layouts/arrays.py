@@ -8,6 +8,7 @@ from scipy import sparse
 
 from ..formats.numpy_files import strings
 from ..job import Job
+from ..options import NeedsChoice
 from ..table import Unreadable, Variables
 from ..vocabulary import label_rank
 
@@ -18,6 +19,8 @@ class Array:
     """Numbers, dense or sparse, or a vector of strings. A vector has one axis."""
     stacked: bool = False
     """Built from one cell a sample, so its rows are known to be the samples."""
+    was_row: bool = False
+    """A vector that was stored as a matrix of one row."""
 
     @property
     def is_text(self) -> bool:
@@ -29,7 +32,12 @@ def flatten(job: Job, variables: Variables, prefix: str = "") -> dict[str, Array
     arrays = {}
     for name, value in _joined({name: _tidy(name, value) for name, value in variables.items()}).items():
         if isinstance(value, Unreadable):
-            job.note(f"{prefix}{name} in {job.name} is not loaded: {value.reason}.")
+            sentence = f"{prefix}{name} in {job.name} is not loaded: {value.reason}."
+            if label_rank(name) is not None and job.options.label is None and job.options.label_file is None:
+                raise NeedsChoice(
+                    f"{sentence} The features can be read without it.", "label", {"No labels": False}
+                )
+            job.note(sentence)
         elif isinstance(value, dict):
             arrays |= flatten(job, value, f"{prefix}{name}.")
         elif isinstance(value, list):
@@ -54,7 +62,7 @@ def _tidy(name: str, value: Any) -> Any:
     if sparse.issparse(value):
         return Array(value)
     value = value.astype(value.dtype.newbyteorder("="), copy=False)
-    return Array(np.atleast_1d(value.squeeze()))
+    return Array(np.atleast_1d(value.squeeze()), was_row=value.ndim == 2 and len(value) == 1)
 
 
 def _tidy_cell(name: str, items: list[Any]) -> Any:

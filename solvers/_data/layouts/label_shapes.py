@@ -23,10 +23,14 @@ def repeats(distinct: int, count: int) -> bool:
     return distinct * 2 <= count or (distinct < count <= 12)
 
 
+def is_date(text: str) -> bool:
+    return bool(_DATE.fullmatch(text))
+
+
 def is_class_text(cells: np.ndarray) -> bool:
     """Whether these are a few words used over and over."""
     sample = list(filter(None, cells[:: len(cells) // 100_000 + 1].tolist()))
-    return bool(sample) and repeats(len(set(sample)), len(sample)) and not _DATE.fullmatch(sample[0])
+    return bool(sample) and repeats(len(set(sample)), len(sample)) and not is_date(sample[0])
 
 
 def is_class_codes(numbers: np.ndarray) -> bool:

@@ -26,7 +26,7 @@ def choose_matrices(
 ) -> dict[str, Array]:
     # Samples with a single feature, or a single sample, look like any vector.
     columns = {
-        name: Array(array.values[:, None], stacked=True)
+        name: _as_matrix(array, vectors)
         for name, array in arrays.items()
         if array.values.ndim == 1 and not array.is_text
     }
@@ -40,7 +40,7 @@ def choose_matrices(
     usable = {name: array for name, array in matrices.items() if _may_be_features(name, array)}
     if not usable:
         usable = {
-            name: array for name, array in columns.items() if names_features(name) and len(array.values) > 1
+            name: array for name, array in columns.items() if names_features(name) and array.values.size > 1
         }
     if not usable:
         unread = "".join(f" {note}" for note in job.notes)
@@ -49,6 +49,13 @@ def choose_matrices(
     if unused := [name for name in usable if name not in chosen]:
         job.note(f"Not read from {job.name}: {listed(unused)}.")
     return {name: usable[name] for name in chosen}
+
+
+def _as_matrix(vector: Array, vectors: beside.Vectors) -> Array:
+    has_fellow = sum(len(other) == len(vector.values) for other in vectors.values()) > 1
+    return Array(
+        vector.values[None] if vector.was_row and not has_fellow else vector.values[:, None], stacked=True
+    )
 
 
 def _may_be_features(name: str, array: Array) -> bool:
@@ -112,7 +119,10 @@ def _inventory(arrays: dict[str, Array]) -> str:
     cells: dict[str, list[Array]] = {}
     for name, array in arrays.items():
         cells.setdefault(re.sub(r"\{\d+\}", "", name), []).append(array)
-    return listed((f"{name} ({_holds(items)})" for name, items in cells.items()), 5) or "no readable variable"
+    return (
+        listed((f"{name} ({_holds(items)})" for name, items in cells.items()), 5)
+        or "empty or unreadable variables"
+    )
 
 
 def _holds(items: list[Array]) -> str:

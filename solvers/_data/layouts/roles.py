@@ -12,6 +12,7 @@ from ..vocabulary import column_label_rank, is_domain_column, is_unnamed, names_
 from .label_shapes import (
     is_class_codes,
     is_class_text,
+    is_date,
     is_even,
     is_grouped,
     is_whole,
@@ -21,6 +22,7 @@ from .label_shapes import (
 )
 
 MOST_DOMAINS = 100
+_TOO_FEW_TO_REPEAT = 6
 
 NO_VALUE = re.compile(r"(?i)none|missing|unknown|[-–—.*]+|#[a-z/0_]+[!?]?")
 """Words that mark a gap among numbers, though among words they could be a class."""
@@ -127,6 +129,8 @@ def guessed_label(table: Table, texts: Sequence[int], numeric: Sequence[int]) ->
     """The column that looks like labels: repeated words, or class codes in the first or last place."""
     edges = {min([*texts, *numeric], default=0), max([*texts, *numeric], default=0)}
     worded = [at for at in texts if is_class_text(table.texts[at])]
+    if len(table) <= _TOO_FEW_TO_REPEAT and texts and texts[-1] > max(numeric, default=0) and not worded:
+        worded = [] if is_date(table.strings(texts[-1])[0]) else [texts[-1]]
     varied = [at for at in worded if len(set(table.texts[at][:: len(table) // 20_000 + 1].tolist())) > 1]
     worded = varied or (worded if table.names is None else [])
     edges |= {min([*worded, *numeric], default=0), max([*worded, *numeric], default=0)}
@@ -149,24 +153,26 @@ def guessed_label(table: Table, texts: Sequence[int], numeric: Sequence[int]) ->
 
 def _looks_coded(table: Table, column: int, numeric: Sequence[int]) -> bool:
     numbers = table.numbers[:, column]
-    if len(numeric) < 2 or not is_class_codes(numbers):
+    if len(numeric) < 2 or not is_whole(numbers[:100]) or not is_whole(numbers):
         return False
     others = [at for at in numeric if at != column]
-    is_first = column < others[0]
-    if (
-        table.names is not None
-        and _stem(table, column)
-        and _stem(table, column) == _stem(table, others[len(others) // 2])
-    ):
-        return is_grouped(numbers) and stands_out(
-            numbers, peers_of(table, others)
-        )  # named as one of a series
     peers = peers_of(table, others)
-    whole = np.mean([is_whole(peer) for peer in peers]) if peers else 1.0
-    if not is_first:
-        return bool(whole < 0.9) or _breaks_series(table, column, others) or stands_out(numbers, peers)
-    is_alone_whole = whole == 0 or (whole <= 0.5 and table.names is None)
-    return bool(is_alone_whole) or _breaks_series(table, column, others) or stands_out(numbers, peers)
+    whole = float(np.mean([is_whole(peer) for peer in peers])) if peers else 1.0
+    if whole == 0:  # the only whole numbers among many fractions need not count from 1, nor repeat often
+        distinct = len(np.unique(numbers))
+        is_loosely_coded = len(peers) >= 20 or (table.names is None and distinct <= min(20, len(table) / 5))
+        if 1 < distinct < len(table) and is_loosely_coded:
+            return True
+    if not is_class_codes(numbers):
+        return False
+    if _stem(table, column) and _stem(table, column) == _stem(table, others[len(others) // 2]):
+        is_plainly_labels = whole == 0 and column > others[-1]  # though it is named as one of a series
+        return is_plainly_labels or (is_grouped(numbers) and stands_out(numbers, peers))
+    if column > others[0]:
+        is_among_fractions = whole < 0.9
+    else:  # a first column of whole numbers is often a plain feature, such as an age
+        is_among_fractions = whole == 0 or (whole <= 0.5 and table.names is None)
+    return is_among_fractions or _breaks_series(table, column, others) or stands_out(numbers, peers)
 
 
 def _stem(table: Table, column: int) -> str:

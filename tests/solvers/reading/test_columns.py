@@ -37,6 +37,19 @@ def test_a_named_label_column_may_stand_anywhere(frame, save, y, name):
     assert load_domains(save(frame))[0].y.tolist() == y.tolist()
 
 
+def test_a_time_of_day_is_neither_a_feature_nor_svmlight(frame, save, X):
+    frame.insert(0, "when", [f"2020-01-01 10:{minute:02}" for minute in range(30)])
+    assert np.array_equal(load_domains(save(frame))[0].X, X)
+
+
+def test_among_many_fractions_classes_need_hardly_repeat(save, X):
+    labels = np.arange(30) % 25 * 7
+    assert (
+        load_domains(save(pd.DataFrame(np.c_[np.tile(X, 8), labels]), header=False))[0].y.tolist()
+        == labels.tolist()
+    )
+
+
 def test_a_y_beside_an_x_is_a_coordinate(save, X):
     (domain,) = load_domains(save(pd.DataFrame(X[:, :2], columns=["x", "y"])))
     assert (domain.X.shape, domain.y) == ((30, 2), None)

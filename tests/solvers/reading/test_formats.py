@@ -94,6 +94,9 @@ def test_pickled_arrays_are_never_loaded(tmp_path, X, reading):
     with pytest.raises(ShiftlensError, match="pickled"):
         load_domains(tmp_path / "a.npy")
     assert "pickled" in reading(tmp_path / "a.npz").notes[0]
+    np.savez(tmp_path / "b.npz", X=X, y=np.array([Trap()] * 30))
+    with pytest.raises(ShiftlensError, match=r"y in b\.npz is not loaded"):
+        load_domains(tmp_path / "b.npz")
     assert not (tmp_path / "sprung").exists()
 
 
@@ -143,6 +146,11 @@ def test_a_sparse_npz_finds_its_labels_beside_it(tmp_path, X, y):
     (domain,) = load_domains(tmp_path / "X_train.npz")
     assert np.array_equal(domain.X.toarray(), X)
     assert domain.y.tolist() == y.tolist()
+
+
+def test_a_single_sample_stays_a_row(tmp_path, X):
+    np.savez(tmp_path / "a.npz", X=X[:1], y=[3])
+    assert load_domains(tmp_path / "a.npz")[0].X.shape == (1, 5)
 
 
 def test_images_are_flattened(tmp_path, y):

@@ -22,6 +22,7 @@ GERMAN = CLEAN.replace(",", ";").replace(".", ",")
 SAVED = {
     "clean": CLEAN,
     "tabs": CLEAN.replace(",", "\t"),
+    "stray tabs": CLEAN.replace(",", "\t").replace("\t12.5", "\t\t12.5"),
     "bars": CLEAN.replace(",", "|"),
     "aligned with spaces": CLEAN.replace(",", "   ").replace("\n", " \n "),
     "decimal commas": GERMAN,

@@ -78,6 +78,7 @@ def test_features_and_labels_are_found_under_any_keys(mat, X, y, keys, store):
         ("X_src Y_src X_tar Y_tar", ["set_src", "set_tar"]),
         ("source_data source_label target_data target_label", ["set_source", "set_target"]),
         ("traindata trainlabels testdata testlabels", ["set_train", "set_test"]),
+        ("XA YA XB YB", ["set_a", "set_b"]),
         ("fea1 gnd1 fea2 gnd2", ["set_1", "set_2"]),
         ("source source_labels target target_labels", ["set_source", "set_target"]),
     ],
