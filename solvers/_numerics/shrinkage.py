@@ -4,29 +4,61 @@ import numpy as np
 
 from .span import gram, row_norms
 
+_SPARE_DIRECTIONS = 16
 
-def shrink_rows(X: np.ndarray, threshold: float) -> np.ndarray:
-    """Shorten each row of X by ``threshold``, in place. Returns the new lengths."""
+
+def shrink_rows(X: np.ndarray, threshold: float) -> tuple[np.ndarray, np.ndarray]:
+    """X with each row shortened by ``threshold``, and the new lengths."""
     norms = row_norms(X)
     lengths = np.maximum(norms - threshold, 0)
-    X *= np.divide(lengths, norms, out=np.zeros_like(norms), where=lengths > 0)[:, None]
-    return lengths
+    return X * (lengths / np.maximum(norms, np.finfo(X.dtype).tiny))[:, None], lengths
 
 
-def shrink_singular_values(X: np.ndarray, threshold: float) -> tuple[np.ndarray, np.ndarray]:
-    """X with each singular value lowered by ``threshold``, and those that stay above zero, falling."""
-    if X.shape[0] < X.shape[1]:
-        shrunk, values = shrink_singular_values(X.T, threshold)
-        return shrunk.T, values
-    squares, vectors = np.linalg.eigh(gram(X))
-    return _shrunk(X, squares, vectors, threshold)
+class SingularValueShrinker:
+    """Lowers the singular values of a matrix that changes little from one call to the next.
+
+    While few stay above the threshold, subspace iteration from the last call's singular vectors takes the
+    place of a full decomposition, unless ``exact``.
+    """
+
+    def __init__(self, *, exact: bool) -> None:
+        self._exact = exact
+        self._guess: np.ndarray | None = None
+
+    def __call__(self, X: np.ndarray, threshold: float, out: np.ndarray) -> np.ndarray:
+        """Write the result to ``out``, and return the singular values that stay above zero, falling."""
+        if X.shape[0] < X.shape[1]:
+            return self(X.T, threshold, out.T)
+        squares, vectors = self._leading(X, threshold) or np.linalg.eigh(gram(X))
+        squares, vectors = squares[::-1], vectors[:, ::-1]
+        rank = int(np.count_nonzero(squares > threshold**2))
+        tracked = rank + rank // 4 + _SPARE_DIRECTIONS
+        worthwhile = not self._exact and 2 * tracked < X.shape[1]
+        self._guess = _padded(vectors[:, :tracked], tracked).astype(X.dtype) if worthwhile else None
+        values = np.sqrt(squares[:rank])
+        half = (vectors[:, :rank] * np.sqrt(1 - threshold / values)).astype(X.dtype, copy=False)
+        if 2 * rank < len(half):
+            np.matmul(X @ half, half.T, out=out)
+        else:
+            np.matmul(X, half @ half.T, out=out)
+        return values - threshold
+
+    def _leading(self, X: np.ndarray, threshold: float) -> tuple[np.ndarray, np.ndarray] | None:
+        """Rising eigenpairs of X'X, or None unless several fall below the threshold's square."""
+        basis = self._guess
+        if basis is None:
+            return None
+        for _ in range(2):
+            pulled = X.T @ (X @ basis)
+            pulled /= np.maximum(row_norms(pulled.T), np.finfo(X.dtype).tiny)
+            overlaps, directions = np.linalg.eigh(gram(pulled))
+            if overlaps[0] < 1e-10:
+                return None
+            basis = (pulled @ (directions / np.sqrt(overlaps))).astype(X.dtype)
+        squares, directions = np.linalg.eigh(gram(X @ basis))
+        return (squares, basis @ directions) if squares[_SPARE_DIRECTIONS // 2] < threshold**2 else None
 
 
-def _shrunk(
-    X: np.ndarray, squares: np.ndarray, vectors: np.ndarray, threshold: float
-) -> tuple[np.ndarray, np.ndarray]:
-    keep = np.flatnonzero(squares > threshold**2)[::-1]
-    values = np.sqrt(squares[keep])
-    half = (vectors[:, keep] * np.sqrt(1 - threshold / values)).astype(X.dtype)
-    shrunk = X @ half @ half.T if 2 * len(keep) < len(half) else X @ (half @ half.T)
-    return shrunk, values - threshold
+def _padded(vectors: np.ndarray, count: int) -> np.ndarray:
+    extra = np.random.default_rng(0).standard_normal((len(vectors), count - vectors.shape[1]))
+    return np.hstack([vectors, extra])

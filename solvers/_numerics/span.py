@@ -1,5 +1,7 @@
 """Coordinates in the span of some samples, where there may be far fewer of them than features."""
 
+from functools import reduce
+
 import numpy as np
 
 from .blocks import row_blocks
@@ -10,11 +12,10 @@ _RESOLUTION = 1e-6
 
 def gram(X: np.ndarray) -> np.ndarray:
     """``X'X`` in double precision, without a double copy of X."""
-    total = np.zeros((X.shape[1],) * 2)
-    for rows in row_blocks(*X.shape):
-        block = X[rows].astype(np.float64, copy=False)
-        total += block.T @ block
-    return total
+    if X.dtype == np.float64:
+        return X.T @ X
+    blocks = (X[rows].astype(np.float64) for rows in row_blocks(*X.shape))
+    return reduce(np.add, (block.T @ block for block in blocks))
 
 
 def row_span(X: np.ndarray, scale: float = 0.0) -> tuple[np.ndarray, np.ndarray]:
