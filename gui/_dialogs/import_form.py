@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from PyQt6.QtCore import QSignalBlocker, Qt, pyqtSignal
+from PyQt6.QtCore import QSignalBlocker, Qt
 from PyQt6.QtWidgets import (
     QComboBox,
     QFileDialog,
@@ -22,6 +22,7 @@ from PyQt6.QtWidgets import (
 from ...solvers._data.names import folded
 from ...solvers._data.options import Column, ReadOptions, relative_to_data
 from ...solvers._data.report import Contents, Layout
+from .._qt import signal
 from .._text import plain_label
 
 _CAPTIONS = {
@@ -52,11 +53,11 @@ _BROWSE = ...
 
 
 class ImportForm(QWidget):
-    changed = pyqtSignal(object)
+    changed = signal(object)
     """The ReadOptions after an edit."""
 
-    def __init__(self, path: Path, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self, path: Path) -> None:
+        super().__init__()
         self._path = path
         self._options = ReadOptions()
         self._columns: list[Column] = []

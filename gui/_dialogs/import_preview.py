@@ -3,7 +3,6 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -21,6 +20,7 @@ from ...solvers._data.options import NeedsChoice, ReadOptions
 from ...solvers._data.report import Contents, Reading
 from ...solvers._errors import describe
 from ...solvers._progress import Progress, Update
+from .._qt import signal
 from .._text import caption, plain_label
 from .._worker import Worker
 from .import_form import ImportForm
@@ -37,7 +37,7 @@ def _attempt(path: Path, options: ReadOptions, progress: Progress) -> tuple[Read
 
 
 class ImportPreview(QDialog):
-    chosen = pyqtSignal(object, object)
+    chosen = signal(object, object)
     """On OK: the ReadOptions, and the Reading that they gave."""
 
     def __init__(

@@ -57,7 +57,9 @@ class Grid:
         rows = [row for _, row in sample]
         self.heading = heading = find_heading(rows, job.options)
         body = rows[heading.start :]
-        if not body:
+        if not body or (
+            len(rows) == 1 and heading.width > 1 and not heading.has_numbers and delimiter != " "
+        ):
             raise NoFeatures(f"{owner} has a header but no rows of data.")
         self.first_line = sample[heading.start][0]
         self.notation = choose_notation(body, delimiter, job.options.decimal, owner)

@@ -35,6 +35,8 @@ def read_svmlight(job: Job, text: io.TextIOWrapper) -> Variables:
             at: _label_and_pairs(row) for at, row in enumerate(lines, line) if row.partition("#")[0].strip()
         }
         line += len(lines)
+        if not lines[-1].endswith("\n"):
+            job.note(f"The last line of {job.name} has no line end, so the file may be cut off.")
         if rows:
             labels += [label for label, _ in rows.values()]
             blocks.append(_parse(job, {at: pairs for at, (_, pairs) in rows.items()}))

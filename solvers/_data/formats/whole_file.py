@@ -34,6 +34,8 @@ def parse_whole(job: Job, grid: Grid, delimiter: str, encoding: str) -> Block | 
     except (ValueError, csv.Error):
         return None
     job.tick()
+    if blank := _blank_lines_at_end(job):
+        frame = frame.iloc[:-blank].copy(deep=False)
     kinds = [dtype.kind for dtype in frame.dtypes]
     if len(kinds) != width or any(kinds[at] not in "iuf" for at in range(width) if at not in text_columns):
         return None
@@ -43,7 +45,9 @@ def parse_whole(job: Job, grid: Grid, delimiter: str, encoding: str) -> Block | 
     texts = {}
     for at in text_columns:
         if not isinstance(frame[at].dtype, pd.StringDtype):
-            if frame[at].count():  # pandas has made numbers of cells that were to be kept as written
+            if (
+                frame[at].notna().to_numpy().any()
+            ):  # pandas has made numbers of cells that were to be kept as written
                 return None
             continue
         column = pa.table({"cells": frame[at]}).column(0)
@@ -56,6 +60,13 @@ def parse_whole(job: Job, grid: Grid, delimiter: str, encoding: str) -> Block | 
     return Block(
         np.require(numbers, requirements="W"), texts, np.arange(grid.first_line, grid.first_line + len(frame))
     )
+
+
+def _blank_lines_at_end(job: Job) -> int:
+    with job.path.open("rb") as file:
+        file.seek(max(job.path.stat().st_size - 100, 0))
+        tail = file.read()
+    return max(tail[len(tail.rstrip(b"\r\n")) :].count(b"\n") - 1, 0)
 
 
 def _has_all_cells(job: Job, grid: Grid, delimiter: str, rows: int) -> bool:

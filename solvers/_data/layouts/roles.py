@@ -142,6 +142,8 @@ def guessed_label(table: Table, texts: Sequence[int], numeric: Sequence[int]) ->
     if len(candidates) == 2 and same_classes(table, *candidates):
         return outer[0] if outer else candidates[0]
     if len(coded) == 2:
+        if table.names is not None and not any(is_grouped(table.numbers[:, at]) for at in coded):
+            return coded[1]  # named tables put the outcome last, and often a yes or no first
         for is_surer in (is_grouped, is_even):
             surer = [at for at in coded if is_surer(table.numbers[:, at])]
             if len(surer) == 1:
@@ -171,7 +173,9 @@ def _looks_coded(table: Table, column: int, numeric: Sequence[int]) -> bool:
     if column > others[0]:
         is_among_fractions = whole < 0.9
     else:  # a first column of whole numbers is often a plain feature, such as an age
-        is_among_fractions = whole == 0 or (whole <= 0.5 and table.names is None)
+        is_among_fractions = whole == 0 or (
+            whole <= 0.5 and (table.names is None or len(np.unique(numbers)) <= 10)
+        )
     return is_among_fractions or _breaks_series(table, column, others) or stands_out(numbers, peers)
 
 

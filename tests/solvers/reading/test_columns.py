@@ -50,6 +50,12 @@ def test_among_many_fractions_classes_need_hardly_repeat(save, X):
     )
 
 
+def test_the_order_of_named_columns_does_not_change_the_labels(frame, save, y):
+    frame = frame.assign(count=np.arange(30) ** 2, grade=y + 3)
+    for ordered in (frame, frame.iloc[:, ::-1], frame.assign(smoker=[0, 1] * 15).iloc[:, [7, *range(7)]]):
+        assert load_domains(save(ordered))[0].y.tolist() == (y + 3).tolist()
+
+
 def test_a_y_beside_an_x_is_a_coordinate(save, X):
     (domain,) = load_domains(save(pd.DataFrame(X[:, :2], columns=["x", "y"])))
     assert (domain.X.shape, domain.y) == ((30, 2), None)

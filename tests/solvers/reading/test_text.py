@@ -162,6 +162,11 @@ def test_a_late_fault_is_located(write, long_lines, row, said):
         load_domains(write("".join(long_lines)))
 
 
+def test_blank_lines_at_the_end_are_no_rows(write, long_lines):
+    (domain,) = load_domains(write("".join(long_lines) + "\n\n"))
+    assert domain.y.tolist() == [row % 3 for row in range(1000)]
+
+
 def test_late_labels_may_be_blank_or_words(write, long_lines):
     long_lines[900:902] = ["p,1,1,\n", "q,1,1,outlier\n"]
     assert load_domains(write("".join(long_lines)))[0].y[898:902].tolist() == ["1", None, "outlier", "1"]
