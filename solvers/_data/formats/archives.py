@@ -21,6 +21,7 @@ def unpack(job: Job, folder: Path) -> None:
     with opened(job) as stream:
         for name, size, member in _members(stream):
             parts = [part for part in PurePosixPath(name.replace("\\", "/")).parts if part.strip("/.")]
+            job.tick()
             left -= size
             if left < 0:
                 raise ShiftlensError(f"{job.name} is too large: unpacked, it is over {room / 1e9:.0f} GB.")

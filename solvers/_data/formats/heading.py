@@ -71,11 +71,14 @@ def find_heading(rows: Sequence[Row], options: ReadOptions) -> Heading:
     names = None if header is None else _names(rows[header], kinds[start:], width)
     text_columns = {
         at
-        for row in rows[start:]
+        for row, kind in zip(rows[start:], kinds[start:], strict=True)
         for at, cell in enumerate(row[:width])
-        if isinstance(cell, str) and not _PLAIN_NUMBER(cell) and _is_worth_keeping(cell.strip())
+        if isinstance(cell, str)
+        and (kind[at] == _TEXT or "." not in cell)
+        and _is_worth_keeping(cell.strip())
     }
-    text_columns |= {at for at in range(width) if all(kind[at] == _BLANK for kind in kinds[start:])}
+    body = zip(*kinds[start:], strict=True)
+    text_columns |= {at for at, column in enumerate(body) if _NUMBER not in column}
     passed_over = [index for index in range(start) if index != header]
     return Heading(
         len(names) if names else width, names, start, passed_over, frozenset(text_columns), bool(numeric)
@@ -133,10 +136,11 @@ def _is_header(rows: Sequence[Row], kinds: list[str], numeric: list[int]) -> boo
     """Whether a first row that is mostly numbers, or stands over nothing but text, names the columns."""
     first, rest = rows[0], rows[1:]
     for at, cell in enumerate(first):
-        name = tidy(cell)
-        is_role = isinstance(cell, str) and (column_label_rank(name) is not None or names_id(name))
+        name = tidy(cell) if kinds[0][at : at + 1] == _TEXT else ""
+        if column_label_rank(name) is None and not names_id(name):
+            continue
         is_lone = all(tidy(row[at]) != name for row in rest if at < len(row))
-        if is_role and is_lone and (at in numeric or not any(map(str.isdigit, name))):
+        if is_lone and (at in numeric or not any(map(str.isdigit, name))):
             return True
     return bool(rest) and _counts_columns(first, rest, kinds[0])
 

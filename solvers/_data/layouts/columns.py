@@ -71,8 +71,9 @@ def _set_aside_named_labels(table: Table, roles: dict[int, str], free: list[int]
 
 
 def _set_aside_non_features(table: Table, roles: dict[int, str], free: list[int]) -> None:
+    starts_blank = np.isnan(table.numbers[0]).tolist()
     for at in free:
-        if rules.is_empty(table, at) and table.lines is not None:
+        if starts_blank[at] and table.lines is not None and rules.is_empty(table, at):
             roles[at] = "empty"
         elif at in table.texts and rules.is_text(table, at):
             is_named = table.names is not None and (
@@ -81,8 +82,9 @@ def _set_aside_non_features(table: Table, roles: dict[int, str], free: list[int]
             is_id = (is_named or at == 0) and not is_class_text(table.texts[at])
             roles[at] = "id" if is_id else "text"
     numeric = [at for at in free if at not in roles]
+    others = numeric[1:]
     for at in numeric if table.names else numeric[:1]:
-        if len(numeric) > 1 and rules.is_id(table, at, numeric[1:]):
+        if others and rules.is_id(table, at, others):
             roles[at] = "id"
 
 

@@ -40,10 +40,7 @@ def is_text(table: Table, column: int) -> bool:
 
 
 def is_empty(table: Table, column: int) -> bool:
-    is_blank_on_top = np.isnan(table.numbers[0, column])
-    return bool(
-        is_blank_on_top and np.isnan(table.numbers[:, column]).all() and not table.words(column).any()
-    )
+    return bool(np.isnan(table.numbers[:, column]).all() and not table.words(column).any())
 
 
 def is_id(table: Table, column: int, others: Sequence[int]) -> bool:
