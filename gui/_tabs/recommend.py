@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QPalette
 from PyQt6.QtWidgets import QCheckBox, QHBoxLayout, QPushButton, QStackedLayout, QVBoxLayout, QWidget
 
@@ -13,6 +13,7 @@ from ...solvers._experiment.recommend.answer import Answer
 from ...solvers._experiment.recommend.search import search
 from ...solvers._experiment.settings import Experiment
 from .._exports import ask_where, writer
+from .._qt import signal
 from .._text import ElidedLabel, plain_label
 from .._worker import Worker
 from .context import Context
@@ -32,11 +33,12 @@ def _rows_left_out(experiment: Experiment) -> dict[Domain, frozenset[int]]:
 
 
 class RecommendTab(QWidget):
-    open_requested = pyqtSignal(object, object)
+    open_requested = signal(object, object)
     """A candidate's Settings, and the tuple of its source Domains."""
 
     def __init__(self, worker: Worker, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+        super().__init__()
+        self.setParent(parent)
         self._worker = worker
         self._experiment: Experiment | None = None
         self._asked: Experiment | None = None

@@ -1,6 +1,6 @@
 """An answer laid out: its summary, and a page each for the candidates, predictions, shift and sources."""
 
-from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import (
     QCheckBox,
     QHBoxLayout,
@@ -15,6 +15,7 @@ from PyQt6.QtWidgets import (
 from ...solvers._experiment.recommend import text
 from ...solvers._experiment.recommend.answer import RANKING_CAVEAT, Answer
 from .._plots.chart_view import ChartView
+from .._qt import signal
 from .._text import ElidedLabel, plain_label
 from .recommend_tables import PredictionModel, TableView, TextModel
 
@@ -37,7 +38,7 @@ def _page(*parts: QWidget | QLayout) -> QWidget:
 
 
 class AnswerPages(QWidget):
-    open_requested = pyqtSignal(object, object)
+    open_requested = signal(object, object)
 
     def __init__(self) -> None:
         super().__init__()

@@ -14,8 +14,8 @@ from .plans import Plan
 from .situation import Situation
 from .validation import Evidence, share_right
 
-_HELD_OUT_MARGIN = 0.02
-_CIRCULAR_MARGIN = 0.15
+_SMALL_MARGIN = 0.02
+_LARGE_MARGIN = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,15 +70,23 @@ def clearly_better(first: np.ndarray | None, second: np.ndarray | None, margin: 
     return lead > margin * len(first) and lead > z * np.sqrt(np.sum(first != second))
 
 
-def _overrules(rival: Evidence, favourite: Evidence, situation: Situation) -> str:
-    if clearly_better(rival.held_out, favourite.held_out, _HELD_OUT_MARGIN):
-        worse_back = clearly_better(favourite.circular, rival.circular, _CIRCULAR_MARGIN)
-        return "" if worse_back else "on held-out source rows"
-    # A target that lacks classes cannot teach them back, so the way back then proves nothing.
-    fair = situation.shifted and not (situation.skewed or situation.few_rows)
-    if fair and clearly_better(rival.circular, favourite.circular, _CIRCULAR_MARGIN):
-        worse_at_home = clearly_better(favourite.held_out, rival.held_out, _HELD_OUT_MARGIN)
-        return "" if worse_at_home else "in circular validation"
+def _overrules(rival: Candidate, favourite: Candidate, situation: Situation) -> str:
+    """Where ``rival`` did clearly better, with nothing clearly against it; or ""."""
+    if rival.plan.settings.method == favourite.plan.settings.method:
+        return ""  # source rows have no shift, so they cannot tell how much one method should adapt
+    theirs, ours = rival.evidence, favourite.evidence
+    # On a table, a flexible classifier that is a little better at home is often worse after a shift.
+    margin = _LARGE_MARGIN if situation.shifted and not situation.wide else _SMALL_MARGIN
+    if clearly_better(theirs.held_out, ours.held_out, margin):
+        return (
+            "" if clearly_better(ours.circular, theirs.circular, _LARGE_MARGIN) else "on held-out source rows"
+        )
+    # The way back proves nothing from a target that lacks classes, or by a map that undoes itself.
+    fair = situation.shifted and not (situation.skewed or situation.few_rows or rival.plan.undoes_itself)
+    if fair and clearly_better(theirs.circular, ours.circular, _LARGE_MARGIN):
+        return (
+            "" if clearly_better(ours.held_out, theirs.held_out, _SMALL_MARGIN) else "in circular validation"
+        )
     return ""
 
 
@@ -97,9 +105,7 @@ def rank(candidates: Sequence[Candidate], situation: Situation) -> tuple[list[Ca
     if favourite.plan.key != preferred[0]:
         reason = "It is the safest of the candidates that have run."
     for rival in trusted[1:]:
-        # Source rows have no shift, so they cannot tell how much one method should adapt.
-        variant = rival.plan.settings.method == chosen.plan.settings.method
-        if not variant and (where := _overrules(rival.evidence, chosen.evidence, situation)):
+        if where := _overrules(rival, chosen, situation):
             reason, chosen = f'It did clearly better than "{chosen.plan.title}" {where}.', rival
     if clearly_better(ranked[0].evidence.known, chosen.evidence.known, 0, z=1.5):
         reason = f'It did clearly better than "{chosen.plan.title}" on the known target labels.'

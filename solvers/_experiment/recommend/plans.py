@@ -20,6 +20,8 @@ class Plan:
     """It moves the target's mean onto the sources'."""
     balances: bool = False
     """It pulls the predicted class shares toward the sources'."""
+    undoes_itself: bool = False
+    """Its map from target to source is the inverse of the one from source to target."""
     sources: tuple[int, ...] | None = None
     """Indices of the sources that it learns from; None takes them all."""
 
@@ -60,13 +62,13 @@ def plans(base: Settings, amounts: bool, room: int, has_target_labels: bool) -> 
             "self-training",
             "Self-training",
             using("self-training", "root" if amounts else "zscore"),
-            True,
-            True,
+            recentres=True,
+            balances=True,
         ),
-        Plan("z-score", "Z-scoring each domain", using("nc", "zscore"), True),
-        Plan("gfk", "GFK", using("gfk", separate, "1nn"), True),
-        Plan("sa", "Subspace alignment", using("sa", separate, n_components=d), True),
-        Plan("coral", "CORAL", using("coral", separate), True),
+        Plan("z-score", "Z-scoring each domain", using("nc", "zscore"), recentres=True),
+        Plan("gfk", "GFK", using("gfk", separate, "1nn"), recentres=True),
+        Plan("sa", "Subspace alignment", using("sa", separate, n_components=d), recentres=True),
+        Plan("coral", "CORAL", using("coral", separate), recentres=True, undoes_itself=True),
     ]
     if has_target_labels:
         listed.append(Plan("target-only", "Target labels only", using("target-only", "zscore")))

@@ -134,7 +134,6 @@ class _Search:
             evidence = Evidence(known=Checks(problem).known_labels(plan.settings, progress))
         self._candidates.append(Candidate(plan, guess, evidence))
         self._adapted[plan] = sample_rows(stacked(adapted.sources)), sample_rows(adapted.target)
-        # Shares that stay apart even while they are pulled together are evidence of a real difference.
         if plan.key == ("self-training" if self._situation.far else "in-place"):
             shares = Shares.of(np.concatenate(problem.source_codes), guess.predicted)
             self._situation = replace(self._situation, shares=shares)

@@ -1,6 +1,6 @@
 """The few facts about a pair of domains that decide which candidates can be trusted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.optimize import nnls
@@ -8,6 +8,7 @@ from scipy.optimize import nnls
 from ..._data.preprocess import fit_pooled_scaling
 from ..._labels import UNLABELLED, one_hot
 from ..._methods.base import Problem
+from ..._numerics.pca import principal
 from ..._numerics.spread import spread_rows
 from ..._progress import Progress
 
@@ -15,11 +16,13 @@ _WIDE = 200
 _FAR = 0.5
 _SKEW = 0.25
 _ROWS_A_CLASS = 3
+_SAMPLE = 1000
+_DIRECTIONS = 100
 
 
 @dataclass(frozen=True, eq=False)
 class Shares:
-    """The classes' shares of the sources' labels and of the target's predictions."""
+    """The classes' shares of the sources' labels and of the target's rows, as estimated."""
 
     classes: np.ndarray
     source: np.ndarray
@@ -37,9 +40,9 @@ class Shares:
         return float(np.abs(self.source - self.target).sum() / 2)
 
     @property
-    def differ(self) -> bool:
-        """Whether the target is a quarter of the way from equal shares to a single class."""
-        return self.moved > _SKEW * (1 - 1 / len(self.classes))
+    def skew(self) -> float:
+        """``moved`` as a part of the way from equal shares to a single class."""
+        return self.moved / (1 - 1 / len(self.classes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,27 +50,32 @@ class Situation:
     wide: bool
     """Many features of one kind, where rows close together tend to share a class. Otherwise it is a table."""
     few_rows: bool
-    """Too few target rows to tell its mean or its class shares."""
+    """Too few different target rows to tell its mean or its class shares."""
     far: bool
     """The target's mean lies where no mix of the classes could put it."""
     shifted: bool
+    mean_shares: Shares
+    """As the target's mean alone implies them."""
     shares: Shares | None = None
-    """None until they have been estimated."""
+    """As predicted by a method that pulls them together. None until that has run."""
 
     @property
     def skewed(self) -> bool:
-        return self.shifted and self.shares is not None and self.shares.differ
+        """A shift can bias the predictions by itself, so the mean must bear them out at least halfway."""
+        predicted = self.shares is not None and self.shares.skew > _SKEW
+        return self.shifted and predicted and self.mean_shares.skew > _SKEW / 2
 
 
 def assess(problem: Problem, amounts: bool, recipe: str, shifted: bool, progress: Progress) -> Situation:
     rows, codes = problem.labelled_sources()
-    few_rows = len(problem.target) < max(20, _ROWS_A_CLASS * len(np.unique(codes)))
     scaling = fit_pooled_scaling(problem.sources, recipe, progress)
-    kept = spread_rows(rows, 2000, codes)
-    target = problem.target[spread_rows(problem.target, 2000)]
-    offset = unexplained_offset(scaling(rows[kept], progress), codes[kept], scaling(target, progress))
-    far = shifted and not few_rows and offset > _FAR
-    return Situation(amounts or rows.shape[1] >= _WIDE, few_rows, far, shifted)
+    kept = spread_rows(rows, _SAMPLE, codes)
+    target = problem.target[spread_rows(problem.target, _SAMPLE)]
+    few_rows = len({row.tobytes() for row in target}) < max(20, _ROWS_A_CLASS * len(np.unique(codes)))
+    source, target = (scaling(X, progress).astype(float) for X in (rows[kept], target))
+    far = shifted and not few_rows and unexplained_offset(source, codes[kept], target) > _FAR
+    mean_shares = shares_from_mean(source, codes[kept], target, progress)
+    return Situation(amounts or rows.shape[1] >= _WIDE, few_rows, far, shifted, mean_shares)
 
 
 def unexplained_offset(source: np.ndarray, codes: np.ndarray, target: np.ndarray) -> float:
@@ -75,12 +83,24 @@ def unexplained_offset(source: np.ndarray, codes: np.ndarray, target: np.ndarray
 
     Its unit is the source's total variance. A change of class shares alone leaves it at zero.
     """
-    spread = np.sqrt(source.var(0, dtype=np.float64).sum())
-    if not spread:
-        return 0.0
-    means = np.array([source[codes == code].mean(0, dtype=np.float64) for code in np.unique(codes)])
-    arms = (means - target.mean(0, dtype=np.float64)).T / spread
+    spread = np.sqrt(source.var(0).sum())
+    return _nearest_mix(source / spread, codes, target / spread)[1] if spread else 0.0
+
+
+def shares_from_mean(source: np.ndarray, codes: np.ndarray, target: np.ndarray, progress: Progress) -> Shares:
+    """The nearest mix after whitening, which discounts the directions in which a domain varies anyway."""
+    within = principal([np.vstack([X - X.mean(0) for X in (source, target)])], _DIRECTIONS, progress)
+    whitening = within.basis / np.sqrt(within.variances)
+    weights, _ = _nearest_mix(source @ whitening, codes, target @ whitening)
+    return replace(Shares.of(codes, codes), target=weights)
+
+
+def _nearest_mix(source: np.ndarray, codes: np.ndarray, target: np.ndarray) -> tuple[np.ndarray, float]:
+    """The weights of the class means that come nearest to the target's mean, and the squared distance."""
+    arms = np.array([source[codes == code].mean(0) - target.mean(0) for code in np.unique(codes)]).T
+    unit = np.abs(arms).max(initial=0) or 1.0
     # The last row asks that the weights sum to 1; dividing by their sum makes that exact.
-    wanted = np.append(np.zeros(len(arms)), 1)
-    weights = nnls(np.vstack([arms, np.ones(len(means))]), wanted, maxiter=100 * len(means))[0]
-    return float(np.sum((arms @ weights / weights.sum()) ** 2)) if weights.any() else np.inf
+    system, wanted = np.vstack([arms / unit, np.ones(arms.shape[1])]), np.append(np.zeros(len(arms)), 1)
+    weights = nnls(system, wanted, maxiter=100 * arms.shape[1])[0]
+    weights /= weights.sum()
+    return weights, float(np.sum((arms @ weights) ** 2))
