@@ -14,6 +14,7 @@ from PyQt6.QtWidgets import (
 
 from ...solvers._experiment.recommend import text
 from ...solvers._experiment.recommend.answer import RANKING_CAVEAT, Answer
+from ...solvers._experiment.recommend.plans import Plan
 from .._plots.chart_view import ChartView
 from .._qt import signal
 from .._text import ElidedLabel, plain_label
@@ -25,6 +26,7 @@ def _prose(lines: int) -> QPlainTextEdit:
     box = QPlainTextEdit()
     box.setReadOnly(True)
     box.setTabChangesFocus(True)
+    box.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     box.setFixedHeight(lines * box.fontMetrics().lineSpacing() + 14)
     return box
 
@@ -43,7 +45,9 @@ class AnswerPages(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._answer: Answer | None = None
-        self.headline, self.summary = ElidedLabel(bold=True), _prose(5)
+        self._filled: set[int] = set()
+        self._listed: list[Plan] = []
+        self.headline, self.summary = ElidedLabel(bold=True), _prose(6)
         self.candidates, self.features, self.sources = TextModel(), TextModel(), TextModel()
         self.predictions = PredictionModel()
         self.candidate_view, self.prediction_view = TableView(self.candidates), TableView(self.predictions)
@@ -72,32 +76,47 @@ class AnswerPages(QWidget):
 
         self.open_button.clicked.connect(self._open_selected)
         self.candidate_view.activated.connect(self._open_selected)
-        self.only_to_label.toggled.connect(self._show_predictions)
+        self.only_to_label.toggled.connect(lambda: self._answer and self._show_predictions(self._answer))
+        self.tabs.currentChanged.connect(self._fill_visible_page)
 
     def show_answer(self, answer: Answer) -> None:
-        # A row that the user picked stays picked while the ranking changes under it.
-        row = self.candidate_view.currentIndex().row()
-        picked = self._answer.ranked[row].plan if self._answer and row > 0 else None
-        self._answer = answer
+        self._answer, self._filled = answer, set()
         self.headline.setText(answer.headline())
         self.summary.setPlainText("\n".join([answer.reason, answer.label_use(), *text.remarks(answer)]))
+        self._fill_visible_page()
+
+    def _fill_visible_page(self) -> None:
+        """Filling all four for each answer of a running search would stall the window."""
+        page = self.tabs.currentIndex()
+        if self._answer is not None and page not in self._filled:
+            self._filled.add(page)
+            fills = (self._show_candidates, self._show_predictions, self._show_shift, self._show_sources)
+            fills[page](self._answer)
+
+    def _show_candidates(self, answer: Answer) -> None:
+        # A row that the user picked stays picked while the ranking changes under it.
+        row = self.candidate_view.currentIndex().row()
+        picked = self._listed[row] if row > 0 else None
+        self._listed = [candidate.plan for candidate in answer.ranked]
         self.candidates.show(text.candidate_table(answer))
-        self.candidate_view.selectRow(next((i for i, c in enumerate(answer.ranked) if c.plan is picked), 0))
-        self._show_predictions()
+        self.candidate_view.selectRow(self._listed.index(picked) if picked in self._listed else 0)
+
+    def _show_predictions(self, answer: Answer) -> None:
+        self.prediction_view.header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.predictions.show_answer(answer, self.only_to_label.isChecked())
+
+    def _show_shift(self, answer: Answer) -> None:
         self.shift_text.setPlainText("\n".join(answer.shift_lines()))
         self.features.show(text.feature_table(answer))
         if answer.situation.shares is None:
             self.shares.clear()
         else:
             self.shares.show_chart(answer.shares_chart())
+
+    def _show_sources(self, answer: Answer) -> None:
         alone = "There is one source. Make more domains sources to see which is closest, and whether to pool."
         self.source_text.setPlainText("\n".join(text.source_lines(answer)) or alone)
         self.sources.show(text.source_table(answer))
-
-    def _show_predictions(self) -> None:
-        if self._answer is not None:
-            self.prediction_view.header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-            self.predictions.show_answer(self._answer, self.only_to_label.isChecked())
 
     def _open_selected(self) -> None:
         if self._answer is not None:

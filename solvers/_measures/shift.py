@@ -15,6 +15,9 @@ FEWEST_ROWS = 5
 _FOLDS = 5
 _PERMUTATIONS = 999
 _SIGNIFICANT = 0.01
+_RIDGE = 0.3
+_INTERCEPT = 100.0
+"""Added to the kernel. Without an intercept, a change of spread in many dimensions goes unseen."""
 _STAGE = Update("Measuring the shift")
 
 
@@ -116,7 +119,7 @@ def _held_out_scores(
 ) -> np.ndarray:
     """Kernel ridge regression. Every fold's scores follow from one inverse."""
     labels = in_target - in_target.mean()
-    inverse = ridge_inverse(kernel, 0.3, lambda: progress(_STAGE))
+    inverse = ridge_inverse(kernel + _INTERCEPT, _RIDGE, lambda: progress(_STAGE))
     duals, scores = inverse @ labels, labels.copy()
     for fold in np.unique(folds):
         held = np.flatnonzero(folds == fold)

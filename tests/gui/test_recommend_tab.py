@@ -45,6 +45,10 @@ class Driver:
     def click(self, widget, at=None):
         self.qtbot.mouseClick(widget, LEFT, pos=at or QPoint(8, widget.height() // 2))
 
+    def turn_to(self, page):
+        bar = self.pages.tabs.tabBar()
+        self.click(bar, bar.tabRect(page).center())
+
     def wait(self):
         self.qtbot.waitUntil(lambda: not self.worker.busy, timeout=60_000)
 
@@ -74,7 +78,12 @@ def test_an_empty_tab_says_how_to_fill_it_and_a_failure_says_why(user):
 
 def test_opening_a_candidate_keeps_the_answer_and_other_changes_hide_it(user, qtbot):
     answer, view = user.recommend(), user.pages.candidate_view
+    user.turn_to(3)
     assert column(user.pages.sources, "Used") == ["yes", "no"]
+    user.turn_to(2)
+    assert "No shift was found" in user.pages.shift_text.toPlainText()
+    assert user.pages.features.rowCount() == 4 and user.pages.shares.chart.title == "Class shares"
+    user.turn_to(0)
     assert user.tab.minimumSizeHint().width() <= 960 and user.tab.minimumSizeHint().height() <= 620
     user.click(view.viewport(), view.visualRect(view.model().index(2, 0)).center())
     with qtbot.waitSignal(user.tab.open_requested) as opened:
@@ -96,7 +105,7 @@ def test_opening_a_candidate_keeps_the_answer_and_other_changes_hide_it(user, qt
 
 def test_predictions_are_sorted_filtered_and_exported(user, tmp_path, monkeypatch):
     answer, model, header = user.recommend(), user.pages.predictions, user.pages.prediction_view.header
-    user.click(user.pages.tabs.tabBar(), user.pages.tabs.tabBar().tabRect(1).center())
+    user.turn_to(1)
     assert column(model, "Prediction") == answer.predictions.tolist()
     user.click(header.viewport(), QPoint(header.sectionPosition(2) + 20, 8))
     assert column(model, "Row")[0] == str(answer.confidence.argmin() + 1)

@@ -61,7 +61,10 @@ def test_a_view_scores_each_row_as_a_fit_without_it_would():
 
 
 def test_balancing_runs_from_no_pull_to_exact_shares():
-    logits, shares = np.random.default_rng(0).standard_normal((200, 3)) + [2, 0, 0], np.array([0.2, 0.3, 0.5])
+    logits, shares = (
+        np.random.default_rng(0).standard_normal((200, 3)) + np.array([2, 0, 0]),
+        np.array([0.2, 0.3, 0.5]),
+    )
     none, half, full = (np.exp(balanced(logits, shares, strength)).mean(0) for strength in (0, 0.5, 1))
     np.testing.assert_allclose(none, (np.exp(logits) / np.exp(logits).sum(1, keepdims=True)).mean(0))
     np.testing.assert_allclose(full, shares, atol=1e-6)

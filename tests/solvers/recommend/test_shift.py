@@ -20,6 +20,7 @@ def test_the_auc_is_near_the_best_possible_for_two_gaussians(gap, size):
 
 def test_a_change_of_spread_alone_is_a_shift():
     assert measure_shift(normal(0), 2 * normal(1)).size == "moderate"
+    assert measure_shift(normal(0, 150, 200), 1.15 * normal(1, 150, 200)).auc > 0.8
 
 
 def test_equal_or_constant_domains_have_no_shift():
