@@ -37,8 +37,7 @@ class RecommendTab(QWidget):
     """A candidate's Settings, and the tuple of its source Domains."""
 
     def __init__(self, worker: Worker, parent: QWidget | None = None) -> None:
-        super().__init__()
-        self.setParent(parent)
+        super().__init__(parent)  # pyright: ignore[reportArgumentType]
         self._worker = worker
         self._experiment: Experiment | None = None
         self._asked: Experiment | None = None
