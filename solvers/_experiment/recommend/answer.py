@@ -112,7 +112,7 @@ class Answer:
         grown = [
             f"{self.classes.names[shares.classes[at]]} ({shares.source[at]:.0%} to {shares.target[at]:.0%})"
             for at in np.argsort(-gains)[:3]
-            if gains[at] > 0
+            if gains[at] > gains.max() / 4
         ]
         return [
             f"The class shares seem to differ. The target is predicted to have more of {listed(grown)}. "

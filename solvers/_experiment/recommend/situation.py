@@ -7,13 +7,16 @@ from scipy.optimize import nnls
 
 from ..._data.preprocess import fit_pooled_scaling
 from ..._labels import UNLABELLED, one_hot
+from ..._measures.shift import MOST_ROWS, median_kernel
 from ..._methods.base import Problem
 from ..._numerics.pca import principal
 from ..._numerics.spread import spread_rows
 from ..._progress import Progress
 
 _WIDE = 200
-_FAR = 0.5
+_FAR_WIDE = 0.12
+_FAR_TABLE = 0.2
+"""Higher, because a table's columns often move for a reason that bears on the label."""
 _SKEW = 0.25
 _ROWS_A_CLASS = 3
 _SAMPLE = 2000
@@ -52,7 +55,7 @@ class Situation:
     few_rows: bool
     """Too few different target rows to tell its mean or its class shares."""
     far: bool
-    """The target's mean lies where no mix of the classes could put it."""
+    """The target is unlike every mix of the source's classes."""
     shifted: bool
     mean_shares: Shares
     """As the target's mean alone implies them."""
@@ -73,34 +76,43 @@ def assess(problem: Problem, amounts: bool, recipe: str, shifted: bool, progress
     target = problem.target[spread_rows(problem.target, _SAMPLE)]
     few_rows = len({row.tobytes() for row in target}) < max(20, _ROWS_A_CLASS * len(np.unique(codes)))
     source, target = (scaling(X, progress).astype(float) for X in (rows[kept], target))
-    far = shifted and not few_rows and unexplained_offset(source, codes[kept], target) > _FAR
-    mean_shares = shares_from_mean(source, codes[kept], target, progress)
-    return Situation(amounts or rows.shape[1] >= _WIDE, few_rows, far, shifted, mean_shares)
+    wide = amounts or rows.shape[1] >= _WIDE
+    distance = unexplained_shift(source, codes[kept], target)
+    far = shifted and not few_rows and distance > (_FAR_WIDE if wide else _FAR_TABLE)
+    return Situation(wide, few_rows, far, shifted, shares_from_mean(source, codes[kept], target, progress))
 
 
-def unexplained_offset(source: np.ndarray, codes: np.ndarray, target: np.ndarray) -> float:
-    """The squared distance from the target's mean to the nearest mix of the class means.
+def unexplained_shift(source: np.ndarray, codes: np.ndarray, target: np.ndarray) -> float:
+    """The squared MMD from the target to the nearest mix of the source's classes.
 
-    Its unit is the source's total variance. A change of class shares alone leaves it at zero.
+    A change of class shares alone leaves it near zero.
     """
-    spread = np.sqrt(source.var(0).sum())
-    return _nearest_mix(source / spread, codes, target / spread)[1] if spread else 0.0
+    kept = spread_rows(source, MOST_ROWS, codes)
+    members, target = one_hot(codes[kept], np.unique(codes)), target[spread_rows(target, MOST_ROWS)]
+    class_less_target = np.vstack(
+        [members / members.sum(0), np.full((len(target), members.shape[1]), -1 / len(target))]
+    )
+    kernel = median_kernel(np.vstack([source[kept], target]))
+    values, vectors = np.linalg.eigh(class_less_target.T @ kernel @ class_less_target)
+    arms = (vectors * np.sqrt(np.maximum(values, 0))).T
+    return float(np.sum((arms @ _shortest_mix(arms)) ** 2))
 
 
 def shares_from_mean(source: np.ndarray, codes: np.ndarray, target: np.ndarray, progress: Progress) -> Shares:
-    """The nearest mix after whitening, which discounts the directions in which a domain varies anyway."""
+    """The mix of class means nearest to the target's mean.
+
+    Whitening comes first, to discount the directions in which a domain varies anyway.
+    """
     within = principal([np.vstack([X - X.mean(0) for X in (source, target)])], _DIRECTIONS, progress)
-    whitening = within.basis / np.sqrt(within.variances)
-    weights, _ = _nearest_mix(source @ whitening, codes, target @ whitening)
+    arms = np.array([source[codes == code].mean(0) for code in np.unique(codes)]) - target.mean(0)
+    weights = _shortest_mix((arms @ within.basis / np.sqrt(within.variances)).T)
     return replace(Shares.of(codes, codes), target=weights)
 
 
-def _nearest_mix(source: np.ndarray, codes: np.ndarray, target: np.ndarray) -> tuple[np.ndarray, float]:
-    """The weights of the class means that come nearest to the target's mean, and the squared distance."""
-    arms = np.array([source[codes == code].mean(0) - target.mean(0) for code in np.unique(codes)]).T
+def _shortest_mix(arms: np.ndarray) -> np.ndarray:
+    """Weights, none negative and summing to 1, that make the weighted sum of the columns shortest."""
     unit = np.abs(arms).max(initial=0) or 1.0
     # The last row asks that the weights sum to 1; dividing by their sum makes that exact.
     system, wanted = np.vstack([arms / unit, np.ones(arms.shape[1])]), np.append(np.zeros(len(arms)), 1)
     weights = nnls(system, wanted, maxiter=100 * arms.shape[1])[0]
-    weights /= weights.sum()
-    return weights, float(np.sum((arms @ weights) ** 2))
+    return weights / weights.sum()

@@ -9,13 +9,14 @@ from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from shiftlens.solvers import Domain, ShiftlensError, recommend
+from shiftlens.solvers import Domain, ShiftlensError, load_example, recommend
 from shiftlens.solvers._errors import Cancelled
 from shiftlens.solvers._experiment.recommend.answer import Answer
 from shiftlens.solvers._experiment.recommend.search import search
-from shiftlens.solvers._experiment.recommend.situation import unexplained_offset
+from shiftlens.solvers._experiment.recommend.situation import shares_from_mean, unexplained_shift
 from shiftlens.solvers._experiment.run import run
 from shiftlens.solvers._experiment.settings import Experiment, Settings
+from shiftlens.solvers._progress import silent
 
 
 def answer_to(source, target, **settings):
@@ -84,10 +85,23 @@ def test_an_offset_table_is_recentred_but_a_skewed_one_is_not(table):
         assert np.mean(answer.predictions == target.y) > 0.9
 
 
-def test_only_the_offset_that_class_shares_cannot_explain_counts():
-    source, codes = np.array([[-1.0, 0], [1, 0]]), np.array([0, 1])
-    offsets = [unexplained_offset(source, codes, np.array([mean])) for mean in ([1, 0], [0.5, 2], [4, 0])]
-    assert offsets == pytest.approx([0, 4, 9])
+def test_class_shares_are_read_from_the_mean_and_explain_their_own_shift():
+    rng, codes = np.random.default_rng(0), np.arange(600) % 3
+    source, skewed = (
+        3 * np.eye(3)[y] + rng.standard_normal((600, 3)) for y in (codes, np.arange(600) // 450)
+    )
+    np.testing.assert_allclose(
+        shares_from_mean(source, codes, skewed, silent).target, [0.75, 0.25, 0], atol=0.04
+    )
+    assert unexplained_shift(source, codes, skewed) < 0.01
+    assert unexplained_shift(source, codes, skewed + 3) > 0.2
+
+
+@pytest.mark.parametrize("name", ["rdalr-toy", "digits"])
+def test_the_built_in_examples_gain(name):
+    *sources, target = load_example(name)
+    answer = search(Experiment(tuple(sources), target))
+    assert answer.accuracy(answer.ranked[0]) > answer.baseline_accuracy() + 0.15
 
 
 def test_held_out_rows_overrule_a_classifier_that_cannot_fit():
@@ -140,14 +154,14 @@ def test_sources_are_pooled_when_the_closest_lacks_a_class_or_none_is_closer(tab
 def test_stopping_leaves_the_best_so_far(styled):
     so_far = []
 
-    def stop_at_the_second(update):
+    def stop_at_the_fourth(update):
         so_far.extend([update.detail] if isinstance(update.detail, Answer) else [])
-        if len(so_far) == 2:
+        if len(so_far) == 4:
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        search(Experiment(styled[:1], styled[1]), stop_at_the_second)
-    assert [chosen(answer) for answer in so_far] == ["unadapted", "spreading"]
+        search(Experiment(styled[:1], styled[1]), stop_at_the_fourth)
+    assert (chosen(so_far[0]), chosen(so_far[-1])) == ("unadapted", "self-training")
     assert so_far[-1].headline().startswith("Best so far")
 
 
