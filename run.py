@@ -5,6 +5,7 @@ python run.py cli ...          the command line
 python run.py test [...]       the tests, with any pytest arguments
 python run.py lint             ruff, pyright and import-linter
 python run.py benchmarks [...] speed and memory, beside their baselines
+python run.py pictures         draw the pictures in docs/ again
 """
 
 from __future__ import annotations
@@ -127,6 +128,7 @@ def main(arguments: list[str]) -> int:
             [PROGRAMS / "lint-imports"],
         ],
         "benchmarks": [[PYTHON, "-m", "benchmarks", *rest]],
+        "pictures": [[PYTHON, "-m", "docs.make_pictures"]],
     }
     try:
         if packages := missing_packages(with_qt=task not in ("cli", "lint")):
@@ -134,7 +136,7 @@ def main(arguments: list[str]) -> int:
         install_project({"test": "test", "benchmarks": "test", "lint": "lint"}.get(task))
     except subprocess.CalledProcessError as error:
         sys.exit(f"Setting up failed at: {shlex.join(map(str, error.cmd))}")
-    folder = ROOT if task in ("test", "lint", "benchmarks") else None
+    folder = ROOT if task in tasks and task != "cli" else None
     commands = tasks.get(task, [[PROGRAMS / "shiftlens", *arguments]])
     statuses = [subprocess.run(command, cwd=folder, check=False).returncode for command in commands]
     return next(filter(None, statuses), 0)

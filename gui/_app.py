@@ -7,9 +7,27 @@ import traceback
 from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
+from typing import TYPE_CHECKING
 
 from ..solvers._errors import describe
 from ._display import display_problem
+
+if TYPE_CHECKING:  # Qt is imported only once the display has been checked
+    from PyQt6.QtWidgets import QApplication
+
+
+def prepare_application() -> "QApplication":
+    from PyQt6.QtWidgets import QApplication
+
+    from ._preferences import preferences
+    from ._theme import apply_theme, system_theme
+
+    app = QApplication(["shiftlens"])
+    app.setApplicationName("Shiftlens")
+    apply_theme(preferences().value("theme", system_theme()))
+    # Drawing gives up the interpreter at each call into Qt, and waits this long to get it back.
+    sys.setswitchinterval(0.0005)
+    return app
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -21,16 +39,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
 
     from PyQt6.QtCore import QTimer
-    from PyQt6.QtWidgets import QApplication
 
-    from ._preferences import preferences
-    from ._theme import apply_theme, system_theme
     from ._window import MainWindow
     from ._worker import join_all
 
-    app = QApplication(["shiftlens"])
-    app.setApplicationName("Shiftlens")
-    apply_theme(preferences().value("theme", system_theme()))
+    app = prepare_application()
     window = MainWindow(paths)
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
@@ -40,8 +53,6 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     sys.excepthook = report
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends it; unsaved work is offered at the next start
-    # A busy worker then hands the interpreter back to the window within a millisecond, not five.
-    sys.setswitchinterval(0.001)
     window.show()
     QTimer.singleShot(0, window.fill)
     status = app.exec()

@@ -7,6 +7,7 @@ from pathlib import Path
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QWidget
 
+from ..solvers._data.companions import read_beside
 from ..solvers._data.downloads import CREDIT, fetch_office_caltech
 from ..solvers._data.examples import ExampleInput
 from ..solvers._data.options import NeedsChoice, ReadOptions
@@ -14,7 +15,7 @@ from ..solvers._data.report import Reading
 from ..solvers._domain import Domain
 from ..solvers._errors import ShiftlensError, describe
 from ..solvers._experiment.keep.document import Document, FileInput
-from ..solvers._experiment.keep.inputs import identify, read_with
+from ..solvers._experiment.keep.inputs import identify
 from ..solvers._progress import Progress
 from ._messages import Banner
 from ._preferences import remember_file
@@ -105,7 +106,7 @@ class Opener(Owned):
         def work(progress: Progress) -> tuple[FileInput, Reading]:
             options, reading = request.options or (known or [ReadOptions()])[0], request.reading
             if reading is None:
-                options, reading = read_with(request.path, options, beside, progress)
+                options, reading = read_beside(request.path, options, progress, beside)
             return identify(request.path, options, reading, progress), reading
 
         self.worker.submit(work, self._was_read, on_error=self._not_read)

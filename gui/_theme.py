@@ -18,6 +18,7 @@ _COLOURS = {
     (_Role.HighlightedText,): ("#ffffff", "#ffffff"),
     (_Role.Mid,): ("#c3c7ce", "#4b515a"),
 }
+_CHECK_BOX = ("#ffffff", "#555b65")
 _DISABLED = ("#9a9fa7", "#71777f")
 
 
@@ -38,3 +39,5 @@ def apply_theme(name: str) -> None:
     if style is None or style.name() != "fusion":
         QApplication.setStyle("Fusion")
     QApplication.setPalette(palette)
+    palette.setColor(_Role.Base, QColor(_CHECK_BOX[column]))  # Fusion's own outline vanishes on a dark window
+    QApplication.setPalette(palette, "QCheckBox")

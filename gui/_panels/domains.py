@@ -48,9 +48,12 @@ class DomainsPanel(QWidget):
         self._hint = plain_label("Drop feature files here, or open an example.")
 
         self.menu = QMenu(self)
+        for role, text in zip(Role, ("Use as a source", "Use as the target", "Leave unused"), strict=True):
+            self.menu.addAction(text, lambda role=role: self._set_role(self._current()[0], role, None))
+        self.menu.addSeparator()
         self._preview = self.menu.addAction("How was this read?…", self._ask_preview)
         self._restore = self.menu.addAction("Bring back excluded rows", self._bring_back)
-        self._remove = self.menu.addAction("Remove", self._remove_current)
+        self.menu.addAction("Remove", self._remove_current)
         self.menu.aboutToShow.connect(self._enable_actions)
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tree.customContextMenuRequested.connect(lambda at: self.menu.popup(self.tree.mapToGlobal(at)))
@@ -124,9 +127,9 @@ class DomainsPanel(QWidget):
     def _enable_actions(self) -> None:
         _, slot = self._current()
         for action, enabled in (
+            *((action, slot) for action in self.menu.actions()),
             (self._preview, slot and isinstance(slot.origin, FileInput)),
             (self._restore, slot and slot.excluded),
-            (self._remove, slot),
         ):
             assert action is not None
             action.setEnabled(bool(enabled))

@@ -49,7 +49,6 @@ class NumberField(QWidget):
             row.addWidget(widget)
             widget.setAccessibleName(number.label)
         self.automatic.setVisible(number.auto)
-        self.setFocusProxy(self.slider)
         self.slider.sliderPressed.connect(lambda: setattr(self, "_drag", object()))
         self.slider.sliderReleased.connect(lambda: setattr(self, "_drag", None))
         self.slider.valueChanged.connect(lambda step: self._edit(self._value_at(step)))

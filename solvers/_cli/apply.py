@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from .._experiment.keep.model import FittedModel, accuracy_of, export_predictions
+from .._files import refuse_overwriting
 from .._progress import Progress
 from .reading import add_reader_arguments, load_named
 from .terminal import Report
@@ -18,7 +19,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     model = FittedModel.load(arguments.model)
-    domains = load_named(arguments.file, arguments, progress).domains
+    loaded = load_named(arguments.file, arguments, progress, beside=[model.columns()])
+    refuse_overwriting([arguments.model, loaded.path], [arguments.out])
+    domains = loaded.domains
     predictions = [model.predict(domain, progress) for domain in domains]
     if arguments.out:
         export_predictions(domains, predictions, arguments.out)

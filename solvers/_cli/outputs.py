@@ -7,6 +7,7 @@ from typing import Any
 
 from .._data.preprocess import RECIPES
 from .._errors import ShiftlensError
+from .._experiment.keep.document import FileInput
 from .._experiment.keep.inputs import Resolved
 from .._experiment.keep.model import FittedModel
 from .._experiment.keep.project import View
@@ -15,6 +16,7 @@ from .._experiment.keep.tables import check_table_name
 from .._experiment.run import Result, run
 from .._experiment.view.scene import Scene, watch, with_tsne
 from .._experiment.view.summary import accuracy_line, heading, whole_figure
+from .._files import refuse_overwriting
 from .._progress import Progress
 from .terminal import Report
 
@@ -40,6 +42,15 @@ def run_and_write(
         raise ShiftlensError("The project has no source or no target.")
     for path in filter(None, (arguments.out, arguments.features)):
         check_table_name(path)
+    inputs = [origin.path for origin in resolved.document.inputs if isinstance(origin, FileInput)]
+    outputs = (
+        arguments.out,
+        arguments.features,
+        arguments.figure,
+        arguments.model,
+        vars(arguments).get("save"),
+    )
+    refuse_overwriting(inputs, outputs)
     if arguments.out or arguments.features or arguments.figure:
         scene = watch(experiment, view.projection, progress)
         _write_scene(with_tsne(scene, progress) if view.projection == "tsne" else scene, view, arguments)

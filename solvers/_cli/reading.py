@@ -1,6 +1,7 @@
 """The flags that say how files are read, shared by every command that takes feature files."""
 
 import argparse
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
@@ -71,7 +72,9 @@ def reader_options(arguments: argparse.Namespace) -> ReadOptions:
     return ReadOptions(**{field.name: getattr(arguments, field.name) for field in fields(ReadOptions)})
 
 
-def load_named(spec: str, arguments: argparse.Namespace, progress: Progress) -> Loaded:
+def load_named(
+    spec: str, arguments: argparse.Namespace, progress: Progress, beside: Sequence[Domain] = ()
+) -> Loaded:
     """Read FILE or FILE::DOMAIN. Load sources first: the flags must fit the first file of a command.
 
     A later file may lack what the flags name, as an unlabelled target lacks the label column.
@@ -85,8 +88,8 @@ def load_named(spec: str, arguments: argparse.Namespace, progress: Progress) -> 
         label_file = relative_to_data(Path(options.label_file), path) if is_first else None
         options = replace(options, label_file=label_file)
     try:
-        if earlier:
-            options, reading = read_beside(path, options, progress, earlier[0].domains)
+        if others := earlier[0].domains if earlier else beside:
+            options, reading = read_beside(path, options, progress, others)
         else:
             reading = read(path, options, progress)
     except NeedsChoice as choice:

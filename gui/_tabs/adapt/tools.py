@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PyQt6.QtGui import QKeySequence
+from PyQt6.QtGui import QKeySequence, QShortcut
 from PyQt6.QtWidgets import QButtonGroup, QHBoxLayout, QToolButton, QWidget
 
 from ....solvers._data.examples import ExampleInput, Pose
@@ -40,7 +40,7 @@ class Tools(QWidget):
             key, tip = _TOOLS[name]
             button.setText(name)
             button.setToolTip(f"{tip} ({key})")
-            button.setShortcut(QKeySequence(key))
+            QShortcut(QKeySequence(key), button).activated.connect(button.click)
             button.setCheckable(True)
             group.addButton(button)
             row.addWidget(button)

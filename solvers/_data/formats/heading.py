@@ -14,6 +14,7 @@ from .numbers import is_number, tidy
 Row = Sequence[Any]
 
 _BLANK, _NUMBER, _TEXT = " ", "n", "t"
+_ARFF_DECLARATION = re.compile(r"@(relation|attribute|inputs?|outputs?|data)\b", re.IGNORECASE).match
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?([eE][-+]\d+)?").fullmatch
 
 
@@ -106,7 +107,7 @@ def _header_and_start(rows: Sequence[Row], kinds: list[str], numeric: list[int])
         if picked[at].count(_TEXT) * 2 > len(numeric) - 1
         and picked[at].count(_TEXT) > picked[at].count(_NUMBER)
         and _filled(kinds[at]) > min(1, usual - 1)
-        and not str(rows[at][0]).startswith("@")  # the declarations of an ARFF file
+        and not _ARFF_DECLARATION(str(rows[at][0]))
         and not (_is_comment(rows[at]) and len(rows[at]) - len(kinds[at]) not in (0, 1))
     ]
     if not headers:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..._data.companions import read_beside
 from ..._data.loading import read
 from ..._data.options import ReadOptions
 from ..._data.report import Reading
@@ -86,12 +85,3 @@ def relinked(document: Document, old: Path, new: Path) -> Document:
             elif not origin.path.exists() and beside.exists():
                 document = document.with_origin(origin, replace(origin, path=beside.absolute()))
     return document
-
-
-def read_with(
-    path: Path, options: ReadOptions, others: Sequence[Domain], progress: Progress
-) -> tuple[ReadOptions, Reading]:
-    """Read a file that joins ``others``, whose columns may settle what the file alone leaves open."""
-    return (
-        read_beside(path, options, progress, others) if others else (options, read(path, options, progress))
-    )

@@ -162,6 +162,8 @@ def _explained(scene: Scene, result: Result, diagnostics: Sequence[Diagnostic]) 
                 outliers = diagnostic
             case Geodesic():
                 flow = Flow(
-                    diagnostic, _parts(result.prepared.problem), _on_same_axes(scene.frame, np.empty(0))
+                    diagnostic,
+                    _parts(result.prepared.problem),
+                    _on_same_axes(scene.frame, scene.frame.points),
                 )
     return replace(scene, samples=scene.samples.completed(result, outliers), pages=tuple(pages), flow=flow)

@@ -1,0 +1,125 @@
+"""The solvers beside their baselines."""
+
+import itertools
+import time
+from collections.abc import Iterator
+
+import numpy as np
+
+from shiftlens.solvers import GFK, RDALR, Domain, load_domains
+from shiftlens.solvers._experiment.prepare import preprocessed
+from shiftlens.solvers._measures import rod
+from shiftlens.solvers._progress import Update, silent
+
+from . import loading, plain
+from .measuring import peak_gigabytes, product_rate, seconds, surf_path, synthetic
+
+
+def _surf(name: str) -> np.ndarray:
+    return preprocessed(load_domains(surf_path(name))[0], "histogram", silent)[0]
+
+
+def _beside(ours: float, baseline: float, name: str) -> str:
+    return f"{ours:.3g} s against {baseline:.3g} s for {name}: {baseline / ours:.3g} times as fast"
+
+
+def _peak() -> str:
+    return f"peak memory {peak_gigabytes():.2f} GB"
+
+
+def _time_rdalr(S: np.ndarray, T: np.ndarray, repeats: int) -> tuple[float, float, str]:
+    """The whole fit, one iteration, and a line on both."""
+    model, laps = RDALR(), []
+
+    def lap(update: Update) -> None:
+        if update.stage == "Iterating" and (update.detail or not update.done):
+            laps.append((update.done, time.perf_counter()))
+
+    total = seconds(lambda: model.fit_transform(S, T, lap), repeats)
+    started = [moment for done, moment in laps if done == 0][-2]
+    each = (laps[-1][1] - started) / model.n_iter_
+    peak = _peak()
+    # Counted: the two products that no iteration can avoid, B S' and W S, in reduced coordinates.
+    operations = 4 * len(S) * min(S.shape[1], len(S) + len(T)) * min(S.shape)
+    rate = product_rate()
+    share = f"{operations / each / rate:.0%} of the {rate / 1e9:.0f} GFLOP/s product rate"
+    return (
+        total,
+        each,
+        f"{model.n_iter_} iterations ({model.stop_reason_}) of {1e3 * each:.3g} ms, {share}; {peak}",
+    )
+
+
+def _against_printed(S: np.ndarray, T: np.ndarray, repeats: int) -> Iterator[str]:
+    total, each, line = _time_rdalr(S, T, repeats)
+    scale, started = np.sqrt(np.mean(np.sum(T**2, 1))), time.perf_counter()
+    iterations = plain.printed_rdalr(S.T / scale, T.T / scale)
+    printed = time.perf_counter() - started
+    yield _beside(total, printed, "Algorithm 1 as printed")
+    yield line
+    slower = printed / iterations / each
+    yield f"as printed: {iterations} iterations of {1e3 * slower * each:.3g} ms, {slower:.3g} times ours"
+
+
+def rdalr_paper_size() -> Iterator[str]:
+    rng = np.random.default_rng(0)
+    yield from _against_printed(
+        rng.permutation(_surf("amazon"))[:248], rng.permutation(_surf("webcam"))[:93], 9
+    )
+
+
+def rdalr_caltech() -> Iterator[str]:
+    yield from _against_printed(_surf("Caltech10"), _surf("amazon"), 3)
+
+
+def rdalr_wide() -> Iterator[str]:
+    total, _, line = _time_rdalr(synthetic(2560, 5000, 0)[0], synthetic(1280, 5000, 1)[0], 1)
+    yield f"{total:.3g} s; {line}"
+
+
+def rdalr_tall() -> Iterator[str]:
+    totals = []
+    for rows in (5_000, 50_000):
+        total, _, line = _time_rdalr(synthetic(rows, 256, 0)[0], synthetic(rows, 256, 1)[0], 3)
+        totals.append(total)
+        yield f"{rows:,} rows a domain: {total:.3g} s; {line}"
+    yield f"ten times the rows take {totals[1] / totals[0]:.3g} times the time"
+
+
+def gfk_fixed_d() -> Iterator[str]:
+    from skada import SubspaceAlignmentAdapter
+
+    S, T = _surf("Caltech10"), _surf("amazon")
+    ours, peak = seconds(lambda: GFK(20).fit_transform(S, T), 21), _peak()
+    X, domains = np.concatenate([S, T]), np.repeat([1, -2], [len(S), len(T)])
+    theirs = seconds(lambda: SubspaceAlignmentAdapter(20).fit_transform(X, sample_domain=domains), 21)
+    yield f"{_beside(ours, theirs, 'subspace alignment in skada')}; {peak}"
+
+
+def gfk_automatic_d() -> Iterator[str]:
+    S, T = _surf("Caltech10"), _surf("amazon")
+    ours, peak = seconds(lambda: GFK().fit_transform(S, T), 11), _peak()
+    baseline = seconds(lambda: plain.full_svds([[S], [T], [S, T]]), 5)
+    yield f"{_beside(ours, baseline, 'three full SVDs')}; {peak}"
+
+
+def rod_matrix() -> Iterator[str]:
+    domains = [Domain(name, _surf(name)) for name in ("amazon", "Caltech10", "dslr", "webcam")]
+    ours, peak = seconds(lambda: rod.rod_matrix(domains), 7), _peak()
+    sets = [parts for size in (1, 2) for parts in itertools.combinations([d.X for d in domains], size)]
+    yield f"{_beside(ours, seconds(lambda: plain.full_svds(sets), 3), 'ten full SVDs')}; {peak}"
+
+
+def gfk_large() -> Iterator[str]:
+    S, T = synthetic(100_000, 2048, 0)[0], synthetic(100_000, 2048, 1)[0]
+    ours, peak = seconds(lambda: GFK().fit_transform(S, T), 3), peak_gigabytes()
+    products = seconds(lambda: (S.T @ S, T.T @ T), 3)
+    yield f"{ours:.3g} s, {ours / products:.2f} times the {products:.3g} s of one X'X a domain"
+    yield f"peak memory {peak:.2f} GB, {peak * 1e9 / (S.nbytes + T.nbytes):.2f} times the input"
+
+
+def csv() -> Iterator[str]:
+    for row in loading.measure():
+        ratio = row["ours"] / row["baseline"]
+        yield f"{row['work']}: {row['ours']:.3g} s, {ratio:.2f} times {row['baseline_name']}"
+    yield _peak()

@@ -1,0 +1,202 @@
+"""How quickly the window answers."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from PyQt6.QtCore import QPoint, QPointF, Qt, QTimer
+from PyQt6.QtGui import QWheelEvent
+from PyQt6.QtTest import QTest
+from PyQt6.QtWidgets import QApplication
+
+from shiftlens.gui._workbench import Workbench
+from shiftlens.solvers._experiment.keep.document import Document
+from shiftlens.solvers._experiment.settings import Settings
+
+from .driver import settle, until, wait, workbench
+from .measuring import peak_gigabytes, seconds, surf_path, synthetic
+
+_EMPTY_WINDOW = """
+import os, pyqtgraph as pg
+app = pg.mkQApp()
+window = pg.PlotWidget()
+window.paintEvent = lambda _: os._exit(0)
+window.show()
+app.exec()
+"""
+_OUR_WINDOW = """
+import os
+from shiftlens.gui import _app, _window
+_window.MainWindow.paintEvent = lambda *_: os._exit(0)
+_app.main([])
+"""
+_OUR_RESULT = """
+import os
+from shiftlens.gui import _app, _window
+fill = _window.MainWindow._fill
+def watched(window, *details):
+    fill(window, *details)
+    window.bench.session.history_changed.connect(lambda: os._exit(0))
+_window.MainWindow._fill = watched
+_app.main([])
+"""
+
+
+def first_window() -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as home:
+        environment = {**os.environ, "SHIFTLENS_HOME": home}
+        empty, ours, result = (
+            seconds(
+                lambda code=code: subprocess.run([sys.executable, "-c", code], env=environment, check=True), 7
+            )
+            for code in (_EMPTY_WINDOW, _OUR_WINDOW, _OUR_RESULT)
+        )
+    yield f"{ours:.3g} s, {ours / empty:.2f} times the {empty:.3g} s of an empty pyqtgraph window"
+    yield f"the first result is drawn after {result:.3g} s"
+
+
+def toy_slider() -> Iterator[str]:
+    with workbench() as bench:
+        for example in ("rdalr-toy", "turned-clouds"):
+            bench.opener.open_example(example)
+            settle(bench)
+            slider, times = bench.sidebar.example.fields["shift"].slider, []
+            for step in range(20, 70, 2):
+                wait(50)
+                started = time.perf_counter()
+                slider.setValue(step + 1)
+                until(lambda: bench.runner.finished_scene)
+                QApplication.processEvents()  # the painting
+                times.append(1e3 * (time.perf_counter() - started))
+            yield f"{example}: median {np.median(times):.0f} ms, slowest {max(times):.0f} ms"
+    yield f"peak memory {peak_gigabytes():.2f} GB"
+
+
+def _files(folder: str, rows: tuple[int, int], width: int) -> list[Path]:
+    paths = [Path(folder, f"{name}.npz") for name in ("source", "target")]
+    for domain, path in enumerate(paths):
+        X, y = synthetic(rows[domain], width, domain)
+        np.savez(path, X=X, y=y)
+    return paths
+
+
+def _open(bench: Workbench, paths: list[Path], settings: Settings) -> None:
+    bench.session.edit(Document(settings=settings))
+    bench.open_paths(paths)
+    settle(bench)
+    assert bench.runner.finished_scene is not None, [m.label.text() for m in bench.banner.messages.values()]
+
+
+def frame_rates() -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as folder, workbench() as bench:
+        _open(
+            bench,
+            _files(folder, (50_000, 50_000), 64),
+            Settings("rdalr", source_per_class=0, classifier="logistic"),
+        )
+        surface = bench.adapt.plots.views[0].canvas.viewport()
+        centre, left = surface.rect().center(), Qt.MouseButton.LeftButton
+
+        def circle(step: int) -> None:
+            QTest.mouseMove(
+                surface, centre + QPoint(int(60 * np.sin(step / 10)), int(60 - 60 * np.cos(step / 10)))
+            )
+
+        def zoom(step: int) -> None:
+            at, turn = QPointF(centre), QPoint(0, 30 if step % 20 < 10 else -30)
+            still = (
+                Qt.MouseButton.NoButton,
+                Qt.KeyboardModifier.NoModifier,
+                Qt.ScrollPhase.NoScrollPhase,
+                False,
+            )
+            QApplication.sendEvent(surface, QWheelEvent(at, surface.mapToGlobal(at), QPoint(), turn, *still))
+
+        def rate(act: Callable[[int], None]) -> float:
+            spent = 0.0
+            for step in range(60):
+                wait(15)  # pyqtgraph drops moves that come faster than 100 a second
+                spent += seconds(
+                    lambda step=step: (act(step), QApplication.processEvents(), QApplication.processEvents())
+                )
+            return 60 / spent
+
+        def dragging(tool: str) -> float:
+            bench.adapt.tools.buttons[tool].click()
+            QTest.mousePress(surface, left, pos=centre)
+            frames = rate(circle)
+            QTest.mouseRelease(surface, left, pos=centre)
+            return frames
+
+        def hover(step: int) -> None:
+            scene_position = bench.adapt.plots.views[0].canvas.mapToScene(centre + QPoint(step, step % 7))
+            bench.adapt.plots.views[0].canvas.scene().sigMouseMoved.emit(scene_position)
+
+        rates = {
+            "pan": dragging("Move"),
+            "zoom": rate(zoom),
+            "hover": rate(hover),
+            "lasso": dragging("Lasso"),
+        }
+        assert bench.adapt.selection.count
+    yield ", ".join(f"{name} {frames:.0f}" for name, frames in rates.items()) + " frames a second"
+    yield f"peak memory {peak_gigabytes():.2f} GB"
+
+
+def _longest_stall(work: Callable[[], None]) -> float:
+    beats: list[float] = []
+    heart = QTimer()
+    heart.timeout.connect(lambda: beats.append(time.perf_counter()))
+    heart.start(2)
+    work()
+    heart.stop()
+    return 1e3 * max(later - earlier for earlier, later in pairwise(beats))
+
+
+def stalls() -> Iterator[str]:
+    few_labels = Settings("gfk", source_per_class=100)
+    with tempfile.TemporaryDirectory() as folder, workbench() as bench:
+
+        def csv_files() -> list[Path]:
+            X, y = synthetic(40_000, 256, 0)
+            np.savetxt(Path(folder, "big.csv"), np.column_stack([X, y]), fmt="%.7g", delimiter=",")
+            return [Path(folder, "big.csv"), _files(folder, (10, 1000), 256)[1]]
+
+        surf = [surf_path("Caltech10"), surf_path("amazon")]
+        for name, files, settings in (
+            ("RDALR, Caltech -> Amazon", lambda: surf, Settings("rdalr")),
+            ("GFK, Caltech -> Amazon", lambda: surf, Settings("gfk")),
+            ("GFK, a 100 MB CSV", csv_files, few_labels),
+            (
+                "RDALR, 50,000 + 50,000 x 256",
+                lambda: _files(folder, (50_000, 50_000), 256),
+                Settings("rdalr"),
+            ),
+            ("GFK, 100,000 x 2,048", lambda: _files(folder, (100_000, 100_000), 2048), few_labels),
+            ("RDALR, 2,560 + 1,280 x 5,000", lambda: _files(folder, (2560, 1280), 5000), Settings("rdalr")),
+        ):
+            paths = files()
+            yield f"{name}: {_longest_stall(lambda p=paths, s=settings: _open(bench, p, s)):.0f} ms"
+    yield f"peak memory {peak_gigabytes():.2f} GB"
+
+
+def stop_to_idle() -> Iterator[str]:
+    with workbench() as bench:
+        for method in ("rdalr", "gfk"):
+            _open(bench, [surf_path("Caltech10"), surf_path("amazon")], Settings(method))
+            scene = bench.runner.finished_scene
+            assert scene is not None and scene.result is not None
+            times = []
+            for share in np.linspace(0.02, 0.95, 25):
+                bench.runner.run()
+                wait(int(1e3 * share * scene.result.seconds))
+                times.append(
+                    1e3 * seconds(lambda: (bench.status.stop_all(), until(lambda: not bench.status.busy)))
+                )
+            yield f"{method}: median {np.median(times):.0f} ms, slowest {max(times):.0f} ms"

@@ -1,0 +1,170 @@
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from PyQt6.QtCore import QPoint, Qt, QTimer
+from PyQt6.QtTest import QTest
+from PyQt6.QtWidgets import QApplication, QLabel, QPushButton, QToolButton
+
+from shiftlens.gui._exports import writer
+from shiftlens.solvers._cli.main import main
+
+
+@pytest.fixture
+def saved(user, files):
+    user.launch(*files).choose(user.bench.sidebar.method.choice, "gfk")
+    user.choose(user.adapt.headline.colouring, "error")
+    user.settle()
+    assert user.window.isWindowModified()
+    user.answers.append(files[0].with_name("work"))
+    user.press("Ctrl+S")
+    assert not user.window.isWindowModified()
+    return files[0].with_name("work.shiftlens")
+
+
+def test_a_moved_project_opens_whole_and_replays_to_the_windows_numbers(user, saved, tmp_path, capsys):
+    accuracy, history = user.scene.result.after.accuracy, user.session.history
+    user.quit()
+    moved = Path(shutil.move(saved.parent, tmp_path / "moved")) / saved.name
+    assert user.launch(moved).scene.result.after.accuracy == accuracy
+    assert [record.accuracy for record in user.session.history] == [record.accuracy for record in history]
+    assert user.adapt.headline.colouring.currentData() == "error"
+    assert not user.window.isWindowModified()
+    main(["replay", str(moved), "--json"])
+    assert json.loads(capsys.readouterr().out)["accuracy"] == accuracy
+
+
+def test_a_missing_file_is_relinked_and_a_changed_one_reported(user, saved, files, tmp_path):
+    user.quit()
+    for path in files:
+        shutil.move(path, tmp_path)
+    pd.read_csv(tmp_path / "field.csv").iloc[:-1].to_csv(tmp_path / "field.csv", index=False)
+    user.answers += ["Locate file…", tmp_path / files[0].name]
+    assert len(user.launch(saved).scene.samples) == 159
+    assert "R&D lab.csv is missing" in user.asked[-2]
+    assert "field.csv has changed" in user.banner()
+    assert user.window.isWindowModified()
+    assert {o.path.parent for record in user.session.history for o in record.document.inputs} == {tmp_path}
+
+
+def test_recent_files_theme_and_layout_are_remembered(user, saved):
+    user.menu("Dark theme")
+    handle = user.adapt.splitter.handle(1)
+    user.drag(handle, [QPoint(50, 1), QPoint(50, -40)])
+    sizes = user.adapt.splitter.sizes()
+    assert user.before.canvas.backgroundBrush().color().lightness() < 60
+    user.quit()
+    menus = user.launch().bench.menus
+    assert user.adapt.splitter.sizes() == pytest.approx(sizes, abs=3)
+    assert menus.actions["Dark theme"].isChecked()
+    menus.recent.popup(QPoint())
+    assert "R&&D" in menus.recent.actions()[-1].text()
+    user.click(menus.recent, menus.recent.actionGeometry(menus.recent.actions()[0]).center())
+    assert user.scene.result.experiment.settings.method == "gfk"
+
+
+def test_closing_asks_about_unsaved_work(user, saved):
+    user.choose(user.bench.sidebar.method.choice, "pca")
+    user.answers += ["", "Save"]
+    assert not user.window.close()
+    assert user.window.close()
+    assert json.loads(saved.read_text())["settings"]["method"] == "pca"
+
+
+@pytest.mark.parametrize(("key", "answer"), [(Qt.Key.Key_Return, "Save"), (Qt.Key.Key_Escape, "")])
+def test_the_question_box_answers_to_keys(user, key, answer):
+    user.launch()
+    QTimer.singleShot(50, lambda: QTest.keyClick(QApplication.activeModalWidget(), key))
+    assert user.real_ask(user.window, "Unsaved", "Save", "Discard") == answer
+
+
+def test_unsaved_work_is_recovered_after_a_crash_but_not_from_a_living_window(
+    user, qtbot, files, private_folders, tmp_path
+):
+    user.launch(*files).choose(user.bench.sidebar.method.choice, "gfk")
+    folder = private_folders / "state" / "recovery"
+    qtbot.waitUntil(lambda: any("gfk" in path.read_text() for path in folder.glob("[!.]*.shiftlens")))
+    living, left = user.window, shutil.copy(next(folder.glob("*.shiftlens")), tmp_path)
+    assert "recovery" not in user.launch().bench.banner.messages
+    user.quit()
+    user.window = living
+    user.quit()
+    assert not list(folder.glob("*.shiftlens"))
+    shutil.copy(left, folder)  # as a crash leaves it
+    user.click(user.launch().bench.banner.messages["recovery"].buttons["Recover"])
+    assert user.scene.result.experiment.settings.method == "gfk"
+    assert user.window.isWindowModified()
+
+
+def test_each_export_is_written_and_the_model_and_script_repeat_the_run(user, files, tmp_path):
+    result = user.launch(*files).scene.result
+    user.choose(user.adapt.headline.colouring, "class")
+    for entry, answers in (
+        ("Export figure…", ["all.svg"]),
+        ("Export predictions, scores and coordinates…", ["rows.npz"]),
+        ("Export adapted features…", ["features.npz"]),
+        ("Export model…", ["model.npz"]),
+        ("Apply a model to a file…", ["model.npz", files[1], "new.npz"]),
+    ):
+        user.answers += [tmp_path / name for name in answers]
+        user.menu(entry)
+        writer().finish()
+    assert "&lt;b&gt;x&lt;/b&gt;" in (tmp_path / "all.svg").read_text()
+    rows = np.load(tmp_path / "rows.npz")
+    np.testing.assert_array_equal(rows["after_x"], user.after.chart.points[:, 0])
+    np.testing.assert_array_equal(
+        np.load(tmp_path / "features.npz")["features"][:80], result.adapted.sources[0]
+    )
+    np.testing.assert_array_equal(np.load(tmp_path / "new.npz")["prediction"], rows["prediction"][80:])
+    user.press("Ctrl+Shift+C")
+    exec(QApplication.clipboard().text(), names := {})
+    assert names["result"].accuracy == result.after.accuracy
+
+
+def test_an_export_never_replaces_an_open_data_file(user, files):
+    before = files[1].read_bytes()
+    user.launch(*files).answers.append(files[1])
+    user.press("Ctrl+Shift+E")
+    writer().finish()
+    assert files[1].read_bytes() == before
+    assert "is an input" in user.banner()
+
+
+def test_one_plot_exports_as_it_is_on_screen(user, tmp_path):
+    user.launch().drag_plot(user.before, (-4, 0), (-2, 0))
+    assert list(user.before.shown_chart().view) == [*np.ravel(user.before.box.viewRange())]
+    user.click(user.before.findChild(QToolButton))
+    user.answers.append(tmp_path / "plot.png")
+    user.click(user.before.menu, user.before.menu.actionGeometry(user.before.menu.actions()[0]).center())
+    writer().finish()
+    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_tab_goes_down_the_side_bar(user):
+    sidebar = user.launch().bench.sidebar
+    user.press("M")
+    sidebar.domains.tree.setFocus()
+    heights = []
+    while not sidebar.run.hasFocus() and len(heights) < 60:
+        heights.append(QApplication.focusWidget().mapTo(sidebar, QPoint()).y())
+        QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+    assert 20 < len(heights) < 60
+    assert np.diff(heights).min() > -8
+
+
+def test_no_caption_is_clipped_at_1280_by_720(user, qtbot):
+    tabs = user.launch().bench.tabs
+    for index in range(tabs.count()):
+        user.press(f"Ctrl+{index + 1}")
+        user.settle()
+        assert (tabs.currentIndex(), user.window.width(), user.window.height()) == (index, 1280, 720)
+        for widget in user.window.findChildren((QLabel, QPushButton, QToolButton)):
+            if (
+                widget.isVisible()
+                and widget.text()
+                and not (isinstance(widget, QLabel) and widget.wordWrap())
+            ):
+                assert widget.width() >= widget.sizeHint().width(), widget.text()
