@@ -82,11 +82,13 @@ def _score_here(trial: Trial) -> Score:
 def dask_pool(domains: Sequence[Domain], address: str) -> Iterator[Pool]:
     try:
         from distributed import Client
+        from distributed.comm import get_address_host_port
     except ImportError:
         raise ShiftlensError('--scheduler needs Dask: pip install "shiftlens[dask]".') from None
     try:
+        get_address_host_port(address)  # a Client that is given a malformed one hangs as it is collected
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, NotImplementedError) as error:
         raise ShiftlensError(f"Cannot reach a Dask scheduler at {address}: {error}") from error
     with client:
         try:

@@ -216,7 +216,7 @@ def test_a_killed_command_leaves_no_worker_and_its_finished_trials_are_reused(fi
 def test_a_dask_cluster_gives_the_same_numbers(domains):
     distributed = pytest.importorskip("distributed")
     expected = figures(bench(domains))
-    options = {"n_workers": 1, "threads_per_worker": 2, "host": "127.0.0.1", "dashboard_address": None}
+    options = {"n_workers": 1, "threads_per_worker": 2, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with distributed.LocalCluster(**options) as cluster:
         execution = Execution(scheduler=cluster.scheduler_address, fresh=True)
         assert figures(bench(domains, execution)) == expected
@@ -225,7 +225,13 @@ def test_a_dask_cluster_gives_the_same_numbers(domains):
             bench(domains, execution, stop_after(2))
 
 
+def test_a_malformed_scheduler_address_is_named(domains):
+    pytest.importorskip("distributed")
+    with pytest.raises(ShiftlensError, match="Dask scheduler at nonsense://"):
+        bench(domains, Execution(scheduler="nonsense://"))
+
+
 def test_a_scheduler_without_dask_says_what_to_install(domains, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(ShiftlensError, match=r"shiftlens\[dask\]"):
-        bench(domains, Execution(scheduler="tcp://127.0.0.1:1"))
+        bench(domains, Execution(scheduler="unused"))
