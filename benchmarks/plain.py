@@ -1,6 +1,5 @@
 """The baselines: the papers' computations in dense NumPy, with nothing saved or reduced."""
 
-import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,14 +13,15 @@ def _shrunk(X: np.ndarray, threshold: float) -> np.ndarray:
 def printed_rdalr(S: np.ndarray, T: np.ndarray, alpha: float = 1.0, beta: float = 0.1) -> int:
     """Algorithm 1 for one source, with samples as columns. Returns the number of iterations.
 
-    The two inverses never change, so they are taken once.
+    The two inverses never change, so they are taken once. S S' is singular with fewer samples than
+    features, so S' (S S')^-1 is read as the pseudo-inverse of S.
     """
     (_, n), p = S.shape, T.shape[1]
     Z, Y = np.zeros((p, n)), np.zeros((p, n))
     J, E, U, V = (np.zeros_like(S) for _ in range(4))
-    least_squares, ridge = S.T @ np.linalg.pinv(S @ S.T, hermitian=True), np.linalg.inv(np.eye(p) + T.T @ T)
+    least_squares, ridge = np.linalg.pinv(S), np.linalg.inv(np.eye(p) + T.T @ T)
     mu = 1e-7
-    for iteration in itertools.count(1):
+    for iteration in range(1, 301):
         F = _shrunk(Z + Y / mu, 1 / mu)
         left, _, right = np.linalg.svd((J + T @ Z + E - (U + V) / mu) @ least_squares)
         WS = left @ right @ S
@@ -31,11 +31,11 @@ def printed_rdalr(S: np.ndarray, T: np.ndarray, alpha: float = 1.0, beta: float 
         E = misfit + V / mu
         E *= np.maximum(1 - alpha / mu / np.maximum(np.linalg.norm(E, axis=0), 1e-300), 0)
         residuals = (Z - F, WS - J, misfit - E)
-        if max(np.abs(residual).max() for residual in residuals) < 1e-4 or iteration == 1000:
+        if max(np.abs(residual).max() for residual in residuals) < 1e-4:
             return iteration
         Y, U, V = (multiplier + mu * step for multiplier, step in zip((Y, U, V), residuals, strict=True))
         mu = min(1.2 * mu, 1e10)
-    raise AssertionError("unreachable")
+    raise RuntimeError("The baseline did not converge, so its time says nothing.")
 
 
 def full_svds(sets: Sequence[Sequence[np.ndarray]]) -> None:

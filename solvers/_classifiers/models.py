@@ -17,7 +17,9 @@ class Model(ABC):
     def scores(self, X: np.ndarray, progress: Progress = silent) -> np.ndarray:
         """A row for each sample and a column for each class; the largest wins."""
         scores = np.empty((len(X), len(self.classes)))
-        for rows in row_blocks(len(X), max(X.shape[1], self._values_per_row()), values=1 << 24):
+        # Narrow rows are quickest in blocks that stay in the processor's cache, wide ones in large products.
+        values = min(1 << 24, X.shape[1] << 15)
+        for rows in row_blocks(len(X), max(X.shape[1], self._values_per_row()), values=values):
             progress(Update("Classifying", rows.start, len(X)))
             scores[rows] = self._block_scores(X[rows])
         return scores

@@ -47,7 +47,7 @@ class RDALR(Method):
         start: Literal["identity", "class-means", "paper"] = "identity",
         output: Literal["plain", "rescaled", "blended"] = "plain",
         w_step: Literal["procrustes", "paper"] = "procrustes",
-        mu: float = 20.0,
+        mu: float = 30.0,
         rho: float = 1.2,
         tol: float = 1e-4,
         max_iter: int = 200,

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse.linalg import ArpackError, aslinearoperator, eigsh
 
 from .._errors import ShiftlensError
 from .._progress import Progress, Update, silent
 from .blocks import row_blocks
+from .lanczos import leading_eigenpairs
 from .reuse import reused
 
 _STAGE = "Finding subspaces"
@@ -83,7 +83,7 @@ def _principal(parts: Sequence[np.ndarray], count: int, progress: Progress) -> P
     total = float(np.trace(gram))
     if not np.isfinite(total):
         raise ShiftlensError("The features are too large to square. Rescale them.")
-    values, vectors = _leading_eigenpairs(gram, min(count, len(gram)), progress)
+    values, vectors = leading_eigenpairs(gram, min(count, len(gram)), lambda: progress(Update(_STAGE)))
     # Rounding leaves a trace in directions with no spread: from the products, and from the centring.
     precision = float(np.finfo(parts[0].dtype).eps)
     noise = max(
@@ -97,19 +97,3 @@ def _principal(parts: Sequence[np.ndarray], count: int, progress: Progress) -> P
         vectors = vectors @ (1.5 * np.eye(len(values)) - 0.5 * vectors.T @ vectors)  # polish weak directions
     largest = vectors[np.abs(vectors).argmax(0), np.arange(len(values))]
     return Principal(mean, vectors * np.sign(largest), values / rows, total / rows)
-
-
-def _leading_eigenpairs(gram: np.ndarray, count: int, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
-    size = len(gram)
-    values = vectors = None
-    if size > 200 and count <= size // 8:
-        try:
-            start = np.random.default_rng(0).standard_normal(size)
-            values, vectors = eigsh(aslinearoperator(gram), count, which="LA", v0=start)
-        except ArpackError:  # Lanczos gives up on a matrix of zeros
-            values = None
-    if values is None or vectors is None:
-        values, vectors = np.linalg.eigh(gram)
-    progress(Update(_STAGE))
-    order = np.argsort(-values, kind="stable")[:count]
-    return values[order], vectors[:, order]

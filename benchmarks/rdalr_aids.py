@@ -1,0 +1,53 @@
+"""What each of RDALR's aids adds under an SVM, on the splits of rdalr-single and rdalr-multi.
+
+python benchmarks/rdalr_aids.py FILE...
+"""
+
+import sys
+from dataclasses import replace
+
+import numpy as np
+
+from shiftlens.solvers import load_domains
+from shiftlens.solvers._experiment.benchmark.plan import Study
+from shiftlens.solvers._experiment.benchmark.protocols import PROTOCOLS
+from shiftlens.solvers._experiment.benchmark.runner import Execution
+from shiftlens.solvers._experiment.benchmark.summary import tallied
+from shiftlens.solvers._methods.base import Adaptation, Method, Problem
+from shiftlens.solvers._methods.rdalr_aids import SourceMap, class_mean_turn
+from shiftlens.solvers._methods.registry import METHODS, Entry
+from shiftlens.solvers._numerics.affine import Affine
+from shiftlens.solvers._progress import Progress, silent
+
+
+class AidsAlone(Method):
+    """The class-mean turn and the target's length, with no reconstruction between them."""
+
+    def _fit(self, problem: Problem, progress: Progress) -> Adaptation:
+        length = float(np.linalg.norm(problem.target) / np.sqrt(len(problem.target)))
+        maps = [
+            SourceMap(class_mean_turn(S, codes, *problem.labelled_target()), Affine(), length)
+            for S, codes in zip(problem.sources, problem.source_codes, strict=True)
+        ]
+        return Adaptation(maps, Affine())
+
+
+ROWS = (
+    "nc",
+    "rdalr:alpha=4,start=identity,output=plain,dictionary=labelled",
+    "rdalr:alpha=4,start=identity,output=plain",
+    "rdalr:alpha=4,start=identity,output=rescaled",
+    "rdalr:alpha=4,output=rescaled",
+    "rdalr:alpha=4",
+    "aids-alone",
+)
+
+if __name__ == "__main__":
+    METHODS["aids-alone"] = Entry("The aids alone", AidsAlone)
+    domains = [domain for path in sys.argv[1:] for domain in load_domains(path)]
+    for name in ("rdalr-single", "rdalr-multi"):
+        protocol = replace(PROTOCOLS[name], methods=ROWS, C=(8.0,)).with_parameters(["rdalr.beta=0.1"])
+        study = Study(domains, protocol)
+        table = tallied(study, study.tasks(), Execution(jobs=0, fresh=True), silent).table()
+        for row, cells in zip(ROWS, table.cells, strict=True):
+            print(name, row, cells[0].text(table.spread), sep="\t", flush=True)
