@@ -10,7 +10,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from PyQt6.QtCore import QPoint, QPointF, Qt, QTimer
+from PyQt6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
 from PyQt6.QtGui import QWheelEvent
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication
@@ -71,7 +71,8 @@ def toy_slider() -> Iterator[str]:
                 wait(50)
                 started = time.perf_counter()
                 slider.setValue(step + 1)
-                until(lambda: bench.runner.finished_scene)
+                while not bench.runner.finished_scene:  # polling would compete with the worker
+                    QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
                 QApplication.processEvents()  # the painting
                 times.append(1e3 * (time.perf_counter() - started))
             yield f"{example}: median {np.median(times):.0f} ms, slowest {max(times):.0f} ms"

@@ -1,6 +1,6 @@
 """Two PyQt6 calls whose type stubs are wrong, corrected in one place."""
 
-from typing import Any
+from typing import Any, cast
 
 from PyQt6.QtCore import QObject, pyqtSignal
 
@@ -14,4 +14,4 @@ class Owned(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__()
-        self.setParent(parent)
+        self.setParent(cast(Any, parent))

@@ -41,6 +41,13 @@ class ChartView(Pane):
         self.canvas.scene().sigMouseMoved.connect(self._hovered)
 
     def show_chart(self, chart: Curves | Heatmap) -> None:
+        if isinstance(chart, Curves) and curves.same_lines(self.chart, chart):  # a third of a toy's redraw
+            self.chart = chart
+            for (line,), series in zip(self._groups, chart.series, strict=False):
+                line.setData(series.x, chart.heights(series))
+            self._name_ticks()
+            self.reset_view()
+            return
         self.chart, self.marker, self._groups = chart, None, []
         self.plot.clear()
         self._show_frame(chart)

@@ -27,6 +27,18 @@ def legend_entries(chart: Curves) -> list[Entry]:
     return entries + ([Entry(chart.level.name, _palette.GREY, "dashes")] if chart.level else [])
 
 
+def same_lines(old: object, new: Curves) -> bool:
+    """Whether both are plain named lines, which differ in nothing but their values."""
+    if not isinstance(old, Curves):
+        return False
+    plain = all(
+        s.name and s.style == "line" and len(s.x) > 1 and s.error is None and not s.point_names
+        for s in (*old.series, *new.series)
+    )
+    names = [[series.name for series in chart.series] for chart in (old, new)]
+    return plain and names[0] == names[1] and {**vars(old), "series": ()} == {**vars(new), "series": ()}
+
+
 def series_items(chart: Curves, index: int) -> list[Any]:
     series, colour = chart.series[index], _palette.category(index)
     x = series.x

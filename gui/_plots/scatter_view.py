@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PyQt6.QtCore import QEvent, QPointF, QRectF
-from PyQt6.QtGui import QBrush, QColor, QPainter
+from PyQt6.QtGui import QPainter
 from PyQt6.QtWidgets import QToolTip
 
 from ...solvers import _palette
@@ -16,19 +15,13 @@ from ...solvers._charts import Scatter
 from .._qt import signal
 from .._text import rich
 from .gestures import Drag, GestureBox, inside_polygon
-from .legend import SYMBOLS
+from .markers import Markers
 from .pane import Pane
 from .points import PointImage
 
 _MOST_MARKERS = 2500
 _REACH_PIXELS = 10
 _OPACITY, _FADED = 205, 40
-
-
-@cache
-def _brush(rgba: int) -> QBrush:
-    """Shared, as pyqtgraph draws a new symbol for each brush that it has not seen."""
-    return QBrush(QColor(*np.array([rgba], np.uint32).view(np.uint8).tolist()))
 
 
 class _SmoothImage(pg.ImageItem):
@@ -48,7 +41,7 @@ class ScatterView(Pane):
         self.describe: Callable[[int], str] = lambda _: ""
         self._bounds, self._framed, self._steered = QRectF(), None, False
         self._regions: Any = _SmoothImage(axisOrder="row-major")
-        self._markers: Any = pg.ScatterPlotItem(pen=None, size=7)
+        self._markers = Markers()
         self._image = PointImage()
         self._ring: Any = pg.ScatterPlotItem(size=15, brush=None, pen=pg.mkPen(_palette.MARKED, width=2))
         self._lasso: Any = pg.PlotCurveItem(pen=pg.mkPen(_palette.MARKED))
@@ -73,12 +66,7 @@ class ScatterView(Pane):
         few = len(order) <= _MOST_MARKERS
         self._image.setVisible(not few)
         if few:
-            symbols = [SYMBOLS[_palette.shape(marker)] for marker in range(len(chart.marker_names))]
-            self._markers.setData(
-                pos=points,
-                symbol=[symbols[marker] for marker in markers.tolist()],
-                brush=[_brush(colour) for colour in rgba.view(np.uint32).ravel().tolist()],
-            )
+            self._markers.set_points(points, rgba, markers)
         else:
             self._markers.clear()
             self._image.set_points(points, rgba, markers)

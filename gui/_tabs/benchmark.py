@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QPalette
 from PyQt6.QtWidgets import (
     QComboBox,
@@ -29,6 +29,7 @@ from ...solvers._experiment.benchmark.protocols import PROTOCOLS, Protocol
 from ...solvers._experiment.benchmark.runner import Execution, Finished, run_trials
 from ...solvers._experiment.benchmark.summary import Tally
 from ...solvers._progress import Progress, Update
+from .._qt import signal
 from .._text import plain_label, rich
 from .._worker import Worker
 from .benchmark_form import ProtocolForm
@@ -64,10 +65,10 @@ def _compute(request: _Request, execution: Execution, progress: Progress) -> Fin
 
 
 class BenchmarkTab(QWidget):
-    download_requested = pyqtSignal()
+    download_requested = signal()
 
-    def __init__(self, worker: Worker, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self, worker: Worker) -> None:
+        super().__init__()
         self._worker = worker
         self._context: Context | None = None
         self._request: _Request | None = None

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 import joblib
-from PyQt6.QtCore import QEvent, QObject, Qt, pyqtSignal
+from PyQt6.QtCore import QEvent, QObject, Qt
 from PyQt6.QtWidgets import (
     QAbstractItemView,
     QCheckBox,
@@ -30,6 +30,7 @@ from ...solvers._experiment.benchmark.protocols import METRICS, TASKS, Protocol,
 from ...solvers._experiment.benchmark.runner import Execution
 from ...solvers._methods.parameters import AUTO
 from ...solvers._methods.registry import METHODS
+from .._qt import signal
 from .._text import rich
 
 W = TypeVar("W", bound=QWidget)
@@ -66,7 +67,7 @@ class CheckList(QListWidget):
 
 
 class ProtocolForm(QWidget):
-    changed = pyqtSignal()
+    changed = signal()
 
     def __init__(self, protocol: Protocol) -> None:
         super().__init__()
@@ -242,7 +243,7 @@ class ProtocolForm(QWidget):
         field.setToolTip(rich(tip))
         field.setAccessibleName(label)
         field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        field.installEventFilter(self)
+        QObject.installEventFilter(field, self)
         self._form.addRow(label, field)
         return field
 

@@ -43,12 +43,14 @@ class Iteration:
 def outlier_threshold(scores: np.ndarray, unit: float = 1.0) -> float:
     """Three robust standard deviations above the median, and at least a tenth of a typical target row."""
     median = _median(scores)
-    return max(median + 3 * 1.4826 * _median(np.abs(scores - median)), 0.1 * unit)
+    # Where half of the rows have no error, as on a toy, they have no spread either.
+    spread = _median(np.abs(scores - median)) if median else 0.0
+    return max(median + 3 * 1.4826 * spread, 0.1 * unit)
 
 
 def _median(values: np.ndarray) -> float:
     """The upper one. np.median's overhead would be a tenth of a toy's iteration."""
-    return float(np.partition(values, len(values) // 2)[len(values) // 2])
+    return float(np.sort(values)[len(values) // 2])
 
 
 def solve(

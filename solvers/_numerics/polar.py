@@ -1,5 +1,7 @@
 """The orthogonal Procrustes step: the nearest matrix with orthonormal columns."""
 
+import math
+
 import numpy as np
 
 from .span import gram
@@ -14,6 +16,8 @@ def polar_factor(M: np.ndarray, previous: np.ndarray) -> np.ndarray:
 
     In a plane or in space it never mirrors ``previous``: one overshoot could flip a thin cloud for good.
     """
+    if M.shape == (2, 2):
+        return _plane_factor(M, previous)
     few = len(M) <= FEW_FEATURES
     if M.dtype == np.float32 and not few:  # accurate enough through the Gram matrix, and twice as fast
         squares, vectors = np.linalg.eigh(gram(M))
@@ -26,6 +30,14 @@ def polar_factor(M: np.ndarray, previous: np.ndarray) -> np.ndarray:
     if few and M.shape[0] == M.shape[1] and np.linalg.det(previous.T @ polar) < 0:
         polar -= 2 * np.outer(left[:, -1], right[-1])
     return polar
+
+
+def _plane_factor(M: np.ndarray, previous: np.ndarray) -> np.ndarray:
+    """``previous``, turned by the best angle. A toy spends a sixth of its time on the general way."""
+    (a, b), (c, d) = (previous.T @ M).tolist()
+    angle = math.atan2(c - b, a + d)
+    cosine, sine = math.cos(angle), math.sin(angle)
+    return previous @ np.array([[cosine, -sine], [sine, cosine]], M.dtype)
 
 
 def polar_step(M: np.ndarray, previous: np.ndarray) -> np.ndarray | None:

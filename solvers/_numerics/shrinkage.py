@@ -1,5 +1,7 @@
 """The proximal steps of the nuclear norm and of the sum of row norms."""
 
+import math
+
 import numpy as np
 
 from .span import gram, row_norms
@@ -29,6 +31,8 @@ class SingularValueShrinker:
         """Write the result to ``out``, and return the singular values that stay above zero, falling."""
         if X.shape[0] < X.shape[1]:
             return self(X.T, threshold, out.T)
+        if X.shape[1] == 2 and X.dtype == np.float64:
+            return _shrink_plane(X, threshold, out)
         squares, vectors = self._leading(X, threshold) or np.linalg.eigh(gram(X))
         squares, vectors = squares[::-1], vectors[:, ::-1]
         rank = int(np.count_nonzero(squares > threshold**2))
@@ -57,6 +61,18 @@ class SingularValueShrinker:
             basis = (pulled @ (directions / np.sqrt(overlaps))).astype(X.dtype)
         squares, directions = np.linalg.eigh(gram(X @ basis))
         return (squares, basis @ directions) if squares[_SPARE_DIRECTIONS // 2] < threshold**2 else None
+
+
+def _shrink_plane(X: np.ndarray, threshold: float, out: np.ndarray) -> np.ndarray:
+    """Two columns in closed form, which is what keeps a toy's sliders live."""
+    (a, b), (_, d) = (X.T @ X).tolist()
+    middle, radius, twice = (a + d) / 2, math.hypot((a - d) / 2, b), math.atan2(b, (a - d) / 2)
+    values = math.sqrt(middle + radius), math.sqrt(max(middle - radius, 0))
+    major, minor = (1 - threshold / value if value > threshold else 0.0 for value in values)
+    mean, half = (major + minor) / 2, (major - minor) / 2
+    along, across = half * math.cos(twice), half * math.sin(twice)
+    np.matmul(X, np.array([[mean + along, across], [across, mean - along]]), out=out)
+    return np.array([value - threshold for value in values if value > threshold])
 
 
 def _padded(vectors: np.ndarray, count: int) -> np.ndarray:

@@ -82,7 +82,7 @@ def _score_here(trial: Trial) -> Score:
 def dask_pool(domains: Sequence[Domain], address: str) -> Iterator[Pool]:
     try:
         from distributed import Client
-        from distributed.comm import get_address_host_port
+        from distributed.comm.addressing import get_address_host_port
     except ImportError:
         raise ShiftlensError('--scheduler needs Dask: pip install "shiftlens[dask]".') from None
     try:

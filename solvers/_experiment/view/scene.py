@@ -16,14 +16,12 @@ from ..._numerics.reuse import reusing
 from ..._progress import Progress, Update, quietly, silent
 from ..prepare import Prepared
 from ..run import Result, run
-from ..scoring import Outcome
 from ..settings import Experiment
 from .flow import Flow
 from .matrices import coupling_page
+from .regions import decision_regions
 from .samples import Samples, Side
 from .timeline import Frame, Timeline
-
-_GRID = 96
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +71,7 @@ def watch(experiment: Experiment, projection: str = "pca", progress: Progress = 
             points = (detail._project(frame.axes) - frame.origin).astype(np.float32)
             detail = Frame(replace(detail, _project=None), points)
             timeline.add(detail)
-        progress(replace(update, detail=detail))
+        progress(update if detail is None else replace(update, detail=detail))
 
     with reusing():
         result = run(experiment, monitor)
@@ -133,21 +131,10 @@ def _with_after_view(scene: Scene, result: Result, kind: str, progress: Progress
         return scene
     everything = np.concatenate([before.points, after.points])
     regions: dict[Side, Regions] = {
-        "before": _regions(result.before, before, everything, progress),
-        "after": _regions(result.after, after, everything, progress),
+        "before": decision_regions(result.before.model, before, everything, progress),
+        "after": decision_regions(result.after.model, after, everything, progress),
     }
     return replace(scene, regions=regions)
-
-
-def _regions(outcome: Outcome, view: Projection, points: np.ndarray, progress: Progress) -> Regions:
-    """Rows that began in a plane still lie in one, so a point of the view stands for a single row."""
-    assert view.axes is not None
-    centre, reach = (points.max(0) + points.min(0)) / 2, np.ptp(points, axis=0).max() or 1.0
-    steps = np.linspace(-reach, reach, 2 * _GRID + 1)[1::2]
-    grid = np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2) + centre
-    codes = outcome.model.predict((grid + view.origin) @ view.axes.T, progress)
-    (left, bottom), (right, top) = (centre - reach).tolist(), (centre + reach).tolist()
-    return Regions(codes.reshape(_GRID, _GRID), (left, right, bottom, top))
 
 
 def _explained(scene: Scene, result: Result, diagnostics: Sequence[Diagnostic]) -> Scene:

@@ -28,6 +28,8 @@ def test_500_random_actions(user, qtbot, files, tmp_path):
         user.launch(*rng.choice([[], files, [project]]), settle=False)
 
     def slide():
+        for opening in (user.bench.opener, user.bench.projects):  # what they open would replace the slider
+            qtbot.waitUntil(lambda worker=opening.worker: not worker.busy)
         sidebar = user.bench.sidebar
         fields = [*sidebar.example.fields.items(), *sidebar.method.fields.items()]
         sliders = [

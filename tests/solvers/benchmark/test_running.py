@@ -216,7 +216,12 @@ def test_a_killed_command_leaves_no_worker_and_its_finished_trials_are_reused(fi
 def test_a_dask_cluster_gives_the_same_numbers(domains):
     distributed = pytest.importorskip("distributed")
     expected = figures(bench(domains))
-    options = {"n_workers": 1, "threads_per_worker": 2, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    options = {
+        "n_workers": 1,
+        "threads_per_worker": 2,
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+    }
     with distributed.LocalCluster(**options) as cluster:
         execution = Execution(scheduler=cluster.scheduler_address, fresh=True)
         assert figures(bench(domains, execution)) == expected

@@ -8,6 +8,7 @@ from scipy import linalg
 from sklearn.cross_decomposition import PLSRegression
 
 from shiftlens.solvers._numerics import blocks, pca
+from shiftlens.solvers._numerics.lanczos import _band_lanczos
 from shiftlens.solvers._numerics.pls import pls_basis
 from shiftlens.solvers._numerics.polar import polar_factor, polar_step
 from shiftlens.solvers._numerics.reuse import reused, reusing
@@ -36,6 +37,15 @@ def test_principal_directions_match_a_full_svd(sizes, width):
     np.testing.assert_allclose(np.abs(right[:6] @ found.basis), np.eye(6), atol=1e-8)
     np.testing.assert_allclose(found.variances, values[:6] ** 2 / len(X))
     assert found.total_variance == pytest.approx(X.var(0).sum()) == pca.total_variance(parts)
+
+
+@pytest.mark.parametrize("repeats", [1, 2])
+def test_lanczos_finds_the_leading_eigenpairs_even_in_pairs(repeats):
+    vectors = orthonormal(np.random.default_rng(0), 400, 400)
+    values = np.repeat(1 / np.arange(1, 401), repeats)[:400]
+    found, basis = _band_lanczos(vectors * values @ vectors.T, 10, lambda: None)
+    np.testing.assert_allclose(found[::-1], values[:10])
+    assert linalg.subspace_angles(basis, vectors[:, :10]).max() < 1e-8
 
 
 def test_single_precision_blocks_far_from_the_origin_give_the_same_subspace(monkeypatch):
@@ -75,6 +85,19 @@ def test_polar_factor_keeps_undecided_directions_and_never_mirrors_a_plane():
     previous = orthonormal(np.random.default_rng(0), 6, 4)
     np.testing.assert_allclose(polar_factor(previous * [2, 1, 0, 0], previous), previous, atol=0.1)
     np.testing.assert_allclose(polar_factor(np.diag([2, -0.1]), np.eye(2)), np.eye(2), atol=1e-12)
+
+
+@given(seeds, st.floats(0.01, 4))
+def test_the_closed_forms_for_two_features_match_the_general_ones(seed, threshold):
+    rng = np.random.default_rng(seed)
+    X, M = rng.standard_normal((9, 2)), rng.standard_normal((2, 2))
+    out = np.empty_like(X)
+    values = SingularValueShrinker(exact=True)(X, threshold, out)
+    np.testing.assert_allclose(out, plain_shrink(X, threshold), atol=1e-9)
+    assert values.sum() == pytest.approx(np.linalg.norm(out, "nuc"))
+    previous = orthonormal(rng, 2, 2)
+    previous[:, 0] *= np.sign(np.linalg.det(previous @ M))
+    np.testing.assert_allclose(polar_factor(M, previous), linalg.polar(M)[0], atol=1e-9)
 
 
 @pytest.mark.parametrize("rows", [30, 45])

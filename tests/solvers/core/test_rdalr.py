@@ -7,7 +7,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import KNeighborsClassifier
 
-from shiftlens.solvers import RDALR, ShiftlensWarning, load_example
+from shiftlens.solvers import RDALR, ShiftlensWarning, load_example, run_experiment
 from shiftlens.solvers._data.toys import PLANTED, turn
 
 
@@ -24,8 +24,8 @@ def dense_rdalr(sources, target, alphas, beta, iterations):
     Z = [ridge @ T.T @ X for X in S]
     E = [X - T @ z for X, z in zip(S, Z, strict=True)]
     Y, V, U = ([0 * X for X in like] for like in (Z, S, S))
-    WS, J, mu = list(S), list(S), [20 / np.linalg.norm(X, 2) ** 2 for X in S]
-    nu = 20 / np.linalg.norm(np.hstack(S), 2) ** 2 if len(S) > 1 else 0
+    WS, J, mu = list(S), list(S), [30 / np.linalg.norm(X, 2) ** 2 for X in S]
+    nu = 30 / np.linalg.norm(np.hstack(S), 2) ** 2 if len(S) > 1 else 0
     for _ in range(iterations):
         for i, X in enumerate(S):
             F = shrunk(Z[i] + Y[i] / mu[i], 1 / mu[i])
@@ -82,7 +82,7 @@ def test_automatic_alpha_and_its_collapse_value():
     assert RDALR().fit(S, T).alpha_ == pytest.approx([1 / max(values[14], values[0] / 10)])
     assert RDALR(4, alpha_unit="collapse").fit(S, T).alpha_ == pytest.approx([4 / values[0]])
     with pytest.warns(ShiftlensWarning, match="collapsed"):
-        assert RDALR(0.5, alpha_unit="collapse").fit(S, T).norm_retained_[0] < 0.05
+        assert RDALR(0.5, alpha_unit="collapse", mu=1).fit(S, T).norm_retained_[0] < 0.05
 
 
 @pytest.mark.parametrize(
@@ -164,12 +164,10 @@ def test_a_cancelled_fit_leaves_no_model_behind():
 
 
 @pytest.mark.filterwarnings("ignore::shiftlens.solvers.ShiftlensWarning")
-def test_the_papers_start_converges_but_loses_the_classes():
-    accuracies = []
-    for seed in range(3):
-        source, target = load_example("subspace-shift", seed=seed)
-        for model in (RDALR(), RDALR(start="paper", w_step="paper")):
-            (adapted,), T = model.fit_transform(source, target)
-            assert model.stop_reason_ == "converged"
-            accuracies.append(KNeighborsClassifier(1).fit(adapted, source.y).score(T, target.y))
-    assert np.mean(accuracies[::2]) > np.mean(accuracies[1::2]) + 0.2
+def test_the_papers_start_converges_but_loses_the_classes(surf):
+    default, printed = (
+        run_experiment(surf["W"], surf["D"], "rdalr", parameters, source_per_class=8)
+        for parameters in ({}, {"start": "paper", "w_step": "paper", "alpha": 1.0})
+    )
+    assert not any("stopped after" in note for note in printed.notes)
+    assert printed.accuracy < printed.baseline_accuracy < default.accuracy

@@ -69,6 +69,18 @@ def test_regions_hold_the_prediction_at_each_target_point(method):
     assert len(scene.regions) == 2
 
 
+def test_regions_match_classifying_every_pixel():
+    scene = scene_of("rdalr-toy")
+    regions, view = scene.regions["before"], scene.views["before"]
+    left, right, bottom, top = regions.extent
+    middles = (np.arange(len(regions.codes)) + 0.5) / len(regions.codes)
+    pixels = np.array(
+        [(left + x * (right - left), bottom + y * (top - bottom)) for y in middles for x in middles]
+    )
+    plain = scene.result.before.model.predict((pixels + view.origin) @ view.axes.T)
+    assert np.mean(plain == regions.codes.ravel()) > 0.995
+
+
 def test_iterations_move_in_one_frame_and_end_at_the_result():
     scene = scene_of("subspace-shift")
     assert scene.views["after"].axes is scene.frame.axes
