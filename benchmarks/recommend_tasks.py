@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -38,9 +38,9 @@ def halves(domain: Domain) -> tuple[Domain, Domain]:
     return rows_of(domain, order[::2]), rows_of(domain, order[1::2])
 
 
-def _pairs(group: str, domains: dict[str, Domain], held_out: bool = False) -> Iterator[Task]:
+def _pairs(group: str, domains: dict[str, Domain]) -> Iterator[Task]:
     for a, b in itertools.permutations(domains, 2):
-        yield Task(group, f"{a} → {b}", domains[a], domains[b], held_out)
+        yield Task(group, f"{a} → {b}", domains[a], domains[b])
 
 
 def tasks(data: Path) -> Iterator[Task]:
@@ -75,32 +75,47 @@ def tasks(data: Path) -> Iterator[Task]:
     yield Task("No shift", "MNIST", *halves(digits["MNIST"]))
     yield Task("No shift", "red wine", *halves(wine["red"]))
 
-    yield from _pairs("DeCAF6", decaf, held_out=True)
-    yield from _pairs("Reviews, 5,000 words", words, held_out=True)
+    yield from _pairs("DeCAF6", decaf)
+    yield from _pairs("Reviews, 5,000 words", words)
     office31 = load_domains(data / "office31-surf-partial/data_amazon.mat")[0]
-    yield Task("No shift", "Office-31 SURF A", *halves(office31), True)
-    yield Task("Skewed", "DeCAF6 D → 3 classes of W", decaf["D"], skewed(decaf["W"], 3, 0, 30), True)
-    yield Task(
-        "Skewed", "orgs → people, 4 to 1", reuters["orgs"], skewed(reuters["people"], 1, 0.25, 31), True
-    )
-    yield Task("Skewed", "SURF C → mostly 3 of W", surf["C"], skewed(surf["W"], 3, 0.2, 32), True)
+    yield Task("No shift", "Office-31 SURF A", *halves(office31))
+    yield Task("Skewed", "DeCAF6 D → 3 classes of W", decaf["D"], skewed(decaf["W"], 3, 0, 30))
+    yield Task("Skewed", "orgs → people, 4 to 1", reuters["orgs"], skewed(reuters["people"], 1, 0.25, 31))
+    yield Task("Skewed", "SURF C → mostly 3 of W", surf["C"], skewed(surf["W"], 3, 0.2, 32))
     yield from _bundled_tasks()
+
+    vgg = load_domains(next(data.glob("layouts/*VGG-M*.mat")))[0]
+    good = {name: Domain(name, domain.X, domain.y >= 6) for name, domain in wine.items()}
+    held_out = [
+        *_pairs("Gas drift with concentration", named("gas-drift/{}.dat", batch1="batch1", batch4="batch4")),
+        *_pairs("Wine, good or not", good),
+        Task("Skewed", "SURF W → 4 classes of C", surf["W"], skewed(surf["C"], 4, 0, 40)),
+        Task("Skewed", "SURF A → 2 classes of W", surf["A"], skewed(surf["W"], 2, 0, 41)),
+        Task("Skewed", "USPS → 4 classes of MNIST", digits["USPS"], skewed(digits["MNIST"], 4, 0, 42)),
+        Task("Skewed", "GoogLeNet W → mostly 2 of A", googlenet["W"], skewed(googlenet["A"], 2, 0.1, 43)),
+        Task("Skewed", "kitchen → books, 3 to 1", words["kitchen"], skewed(words["books"], 1, 1 / 3, 44)),
+        Task("Skewed", "gas batch1 → 3 classes of batch4", gas["batch1"], skewed(gas["batch4"], 3, 0, 45)),
+        Task("No shift", "VGG-M D", *halves(vgg)),
+        Task("No shift", "Reuters orgs", *halves(reuters["orgs"])),
+        Task("No shift", "kitchen reviews", *halves(words["kitchen"])),
+        Task("No shift", "gas batch1", *halves(gas["batch1"])),
+        Task("No shift", "iris", *halves(Domain("iris", *datasets.load_iris(return_X_y=True)))),
+    ]
+    yield from (replace(task, held_out=True) for task in held_out)
 
 
 def _bundled_tasks() -> Iterator[Task]:
     """From the small data sets that come with scikit-learn."""
     first, second = halves(Domain("digits", *datasets.load_digits(return_X_y=True)))
     turned = ndimage.rotate(second.X.reshape(-1, 8, 8), 20, (1, 2), reshape=False, order=1).reshape(-1, 64)
-    yield Task("8 × 8 digits", "turned by 20°", first, Domain("turned", turned, second.y), True)
-    yield Task("Skewed", "8 × 8 digits → 3 classes", first, skewed(second, 3, 0, 33), True)
+    yield Task("8 × 8 digits", "turned by 20°", first, Domain("turned", turned, second.y))
+    yield Task("Skewed", "8 × 8 digits → 3 classes", first, skewed(second, 3, 0, 33))
 
     cancer = Domain("breast cancer", *datasets.load_breast_cancer(return_X_y=True))
     first, second = halves(cancer)
     gains = np.random.default_rng(0).uniform(0.7, 1.5, cancer.X.shape[1])
     smooth = cancer.X[:, 4] < np.median(cancer.X[:, 4])
     by_smoothness = (rows_of(cancer, np.flatnonzero(side)) for side in (smooth, ~smooth))
-    yield Task(
-        "Breast cancer", "columns rescaled", first, Domain("rescaled", second.X * gains, second.y), True
-    )
-    yield Task("Breast cancer", "split by smoothness", next(by_smoothness), next(by_smoothness), True)
-    yield Task("No shift", "breast cancer", first, second, True)
+    yield Task("Breast cancer", "columns rescaled", first, Domain("rescaled", second.X * gains, second.y))
+    yield Task("Breast cancer", "split by smoothness", next(by_smoothness), next(by_smoothness))
+    yield Task("No shift", "breast cancer", first, second)

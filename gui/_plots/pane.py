@@ -29,6 +29,13 @@ class _Axis(pg.AxisItem):
         step = np.ceil((60 if self.orientation == "bottom" else 20) / max(room, 1e-9))
         return [(step, decades[decades % step == 0].tolist())]
 
+    def logTickStrings(self, values: Any, scale: float, spacing: float) -> Any:
+        """pyqtgraph writes 20 as 2·10¹."""
+        powers = super().logTickStrings(values, scale, spacing)
+        return [
+            f"{10**value:.4g}" if 0 <= value < 4 else text for value, text in zip(values, powers, strict=True)
+        ]
+
 
 class Pane(QWidget):
     def __init__(self, empty_text: str = "", view_box: Any = None) -> None:

@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 import joblib
-from PyQt6.QtCore import QEvent, QObject, Qt
+from PyQt6.QtCore import QEvent, QModelIndex, QObject, Qt
+from PyQt6.QtGui import QPalette
 from PyQt6.QtWidgets import (
     QAbstractItemView,
+    QApplication,
     QCheckBox,
     QComboBox,
     QFileDialog,
@@ -20,6 +22,7 @@ from PyQt6.QtWidgets import (
     QPushButton,
     QSpinBox,
     QStyle,
+    QStyledItemDelegate,
     QWidget,
 )
 
@@ -37,6 +40,14 @@ W = TypeVar("W", bound=QWidget)
 _VALUE = Qt.ItemDataRole.UserRole
 
 
+class _VisibleTicks(QStyledItemDelegate):
+    """Gives an item's box the colour that the theme gives a check box."""
+
+    def initStyleOption(self, option: Any, index: QModelIndex) -> None:
+        super().initStyleOption(option, index)
+        option.palette.setBrush(QPalette.ColorRole.Base, QApplication.palette("QCheckBox").base())
+
+
 class CheckList(QListWidget):
     """Values with a tick each, as tall as its first few."""
 
@@ -45,6 +56,7 @@ class CheckList(QListWidget):
         self._most_rows = most_rows
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setItemDelegate(_VisibleTicks(self))
         self.fill([])
 
     def fill(self, entries: Sequence[tuple[str, str, object, bool]]) -> None:

@@ -39,7 +39,10 @@ class View:
         self._pause = pause
         self._factor = ridge_factor(rbf_kernel(rows, rows, gamma), _LABEL_RIDGE, pause)
         self._across = rbf_kernel(target, rows, gamma)
-        self.first_scores = self._across @ (self._factor.T @ (self._factor @ labels))
+        duals = self._factor.T @ (self._factor @ labels)
+        self.first_scores = self._across @ duals
+        self.left_out_scores = labels - duals / np.einsum("ij,ij->j", self._factor, self._factor)[:, None]
+        """Each labelled row's scores from a fit on the other labelled rows."""
         pause()
         self._within = rbf_kernel(target, target, gamma)
         self.graph = neighbour_graph(self._within, _NEIGHBOURS)

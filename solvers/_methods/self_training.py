@@ -112,10 +112,16 @@ class SelfTraining(Method):
             rows, target, gamma = self._for_kernel(rows, target)
             return View(rows, labels, target, gamma, lambda: progress(Update("Comparing rows")))
 
-        # What tells classes apart can lie outside the leading directions, as it does in text.
-        views = {view(rows, target): 1.0}
+        def percent_right(view: View) -> float:
+            predicted = (view.left_out_scores + shares).argmax(1)
+            return 100 * float(np.mean(self._classes[predicted] == codes[kept]))
+
+        views = {(whole := view(rows, target)): 1.0}
         if flow is not None:
-            views[view(rows @ flow, target @ flow)] = 3.0
+            # What tells classes apart can lie outside the leading directions, as it does in text. So GFK's
+            # weight halves for each point of accuracy that it loses on the labelled rows.
+            reduced = view(rows @ flow, target @ flow)
+            views[reduced] = 3 / 2 ** max(0, percent_right(whole) - percent_right(reduced))
         known = problem.target_codes[self._fitted_rows]
         known = np.where(known == UNLABELLED, UNLABELLED, np.searchsorted(self._classes, known))
         self._history = self_train(views, shares, known, min(self.balance, 1), self.rounds, progress)

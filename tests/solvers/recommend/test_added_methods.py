@@ -52,12 +52,24 @@ def test_the_inverse_by_halves_is_the_inverse():
 def test_a_view_scores_each_row_as_a_fit_without_it_would():
     rng = np.random.default_rng(0)
     X, Y = rng.standard_normal((35, 4)), rng.standard_normal((35, 3))
-    scores = View(X[:20], Y[:20], X[20:], 0.2, lambda: None).scores(Y[20:])
+    view = View(X[:20], Y[:20], X[20:], 0.2, lambda: None)
+    fit = KernelRidge(0.1, kernel="rbf", gamma=0.2).fit(X[1:20], Y[1:20])
+    np.testing.assert_allclose(view.left_out_scores[0], fit.predict(X[:1])[0], atol=1e-9)
+    scores = view.scores(Y[20:])
     weights = np.repeat([10.0, 1.0], [20, 15])
     for row in range(20, 35):
         others = np.arange(35) != row
         fit = KernelRidge(kernel="rbf", gamma=0.2).fit(X[others], Y[others], weights[others])
         np.testing.assert_allclose(scores[row - 20], fit.predict(X[[row]])[0], atol=1e-9)
+
+
+def test_self_training_finds_classes_outside_the_leading_directions():
+    rng, labels = np.random.default_rng(0), np.arange(300) % 2
+    S, T = rng.standard_normal((2, 300, 30)) * np.repeat([1.5, 0.1], [10, 20])
+    S[:, -1] += labels
+    T[:, -1] += labels
+    settings = Settings("self-training", {"n_components": 3}, preprocess="none")
+    assert run(Experiment((Domain("s", S, labels),), Domain("t", T, labels), settings)).after.accuracy > 0.9
 
 
 def test_balancing_runs_from_no_pull_to_exact_shares():
