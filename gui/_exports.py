@@ -9,6 +9,7 @@ from PyQt6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from ..solvers._charts import Chart
 from ..solvers._errors import describe
+from ..solvers._files import refuse_overwriting, user_folder
 from ._qt import Owned, signal
 from ._worker import Worker
 
@@ -24,6 +25,8 @@ class Writer(Owned):
     def __init__(self, parent: QObject | None) -> None:
         super().__init__(parent)
         self._worker = Worker(self)
+        self.inputs: list[Path] = []
+        """The open feature files, which no export may replace."""
         self._queue: deque[tuple[Path, Callable[[Path], object]]] = deque()
 
     @property
@@ -43,8 +46,14 @@ class Writer(Owned):
 
     def _start(self) -> None:
         path, work = self._queue[0]
+        inputs = self.inputs
+
+        def guarded(_: object) -> None:
+            refuse_overwriting(inputs, [path])
+            work(path)
+
         self._worker.submit(
-            lambda _: work(path),
+            guarded,
             lambda _: self._next(lambda: self.written.emit(f"Wrote {path}")),
             on_error=lambda error: self._next(lambda: self.failed.emit(describe(error))),
         )
@@ -66,7 +75,9 @@ def writer() -> Writer:
 def ask_where(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) -> Path | None:
     """A path that ends in one of the suffixes of ``kinds``, or None if the user declines."""
     filters = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}
-    chosen, picked = QFileDialog.getSaveFileName(parent, title, name, ";;".join(filters))
+    beside_data = [path.parent for path in writer().inputs if not path.is_relative_to(user_folder("cache"))]
+    start = str(Path(*beside_data[:1], name))
+    chosen, picked = QFileDialog.getSaveFileName(parent, title, start, ";;".join(filters))
     if not chosen:
         return None
     path = Path(chosen)

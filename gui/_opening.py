@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from PyQt6.QtCore import Qt
@@ -96,15 +97,9 @@ class Opener(Owned):
         beside += filter(
             None, (self._session.domain(slot) for slot in document.slots if not document.example)
         )
-        # A file that is opened again is read as it was before.
-        known = [
-            o.options
-            for o in document.inputs
-            if isinstance(o, FileInput) and o.path == request.path.absolute()
-        ]
 
         def work(progress: Progress) -> tuple[FileInput, Reading]:
-            options, reading = request.options or (known or [ReadOptions()])[0], request.reading
+            options, reading = request.options or document.options_of(request.path), request.reading
             if reading is None:
                 options, reading = read_beside(request.path, options, progress, beside)
             return identify(request.path, options, reading, progress), reading
@@ -144,9 +139,12 @@ class Opener(Owned):
         self._session.edit(document, data={origin: reading.domains for origin, reading in read})
         self._banner.withdraw("reading")
         if notes:
-            last = read[-1][0]
-            review = {"How was it read?…": lambda: self.preview(last.path, last.options)}
-            self._banner.tell(
-                "reading", " ".join(dict.fromkeys(notes)), review if len(read) == 1 else {}, error=False
-            )
+            noted = [origin for origin, reading in read if reading.notes or reading.skipped]
+            review = {
+                "How was it read?…" if len(read) == 1 else f"Review {file.path.name[:24]}…": partial(
+                    self.preview, file.path, file.options
+                )
+                for file in noted[:2]
+            }
+            self._banner.tell("reading", " ".join(dict.fromkeys(notes)), review, error=False)
         self.opened.emit()

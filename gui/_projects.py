@@ -77,6 +77,11 @@ class Projects(Owned):
         answer = _messages.ask(self._window, "The project has unsaved changes.", "Save", "Discard")
         return self.save() if answer == "Save" else answer == "Discard"
 
+    def detach(self) -> None:
+        """Other work has replaced the project's, and Save must not write it over that file."""
+        self.path = None
+        self._changed()
+
     def new(self) -> None:
         if self.may_discard():
             self.worker.abandon()

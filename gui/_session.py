@@ -109,7 +109,7 @@ class Session(Owned):
     def record(self, record: Record, gesture: object) -> None:
         continued = gesture is not None and gesture is self._recorded_gesture
         history = self.history[:-1] if continued else self.history
-        new = all(earlier.document != record.document for earlier in history)
+        new = not any(earlier.document.runs_like(record.document) for earlier in history)
         self._recorded_gesture = gesture if new else None
         if new or continued:
             self.history = (*history, record) if new else history

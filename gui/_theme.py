@@ -1,8 +1,10 @@
 """Light and dark palettes on the Fusion style. Plots restyle themselves when the palette changes."""
 
-from PyQt6.QtCore import Qt
+from typing import Any
+
+from PyQt6.QtCore import QModelIndex, Qt
 from PyQt6.QtGui import QColor, QPalette
-from PyQt6.QtWidgets import QApplication
+from PyQt6.QtWidgets import QApplication, QStyledItemDelegate
 
 _Role = QPalette.ColorRole
 THEMES = ("light", "dark")
@@ -41,3 +43,11 @@ def apply_theme(name: str) -> None:
     QApplication.setPalette(palette)
     palette.setColor(_Role.Base, QColor(_CHECK_BOX[column]))  # Fusion's own outline vanishes on a dark window
     QApplication.setPalette(palette, "QCheckBox")
+
+
+class VisibleTicks(QStyledItemDelegate):
+    """Gives an item's box the colour that the theme gives a check box."""
+
+    def initStyleOption(self, option: Any, index: QModelIndex) -> None:
+        super().initStyleOption(option, index)
+        option.palette.setBrush(QPalette.ColorRole.Base, QApplication.palette("QCheckBox").base())

@@ -53,7 +53,7 @@ class Workbench(Owned):
         self.compare = CompareTab(self.session)
         workers = Worker(self), Worker(self)
         self.recommend, self.benchmark = RecommendTab(workers[0]), BenchmarkTab(workers[1])
-        self.publisher = Publisher(self.runner, self.adapt)
+        self.publisher = Publisher(self.session, self.runner, self.adapt)
         self._starting, self._play_next = False, False
         self._lay_out()
         self.menus = Menus(self, examples_menu)
@@ -97,6 +97,9 @@ class Workbench(Owned):
 
     def complain(self, text: str) -> None:
         self.banner.tell("error", text)
+
+    def _withdraw_complaint(self) -> None:
+        self.banner.withdraw("error")
 
     def shut_down(self) -> None:
         for name, splitter in self._splitters.items():
@@ -154,6 +157,7 @@ class Workbench(Owned):
         self.recommend.open_requested.connect(self._open_candidate)
         self.benchmark.download_requested.connect(self.opener.download)
         self.opener.opened.connect(self._opened)
+        self.opener.example_opened.connect(self.projects.detach)
         self.opener.example_opened.connect(partial(self._opened, play=True))
         self.session.changed.connect(self._edited)
         self.session.loaded.connect(self._share_context)
@@ -163,11 +167,17 @@ class Workbench(Owned):
         self.runner.state_changed.connect(self._run_changed)
         for event in (self.projects.said, self.publisher.said, writer().written):
             event.connect(self.status.say)
+        writer().written.connect(self._withdraw_complaint)
         writer().failed.connect(self.complain)
         self._share_context()
 
     def _edited(self) -> None:
         self._play_next = False
+        paths = [file.path for file in self.session.document.files]
+        if set(writer().inputs) - set(paths):  # the notes on how files were read have lost their subject
+            self.banner.withdraw("reading")
+        writer().inputs = paths
+        self._withdraw_complaint()
 
     def _opened(self, *, play: bool = False) -> None:
         self._play_next = play

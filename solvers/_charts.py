@@ -79,6 +79,8 @@ class Heatmap:
     """A format spec such as ".3f" writes each value in its cell."""
     marked: tuple[tuple[int, int], ...] = ()
     signed: bool = False
+    top: float | None = None
+    """Makes the colours run from zero to this, so that two charts can share a scale."""
     """Use a diverging scale around zero."""
 
 
@@ -117,7 +119,12 @@ class Scatter:
     def legend(self) -> list[Key]:
         by_domain = self.colours is self.markers
         keys = [Key(name, index if by_domain else -1, index) for index, name in enumerate(self.marker_names)]
-        return keys + [Key(name, code, None) for code, name in enumerate(self.colour_names) if not by_domain]
+        if by_domain:
+            return keys
+        keys += [Key(name, code, None) for code, name in enumerate(self.colour_names)]
+        return keys + [Key("unknown", -1, None)] * bool(
+            self.colours.dtype.kind != "f" and self.colours.min() < 0
+        )
 
     def members(self, key: Key) -> np.ndarray:
         return self.colours == key.colour if key.marker is None else self.markers == key.marker

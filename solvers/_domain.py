@@ -29,6 +29,7 @@ class Domain:
     row_names: Sequence[str] | None = None
     feature_names: Sequence[str] | None = None
     class_names: Mapping[Any, str] | None = None
+    _numbers: np.ndarray | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "X", _as_matrix(self.name, self.X))
@@ -70,6 +71,13 @@ def labelled(domain: Domain) -> np.ndarray:
     return np.zeros(domain.X.shape[0], bool) if domain.y is None else is_labelled(domain.y)
 
 
+def row_numbers(domain: Domain) -> np.ndarray:
+    """What users call each row: its place from 1, counting the rows that reading dropped."""
+    rows = domain.X.shape[0]
+    kept = domain._numbers  # a caller's dataclasses.replace may have changed the rows under it
+    return kept if kept is not None and len(kept) == rows else np.arange(1, rows + 1)
+
+
 def take_rows(domain: Domain, rows: np.ndarray) -> Domain:
     """The domain cut down to the row indices ``rows``. Taking every row in order copies nothing."""
     if np.array_equal(rows, np.arange(domain.X.shape[0])):
@@ -79,6 +87,7 @@ def take_rows(domain: Domain, rows: np.ndarray) -> Domain:
         X=domain.X[rows],
         y=None if domain.y is None else domain.y[rows],
         row_names=None if domain.row_names is None else [domain.row_names[row] for row in rows],
+        _numbers=None if domain._numbers is None else row_numbers(domain)[rows],
     )
 
 

@@ -45,6 +45,11 @@ def refuse_overwriting(inputs: Iterable[Path], outputs: Iterable[Path | None]) -
             raise ShiftlensError(f"{path} is an input of this run. Write to another file.")
 
 
+def check_figure_name(path: Path | None) -> None:
+    if path is not None and path.suffix.lower() not in (".pdf", ".svg", ".png"):
+        raise ShiftlensError(f"A figure's name must end in .pdf, .svg or .png, and {path.name} does not.")
+
+
 def spreadsheet_text(text: str) -> str:
     """``text`` for a CSV cell, with an apostrophe in front where a spreadsheet would run it as a formula."""
     if not text.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r")):

@@ -38,6 +38,8 @@ def ramp(stops: tuple[str, ...], shares: np.ndarray) -> np.ndarray:
 
 def heat_scale(chart: Heatmap) -> tuple[tuple[str, ...], float, float]:
     """The colour stops, and the values at their two ends."""
+    if chart.top is not None:
+        return SEQUENTIAL, 0.0, chart.top
     finite = chart.values[np.isfinite(chart.values)]
     if chart.signed:  # a few extreme cells would wash out the rest of a large matrix
         reach = float(np.percentile(np.abs(finite), 99 if finite.size > 400 else 100)) if finite.size else 0

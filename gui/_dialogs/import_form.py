@@ -24,6 +24,7 @@ from ...solvers._data.options import Column, ReadOptions, relative_to_data
 from ...solvers._data.report import Contents, Layout
 from .._qt import signal
 from .._text import plain_label
+from .._theme import VisibleTicks
 
 _CAPTIONS = {
     "variable": "&Variable",
@@ -76,6 +77,7 @@ class ImportForm(QWidget):
         self.search.setAccessibleName("Find a column")
         self.search.textChanged.connect(self._filter)
         self.features = QListWidget()
+        self.features.setItemDelegate(VisibleTicks(self.features))
         self.features.setAccessibleName("Columns used as features")
         self.features.setUniformItemSizes(True)
         self.features.setMinimumHeight(70)
@@ -90,7 +92,7 @@ class ImportForm(QWidget):
     def _add_box(self, option: str) -> QComboBox:
         box = QComboBox()
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        box.setMinimumContentsLength(18)
+        box.setMinimumContentsLength(24)
         box.activated.connect(lambda index: self._choose(option, self._values[option][index]))
         self._form.addRow(_CAPTIONS[option], box)
         return box

@@ -5,11 +5,9 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 import joblib
-from PyQt6.QtCore import QEvent, QModelIndex, QObject, Qt
-from PyQt6.QtGui import QPalette
+from PyQt6.QtCore import QEvent, QObject, Qt
 from PyQt6.QtWidgets import (
     QAbstractItemView,
-    QApplication,
     QCheckBox,
     QComboBox,
     QFileDialog,
@@ -22,7 +20,6 @@ from PyQt6.QtWidgets import (
     QPushButton,
     QSpinBox,
     QStyle,
-    QStyledItemDelegate,
     QWidget,
 )
 
@@ -35,17 +32,10 @@ from ...solvers._methods.parameters import AUTO
 from ...solvers._methods.registry import METHODS
 from .._qt import signal
 from .._text import rich
+from .._theme import VisibleTicks
 
 W = TypeVar("W", bound=QWidget)
 _VALUE = Qt.ItemDataRole.UserRole
-
-
-class _VisibleTicks(QStyledItemDelegate):
-    """Gives an item's box the colour that the theme gives a check box."""
-
-    def initStyleOption(self, option: Any, index: QModelIndex) -> None:
-        super().initStyleOption(option, index)
-        option.palette.setBrush(QPalette.ColorRole.Base, QApplication.palette("QCheckBox").base())
 
 
 class CheckList(QListWidget):
@@ -56,7 +46,7 @@ class CheckList(QListWidget):
         self._most_rows = most_rows
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.setItemDelegate(_VisibleTicks(self))
+        self.setItemDelegate(VisibleTicks(self))
         self.fill([])
 
     def fill(self, entries: Sequence[tuple[str, str, object, bool]]) -> None:
@@ -134,7 +124,7 @@ class ProtocolForm(QWidget):
             tasks=self.tasks_box.currentData(),
             trials=self.trials.value(),
             source_per_class=parse_count(self.source_rows.text()),
-            target_per_class=parse_numbers(self.target_rows.text(), int, "Target rows"),
+            target_per_class=parse_numbers(self.target_rows.text(), int, "Target / class"),
             preprocess=self.preprocess_box.currentData(),
             pca=self.pca.value(),
             classifier=self.classifier_box.currentData(),
@@ -192,12 +182,12 @@ class ProtocolForm(QWidget):
     def _add_splits_and_scoring(self) -> None:
         self.trials = self._number("Trials", "Random splits of each task. All methods share them.", 1, 1000)
         self.source_rows = self._line(
-            "Source rows",
+            "Source / class",
             "Labelled source rows a class: a number, all, or auto for the papers' 8 from DSLR and Webcam and "
             "20 from any other domain.",
         )
         self.target_rows = self._line(
-            "Target rows", "Labelled target rows a class. A list such as 5/10/15 makes a task of each."
+            "Target / class", "Labelled target rows a class. A list such as 5/10/15 makes a task of each."
         )
         recipes = {AUTO: "Automatic"} | {name: recipe.title for name, recipe in RECIPES.items()}
         self.preprocess_box = self._choice("Preprocess", "Applied to each domain on its own.", recipes)

@@ -1,6 +1,7 @@
 """The Compare tab: the run history, and any two of its runs side by side."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -22,7 +23,7 @@ from ...solvers._experiment.keep.describe import differences, facts, unusual_set
 from ...solvers._experiment.keep.inputs import resolve
 from ...solvers._experiment.keep.project import Record
 from ...solvers._experiment.view.samples import COLOURINGS
-from ...solvers._experiment.view.scene import Scene, watch
+from ...solvers._experiment.view.scene import SAME_AXES, Scene, watch
 from ...solvers._progress import Progress
 from .._panels.fields import ChoiceField
 from .._plots.scatter_pair import ScatterPair
@@ -165,10 +166,8 @@ class CompareTab(QWidget):
     def _show(self, replayed: tuple[list[Scene], Sequence[str]]) -> None:
         self.scenes, changes = replayed
         first, second = (scene.samples for scene in self.scenes)
-        lines = [
-            "; ".join(differences(*(record.document for record in self._compared))[:8]),
-            *dict.fromkeys(changes),
-        ]
+        differing = "; ".join(differences(*(record.document for record in self._compared))[:8])
+        lines = [differing and f"They differ in {differing}.", *dict.fromkeys(changes)]
         targets = [record.document.slots[record.document.in_use()[-1]] for record in self._compared]
         if targets[0] == targets[1] and np.array_equal(
             first.row[first.in_target], second.row[second.in_target]
@@ -189,7 +188,8 @@ class CompareTab(QWidget):
             after = scene.result.after
             score = "" if after is None or after.accuracy is None else f", accuracy {after.accuracy:.1%}"
             name = f"Run {self._listed.index(record) + 1}{score}"
-            charts.append(scene.scatter("after", view.colouring, name, regions=view.regions))
+            chart = scene.scatter("after", view.colouring, name, regions=view.regions)
+            charts.append(replace(chart, title=chart.title.replace(SAME_AXES, "unadapted PCA")))
             plot.describe = partial(scene.samples.describe, side="after")
             plot.frame(charts[-1].points, id(scene))
         if charts:

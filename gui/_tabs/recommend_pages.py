@@ -53,6 +53,10 @@ class AnswerPages(QWidget):
         self.candidate_view, self.prediction_view = TableView(self.candidates), TableView(self.predictions)
         self.prediction_view.header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.prediction_view.setSortingEnabled(True)
+        self._source_view = TableView(self.sources)
+        policy = self._source_view.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self._source_view.setSizePolicy(policy)
         self.open_button = QPushButton("Open in Adapt")
         self.open_button.setToolTip("Run the selected candidate in the Adapt tab")
         self.only_to_label = QCheckBox("Only the rows most worth labelling")
@@ -68,7 +72,7 @@ class AnswerPages(QWidget):
         self.tabs.addTab(_page(self.candidate_view, below_candidates), "Candidates")
         self.tabs.addTab(_page(self.only_to_label, self.prediction_view), "Predictions")
         self.tabs.addTab(_page(self.shift_text, below_shift), "Shift")
-        self.tabs.addTab(_page(self.source_text, TableView(self.sources)), "Sources")
+        self.tabs.addTab(_page(self.source_text, self._source_view), "Sources")
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         for part in (self.headline, self.summary, self.tabs):
@@ -117,6 +121,7 @@ class AnswerPages(QWidget):
         alone = "There is one source. Make more domains sources to see which is closest, and whether to pool."
         self.source_text.setPlainText("\n".join(text.source_lines(answer)) or alone)
         self.sources.show(text.source_table(answer))
+        self._source_view.setVisible(answer.source_report is not None)
 
     def _open_selected(self) -> None:
         if self._answer is not None:

@@ -64,7 +64,7 @@ class PredictionModel(TextModel):
         priority = np.full(len(answer.rows), np.inf)
         priority[answer.to_label] = np.arange(1, len(answer.to_label) + 1)
         labels = np.where(answer.known, answer.codes, answer.truth)
-        self._keys = {"Row": answer.rows, "Prediction": answer.codes, "Confidence": answer.confidence}
+        self._keys = {"Row": answer.numbers, "Prediction": answer.codes, "Confidence": answer.confidence}
         self._keys |= {"Label": labels} if (labels != UNLABELLED).any() else {}
         self._keys["Label next"] = priority
         if answer.experiment.target.row_names is not None:
@@ -85,11 +85,11 @@ class PredictionModel(TextModel):
         value = self._keys[title][self._shown[row]]
         match title:
             case "Row":
-                return str(value + 1)
+                return str(value)
             case "Confidence":
                 return f"{value:.0%}"
             case "Label next":
-                return f"{value:.0f}" if np.isfinite(value) else ""
+                return f"#{value:.0f}" if np.isfinite(value) else ""
             case "Name":
                 return str(self._names()[value])
             case _:

@@ -106,7 +106,10 @@ class SourcesTab(QWidget):
         self.matrix = matrix
         self.heatmap.show_chart(matrix.chart())
         self.dimension.show_value(self._session.view.rod_dimension, matrix.d)
-        lines = [f"For {name}, train on {matrix.verdict(index)}." for index, name in enumerate(matrix.names)]
+        lines = [
+            f"For {name}, the closest source is {matrix.verdict(index)}."
+            for index, name in enumerate(matrix.names)
+        ]
         self.verdicts.setPlainText("\n\n".join([*lines, f"Preprocessing: {RECIPES[recipe].title.lower()}."]))
 
     def _pick(self, target: int, source: int) -> None:

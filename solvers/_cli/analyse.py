@@ -10,6 +10,7 @@ from .._errors import ShiftlensError
 from .._experiment.benchmark.analyses import ANALYSES
 from .._experiment.benchmark.export import write_rows
 from .._experiment.benchmark.plan import Study
+from .._files import check_figure_name
 from .._progress import Progress
 from .studies import add_study_arguments, chosen_execution, chosen_protocol, load_all
 from .terminal import Report, table
@@ -32,10 +33,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
         if protocol.background is None:
             raise ShiftlensError(f"--background is for average precision, and not for {protocol.name}.")
         protocol = replace(protocol, background=arguments.background)
-    if arguments.figure and arguments.figure.suffix.lower() not in (".pdf", ".svg", ".png"):
-        raise ShiftlensError(
-            f"--figure must end in .pdf, .svg or .png, and {arguments.figure.name} does not."
-        )
+    check_figure_name(arguments.figure)
     study = Study(load_all(arguments, [arguments.out, arguments.figure], progress), protocol)
     found = analysis.compute(study, execution, progress)
 

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from .._data.names import counted
 from .._experiment.keep.model import FittedModel, accuracy_of, export_predictions
 from .._files import refuse_overwriting
 from .._progress import Progress
@@ -29,7 +30,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     for domain, labels in zip(domains, predictions, strict=True):
         accuracy = accuracy_of(labels, domain)
         scored = "" if accuracy is None else f", accuracy {accuracy:.1%}"
-        lines.append(f"{domain.name}: {len(labels):,} rows classified{scored}")
+        lines.append(f"{domain.name}: {counted(len(labels), 'row')} classified{scored}")
         entries.append({"name": domain.name, "accuracy": accuracy, "predictions": labels})
     lines += ["Add --out FILE.csv to keep the predictions."] * (not arguments.out)
     return Report("\n".join(lines), {"domains": entries})

@@ -7,7 +7,6 @@ from typing import Any
 
 from .._data.preprocess import RECIPES
 from .._errors import ShiftlensError
-from .._experiment.keep.document import FileInput
 from .._experiment.keep.inputs import Resolved
 from .._experiment.keep.model import FittedModel
 from .._experiment.keep.project import View
@@ -16,7 +15,7 @@ from .._experiment.keep.tables import check_table_name
 from .._experiment.run import Result, run
 from .._experiment.view.scene import Scene, watch, with_tsne
 from .._experiment.view.summary import accuracy_line, heading, whole_figure
-from .._files import refuse_overwriting
+from .._files import check_figure_name, refuse_overwriting
 from .._progress import Progress
 from .terminal import Report
 
@@ -42,7 +41,8 @@ def run_and_write(
         raise ShiftlensError("The project has no source or no target.")
     for path in filter(None, (arguments.out, arguments.features)):
         check_table_name(path)
-    inputs = [origin.path for origin in resolved.document.inputs if isinstance(origin, FileInput)]
+    check_figure_name(arguments.figure)
+    inputs = [file.path for file in resolved.document.files]
     outputs = (
         arguments.out,
         arguments.features,

@@ -12,16 +12,23 @@ from .._experiment.recommend.answer import RANKING_CAVEAT, Answer
 from .._experiment.recommend.search import search
 from .._experiment.recommend.text import candidate_table, feature_table, report_text, source_table
 from .._experiment.settings import Experiment, Settings
+from .._files import refuse_overwriting
 from .._measures.shift import Shift
 from .._progress import Progress, Update
 from .reading import add_reader_arguments, load_named
-from .terminal import Report, table
+from .terminal import Once, Report, table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--source", metavar="FILE", nargs="+", action="extend", required=True, help="repeatable")
-    add("--target", metavar="FILE", required=True, help="its labels serve for scoring only, unless allowed")
+    add(
+        "--target",
+        metavar="FILE",
+        action=Once,
+        required=True,
+        help="its labels serve for scoring only, unless allowed",
+    )
     add(
         "--target-per-class",
         metavar="N",
@@ -42,6 +49,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     *sources, target = files = [
         load_named(spec, arguments, progress) for spec in (*arguments.source, arguments.target)
     ]
+    refuse_overwriting([loaded.path for loaded in files], [arguments.out])
     if len(target.domains) > 1:
         names = listed(domain.name for domain in target.domains)
         raise ShiftlensError(f"{arguments.target} holds several domains: {names}. Pick one as FILE::DOMAIN.")
@@ -79,7 +87,7 @@ def _text(answer: Answer, out: Path | None) -> str:
     parts = [report_text(answer), *(table([each.header, *each.rows]) for each in tables if each)]
     ending = [RANKING_CAVEAT, ""]
     if len(answer.to_label):
-        ending.append(f"Rows most worth labelling, from 1: {listed(answer.rows[answer.to_label] + 1, 20)}")
+        ending.append(f"Rows most worth labelling, from 1: {listed(answer.numbers[answer.to_label], 20)}")
     ending.append(
         f"Wrote the predictions to {out}" if out else "For the predictions, add --out FILE or --json."
     )
@@ -119,8 +127,8 @@ def _facts(answer: Answer) -> dict[str, Any]:
         "candidates": candidates,
         "warnings": answer.warnings(),
         "notes": answer.notes,
-        "rows_to_label": answer.rows[answer.to_label] + 1,
-        "rows": answer.rows + 1,
+        "rows_to_label": answer.numbers[answer.to_label],
+        "rows": answer.numbers,
         "predictions": answer.predictions,
         "confidences": answer.confidence.round(4),
     }

@@ -17,7 +17,7 @@ from .._methods.registry import METHODS, method_entry
 from .._progress import Progress
 from .outputs import add_output_arguments, report, run_and_write
 from .reading import add_reader_arguments, load_named
-from .terminal import Report, table
+from .terminal import Once, Report, table
 
 
 def _count_or_all(text: str) -> int | str:
@@ -27,10 +27,10 @@ def _count_or_all(text: str) -> int | str:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--source", metavar="FILE", nargs="+", action="extend", required=True, help="repeatable")
-    add("--target", metavar="FILE", required=True, help="its labels serve for scoring only")
+    add("--target", metavar="FILE", action=Once, required=True, help="its labels serve for scoring only")
     add("--method", metavar="ID", default="rdalr", help="listed below (default: rdalr)")
     add("--set", metavar="NAME=VALUE", action="append", default=[], help="a method's parameter; repeatable")
-    add("--preprocess", choices=("auto", *RECIPES), default="auto", help="fitted on each domain alone")
+    add("--preprocess", choices=("auto", *RECIPES), default="auto", help="auto chooses from the data")
     add("--classifier", choices=tuple(CLASSIFIERS), default="1nn", help="default: 1nn")
     add("--C", type=float, default=1.0, help="the SVMs' and logistic regression's penalty on errors")
     add("--source-per-class", metavar="N", type=int, default=0, help="train on N rows a class of each source")

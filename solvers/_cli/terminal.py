@@ -1,5 +1,6 @@
 """What commands print: reports, tables and progress bars."""
 
+import argparse
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -22,6 +23,15 @@ class Report:
 
     def as_json(self) -> Any:
         return _plain(self.data)
+
+
+class Once(argparse.Action):
+    """For a flag that looks repeatable, where argparse would keep the last value without a word."""
+
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: str | None = None) -> None:
+        if getattr(namespace, self.dest) is not None:
+            parser.error(f"{option_string} can be given only once")
+        setattr(namespace, self.dest, values)
 
 
 def _plain(value: Any) -> Any:

@@ -17,17 +17,14 @@ from matplotlib.ticker import MaxNLocator
 
 from .. import _palette
 from .._charts import Chart, Curves, Heatmap, Scatter
-from .._errors import ShiftlensError
-from .._files import replacing
+from .._files import check_figure_name, replacing
 
-_SUFFIXES = (".pdf", ".svg", ".png")
 _SHAPES = dict(zip(map(_palette.shape, range(8)), "o^sDvPX*", strict=True))
 
 
 def save_figure(rows: Sequence[Sequence[Chart]], path: Path, title: str = "") -> None:
     """One figure with a row of plots for each of ``rows``, in the format of the path's suffix."""
-    if path.suffix.lower() not in _SUFFIXES:
-        raise ShiftlensError(f"A figure's name must end in {', '.join(_SUFFIXES)}, and {path.name} does not.")
+    check_figure_name(path)
     figure = draw_figure(rows, title)
     with replacing(path) as scratch, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
@@ -103,6 +100,8 @@ def _draw_curves(axes: Axes, chart: Curves) -> None:
         _name_ticks(axes.xaxis, chart.x_names, slanted=True)
     elif chart.counts_along_x():
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    if not chart.log_y and not any(series.y.any() for series in chart.series):
+        axes.set_ylim(-0.05, 1)  # not around zero, where a count would seem to go negative
     axes.grid(alpha=0.2)
     if entries:
         _legend(axes, entries)

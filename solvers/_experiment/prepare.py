@@ -86,6 +86,8 @@ def prepare(experiment: Experiment, method: Method, progress: Progress) -> Prepa
     training, tested = _training_and_test_rows(experiment, rows, truth)
     visible = [np.where(mask, codes, UNLABELLED) for mask, codes in zip(training, truth, strict=True)]
     notes = (*notes, *_missing_classes(classes, truth, experiment.target.name))
+    if settings.pca and reduction.matrix is None:
+        notes = (*notes, f"PCA to {settings.pca} is skipped, as there are {data[0].shape[1]} features.")
     if (settings.source_per_class or experiment.split) and not method._uses_unsampled_rows:
         for index, mask in enumerate(training[:-1]):
             if mask.any() and not mask.all():
@@ -141,7 +143,7 @@ def _missing_classes(classes: Classes, truth: Sequence[np.ndarray], target_name:
     notes = []
     for codes, sentence in (
         (in_target - in_sources, f"Classes of {target_name} that no source has"),
-        (in_sources - in_target, f"Source classes that no labelled row of {target_name} has"),
+        (in_sources - in_target, f"Source classes missing from the labels of {target_name}"),
     ):
         names = [classes.names[code] for code in sorted(codes)]
         if names:

@@ -1,11 +1,12 @@
 """ROD between raw domains, preprocessed as a run would."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from .._data.align import align
 from .._data.preprocess import choose_recipe
-from .._domain import Domain, check_widths
+from .._domain import Domain, check_widths, labelled
 from .._measures.rod import RodMatrix, rod_matrix
 from .._progress import Progress
 from .prepare import preprocessed
@@ -19,4 +20,5 @@ def rank_domains(
     check_widths(domains)
     recipe = choose_recipe(domains) if preprocess == "auto" else preprocess
     scaled = [Domain(domain.name, preprocessed(domain, recipe, progress)[0]) for domain in domains]
-    return rod_matrix(scaled, dimension, progress), recipe
+    unlabelled = frozenset(index for index, domain in enumerate(domains) if not labelled(domain).any())
+    return replace(rod_matrix(scaled, dimension, progress), unlabelled=unlabelled), recipe

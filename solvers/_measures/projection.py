@@ -43,7 +43,7 @@ def project(
     width = parts[0].shape[1]
     if width <= 2:
         names = [*(feature_names or ["feature 1", "feature 2"][:width]), "(one feature only)"]
-        view = Projection(np.empty(0), "the data as it is", names[0], names[1], np.eye(width, 2), np.zeros(2))
+        view = Projection(np.empty(0), "no projection", names[0], names[1], np.eye(width, 2), np.zeros(2))
         return replace(view, points=view.place(parts))
     found = principal(parts, 2 if separating is None else _SEPARATING_RANK, progress)
     basis = np.pad(found.basis, ((0, 0), (0, max(0, 2 - found.basis.shape[1]))))

@@ -32,9 +32,14 @@ class RodMatrix:
     values: np.ndarray
     rivals: tuple[tuple[int, ...], ...]
     """For each target its best source, then any that is too close to call."""
+    unlabelled: frozenset[int] = frozenset()
+    """Domains that would need labels to be trained on."""
 
     def verdict(self, target: int) -> str:
-        best, *others = (self.names[source] for source in self.rivals[target])
+        best, *others = (
+            self.names[source] + " [no labels]" * (source in self.unlabelled)
+            for source in self.rivals[target]
+        )
         return f"{best} (too close to call against {', '.join(others)})" if others else best
 
     def chart(self) -> Heatmap:

@@ -22,6 +22,7 @@ class AdaptiveSVM(NaiveCombination):
     The features stay as they are. Each class has ``f = f_s + w' phi(x)``; several sources share one f_s.
     """
 
+    _own_classifier = "A-SVM"
     _parameters = (
         Number(
             "target_C",

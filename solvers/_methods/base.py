@@ -83,6 +83,8 @@ class Method(BaseEstimator, ABC):
     """A subclass declares ``_parameters`` and writes ``_fit``. Its docstring's first line is its tooltip."""
 
     _parameters: ClassVar[tuple[Parameter, ...]] = ()
+    _own_classifier: ClassVar[str] = ""
+    """The name of a classifier that it trains in place of the chosen one."""
     _uses_unsampled_rows: ClassVar[bool] = False
     """When a source is sampled: whether the other rows are still passed, without their labels."""
 

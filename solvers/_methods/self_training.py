@@ -36,6 +36,7 @@ class SelfTraining(Method):
     It brings its own classifier, kernel ridge regression, and ignores the one that is chosen.
     """
 
+    _own_classifier = "Kernel ridge"
     _parameters = (
         Number(
             "n_components", "d", "The dimension of GFK's subspaces, at most.", 2, 128, least=1, integer=True

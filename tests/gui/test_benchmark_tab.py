@@ -134,7 +134,7 @@ def test_each_control_reaches_the_protocol(qtbot, tab):
         split_files="here",
     )
     type_in(qtbot, form.target_rows, "few")
-    assert "Target rows must be whole numbers" in tab.status.text()
+    assert "Target / class must be whole numbers" in tab.status.text()
     qtbot.mouseClick(form.reset_button, LEFT)
     assert form.protocol() == PROTOCOLS["gfk-unsupervised"]
 

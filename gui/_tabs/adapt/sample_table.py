@@ -51,7 +51,7 @@ class SampleModel(QAbstractTableModel):
         score = samples.outlier_score[sample]
         return (
             samples.domain_names[samples.domain[sample]],
-            str(samples.row[sample] + 1),
+            str(samples.number[sample]),
             samples.name(sample),
             samples.class_name(samples.truth[sample]),
             samples.class_name(samples.predicted["before"][sample]),

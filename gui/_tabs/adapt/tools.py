@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PyQt6.QtGui import QKeySequence, QShortcut
+from PyQt6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
 from PyQt6.QtWidgets import QButtonGroup, QHBoxLayout, QToolButton, QWidget
 
 from ....solvers._data.examples import ExampleInput, Pose
@@ -25,6 +25,14 @@ _TOOLS = {
 _FOR_TOYS = ("Turn", "Add outlier")
 
 
+class _Tool(QToolButton):
+    def paintEvent(self, a0: QPaintEvent | None) -> None:
+        """Fusion's pressed look is too faint in the dark theme."""
+        super().paintEvent(a0)
+        if self.isChecked():
+            QPainter(self).fillRect(2, self.height() - 4, self.width() - 4, 2, self.palette().highlight())
+
+
 class Tools(QWidget):
     def __init__(self, session: Session, runner: Runner, plots: ScatterPair, selection: Selection) -> None:
         super().__init__()
@@ -32,7 +40,7 @@ class Tools(QWidget):
         self._before = plots.views[0]
         self.holding = False
         """A cloud is being dragged, and the Before plot follows the hand."""
-        self.buttons = {name: QToolButton() for name in _TOOLS}
+        self.buttons = {name: _Tool() for name in _TOOLS}
         group, row = QButtonGroup(self), QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(2)

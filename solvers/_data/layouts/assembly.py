@@ -225,4 +225,4 @@ def _without_gaps(job: Job, domain: Domain, bad: np.ndarray) -> Domain:
             f"Every row of {domain.name} has a missing or infinite value. Impute, or drop a column."
         )
     job.note(f"Dropped {counted(int(bad.sum()), 'row')} of {domain.name} with missing or infinite values.")
-    return take_rows(domain, np.flatnonzero(~bad))
+    return replace(take_rows(domain, np.flatnonzero(~bad)), _numbers=np.flatnonzero(~bad) + 1)

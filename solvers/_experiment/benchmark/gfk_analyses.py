@@ -123,7 +123,7 @@ def cross_dataset(study: Study, execution: Execution, progress: Progress) -> Fin
         charts.append(
             Heatmap(
                 f"{contender.title}: accuracy across domains",
-                "target",
+                "target, then summaries over the targets",
                 "source",
                 100 * np.column_stack([values, *extras.values()]),
                 "%",

@@ -58,6 +58,19 @@ class Document:
     def example(self) -> ExampleInput | None:
         return next((origin for origin in self.inputs if isinstance(origin, ExampleInput)), None)
 
+    @property
+    def files(self) -> list[FileInput]:
+        return [origin for origin in self.inputs if isinstance(origin, FileInput)]
+
+    def options_of(self, path: Path) -> ReadOptions:
+        """A file that is open is read again as it was before."""
+        return next((file.options for file in self.files if file.path == path.absolute()), ReadOptions())
+
+    def runs_like(self, other: "Document") -> bool:
+        """They differ in unused domains at most."""
+        ours, theirs = ([document.slots[i] for i in document.in_use()] for document in (self, other))
+        return ours == theirs and self.settings == other.settings
+
     def in_use(self) -> list[int]:
         """The indices of the sources and then the target; none unless there are both."""
         sources, targets = (

@@ -12,7 +12,7 @@ import numpy as np
 from ..._classifiers.models import MODELS, Model
 from ..._data.align import align
 from ..._data.preprocess import Scaling
-from ..._domain import Domain, check_widths, floats
+from ..._domain import Domain, check_widths, floats, row_numbers
 from ..._errors import ShiftlensError
 from ..._files import replacing
 from ..._labels import Classes
@@ -121,7 +121,7 @@ def export_predictions(domains: Sequence[Domain], predictions: Sequence[np.ndarr
     sizes = [len(labels) for labels in predictions]
     columns = {
         "domain": np.repeat([domain.name for domain in domains], sizes),
-        "row": np.concatenate([np.arange(1, size + 1) for size in sizes]),
+        "row": np.concatenate([row_numbers(domain) for domain in domains]),
     }
     if any(domain.row_names is not None for domain in domains):
         names = (domain.row_names or [""] * size for domain, size in zip(domains, sizes, strict=True))

@@ -18,7 +18,7 @@ def export_rows(scene: Scene, path: Path, *, features: bool, selected: np.ndarra
         np.full(len(rows), None) if domain.y is None else domain.y[rows].astype(object)
         for domain, rows in zip(prepared.experiment.domains, prepared.rows, strict=True)
     ]
-    columns = {"domain": np.array(samples.domain_names)[samples.domain], "row": samples.row + 1}
+    columns = {"domain": np.array(samples.domain_names)[samples.domain], "row": samples.number}
     if any(names is not None for names in samples.row_names):
         columns["name"] = np.array([samples.name(index) for index in range(len(samples))])
     columns["label"] = np.concatenate(labels)

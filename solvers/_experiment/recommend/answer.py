@@ -8,7 +8,7 @@ import numpy as np
 
 from ..._charts import Curves, Series
 from ..._data.names import listed
-from ..._domain import Domain
+from ..._domain import Domain, row_numbers
 from ..._labels import UNLABELLED, Classes
 from ..._measures.feature_shift import FeatureShift
 from ..._measures.shift import FEWEST_ROWS, Shift
@@ -19,7 +19,10 @@ from .situation import Shares, Situation
 from .sources import SourceReport
 from .validation import share_right
 
-RANKING_CAVEAT = "The evidence ranks the candidates. It is not an estimate of their accuracy on the target."
+RANKING_CAVEAT = (
+    "The first is chosen for the reason above. The rest are ranked by their evidence, "
+    "which is not an estimate of accuracy on the target."
+)
 EVIDENCE = {
     "circular": ("Circular", "Held-out source rows labelled right from the target's predicted labels"),
     "held_out": ("Held out", "Held-out source rows labelled right from the other source rows"),
@@ -56,6 +59,10 @@ class Answer:
     @property
     def predictions(self) -> np.ndarray:
         return self.classes.values[self.codes]
+
+    @property
+    def numbers(self) -> np.ndarray:
+        return row_numbers(self.experiment.target)[self.rows]
 
     def sources_of(self, candidate: Candidate) -> tuple[Domain, ...]:
         sources, chosen = self.experiment.sources, candidate.plan.sources
@@ -132,7 +139,7 @@ class Answer:
 
     def save(self, path: Path) -> None:
         """A row for each target row, in its order: .csv, .npz or .mat."""
-        target, columns = self.experiment.target, {"row": self.rows + 1}
+        target, columns = self.experiment.target, {"row": self.numbers}
         if target.row_names is not None:
             columns["name"] = np.asarray(target.row_names)[self.rows]
         if target.y is not None:

@@ -44,9 +44,9 @@ def _expectation(situation: Situation) -> tuple[list[str], str]:
         )
         if situation.wide:
             return ["self-training", "z-score"], f"{reason}, and the target's clusters refine the labels."
-        return ["z-score", "self-training"], f"{reason}. On a table, a linear model carries over best."
+        return ["z-score", "self-training"], f"{reason}. With few features, a linear model carries over best."
     if not situation.wide:
-        reason = "The data is a table, and the target lies within the sources' range: adapting is a risk."
+        reason = "There are few features, and the target lies within the sources' range: adapting is a risk."
         return ["unadapted", "spreading", "self-training"], reason
     if situation.few_rows:
         reason = "The target has too few rows to learn from"

@@ -31,8 +31,9 @@ class Plan:
 
     def recipe(self) -> str:
         """The preprocessing and the classifier, in words."""
-        own = METHODS[self.settings.method].kind is METHODS["self-training"].kind
-        classifier = "Kernel ridge" if own else CLASSIFIERS[self.settings.classifier][0]
+        classifier = (
+            METHODS[self.settings.method].kind._own_classifier or CLASSIFIERS[self.settings.classifier][0]
+        )
         return f"{RECIPES[self.settings.preprocess].title}; {classifier}"
 
 

@@ -69,7 +69,8 @@ class _Search:
         if len(found) < 2:
             names = listed(self._all.source_names)
             raise ShiftlensError(
-                f"Recommend needs source labels of two classes, and found {len(found)} in {names}."
+                f"Recommend needs source labels of two classes, and found {len(found)} in {names}. "
+                "If a label column was missed, name it with the reading option label."
             )
         self._notes = list(self._prepared.notes)
         self._candidates: list[Candidate] = []

@@ -23,9 +23,10 @@ class Confusion:
 
 
 def confusion(samples: Samples, side: Side) -> Confusion | None:
+    """Both sides have the same classes and the same colour scale."""
     predicted = samples.predicted[side]
     scored = samples.tested & (predicted != UNLABELLED)
-    codes = np.union1d(samples.truth[scored], predicted[scored])
+    codes = np.unique([labels[scored] for labels in (samples.truth, *samples.predicted.values())])
     if not 0 < len(codes) <= _LARGEST_SIDE:
         return None
     cells = np.searchsorted(codes, samples.truth) * len(codes) + np.searchsorted(codes, predicted)
@@ -40,6 +41,7 @@ def confusion(samples: Samples, side: Side) -> Confusion | None:
         row_names=names,
         column_names=names,
         cell_format=".0f",
+        top=float(counts.sum(1).max()),
     )
     return Confusion(chart, np.where(scored, cells, -1))
 

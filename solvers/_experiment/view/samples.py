@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from ..._charts import Scatter
+from ..._domain import row_numbers
 from ..._labels import UNLABELLED
 from ..._measures.projection import Projection
 from ..._methods.diagnostics import OutlierScores
@@ -32,6 +33,8 @@ class Samples:
     row_names: tuple[Sequence[str] | None, ...]
     domain: np.ndarray
     row: np.ndarray
+    number: np.ndarray
+    """The row as users count it."""
     truth: np.ndarray
     tested: np.ndarray
     predicted: dict[Side, np.ndarray]
@@ -49,6 +52,7 @@ class Samples:
             tuple(given.row_names for given in domains),
             domain,
             np.concatenate(prepared.rows),
+            np.concatenate([row_numbers(d)[rows] for d, rows in zip(domains, prepared.rows, strict=True)]),
             np.concatenate(prepared.truth),
             np.pad(prepared.tested, (len(domain) - len(prepared.tested), 0)),
             {"before": unknown, "after": unknown},
@@ -92,7 +96,7 @@ class Samples:
             if np.isnan(score)
             else f"{score:.3g}" + " (outlier)" * bool(self.is_outlier[index]),
         }
-        where = f"{self.domain_names[self.domain[index]]}, row {self.row[index] + 1}"
+        where = f"{self.domain_names[self.domain[index]]}, row {self.number[index]}"
         return "\n".join([where, *(f"{what}: {value}" for what, value in facts.items() if value)])
 
     def scatter(self, view: Projection, side: Side, colouring: str, title: str = "") -> Scatter:

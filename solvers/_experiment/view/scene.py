@@ -23,6 +23,8 @@ from .regions import decision_regions
 from .samples import Samples, Side
 from .timeline import Frame, Timeline
 
+SAME_AXES = "same axes as Before"
+
 
 @dataclass(frozen=True, eq=False)
 class Scene:
@@ -107,7 +109,7 @@ def _on_same_axes(frame: Projection, points: np.ndarray) -> Projection:
     if frame.axes is not None and len(frame.axes) <= 2:
         return replace(frame, points=points)
     x_label, y_label = (label.partition(" (")[0] for label in (frame.x_label, frame.y_label))
-    return replace(frame, points=points, description="same axes as Before", x_label=x_label, y_label=y_label)
+    return replace(frame, points=points, description=SAME_AXES, x_label=x_label, y_label=y_label)
 
 
 def _with_after_view(scene: Scene, result: Result, kind: str, progress: Progress) -> Scene:

@@ -21,6 +21,8 @@ def accuracy_line(result: Result) -> str:
     if before is None or after is None:
         return "No accuracy: the sources have no labels"
     classifier = CLASSIFIERS[result.experiment.settings.classifier][0]
+    if result.method._own_classifier:
+        classifier += f" → {result.method._own_classifier}"
     if before.accuracy is None or after.accuracy is None:
         changed = (before.predicted != after.predicted).mean()
         return f"No target labels to score; adapting changes {changed:.0%} of the predictions ({classifier})"

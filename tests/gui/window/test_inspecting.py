@@ -141,7 +141,7 @@ def test_any_two_runs_can_be_compared_and_one_restored(user, files):
     assert [scene.result.after.accuracy for scene in tab.scenes] == [
         r.accuracy for r in user.session.history[::2]
     ]
-    assert "RDALR against Pooled PCA" in tab.summary.text()
+    assert "method (RDALR | Pooled PCA)" in tab.summary.text()
     user.click(tab.table.viewport(), first)
     user.click(tab.restore)
     assert user.scene.result.experiment.settings.method == "rdalr"

@@ -133,6 +133,30 @@ def test_an_export_never_replaces_an_open_data_file(user, files):
     assert "is an input" in user.banner()
 
 
+def test_an_example_is_never_saved_over_the_project_that_it_replaced(user, files, tmp_path):
+    mine, other = tmp_path / "mine.shiftlens", tmp_path / "other.shiftlens"
+    user.launch(*files).answers.extend([mine, other])
+    user.press("Ctrl+S")
+    saved = mine.read_bytes()
+    user.menu("Turned clouds")
+    user.settle()
+    user.press("Ctrl+S")
+    assert (mine.read_bytes(), other.exists()) == (saved, True)
+
+
+def test_a_model_reads_an_open_file_with_that_files_options(user, files, tmp_path):
+    table = pd.read_csv(files[1])
+    table.loc[4, "f0"] = np.nan
+    table.to_csv(files[1], index=False)
+    project, model, out = (tmp_path / name for name in ("p.shiftlens", "m.npz", "out.npz"))
+    words = ["--source", files[0], "--target", files[1], "--missing", "drop", "--save", project]
+    assert main(["run", *map(str, words), "--model", str(model)]) == 0
+    user.launch(project).answers.extend([model, files[1], out])
+    user.menu("Apply a model to a file…")
+    writer().finish()
+    assert np.load(out)["row"].tolist() == [1, 2, 3, 4, *range(6, 81)]
+
+
 def test_one_plot_exports_as_it_is_on_screen(user, tmp_path):
     user.launch().drag_plot(user.before, (-4, 0), (-2, 0))
     assert list(user.before.shown_chart().view) == [*np.ravel(user.before.box.viewRange())]

@@ -125,7 +125,7 @@ def test_a_shortcut_serves_the_search_and_not_the_final_fit(domains):
     stages = []
     study = Study(domains[:2], replace(SMALL, **hurried))
     score = runner.Workbench(study.domains).score(study.trials(study.tasks())[0], stages.append)
-    totals = [update.total for update in stages if update.stage == "Iterating"]
+    totals = [update.total for update in stages if update.stage == "Iterating" and update.detail]
     assert (totals[:10], set(totals[10:]), score.warning) == ([1] * 10, {200}, "")
 
 

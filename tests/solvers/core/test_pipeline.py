@@ -120,7 +120,7 @@ def test_a_class_missing_on_one_side_is_noted():
     source, target = pair()
     notes = run_experiment(source, replace(target, y=np.where(target.y, "1.0", "bird"))).notes
     assert any("no source has: bird" in note for note in notes)
-    assert any(note.endswith("t has: 0.") for note in notes)
+    assert any(note.endswith("labels of t: 0.") for note in notes)
 
 
 def test_a_run_that_would_not_fit_offers_ways_that_do(monkeypatch):

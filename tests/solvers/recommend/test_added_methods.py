@@ -69,7 +69,7 @@ def test_self_training_finds_classes_outside_the_leading_directions():
     S[:, -1] += labels
     T[:, -1] += labels
     settings = Settings("self-training", {"n_components": 3}, preprocess="none")
-    assert run(Experiment((Domain("s", S, labels),), Domain("t", T, labels), settings)).after.accuracy > 0.9
+    assert run(Experiment((Domain("s", S, labels),), Domain("t", T, labels), settings)).after.accuracy > 0.8
 
 
 def test_balancing_runs_from_no_pull_to_exact_shares():

@@ -76,3 +76,18 @@ def test_an_interrupt_prints_the_best_so_far(files, capsys, monkeypatch):
 )
 def test_mistakes_are_named(files, capsys, words, cause):
     assert cause in output(capsys, words, 1).err
+
+
+@pytest.mark.parametrize("command", ["run", "recommend"])
+def test_exported_rows_keep_their_numbers_when_others_are_dropped(files, command):
+    gappy = pd.read_csv("target.csv")
+    gappy.loc[[0, 7], "x0"] = np.nan
+    gappy.to_csv("gappy.csv", index=False)
+    words = "--source a.csv --target gappy.csv --missing drop --out p.csv"
+    assert main([command, *words.split()]) == 0
+    assert pd.read_csv("p.csv").row.tolist()[-43:] == [row for row in range(1, 46) if row not in (1, 8)]
+
+
+def test_predictions_never_replace_an_input(files, capsys):
+    assert "is an input" in output(capsys, "--source a.csv --target blind.csv --out blind.csv", 1).err
+    assert "x0" in pd.read_csv("blind.csv")
