@@ -106,6 +106,7 @@ class Workbench(Owned):
             preferences().setValue(name, splitter.saveState())
         self.adapt.scrubber.pause()
         writer().finish()
+        writer().inputs = []
         for worker in self.window.findChildren(Worker):
             worker.abandon()
         for worker in self.window.findChildren(Worker):

@@ -7,8 +7,7 @@ from PyQt6.QtWidgets import QWidget
 
 class Veil(QWidget):
     def __init__(self, covered: QWidget, text: str = "") -> None:
-        super().__init__()
-        self.setParent(covered)
+        super().__init__(covered)  # pyright: ignore[reportArgumentType]
         self._text = text
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         covered.installEventFilter(self)

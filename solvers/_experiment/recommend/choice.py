@@ -27,7 +27,7 @@ class Candidate:
 
 def objection(plan: Plan, situation: Situation) -> str:
     """Why the situation speaks against ``plan``, or "" if it does not."""
-    if situation.far:
+    if situation.needs_recentring:
         return "" if plan.recentres else "leaves the offset in place"
     if plan.assumes_equal_shares and situation.few_rows:
         return "needs more target rows"
@@ -38,7 +38,7 @@ def objection(plan: Plan, situation: Situation) -> str:
 
 def _expectation(situation: Situation) -> tuple[list[str], str]:
     """The keys of the plans to prefer, in order, and the reason."""
-    if situation.far:
+    if situation.needs_recentring:
         reason = (
             "The target lies far from every mix of the source classes, so each domain is centred on its own"
         )
@@ -46,7 +46,12 @@ def _expectation(situation: Situation) -> tuple[list[str], str]:
             return ["self-training", "z-score"], f"{reason}, and the target's clusters refine the labels."
         return ["z-score", "self-training"], f"{reason}. With few features, a linear model carries over best."
     if not situation.wide:
-        reason = "There are few features, and the target lies within the sources' range: adapting is a risk."
+        why = (
+            "the class shares seem to differ"
+            if situation.far
+            else "the target lies within the sources' range"
+        )
+        reason = f"There are few features, and {why}: adapting is a risk."
         return ["unadapted", "spreading", "self-training"], reason
     if situation.few_rows:
         reason = "The target has too few rows to learn from"
@@ -83,6 +88,8 @@ def _overrules(rival: Candidate, favourite: Candidate, situation: Situation) -> 
         )
     # The way back proves nothing from a target that lacks classes, or by a map that undoes itself.
     fair = situation.shifted and not (situation.skewed or situation.few_rows or rival.plan.undoes_itself)
+    # Nor, on a table, by a method that balances: it hands every class back, whatever the target holds.
+    fair = fair and (situation.wide or not rival.plan.balances)
     if fair and clearly_better(theirs.circular, ours.circular, _LARGE_MARGIN):
         return (
             "" if clearly_better(ours.held_out, theirs.held_out, _SMALL_MARGIN) else "in circular validation"

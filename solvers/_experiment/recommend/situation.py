@@ -63,6 +63,11 @@ class Situation:
     """As predicted by a method that pulls them together. None until that has run."""
 
     @property
+    def needs_recentring(self) -> bool:
+        """On a table, recentring a target of other class shares does more harm than the offset."""
+        return self.far and (self.wide or not self.skewed)
+
+    @property
     def skewed(self) -> bool:
         """A shift can bias the predictions by itself, so the mean must bear them out at least halfway."""
         predicted = self.shares is not None and self.shares.skew > _SKEW
