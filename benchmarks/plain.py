@@ -6,7 +6,10 @@ import numpy as np
 
 
 def _shrunk(X: np.ndarray, threshold: float) -> np.ndarray:
-    left, values, right = np.linalg.svd(X, full_matrices=False)
+    try:
+        left, values, right = np.linalg.svd(X, full_matrices=False)
+    except np.linalg.LinAlgError:  # LAPACK's quick driver now and then fails on a matrix of low rank
+        right, values, left = (part.T for part in np.linalg.svd(X.T, full_matrices=False))
     return left * np.maximum(values - threshold, 0) @ right
 
 

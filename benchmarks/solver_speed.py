@@ -64,12 +64,12 @@ def _against_printed(S: np.ndarray, T: np.ndarray, repeats: int) -> Iterator[str
 def rdalr_paper_size() -> Iterator[str]:
     rng = np.random.default_rng(0)
     yield from _against_printed(
-        rng.permutation(_surf("amazon"))[:248], rng.permutation(_surf("webcam"))[:93], 9
+        rng.permutation(_surf("amazon"))[:248], rng.permutation(_surf("webcam"))[:93], 61
     )
 
 
 def rdalr_caltech() -> Iterator[str]:
-    yield from _against_printed(_surf("Caltech10"), _surf("amazon"), 3)
+    yield from _against_printed(_surf("Caltech10"), _surf("amazon"), 7)
 
 
 def rdalr_wide() -> Iterator[str]:

@@ -11,7 +11,7 @@ from .._numerics.affine import Affine
 from .._numerics.reduction import ReducedSource, Reduction, reduce_to_span
 from .._numerics.rotation import Rotation
 from .._numerics.span import gram, row_norms
-from .._progress import Progress
+from .._progress import Progress, Update
 from .base import Adaptation, Method, Problem
 from .diagnostics import Coupling, Diagnostic, OutlierScores, convergence_pages
 from .parameters import AUTO
@@ -77,7 +77,10 @@ class RDALR(Method):
             for S, start in zip(problem.sources, starts, strict=True)
         ]
         reduction = reduce_to_span(sources, target, dtype, progress)
-        states, self.history_, self.stop_reason_ = alm.solve(reduction, self._options(reduction), progress)
+        progress(Update("Choosing alpha"))
+        options = self._options(reduction)
+        progress(Update("Starting the solver"))
+        states, self.history_, self.stop_reason_ = alm.solve(reduction, options, progress)
 
         self.n_iter_ = len(self.history_)
         self.outlier_scores_ = [reduction.scale * state.e_norms.astype(float) for state in states]
