@@ -16,6 +16,7 @@ CASES = {
     "gfk-large": "solver_speed",
     "rdalr-wide": "solver_speed",
     "rdalr-tall": "solver_speed",
+    "recommending": "solver_speed",
     "csv": "solver_speed",
     "first-window": "window_speed",
     "toy-slider": "window_speed",

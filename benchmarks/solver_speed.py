@@ -3,10 +3,11 @@
 import itertools
 import time
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
-from shiftlens.solvers import GFK, RDALR, Domain, load_domains
+from shiftlens.solvers import GFK, RDALR, Domain, load_domains, recommend
 from shiftlens.solvers._experiment.prepare import preprocessed
 from shiftlens.solvers._measures import rod
 from shiftlens.solvers._progress import Update, silent
@@ -116,6 +117,13 @@ def gfk_large() -> Iterator[str]:
     products = seconds(lambda: (S.T @ S, T.T @ T), 3)
     yield f"{ours:.3g} s, {ours / products:.2f} times the {products:.3g} s of one X'X a domain"
     yield f"peak memory {peak:.2f} GB, {peak * 1e9 / (S.nbytes + T.nbytes):.2f} times the input"
+
+
+def recommending() -> Iterator[str]:
+    for rows in (1_000, 10_000):
+        (S, labels), (T, _) = (synthetic(rows, 800, domain) for domain in range(2))
+        work = partial(recommend, Domain("source", S.astype(float), labels), T.astype(float))
+        yield f"{rows:,} x 800 a domain: {seconds(work):.3g} s; {_peak()}"
 
 
 def csv() -> Iterator[str]:

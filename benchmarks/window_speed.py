@@ -183,6 +183,7 @@ def stalls() -> Iterator[str]:
             ("RDALR, 2,560 + 1,280 x 5,000", lambda: _files(folder, (2560, 1280), 5000), Settings("rdalr")),
         ):
             paths = files()
+            os.sync()  # or the window would share the machine with the writing of its input
             yield f"{name}: {_longest_stall(lambda p=paths, s=settings: _open(bench, p, s)):.0f} ms"
     yield f"peak memory {peak_gigabytes():.2f} GB"
 

@@ -27,7 +27,7 @@ class Projects(Owned):
     def __init__(self, session: Session, banner: _messages.Banner, window: QWidget) -> None:
         super().__init__(window)
         self._session, self._banner, self._window = session, banner, window
-        self.worker = Worker(self)
+        self.worker, self._keeper = Worker(self), Worker(self)
         self.path: Path | None = None
         self._saved: Project | None = session.project
         self._recovery = Recovery()
@@ -103,8 +103,7 @@ class Projects(Owned):
 
         def recovered(_: bool) -> None:
             self.path = self._saved = None
-            self._write_recovery()
-            orphan.release()
+            self._write_recovery(orphan.release)
 
         actions = {"Recover": lambda: self._open(orphan.path, recovered), "Discard": orphan.release}
         self._banner.tell("recovery", "Shiftlens ended with unsaved work last time.", actions, error=False)
@@ -167,11 +166,11 @@ class Projects(Owned):
         if not self._autosave.isActive():
             self._autosave.start()
 
-    def _write_recovery(self) -> None:
-        try:
-            if self.unsaved:
-                save_project(self._session.project, self._recovery.path)
-            else:
-                self._recovery.path.unlink(missing_ok=True)
-        except (ShiftlensError, OSError) as error:
-            self.said.emit(f"No recovery copy was kept. {describe(error)}")
+    def _write_recovery(self, then: Callable[[], object] = lambda: None) -> None:
+        """In the background, as a busy disk can take seconds to confirm a write."""
+        project, path = self._session.project if self.unsaved else None, self._recovery.path
+        self._keeper.submit(
+            lambda _: path.unlink(missing_ok=True) if project is None else save_project(project, path),
+            lambda _: then(),
+            on_error=lambda error: self.said.emit(f"No recovery copy was kept. {describe(error)}"),
+        )

@@ -1,6 +1,8 @@
 """The main window. It shows at once, and fills when the solvers have been imported."""
 
+import gc
 from collections.abc import Sequence
+from functools import cache
 from importlib import import_module, resources
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -45,6 +47,7 @@ class MainWindow(QMainWindow):
     def _fill(self, _: object) -> None:
         from ._workbench import Workbench
 
+        _freeze_imports()
         self.bench = Workbench(self)
         self.bench.start(self._paths)
 
@@ -77,6 +80,12 @@ class MainWindow(QMainWindow):
         self._importer.shut_down()
         if self.bench is not None:
             self.bench.shut_down()
+
+
+@cache
+def _freeze_imports() -> None:
+    """Otherwise each full collection walks the libraries' objects, and stalls the window for over 100 ms."""
+    gc.freeze()
 
 
 def _dropped_paths(event: QDropEvent) -> list[Path]:

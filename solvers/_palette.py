@@ -1,5 +1,7 @@
 """The colours and marker shapes that the window and exported figures share."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from ._charts import Heatmap, Scatter
@@ -63,7 +65,7 @@ def point_colours(chart: Scatter) -> tuple[np.ndarray, np.ndarray]:
     """A short table of RGB bytes that ends with grey, and each point's index into it."""
     if chart.colours.dtype.kind != "f":
         table = rgb([*map(category, range(len(chart.colour_names))), GREY])
-        return table, chart.colours % len(table)
+        return table, np.where(chart.colours < 0, len(table) - 1, chart.colours)
     table = np.vstack([ramp(SCORES, np.linspace(0, 1, _SCORE_STEPS)), rgb([GREY])])
     steps = np.nan_to_num(chart.colours / top_score(chart) * (_SCORE_STEPS - 1), nan=_SCORE_STEPS)
     return table, steps.round().astype(int)
@@ -80,12 +82,17 @@ def region_pixels(chart: Scatter) -> np.ndarray:
     return table.astype(np.uint8)[chart.regions.codes]
 
 
+@lru_cache(2)
+def _mixed(count: int) -> np.ndarray:
+    return np.random.default_rng(0).permutation(count)
+
+
 def drawing_order(chart: Scatter) -> np.ndarray:
     """The visible points, mixed so that no domain hides another; grey ones below and selected ones on top."""
-    count = len(chart.points)
-    order = np.random.default_rng(0).permutation(count)
+    order = _mixed(len(chart.points))
     layer = (chart.colours >= 0).astype(np.uint8)
     if chart.selected is not None:
         layer += 2 * chart.selected.astype(np.uint8)
-    order = order[np.argsort(layer[order], kind="stable")]
+    if layer.min() != layer.max():
+        order = order[np.argsort(layer[order], kind="stable")]
     return order if chart.visible is None else order[chart.visible[order]]

@@ -59,10 +59,11 @@ class ScatterView(Pane):
         self._show_frame(chart)
         order = _palette.drawing_order(chart)
         table, colours = _palette.point_colours(chart)
-        rgba = np.empty((len(order), 4), np.uint8)
-        rgba[:, :3] = table[colours[order]]
-        rgba[:, 3] = _OPACITY if chart.selected is None else np.where(chart.selected[order], 255, _FADED)
-        points, markers = chart.points[order], chart.markers[order]
+        # ``take`` copies whole rows, and is several times quicker than indexing.
+        rgba = np.insert(table, 3, _OPACITY, axis=1).astype(np.uint8).take(colours[order], axis=0)
+        if chart.selected is not None:
+            rgba[:, 3] = np.where(chart.selected[order], 255, _FADED)
+        points, markers = chart.points.take(order, axis=0), chart.markers[order]
         few = len(order) <= _MOST_MARKERS
         self._image.setVisible(not few)
         if few:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PyQt6.QtCore import Qt
+from PyQt6.QtCore import Qt, QTimer
 from PyQt6.QtWidgets import QHBoxLayout, QLabel, QSplitter, QToolButton, QVBoxLayout, QWidget
 
 from ....solvers._charts import Scatter
@@ -50,6 +50,11 @@ class AdaptTab(QWidget):
         self.scrubber = Scrubber()
         self.details = Details(self.selection)
         self._lay_out()
+        # The curves follow the points a moment later, so that the window answers in between.
+        self._curves = QTimer(self)
+        self._curves.setSingleShot(True)
+        self._curves.setInterval(10)
+        self._curves.timeout.connect(self._show_live_curves)
         self.veils = (Veil(self.plots, "From an earlier run"), Veil(self.details))
 
         for side, view in zip(_SIDES, self.plots.views, strict=True):
@@ -146,8 +151,12 @@ class AdaptTab(QWidget):
             self._iterations += [frame.iteration for frame in frames]
             self._live = scene.at(newest), f"Iteration {newest.iteration.number}"
             self.scrubber.show_live(newest.iteration.number)
-            self.details.show_pages(convergence_pages(self._iterations))
             self._draw(only_after=True)
+            self._curves.start()
+
+    def _show_live_curves(self) -> None:
+        if self._iterations:
+            self.details.show_pages(convergence_pages(self._iterations))
 
     def _draw(self, *, only_after: bool = False) -> None:
         scene, view = self._runner.scene, self._session.view
@@ -161,6 +170,8 @@ class AdaptTab(QWidget):
         before, after = (replace(chart, selected=self.selection.mask) for chart in (before, after))
         self.plots.show_charts([None if only_after or self.tools.holding else before, after])
         self.details.show_cursor(self.scrubber.iteration)
+        if only_after and scene.result is None:
+            return  # a live iteration keeps the frame that its run began with
 
         # Axes that the two plots share keep one range, which holds still while the sources move.
         axes = [scene.views["before"].axes, (moment[0] if moment else scene.views["after"]).axes]
