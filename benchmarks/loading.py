@@ -13,7 +13,7 @@ from shiftlens.solvers import load_domains
 
 _BYTES = 100_000_000
 _BLOCK_ROWS = 200
-_REPEATS = 3
+_REPEATS = 9
 
 
 def write_csv(path: Path, width: int) -> int:
@@ -37,7 +37,7 @@ def _seconds(load: Callable[[Path], object], path: Path) -> float:
 
 
 def measure() -> list[dict[str, Any]]:
-    """The best of three runs each, taken in turn, for a narrow, a usual and a wide table."""
+    """The best of nine runs each, taken in turn, for a narrow, a usual and a wide table."""
     results = []
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "features.csv")

@@ -34,7 +34,7 @@ def main() -> None:
         _save(bench, "window")
 
         _open(bench, "turned-clouds", "class")
-        adapt.scrubber.go_to_iteration(30)
+        adapt.scrubber.go_to_iteration(8)
         _save_as_it_is(bench, "play")
 
         _open(bench, "subspace-shift", "outlier")

@@ -1,5 +1,6 @@
 """The status bar: what the workers are doing."""
 
+from PyQt6.QtCore import QTimer
 from PyQt6.QtWidgets import QProgressBar, QStatusBar
 
 from ..solvers._progress import Update
@@ -22,6 +23,11 @@ class StatusBar(QStatusBar):
         self.addWidget(self.text, 1)
         self.addPermanentWidget(self.bar)
         self.bar.hide()
+        # Work that ends at once shows no progress, which would only flicker and slow it down.
+        self._patience = QTimer(self)
+        self._patience.setSingleShot(True)
+        self._patience.setInterval(150)
+        self._patience.timeout.connect(self.bar.show)
 
     @property
     def busy(self) -> bool:
@@ -43,13 +49,18 @@ class StatusBar(QStatusBar):
             worker.stop()
 
     def _show_progress(self, update: Update) -> None:
+        if self._patience.isActive():
+            return
         self.text.setText(f"{update.stage}…")
         self.bar.setRange(0, 1000 if update.total else 0)
         self.bar.setValue(int(1000 * update.done / (update.total or 1)))
 
     def _refresh(self) -> None:
-        self.bar.setVisible(self.busy)
+        if self.busy and self.bar.isHidden() and not self._patience.isActive():
+            self._patience.start()
         if not self.busy:
+            self._patience.stop()
+            self.bar.hide()
             self.bar.setRange(0, 0)
             self.text.setText(self._resting_text)
         self.busy_changed.emit(self.busy)

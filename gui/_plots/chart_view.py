@@ -47,6 +47,7 @@ class ChartView(Pane):
                 line.setData(series.x, chart.heights(series))
             self._name_ticks()
             self.reset_view()
+            self.plot.vb.updateAutoRange()  # left to the painting, it would cause a second one
             return
         self.chart, self.marker, self._groups = chart, None, []
         self.plot.clear()

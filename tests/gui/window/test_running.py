@@ -66,7 +66,7 @@ def test_a_run_is_drawn_live_and_can_be_stopped_and_restarted(user, qtbot, files
     qtbot.waitUntil(lambda: "Iteration 3" in user.after.title.text())
     assert not np.allclose(user.after.chart.points, user.before.chart.points)
     assert len(user.adapt.details.pages["Convergence"].views[0].chart.series[0].y) == 3
-    assert user.bench.status.bar.isVisible()
+    user.qtbot.waitUntil(user.bench.status.bar.isVisible)
     user.click(user.bench.sidebar.stop)
     assert user.scene is None
     assert "Stopped" in user.adapt.headline.accuracy.text()
