@@ -8,6 +8,7 @@ import numpy as np
 from .._labels import UNLABELLED
 from .._numerics import alm
 from .._numerics.affine import Affine
+from .._numerics.polar import FEW_FEATURES
 from .._numerics.reduction import ReducedSource, Reduction, reduce_to_span
 from .._numerics.rotation import Rotation
 from .._numerics.span import gram, row_norms
@@ -19,6 +20,8 @@ from .rdalr_aids import SourceMap, class_mean_turn, finished_rows
 from .rdalr_parameters import PARAMETERS
 
 _COLLAPSED_SHARE = 0.1
+_MU, _FEW_FEATURES_MU = 30.0, 22.0
+"""In a plane, W is often thrown past the target at 15, and can stop short of it at 30."""
 
 
 class RDALR(Method):
@@ -47,7 +50,7 @@ class RDALR(Method):
         start: Literal["identity", "class-means", "paper"] = "identity",
         output: Literal["plain", "rescaled", "blended"] = "plain",
         w_step: Literal["procrustes", "paper"] = "procrustes",
-        mu: float = 30.0,
+        mu: float | Literal["auto"] = "auto",
         rho: float = 1.2,
         tol: float = 1e-4,
         max_iter: int = 200,
@@ -140,10 +143,12 @@ class RDALR(Method):
         else:
             self.alpha_ = [float(self.alpha)] * len(spectra)
         self.beta_ = 1 / float(reduction.target_values[0]) if self.beta == AUTO else float(self.beta)
+        usual = _FEW_FEATURES_MU if len(reduction.basis) <= FEW_FEATURES else _MU
+        self._mu = usual if self.mu == AUTO else float(self.mu)
         return alm.Options(
             self.alpha_,
             self.beta_,
-            float(self.mu),
+            self._mu,
             float(self.rho),
             float(self.tol),
             int(self.max_iter),
@@ -178,7 +183,7 @@ class RDALR(Method):
 
     def _chosen(self) -> dict[str, Any]:
         unit = self._collapse_alphas[0] if self.alpha_unit == "collapse" else 1.0
-        return {"alpha": self.alpha_[0] / unit, "beta": self.beta_}
+        return {"alpha": self.alpha_[0] / unit, "beta": self.beta_, "mu": self._mu}
 
     def _memory(self, source_rows: int, target_rows: int, width: int) -> int:
         span = min(width, source_rows + target_rows)

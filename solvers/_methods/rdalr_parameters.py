@@ -36,6 +36,7 @@ SOLVER = (
         1,
         1000,
         log=True,
+        auto=True,
         advanced=True,
     ),
     Number("rho", "rho", "How much the penalty grows in each iteration.", 1.01, 2, least=1, advanced=True),

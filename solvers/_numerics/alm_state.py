@@ -26,7 +26,7 @@ class Options:
     alphas: Sequence[float]
     """One for each source."""
     beta: float
-    mu: float = 30.0
+    mu: float
     """The first penalty, times the source's largest squared singular value."""
     rho: float = 1.2
     tol: float = 1e-4
