@@ -7,7 +7,7 @@ from typing import Any
 from PyQt6.QtCore import QObject
 
 from ..solvers._domain import Domain
-from ..solvers._experiment.keep.document import Document, FileInput, Input, Role, Slot
+from ..solvers._experiment.keep.document import Document, Input, Role, Slot
 from ..solvers._experiment.keep.inputs import Resolved, resolve
 from ..solvers._experiment.keep.project import Project, Record, View
 from ._qt import Owned, signal
@@ -148,6 +148,6 @@ class Session(Owned):
 
     def _let_go(self) -> None:
         """Keep the data in use, and that of the files one undo or redo away. The rest can be read again."""
-        near = [origin for document in (*self._past[-1:], *self._future[-1:]) for origin in document.inputs]
-        kept = {*self.document.inputs, *(origin for origin in near if isinstance(origin, FileInput))}
+        near = [origin for document in (*self._past[-1:], *self._future[-1:]) for origin in document.files]
+        kept = {*self.document.inputs, *near}
         self.data = {origin: domains for origin, domains in self.data.items() if origin in kept}

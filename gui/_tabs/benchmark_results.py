@@ -92,7 +92,7 @@ class TableView(QTableView):
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         across, down = self.horizontalHeader(), self.verticalHeader()
         assert across is not None and down is not None
-        self._across, self._down = across, down
+        self._across = across
         down.setMaximumWidth(260)
         down.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         down.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)

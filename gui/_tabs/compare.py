@@ -168,7 +168,7 @@ class CompareTab(QWidget):
         first, second = (scene.samples for scene in self.scenes)
         differing = "; ".join(differences(*(record.document for record in self._compared))[:8])
         lines = [differing and f"They differ in {differing}.", *dict.fromkeys(changes)]
-        targets = [record.document.slots[record.document.in_use()[-1]] for record in self._compared]
+        targets = [record.document.used_slots[-1] for record in self._compared]
         if targets[0] == targets[1] and np.array_equal(
             first.row[first.in_target], second.row[second.in_target]
         ):

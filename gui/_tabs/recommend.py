@@ -36,8 +36,8 @@ class RecommendTab(QWidget):
     open_requested = signal(object, object)
     """A candidate's Settings, and the tuple of its source Domains."""
 
-    def __init__(self, worker: Worker, parent: QWidget | None = None) -> None:
-        super().__init__(parent)  # pyright: ignore[reportArgumentType]
+    def __init__(self, worker: Worker) -> None:
+        super().__init__()
         self._worker = worker
         self._experiment: Experiment | None = None
         self._asked: Experiment | None = None

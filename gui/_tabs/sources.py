@@ -117,8 +117,7 @@ class SourcesTab(QWidget):
             self._session.edit(self._session.document.with_roles([source], target))
 
     def _show_pair(self) -> None:
-        document = self._session.document
-        names = [document.slots[index].name for index in document.in_use()]
+        names = [slot.name for slot in self._session.document.used_slots]
         pair = f"{' + '.join(names[:-1])} → {names[-1]}\n" if names else ""
         self.pair.setText(f"In the Adapt tab: {pair}{standing(self._runner)}")
 

@@ -16,6 +16,7 @@ from .._files import refuse_overwriting
 from .._measures.shift import Shift
 from .._progress import Progress, Update
 from .reading import add_reader_arguments, load_named
+from .sampling import add_sampling_arguments
 from .terminal import Once, Report, table
 
 
@@ -36,9 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=0,
         help="learn from N target labels a class, or from all",
     )
-    add("--max-rows", metavar="N", type=int, default=0, help="sample N rows of each domain")
-    add("--pca", metavar="N", type=int, default=0, help="reduce to N features first")
-    add("--seed", type=int, default=0, help="of the sampling")
+    add_sampling_arguments(parser)
     add("--out", type=Path, metavar="FILE", help="predictions and confidences: .csv, .npz or .mat")
     add_reader_arguments(parser)
 

@@ -17,6 +17,7 @@ from .._methods.registry import METHODS, method_entry
 from .._progress import Progress
 from .outputs import add_output_arguments, report, run_and_write
 from .reading import add_reader_arguments, load_named
+from .sampling import add_sampling_arguments
 from .terminal import Once, Report, table
 
 
@@ -41,9 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=0,
         help="and on N, or all, of the target",
     )
-    add("--max-rows", metavar="N", type=int, default=0, help="sample N rows of each domain")
-    add("--pca", metavar="N", type=int, default=0, help="reduce to N features first")
-    add("--seed", type=int, default=0, help="of the sampling")
+    add_sampling_arguments(parser)
     add("--save", type=Path, metavar="P.shiftlens", help="keep the run as a project")
     add_output_arguments(parser)
     add_reader_arguments(parser)

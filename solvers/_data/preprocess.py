@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
+from .._classifiers.models import unit_rows
 from .._domain import Domain
 from .._errors import ShiftlensError
 from .._numerics.blocks import row_blocks
@@ -41,7 +42,7 @@ def _divided(X: np.ndarray, sizes: np.ndarray) -> np.ndarray:
 ROW_STEPS = {
     "": lambda X: X,
     "sum": lambda X: _divided(X, np.abs(X).sum(1)),
-    "length": lambda X: _divided(X, np.linalg.norm(X, axis=1)),
+    "length": unit_rows,
     "root": lambda X: np.sign(X) * np.sqrt(np.abs(ROW_STEPS["sum"](X))),  # Hellinger's map
 }
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._data.align import align
+from .._data.names import listed
 from .._data.preprocess import RECIPES, Scaling, choose_recipe, fit_pooled_scaling, fit_scaling
 from .._domain import Domain, check_widths, floats, take_rows
 from .._errors import ShiftlensError
@@ -147,6 +148,5 @@ def _missing_classes(classes: Classes, truth: Sequence[np.ndarray], target_name:
     ):
         names = [classes.names[code] for code in sorted(codes)]
         if names:
-            more = f" and {len(names) - 8} more" if len(names) > 8 else ""
-            notes.append(f"{sentence}: {', '.join(names[:8])}{more}.")
+            notes.append(f"{sentence}: {listed(names, 8)}.")
     return notes

@@ -1,6 +1,7 @@
 """Telling classes from measurements by their values, where no name says which is which."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -21,6 +22,12 @@ def _known(numbers: np.ndarray) -> np.ndarray:
 
 def repeats(distinct: int, count: int) -> bool:
     return distinct * 2 <= count or (distinct < count <= 12)
+
+
+def group_alike(one: Iterable[str], other: Iterable[str]) -> bool:
+    """Whether two sets of labels group the rows alike, as a class's number and its name do."""
+    pairs = set(zip(one, other, strict=True))
+    return len(pairs) == len({first for first, _ in pairs}) == len({second for _, second in pairs})
 
 
 def is_date(text: str) -> bool:

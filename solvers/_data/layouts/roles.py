@@ -10,6 +10,7 @@ from ..options import NeedsChoice
 from ..table import Table
 from ..vocabulary import column_label_rank, is_domain_column, is_unnamed, names_id, names_rows, side
 from .label_shapes import (
+    group_alike,
     is_class_codes,
     is_class_text,
     is_date,
@@ -117,9 +118,7 @@ def named_label(table: Table, columns: Sequence[int]) -> int | None:
 
 
 def same_classes(table: Table, one: int, other: int) -> bool:
-    """Whether two columns group the rows alike, as a class's number and its name do."""
-    pairs = set(zip(table.strings(one), table.strings(other), strict=True))
-    return len(pairs) == len({first for first, _ in pairs}) == len({second for _, second in pairs})
+    return group_alike(table.strings(one), table.strings(other))
 
 
 def guessed_label(table: Table, texts: Sequence[int], numeric: Sequence[int]) -> int | None:

@@ -7,7 +7,7 @@ from ..names import words
 from ..options import NeedsChoice
 from ..table import as_whole, cell_text
 from ..vocabulary import label_rank, names_domain, names_index, names_rows, tag_key
-from .label_shapes import is_class_codes, is_class_text, is_whole
+from .label_shapes import group_alike, is_class_codes, is_class_text, is_whole
 from .roles import MOST_DOMAINS
 
 Vectors = dict[str, np.ndarray]
@@ -57,10 +57,7 @@ def _names_split(name: str) -> bool:
 
 
 def _group_alike(one: np.ndarray, other: np.ndarray) -> bool:
-    if len(one) != len(other):
-        return False
-    pairs = set(zip(map(cell_text, one.tolist()), map(cell_text, other.tolist()), strict=True))
-    return len(pairs) == len({first for first, _ in pairs}) == len({second for _, second in pairs})
+    return len(one) == len(other) and group_alike(*(map(cell_text, v.tolist()) for v in (one, other)))
 
 
 def _lists_of_names(vectors: Vectors, count: int) -> list[str]:

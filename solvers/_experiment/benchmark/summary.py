@@ -33,12 +33,12 @@ class Cell:
         deviation = math.sqrt(squares / (count - 1)) if count > 1 else 0.0
         return cls(mean, deviation, deviation / math.sqrt(count or 1), count, tuple(failures), paper)
 
-    def text(self, spread: str, plus_minus: str = " ± ") -> str:
+    def text(self, spread: str) -> str:
         """In %."""
         if self.mean is None:
             return "failed" if self.failures else ""
         size = self.error if spread == "error" else self.deviation
-        return f"{100 * self.mean:.1f}" + (f"{plus_minus}{100 * size:.1f}" if self.count > 1 else "")
+        return f"{100 * self.mean:.1f}" + (f" ± {100 * size:.1f}" if self.count > 1 else "")
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from .document import Document, FileInput
 
 def facts(document: Document) -> dict[str, str]:
     """All that decides a run, by name."""
-    settings, slots = document.settings, [document.slots[index] for index in document.in_use()]
+    settings, slots = document.settings, document.used_slots
     found = {
         "method": method_entry(settings.method).title,
         "sources": " + ".join(slot.name for slot in slots[:-1]),

@@ -68,8 +68,7 @@ class Document:
 
     def runs_like(self, other: "Document") -> bool:
         """They differ in unused domains at most."""
-        ours, theirs = ([document.slots[i] for i in document.in_use()] for document in (self, other))
-        return ours == theirs and self.settings == other.settings
+        return self.used_slots == other.used_slots and self.settings == other.settings
 
     def in_use(self) -> list[int]:
         """The indices of the sources and then the target; none unless there are both."""
@@ -79,8 +78,12 @@ class Document:
         )
         return [*sources, targets[0]] if sources and targets else []
 
+    @property
+    def used_slots(self) -> list[Slot]:
+        return [self.slots[index] for index in self.in_use()]
+
     def experiment(self, data: Mapping[Input, Sequence[Domain]]) -> Experiment | None:
-        slots = [self.slots[index] for index in self.in_use()]
+        slots = self.used_slots
         if not slots:
             return None
         *sources, target = (data[slot.origin][slot.part] for slot in slots)

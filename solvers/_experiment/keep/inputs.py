@@ -45,8 +45,8 @@ class Resolved:
 def resolve(document: Document, known: dict[Input, Sequence[Domain]], progress: Progress) -> Resolved:
     """Load each input that is not among ``known``, which is left as it is."""
     data, changes = {}, []
-    for origin in document.inputs:
-        if isinstance(origin, FileInput) and origin not in known and not origin.path.exists():
+    for origin in document.files:
+        if origin not in known and not origin.path.exists():
             raise MissingFile(origin)
     for origin in document.inputs:
         if origin in known:
@@ -77,11 +77,10 @@ def resolve(document: Document, known: dict[Input, Sequence[Domain]], progress: 
 
 def relinked(document: Document, old: Path, new: Path) -> Document:
     """Point at ``new`` in place of ``old``, and look beside it for other files that are missing."""
-    for origin in document.inputs:
-        if isinstance(origin, FileInput):
-            beside = new.parent / origin.path.name
-            if origin.path == old:
-                document = document.with_origin(origin, replace(origin, path=new.absolute()))
-            elif not origin.path.exists() and beside.exists():
-                document = document.with_origin(origin, replace(origin, path=beside.absolute()))
+    for origin in document.files:
+        beside = new.parent / origin.path.name
+        if origin.path == old:
+            document = document.with_origin(origin, replace(origin, path=new.absolute()))
+        elif not origin.path.exists() and beside.exists():
+            document = document.with_origin(origin, replace(origin, path=beside.absolute()))
     return document

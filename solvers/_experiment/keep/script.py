@@ -8,7 +8,7 @@ from .document import Document, FileInput, Input
 
 
 def as_python(document: Document) -> str:
-    slots = [document.slots[index] for index in document.in_use()]
+    slots = document.used_slots
     if not slots:
         raise ShiftlensError("There is no run to copy. Mark a source and a target first.")
     inputs = list(dict.fromkeys(slot.origin for slot in slots))
