@@ -65,6 +65,7 @@ def test_a_run_is_drawn_live_and_can_be_stopped_and_restarted(user, qtbot, files
     user.launch(*files, settle=False)
     qtbot.waitUntil(lambda: "Iteration 3" in user.after.title.text())
     assert not np.allclose(user.after.chart.points, user.before.chart.points)
+    qtbot.waitUntil(lambda: not user.adapt._curves.isActive())  # they follow the points
     assert len(user.adapt.details.pages["Convergence"].views[0].chart.series[0].y) == 3
     user.qtbot.waitUntil(user.bench.status.bar.isVisible)
     user.click(user.bench.sidebar.stop)
