@@ -108,8 +108,8 @@ class PipelinePanel(QWidget):
 
 
 _PREPROCESS = (
-    "Fitted on each domain alone. Automatic: none for up to three features, histogram + z-score for counts, "
-    "and z-score otherwise."
+    "Automatic: none for up to three features, histogram + z-score for counts, "
+    "and z-score otherwise, each fitted on every domain alone."
 )
 _CLASSIFIER = "Trained once without adaptation and once with it. The SVMs are one against all."
 _SOURCE = "Train on this many rows of each class of each source. The papers use 20, or 8 for small domains."
