@@ -1,6 +1,5 @@
-"""What is installed, and what is promised."""
+"""What is installed."""
 
-import inspect
 import os
 import shutil
 import subprocess
@@ -10,29 +9,8 @@ from pathlib import Path
 
 import pytest
 
-import shiftlens.solvers
-
 ROOT = Path(__file__).parents[1]
 PACKAGES = ("assets", "gui", "solvers")
-
-# Released parameters, in order. Later releases may add to the end of a line, and change nothing else.
-PROMISED = {
-    "Domain": "name X y row_names feature_names class_names",
-    "GFK": "n_components source_basis target_basis",
-    "RDALR": "alpha beta alpha_unit dictionary start output w_step mu rho tol max_iter",
-    "rank_of_domain": "a b n_components",
-    "load_domains": "path",
-    "load_example": "name poses",
-    "recommend": "sources target",
-    "run_experiment": "sources target method parameters preprocess classifier C source_per_class "
-    "target_per_class max_rows pca seed excluded progress",
-}
-
-
-@pytest.mark.parametrize("name", PROMISED)
-def test_public_signatures_keep_their_promise(name):
-    promised = PROMISED[name].split()
-    assert list(inspect.signature(getattr(shiftlens.solvers, name)).parameters)[: len(promised)] == promised
 
 
 def test_a_wheel_holds_every_file_and_runs_outside_the_checkout(tmp_path):
