@@ -9,15 +9,15 @@ from dataclasses import replace
 import numpy as np
 
 from shiftlens.solvers import load_domains
-from shiftlens.solvers._experiment.benchmark.plan import Study
-from shiftlens.solvers._experiment.benchmark.protocols import PROTOCOLS
-from shiftlens.solvers._experiment.benchmark.runner import Execution
-from shiftlens.solvers._experiment.benchmark.summary import tallied
+from shiftlens.solvers._benchmark.plan import Study
+from shiftlens.solvers._benchmark.protocols import PROTOCOLS
+from shiftlens.solvers._benchmark.runner import Execution
+from shiftlens.solvers._benchmark.summary import tallied
+from shiftlens.solvers._core.progress import Progress, silent
 from shiftlens.solvers._methods.base import Adaptation, Method, Problem
-from shiftlens.solvers._methods.rdalr_aids import SourceMap, class_mean_turn
+from shiftlens.solvers._methods.rdalr.aids import SourceMap, class_mean_turn
 from shiftlens.solvers._methods.registry import METHODS, Entry
 from shiftlens.solvers._numerics.affine import Affine
-from shiftlens.solvers._progress import Progress, silent
 
 
 class AidsAlone(Method):

@@ -16,9 +16,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import StandardScaler
 
-from shiftlens.solvers._data.align import align
-from shiftlens.solvers._experiment.recommend.search import search
-from shiftlens.solvers._experiment.settings import Experiment
+from shiftlens.solvers._pipeline.alignment import align
+from shiftlens.solvers._pipeline.settings import Experiment
+from shiftlens.solvers._recommend.searching import search
 
 from .recommend_tasks import Task, rows_of, tasks
 

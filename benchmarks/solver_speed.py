@@ -8,9 +8,9 @@ from functools import partial
 import numpy as np
 
 from shiftlens.solvers import GFK, RDALR, Domain, load_domains, recommend
-from shiftlens.solvers._experiment.prepare import preprocessed
+from shiftlens.solvers._core.progress import Update, silent
 from shiftlens.solvers._measures import rod
-from shiftlens.solvers._progress import Update, silent
+from shiftlens.solvers._pipeline.preparation import preprocessed
 
 from . import loading, plain
 from .measuring import peak_gigabytes, product_rate, seconds, surf_path, synthetic

@@ -16,8 +16,8 @@ from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication
 
 from shiftlens.gui._workbench import Workbench
-from shiftlens.solvers._experiment.keep.document import Document
-from shiftlens.solvers._experiment.settings import Settings
+from shiftlens.solvers._pipeline.settings import Settings
+from shiftlens.solvers._project.document import Document
 
 from .driver import settle, until, wait, workbench
 from .measuring import peak_gigabytes, seconds, surf_path, synthetic

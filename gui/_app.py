@@ -9,7 +9,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING
 
-from ..solvers._errors import describe
+from ..solvers._core import describe
 from ._display import display_problem
 
 if TYPE_CHECKING:  # Qt is imported only once the display has been checked

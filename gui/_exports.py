@@ -7,9 +7,7 @@ from pathlib import Path
 from PyQt6.QtCore import QObject
 from PyQt6.QtWidgets import QApplication, QFileDialog, QWidget
 
-from ..solvers._charts import Chart
-from ..solvers._errors import describe
-from ..solvers._files import refuse_overwriting, user_folder
+from ..solvers._core import Chart, describe, refuse_overwriting, user_folder
 from ._qt import Owned, signal
 from ._worker import Worker
 
@@ -90,7 +88,7 @@ def ask_where(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) 
 
 def export_figure(parent: QWidget, rows: Sequence[Sequence[Chart]], title: str = "") -> None:
     def draw(path: Path) -> None:
-        from ..solvers._experiment.figures import save_figure  # matplotlib is slow to import
+        from ..solvers._present import save_figure  # matplotlib is slow to import
 
         save_figure(rows, path, title)
 

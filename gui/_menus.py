@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PyQt6.QtGui import QAction, QActionGroup, QKeySequence
 from PyQt6.QtWidgets import QMenu, QMessageBox
 
-from ..solvers._data.examples import examples
+from ..solvers._examples import examples
 from ._preferences import preferences, recent_files
 from ._text import caption
 from ._theme import THEMES, apply_theme, system_theme

@@ -8,16 +8,10 @@ from pathlib import Path
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QWidget
 
-from ..solvers._data.companions import read_beside
-from ..solvers._data.downloads import CREDIT, fetch_office_caltech
-from ..solvers._data.examples import ExampleInput
-from ..solvers._data.options import NeedsChoice, ReadOptions
-from ..solvers._data.report import Reading
-from ..solvers._domain import Domain
-from ..solvers._errors import ShiftlensError, describe
-from ..solvers._experiment.keep.document import Document, FileInput
-from ..solvers._experiment.keep.inputs import identify
-from ..solvers._progress import Progress
+from ..solvers._core import Domain, Progress, ShiftlensError, describe
+from ..solvers._examples import CREDIT, ExampleInput, fetch_office_caltech
+from ..solvers._project import Document, FileInput, identify
+from ..solvers._reading import NeedsChoice, Reading, ReadOptions, read_beside
 from ._messages import Banner
 from ._preferences import remember_file
 from ._qt import Owned, signal
@@ -26,7 +20,7 @@ from ._worker import Worker
 
 
 @dataclass(frozen=True, eq=False)
-class _Request:
+class _FileToOpen:
     path: Path
     options: ReadOptions | None = None
     """None for a file that the user has said nothing about."""
@@ -43,13 +37,13 @@ class Opener(Owned):
         super().__init__(window)
         self._session, self._banner, self._window = session, banner, window
         self.worker = Worker(self)
-        self._queue: list[_Request] = []
+        self._queue: list[_FileToOpen] = []
         self._read: list[tuple[FileInput, Reading]] = []
         self._problems: list[str] = []
         self.worker.stopped.connect(self._stopped)
 
     def open_files(self, paths: Iterable[Path]) -> None:
-        self._enqueue([_Request(path) for path in paths])
+        self._enqueue([_FileToOpen(path) for path in paths])
 
     def open_example(self, name: str) -> None:
         origin = ExampleInput.of(name)
@@ -74,14 +68,14 @@ class Opener(Owned):
 
         dialog = ImportPreview(path, options, self._window)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.chosen.connect(lambda chosen, reading: self._enqueue([_Request(path, chosen, reading)]))
+        dialog.chosen.connect(lambda chosen, reading: self._enqueue([_FileToOpen(path, chosen, reading)]))
         dialog.open()
 
     def abandon(self) -> None:
         self.worker.abandon()
         self._queue, self._read, self._problems = [], [], []
 
-    def _enqueue(self, requests: Sequence[_Request]) -> None:
+    def _enqueue(self, requests: Sequence[_FileToOpen]) -> None:
         idle = not self._queue
         self._queue += requests
         if idle:

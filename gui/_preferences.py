@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PyQt6.QtCore import QSettings
 
-from ..solvers._files import user_folder
+from ..solvers._core import user_folder
 
 _MOST_RECENT = 10
 

@@ -7,9 +7,17 @@ from pathlib import Path
 from PyQt6.QtCore import QTimer
 from PyQt6.QtWidgets import QFileDialog, QWidget
 
-from ..solvers._errors import ShiftlensError, describe
-from ..solvers._experiment.keep.inputs import MissingFile, Resolved, relinked, resolve
-from ..solvers._experiment.keep.project import SUFFIX, Project, load_project, save_project
+from ..solvers._core import ShiftlensError, describe
+from ..solvers._project import (
+    SUFFIX,
+    MissingFile,
+    Project,
+    Resolved,
+    load_project,
+    relinked,
+    resolve,
+    save_project,
+)
 from . import _messages
 from ._exports import ask_where
 from ._preferences import remember_file

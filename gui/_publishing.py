@@ -4,15 +4,10 @@ from pathlib import Path
 
 from PyQt6.QtWidgets import QApplication, QFileDialog
 
-from ..solvers._data.companions import read_beside
-from ..solvers._errors import ShiftlensError
-from ..solvers._experiment.keep.model import MODEL_KINDS, FittedModel, export_predictions
-from ..solvers._experiment.keep.results import export_rows
-from ..solvers._experiment.keep.script import as_python
-from ..solvers._experiment.keep.tables import TABLE_KINDS
-from ..solvers._experiment.view.summary import whole_figure
-from ..solvers._files import refuse_overwriting
-from ..solvers._progress import silent
+from ..solvers._core import TABLE_KINDS, ShiftlensError, refuse_overwriting, silent
+from ..solvers._present import export_rows, whole_figure
+from ..solvers._project import MODEL_KINDS, FittedModel, as_python, export_predictions
+from ..solvers._reading import read_beside
 from ._exports import ask_where, export_figure, writer
 from ._qt import Owned, signal
 from ._runner import Runner

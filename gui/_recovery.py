@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PyQt6.QtCore import QLockFile
 
-from ..solvers._experiment.keep.project import SUFFIX
-from ..solvers._files import user_folder
+from ..solvers._core import user_folder
+from ..solvers._project import SUFFIX
 
 
 class Recovery:

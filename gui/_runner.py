@@ -5,10 +5,8 @@ from enum import Enum, auto
 
 from PyQt6.QtCore import QTimer
 
-from ..solvers._experiment.keep.document import Document
-from ..solvers._experiment.keep.project import Record
-from ..solvers._experiment.view.scene import Scene, watch, with_tsne
-from ..solvers._experiment.view.timeline import Frame
+from ..solvers._present import Frame, Scene, watch, with_tsne
+from ..solvers._project import Document, Record
 from ._qt import Owned, signal
 from ._session import Session
 from ._worker import Worker

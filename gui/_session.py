@@ -6,10 +6,8 @@ from typing import Any
 
 from PyQt6.QtCore import QObject
 
-from ..solvers._domain import Domain
-from ..solvers._experiment.keep.document import Document, Input, Role, Slot
-from ..solvers._experiment.keep.inputs import Resolved, resolve
-from ..solvers._experiment.keep.project import Project, Record, View
+from ..solvers._core import Domain
+from ..solvers._project import Document, Input, Project, Record, Resolved, Role, Slot, ViewSettings, resolve
 from ._qt import Owned, signal
 from ._tabs.context import Context
 from ._worker import Worker
@@ -32,7 +30,7 @@ class Session(Owned):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.worker = Worker(self)
-        self.document, self.view = Document(), View()
+        self.document, self.view = Document(), ViewSettings()
         self.history: tuple[Record, ...] = ()
         self.data: dict[Input, Sequence[Domain]] = {}
         self.gesture: object = None

@@ -3,7 +3,7 @@
 from PyQt6.QtCore import QTimer
 from PyQt6.QtWidgets import QProgressBar, QStatusBar
 
-from ..solvers._progress import Update
+from ..solvers._core import Update
 from ._qt import signal
 from ._text import ElidedLabel
 from ._worker import Worker

@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Sequence
 from functools import cache
-from importlib import import_module, resources
+from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ from PyQt6.QtCore import QByteArray, QSize, Qt
 from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PyQt6.QtWidgets import QMainWindow
 
+from ..solvers import _present
 from ._preferences import preferences
 from ._text import plain_label
 from ._worker import Worker
@@ -40,9 +41,7 @@ class MainWindow(QMainWindow):
 
     def fill(self) -> None:
         """Import in the background, so that the window can be moved or closed meanwhile."""
-        self._importer.submit(
-            lambda _: import_module("..solvers._experiment.view.scene", __package__), self._fill
-        )
+        self._importer.submit(lambda _: _present.watch, self._fill)
 
     def _fill(self, _: object) -> None:
         from ._workbench import Workbench

@@ -7,14 +7,11 @@ from pathlib import Path
 from PyQt6.QtCore import QByteArray
 from PyQt6.QtWidgets import QFileDialog, QMainWindow, QMenu, QSplitter, QTabWidget, QVBoxLayout, QWidget
 
-from ..solvers._domain import Domain
-from ..solvers._errors import describe
-from ..solvers._experiment.keep.inputs import MissingFile, relinked
-from ..solvers._experiment.keep.project import SUFFIX
-from ..solvers._experiment.memory import TooLarge
-from ..solvers._experiment.settings import Settings
-from ..solvers._experiment.view.summary import heading
-from ..solvers._methods.base import NeedsTargetLabels
+from ..solvers._core import Domain, describe
+from ..solvers._methods import NeedsTargetLabels
+from ..solvers._pipeline import Settings, TooLarge
+from ..solvers._present import heading
+from ..solvers._project import SUFFIX, MissingFile, relinked
 from ._exports import writer
 from ._menus import Menus
 from ._messages import Banner

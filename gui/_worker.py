@@ -10,8 +10,7 @@ from typing import Any, TypeVar
 
 from PyQt6.QtCore import QObject, QTimer
 
-from ..solvers._errors import Cancelled, ShiftlensError, ShiftlensWarning, describe
-from ..solvers._progress import Progress, Update
+from ..solvers._core import Cancelled, Progress, ShiftlensError, ShiftlensWarning, Update, describe
 from ._qt import Owned, signal
 
 T = TypeVar("T")

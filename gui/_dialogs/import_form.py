@@ -19,9 +19,8 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from ...solvers._data.names import folded
-from ...solvers._data.options import Column, ReadOptions, relative_to_data
-from ...solvers._data.report import Contents, Layout
+from ...solvers._core import folded
+from ...solvers._reading import Column, Contents, Layout, ReadOptions, relative_to_data
 from .._qt import signal
 from .._text import plain_label
 from .._theme import VisibleTicks

@@ -16,10 +16,8 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from ...solvers._data.options import NeedsChoice, ReadOptions
-from ...solvers._data.report import Contents, Reading
-from ...solvers._errors import describe
-from ...solvers._progress import Progress, Update
+from ...solvers._core import Progress, Update, describe
+from ...solvers._reading import Contents, NeedsChoice, Reading, ReadOptions
 from .._qt import signal
 from .._text import caption, plain_label
 from .._worker import Worker
@@ -31,7 +29,7 @@ _LONGEST_QUESTION = 400
 
 
 def _attempt(path: Path, options: ReadOptions, progress: Progress) -> tuple[Reading | Exception, Contents]:
-    from ...solvers._data.loading import try_reading  # imported in the worker, so the dialog opens at once
+    from ...solvers._reading import try_reading  # imported in the worker, so the dialog opens at once
 
     return try_reading(path, options, progress)
 

@@ -6,7 +6,7 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QFont
 from PyQt6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem
 
-from ...solvers._data.report import Contents, Reading
+from ...solvers._reading import Contents, Reading
 from .._text import rich
 
 _WIDEST_COLUMN = 260

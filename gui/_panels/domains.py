@@ -14,8 +14,8 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from ...solvers._domain import labelled
-from ...solvers._experiment.keep.document import FileInput, Role, Slot
+from ...solvers._core import labelled
+from ...solvers._project import FileInput, Role, Slot
 from .._qt import signal
 from .._session import Session
 from .._text import plain_label, rich

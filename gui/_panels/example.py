@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from ...solvers._data.examples import examples
-from ...solvers._methods.parameters import Number
+from ...solvers._examples import examples
+from ...solvers._methods import Number
 from .._qt import signal
 from .._session import Session
 from .fields import Form, NumberField

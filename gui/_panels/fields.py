@@ -17,8 +17,8 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from ...solvers._errors import ShiftlensError
-from ...solvers._methods.parameters import AUTO, Choice, Number, Parameter
+from ...solvers._core import ShiftlensError
+from ...solvers._methods import AUTO, Choice, Number, Parameter
 from .._qt import signal
 from .._text import caption, rich
 

@@ -6,7 +6,7 @@ from typing import Any
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QVBoxLayout, QWidget
 
-from ...solvers._methods.registry import METHODS
+from ...solvers._methods import METHODS
 from .._qt import signal
 from .._runner import Runner
 from .._session import Session

@@ -6,9 +6,9 @@ from typing import Any
 from PyQt6.QtCore import QSignalBlocker
 from PyQt6.QtWidgets import QSpinBox, QVBoxLayout, QWidget
 
-from ...solvers._classifiers.training import CLASSIFIERS
-from ...solvers._data.preprocess import RECIPES
-from ...solvers._methods.parameters import Number
+from ...solvers._classifiers import CLASSIFIERS
+from ...solvers._methods import Number
+from ...solvers._pipeline import RECIPES
 from .._qt import signal
 from .._runner import Runner
 from .._session import Session

@@ -9,8 +9,8 @@ import pyqtgraph as pg
 from PyQt6.QtCore import QPointF, Qt
 from PyQt6.QtGui import QResizeEvent
 
-from ...solvers import _palette
-from ...solvers._charts import Curves, Heatmap
+from ...solvers._core import Curves, Heatmap
+from ...solvers._present import GREY, heat_scale
 from .._qt import signal
 from .._text import rich
 from . import curves
@@ -33,7 +33,7 @@ class ChartView(Pane):
         self.legend.toggled.connect(self._apply_switches)
         self.column.insertWidget(1, self.legend)
         self._groups: list[list[Any]] = []
-        self.cursor_line: Any = pg.InfiniteLine(movable=True, pen=pg.mkPen(_palette.GREY, width=2))
+        self.cursor_line: Any = pg.InfiniteLine(movable=True, pen=pg.mkPen(GREY, width=2))
         self.cursor_line.setCursor(Qt.CursorShape.SizeHorCursor)
         self.cursor_line.sigDragged.connect(lambda line: self.cursor_moved.emit(round(line.value())))
         self.cursor_line.hide()
@@ -134,7 +134,7 @@ class ChartView(Pane):
         self.plot.showGrid(False, False)
         self.legend.hide()
         self.plot.addItem(HeatmapItem(chart))
-        self._show_colour_bar(*_palette.heat_scale(chart), chart.value_label)
+        self._show_colour_bar(*heat_scale(chart), chart.value_label)
 
     def _apply_switches(self) -> None:
         for row, items in enumerate(self._groups):

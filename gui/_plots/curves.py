@@ -6,9 +6,9 @@ import numpy as np
 import pyqtgraph as pg
 from PyQt6.QtCore import Qt
 
-from ...solvers import _palette
-from ...solvers._charts import Curves, Series
-from .legend import SYMBOLS, Entry
+from ...solvers._core import Curves, Series
+from ...solvers._present import GREY, MARKED, category_colour, marker_shape
+from .legend import SYMBOLS, LegendEntry
 
 
 def along(value: Any, log: bool) -> Any:
@@ -16,15 +16,15 @@ def along(value: Any, log: bool) -> Any:
     return np.log10(np.maximum(value, 1e-300)) if log else value
 
 
-def legend_entries(chart: Curves) -> list[Entry]:
+def legend_entries(chart: Curves) -> list[LegendEntry]:
     """The named series in order, then the level."""
     looks = {"line": "line", "bars": "patch"}
     entries = [
-        Entry(series.name, _palette.category(index), looks.get(series.style, _palette.shape(index)))
+        LegendEntry(series.name, category_colour(index), looks.get(series.style, marker_shape(index)))
         for index, series in enumerate(chart.series)
         if series.name
     ]
-    return entries + ([Entry(chart.level.name, _palette.GREY, "dashes")] if chart.level else [])
+    return entries + ([LegendEntry(chart.level.name, GREY, "dashes")] if chart.level else [])
 
 
 def same_lines(old: object, new: Curves) -> bool:
@@ -40,7 +40,7 @@ def same_lines(old: object, new: Curves) -> bool:
 
 
 def series_items(chart: Curves, index: int) -> list[Any]:
-    series, colour = chart.series[index], _palette.category(index)
+    series, colour = chart.series[index], category_colour(index)
     x = series.x
     if series.style == "bars":
         x, width = chart.bar_places(series)
@@ -55,7 +55,7 @@ def series_items(chart: Curves, index: int) -> list[Any]:
     x, y = along(x, chart.log_x), along(series.y, chart.log_y)
     if series.error is not None and known.any():
         spread = 2 * np.nan_to_num(series.error[known])
-        items.append(pg.ErrorBarItem(x=x[known], y=y[known], height=spread, pen=pg.mkPen(_palette.GREY)))
+        items.append(pg.ErrorBarItem(x=x[known], y=y[known], height=spread, pen=pg.mkPen(GREY)))
     for place, name in enumerate(series.point_names):
         if known[place]:
             label = pg.TextItem(name, color=colour, anchor=(0.5, 1))
@@ -65,12 +65,12 @@ def series_items(chart: Curves, index: int) -> list[Any]:
 
 
 def _line(chart: Curves, series: Series, index: int) -> Any:
-    colour = _palette.category(index)
+    colour = category_colour(index)
     return pg.PlotDataItem(
         series.x,
         chart.heights(series),
         pen=None if series.style == "points" else pg.mkPen(colour, width=2),
-        symbol=None if series.style == "line" and len(series.x) > 1 else SYMBOLS[_palette.shape(index)],
+        symbol=None if series.style == "line" and len(series.x) > 1 else SYMBOLS[marker_shape(index)],
         symbolSize=8 if series.style == "points" else 5,
         symbolBrush=colour,
         symbolPen=None,
@@ -81,7 +81,7 @@ def _line(chart: Curves, series: Series, index: int) -> Any:
 
 def level_item(chart: Curves) -> Any:
     assert chart.level is not None
-    pen = pg.mkPen(_palette.GREY, width=1.5, style=Qt.PenStyle.DashLine)
+    pen = pg.mkPen(GREY, width=1.5, style=Qt.PenStyle.DashLine)
     return pg.InfiniteLine(along(chart.level.position, chart.log_y), angle=0, pen=pen)
 
 
@@ -89,10 +89,10 @@ def marker_item(chart: Curves) -> Any:
     assert chart.marker is not None
     line = pg.InfiniteLine(
         along(chart.marker.position, chart.log_x),
-        pen=pg.mkPen(_palette.MARKED, width=2),
-        hoverPen=pg.mkPen(_palette.MARKED, width=4),
+        pen=pg.mkPen(MARKED, width=2),
+        hoverPen=pg.mkPen(MARKED, width=4),
         label=chart.marker.name.replace("{", "{{").replace("}", "}}"),
-        labelOpts={"color": _palette.MARKED, "position": 0.15},
+        labelOpts={"color": MARKED, "position": 0.15},
     )
     line.setZValue(5)
     return line

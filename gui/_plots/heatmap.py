@@ -7,17 +7,17 @@ import pyqtgraph as pg
 from PyQt6.QtCore import QRectF, Qt
 from PyQt6.QtGui import QColor, QImage, QPainter
 
-from ...solvers import _palette
-from ...solvers._charts import Heatmap
+from ...solvers._core import Heatmap
+from ...solvers._present import MARKED, cell_ink, heat_scale, ramp
 
 
 class HeatmapItem(pg.GraphicsObject):
     def __init__(self, chart: Heatmap) -> None:
         super().__init__()
         self._chart = chart
-        stops, low, high = _palette.heat_scale(chart)
+        stops, low, high = heat_scale(chart)
         known = np.isfinite(chart.values)
-        colours = _palette.ramp(stops, (np.where(known, chart.values, low) - low) / (high - low))
+        colours = ramp(stops, (np.where(known, chart.values, low) - low) / (high - low))
         pixels = np.dstack([colours, 255 * known]).astype(np.uint8)
         rows, columns = known.shape
         self._image = QImage(pixels.tobytes(), columns, rows, QImage.Format.Format_RGBA8888).copy()
@@ -38,12 +38,12 @@ class HeatmapItem(pg.GraphicsObject):
         font.setPixelSize(max(1, min(13, int(cell(0, 0).height()))))
         painter.setFont(font)
         if chart.cell_format and font.pixelSize() >= 7:  # smaller cells tell their value on hover
-            ink = _palette.cell_ink(chart)
+            ink = cell_ink(chart)
             for row, column in np.argwhere(np.isfinite(chart.values)).tolist():
                 text = format(chart.values[row, column], chart.cell_format)
                 if painter.fontMetrics().horizontalAdvance(text) <= cell(0, 0).width():
                     painter.setPen(QColor(str(ink[row, column])))
                     painter.drawText(cell(row, column), int(Qt.AlignmentFlag.AlignCenter), text)
-        painter.setPen(pg.mkPen(_palette.MARKED, width=3))
+        painter.setPen(pg.mkPen(MARKED, width=3))
         for row, column in chart.marked:
             painter.drawRect(cell(row, column).adjusted(2, 2, -2, -2))

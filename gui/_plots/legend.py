@@ -9,16 +9,16 @@ from PyQt6.QtGui import QColor, QIcon, QKeyEvent, QPainter, QPixmap, QResizeEven
 from PyQt6.QtWidgets import QFrame, QListView, QListWidget, QListWidgetItem
 from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 
-from ...solvers import _palette
+from ...solvers._present import marker_shape
 from .._qt import signal
 from .._text import rich
 
-SYMBOLS = dict(zip(map(_palette.shape, range(8)), ("o", "t1", "s", "d", "t", "+", "x", "star"), strict=True))
+SYMBOLS = dict(zip(map(marker_shape, range(8)), ("o", "t1", "s", "d", "t", "+", "x", "star"), strict=True))
 _ICON = 14
 
 
 @dataclass(frozen=True)
-class Entry:
+class LegendEntry:
     name: str
     colour: str
     look: str
@@ -31,7 +31,7 @@ class Legend(QListWidget):
     def __init__(self, most_rows: int = 3) -> None:
         super().__init__()
         self._most_rows = most_rows
-        self._entries: tuple[Entry, ...] = ()
+        self._entries: tuple[LegendEntry, ...] = ()
         self.switched_off: set[int] = set()
         self.setAccessibleName("Legend")
         self.setFlow(QListView.Flow.LeftToRight)
@@ -45,7 +45,7 @@ class Legend(QListWidget):
         self.setFixedHeight(self._row_height())
         self.itemClicked.connect(lambda item: self._toggle(self.row(item)))
 
-    def show_entries(self, entries: Sequence[Entry]) -> None:
+    def show_entries(self, entries: Sequence[LegendEntry]) -> None:
         """Switches keep their state for as long as the entries stay the same."""
         if tuple(entries) == self._entries:
             return
@@ -94,7 +94,7 @@ class Legend(QListWidget):
             self.toggled.emit()
 
 
-def _icon(entry: Entry) -> QIcon:
+def _icon(entry: LegendEntry) -> QIcon:
     side = 3 * _ICON  # sharp on dense screens too
     pixmap = QPixmap(side, side)
     pixmap.fill(Qt.GlobalColor.transparent)

@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from PyQt6.QtGui import QBrush, QColor
 
-from ...solvers import _palette
+from ...solvers._present import marker_shape
 from .legend import SYMBOLS
 
 
@@ -36,6 +36,6 @@ class Markers(pg.ScatterPlotItem):
         self._looks = looks
         self.setData(
             pos=points,
-            symbol=[SYMBOLS[_palette.shape(marker)] for marker in markers.tolist()],
+            symbol=[SYMBOLS[marker_shape(marker)] for marker in markers.tolist()],
             brush=[_brush(colour) for colour in rgba.view(np.uint32).ravel().tolist()],
         )

@@ -9,8 +9,8 @@ from PyQt6.QtCore import QEvent, Qt
 from PyQt6.QtGui import QColor, QPalette
 from PyQt6.QtWidgets import QHBoxLayout, QMenu, QStackedLayout, QToolButton, QVBoxLayout, QWidget
 
-from ...solvers import _palette
-from ...solvers._charts import Chart
+from ...solvers._core import Chart
+from ...solvers._present import rgb
 from .._exports import export_figure
 from .._text import ElidedLabel, plain_label, rich
 
@@ -135,7 +135,7 @@ class Pane(QWidget):
         self._colour_bar.setVisible(bool(stops))
         self._colour_bar.setMaximumWidth(90 if stops else 0)
         if stops:
-            self._colour_bar.setColorMap(pg.ColorMap(None, _palette.rgb(list(stops))))
+            self._colour_bar.setColorMap(pg.ColorMap(None, rgb(list(stops))))
             self._colour_bar.setLevels((low, high))
             self._colour_bar.axis.setWidth(58)
             self._colour_bar_label = label

@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PyQt6.QtCore import QRectF
 from PyQt6.QtGui import QImage, QPainter
 
-from ...solvers import _palette
+from ...solvers._present import marker_shape
 
 _STAMPS = {
     "circle": (".###.", "#####", "#####", "#####", ".###."),
@@ -72,8 +72,6 @@ class PointImage(pg.GraphicsObject):
         for batch in np.array_split(np.arange(len(inside)), 8):  # batches keep the domains mixed
             for marker in np.unique(markers[batch]):
                 chosen = batch[markers[batch] == marker]
-                stamp = (
-                    np.argwhere(np.array([list(row) for row in _STAMPS[_palette.shape(marker)]]) == "#") - 2
-                )
+                stamp = np.argwhere(np.array([list(row) for row in _STAMPS[marker_shape(marker)]]) == "#") - 2
                 buffer[places[chosen, None] + stamp @ [stride, 1]] = pixels[chosen, None]
         return buffer.reshape(-1, stride)

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 from PyQt6.QtWidgets import QGridLayout, QWidget
 
-from ...solvers import _palette
-from ...solvers._charts import Key, Scatter
-from .legend import Entry, Legend
+from ...solvers._core import Key, Scatter
+from ...solvers._present import category_colour, marker_shape
+from .legend import Legend, LegendEntry
 from .scatter_view import ScatterView
 
 
@@ -39,10 +39,10 @@ class ScatterPair(QWidget):
         self._keys = list(dict.fromkeys(key for chart in self._charts if chart for key in chart.legend()))
         self.legend.show_entries(
             [
-                Entry(
+                LegendEntry(
                     key.name,
-                    _palette.category(key.colour),
-                    "patch" if key.marker is None else _palette.shape(key.marker),
+                    category_colour(key.colour),
+                    "patch" if key.marker is None else marker_shape(key.marker),
                 )
                 for key in self._keys
             ]

@@ -10,8 +10,8 @@ from PyQt6.QtCore import QEvent, QPointF, QRectF
 from PyQt6.QtGui import QPainter
 from PyQt6.QtWidgets import QToolTip
 
-from ...solvers import _palette
-from ...solvers._charts import Scatter
+from ...solvers._core import Scatter
+from ...solvers._present import MARKED, SCORES, drawing_order, point_colours, region_pixels, top_score
 from .._qt import signal
 from .._text import rich
 from .gestures import Drag, GestureBox, inside_polygon
@@ -43,8 +43,8 @@ class ScatterView(Pane):
         self._regions: Any = _SmoothImage(axisOrder="row-major")
         self._markers = Markers()
         self._image = PointImage()
-        self._ring: Any = pg.ScatterPlotItem(size=15, brush=None, pen=pg.mkPen(_palette.MARKED, width=2))
-        self._lasso: Any = pg.PlotCurveItem(pen=pg.mkPen(_palette.MARKED))
+        self._ring: Any = pg.ScatterPlotItem(size=15, brush=None, pen=pg.mkPen(MARKED, width=2))
+        self._lasso: Any = pg.PlotCurveItem(pen=pg.mkPen(MARKED))
         for item in (self._regions, self._markers, self._image, self._ring, self._lasso):
             self.box.addItem(item, ignoreBounds=True)
         self.plot.getAxis("left").setWidth(52)  # a width that followed the ticks would shake the plot
@@ -57,8 +57,8 @@ class ScatterView(Pane):
     def show_chart(self, chart: Scatter) -> None:
         self.chart = chart
         self._show_frame(chart)
-        order = _palette.drawing_order(chart)
-        table, colours = _palette.point_colours(chart)
+        order = drawing_order(chart)
+        table, colours = point_colours(chart)
         # ``take`` copies whole rows, and is several times quicker than indexing.
         rgba = np.insert(table, 3, _OPACITY, axis=1).astype(np.uint8).take(colours[order], axis=0)
         if chart.selected is not None:
@@ -72,8 +72,8 @@ class ScatterView(Pane):
             self._markers.clear()
             self._image.set_points(points, rgba, markers)
         self._draw_regions(chart)
-        scores = _palette.SCORES if chart.colours.dtype.kind == "f" else ()
-        self._show_colour_bar(scores, 0, _palette.top_score(chart) if scores else 1, chart.colour_label)
+        scores = SCORES if chart.colours.dtype.kind == "f" else ()
+        self._show_colour_bar(scores, 0, top_score(chart) if scores else 1, chart.colour_label)
         self.ring(-1)
 
     def clear(self, text: str | None = None) -> None:
@@ -140,7 +140,7 @@ class ScatterView(Pane):
     def _draw_regions(self, chart: Scatter) -> None:
         self._regions.setVisible(chart.regions is not None)
         if chart.regions is not None:
-            self._regions.setImage(_palette.region_pixels(chart), autoLevels=False)
+            self._regions.setImage(region_pixels(chart), autoLevels=False)
             left, right, bottom, top = chart.regions.extent
             self._regions.setRect(left, bottom, right - left, top - bottom)
 

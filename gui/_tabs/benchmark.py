@@ -20,20 +20,23 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from ...solvers._domain import Domain
-from ...solvers._errors import ShiftlensError
-from ...solvers._experiment.benchmark.analyses import ANALYSES
-from ...solvers._experiment.benchmark.findings import Findings
-from ...solvers._experiment.benchmark.plan import Study
-from ...solvers._experiment.benchmark.protocols import PROTOCOLS, Protocol
-from ...solvers._experiment.benchmark.runner import Execution, Finished, run_trials
-from ...solvers._experiment.benchmark.summary import Tally
-from ...solvers._progress import Progress, Update
+from ...solvers._benchmark import (
+    ANALYSES,
+    PROTOCOLS,
+    Execution,
+    Findings,
+    Finished,
+    Protocol,
+    Study,
+    Tally,
+    run_trials,
+)
+from ...solvers._core import Domain, Progress, ShiftlensError, Update
 from .._qt import signal
 from .._text import plain_label, rich
 from .._worker import Worker
 from .benchmark_form import ProtocolForm
-from .benchmark_results import ChartPages, TableView, offer_exports
+from .benchmark_results import ChartPages, ScoreTableView, offer_exports
 from .context import Context
 
 _PRESETS = {**PROTOCOLS, **{name: analysis.protocol for name, analysis in ANALYSES.items()}}
@@ -195,7 +198,7 @@ class BenchmarkTab(QWidget):
         self.preset = QComboBox()
         self.preset.setToolTip("The table or figure to make. Its protocol can be edited below.")
         for name, protocol in _PRESETS.items():
-            self.preset.addItem(f"{'Analysis' if name in ANALYSES else 'Table'}: {name}", name)
+            self.preset.addItem(f"{'Analysis' if name in ANALYSES else 'ScoreTable'}: {name}", name)
             self.preset.setItemData(
                 self.preset.count() - 1, rich(protocol.summary), Qt.ItemDataRole.ToolTipRole
             )
@@ -220,7 +223,7 @@ class BenchmarkTab(QWidget):
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setFixedWidth(self.form.minimumSizeHint().width() + 18)
 
-        self.table, self.charts, self.pages = TableView(), ChartPages(), QStackedWidget()
+        self.table, self.charts, self.pages = ScoreTableView(), ChartPages(), QStackedWidget()
         for page in (self._empty_page(), self.table, self.charts):
             self.pages.addWidget(page)
         self.notes = QPlainTextEdit()

@@ -23,13 +23,11 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from ...solvers._classifiers.training import CLASSIFIERS
-from ...solvers._data.preprocess import RECIPES
-from ...solvers._domain import Domain
-from ...solvers._experiment.benchmark.protocols import METRICS, TASKS, Protocol, parse_count, parse_numbers
-from ...solvers._experiment.benchmark.runner import Execution
-from ...solvers._methods.parameters import AUTO
-from ...solvers._methods.registry import METHODS
+from ...solvers._benchmark import METRICS, TASKS, Execution, Protocol, parse_count, parse_numbers
+from ...solvers._classifiers import CLASSIFIERS
+from ...solvers._core import Domain
+from ...solvers._methods import AUTO, METHODS
+from ...solvers._pipeline import RECIPES
 from .._qt import signal
 from .._text import rich
 from .._theme import VisibleTicks

@@ -8,11 +8,8 @@ from PyQt6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PyQt6.QtGui import QColor, QFont, QFontMetrics, QPalette
 from PyQt6.QtWidgets import QComboBox, QHeaderView, QMenu, QTableView, QVBoxLayout, QWidget
 
-from ...solvers._charts import Curves, Heatmap
-from ...solvers._data.names import counted
-from ...solvers._experiment.benchmark.export import trial_rows, write_rows, write_table
-from ...solvers._experiment.benchmark.findings import Findings
-from ...solvers._experiment.benchmark.summary import Cell, Table, Tally
+from ...solvers._benchmark import Cell, Findings, ScoreTable, Tally, trial_rows, write_rows, write_score_table
+from ...solvers._core import Curves, Heatmap, counted
 from .._exports import ask_where, export_figure, writer
 from .._plots.chart_view import ChartView
 from .._text import rich
@@ -26,7 +23,7 @@ class _TableModel(QAbstractTableModel):
     def __init__(self, view: QWidget) -> None:
         super().__init__(view)
         self._view = view
-        self.table: Table | None = None
+        self.table: ScoreTable | None = None
 
     def rowCount(self, parent: QModelIndex | None = None) -> int:
         return 0 if self.table is None else len(self.table.column_names)
@@ -72,7 +69,7 @@ def _two_lines(name: str) -> str:
     return name.replace(" (", "\n(", 1) if " (" in name else "\n".join(name.rsplit(" ", 1))
 
 
-def _explained(cell: Cell, table: Table, best: bool) -> str:
+def _explained(cell: Cell, table: ScoreTable, best: bool) -> str:
     lines = [f"{cell.count} of {counted(table.trials, 'trial')} finished."]
     lines += ["Within one standard error of the best."] * best
     if cell.paper is not None:
@@ -82,7 +79,7 @@ def _explained(cell: Cell, table: Table, best: bool) -> str:
     return "\n".join(lines)
 
 
-class TableView(QTableView):
+class ScoreTableView(QTableView):
     def __init__(self) -> None:
         super().__init__()
         self._model = _TableModel(self)
@@ -97,7 +94,7 @@ class TableView(QTableView):
         down.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         down.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 
-    def show_table(self, table: Table) -> None:
+    def show_table(self, table: ScoreTable) -> None:
         """Lay the table out. Sizes come from the font, as measuring thousands of cells would stall."""
         self._model.beginResetModel()
         self._model.table = table
@@ -112,7 +109,7 @@ class TableView(QTableView):
             lines = 1 + any(cell.paper is not None for cell in cells)
             self.setRowHeight(row, lines * metrics.lineSpacing() + 4)
 
-    def update_table(self, table: Table) -> None:
+    def update_table(self, table: ScoreTable) -> None:
         """New figures in the same rows and columns. The selection and the scrolling stay."""
         model = self._model
         model.table = table
@@ -161,7 +158,7 @@ def offer_exports(menu: QMenu, parent: QWidget, result: Tally | Findings | None)
     if isinstance(result, Tally):
         tally, name = result.copy(), result.study.protocol.name  # trials may finish while it is written
         for suffix, kind in (csv | {".md": "Markdown", ".tex": "LaTeX"}).items():
-            offer(f"Table as {kind}…", name, {suffix: kind}, lambda path: write_table(path, tally))
+            offer(f"ScoreTable as {kind}…", name, {suffix: kind}, lambda path: write_score_table(path, tally))
         offer("Every trial as CSV…", f"{name}-trials", csv, lambda path: write_rows(path, trial_rows(tally)))
     elif result is not None:
         offer("Data as CSV…", "analysis", csv, lambda path: write_rows(path, result.rows))

@@ -18,13 +18,9 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from ...solvers._errors import describe
-from ...solvers._experiment.keep.describe import differences, facts, unusual_settings
-from ...solvers._experiment.keep.inputs import resolve
-from ...solvers._experiment.keep.project import Record
-from ...solvers._experiment.view.samples import COLOURINGS
-from ...solvers._experiment.view.scene import SAME_AXES, Scene, watch
-from ...solvers._progress import Progress
+from ...solvers._core import Progress, describe
+from ...solvers._present import SAME_AXES, Scene, watch
+from ...solvers._project import COLOURINGS, Record, differences, facts, resolve, unusual_settings
 from .._panels.fields import ChoiceField
 from .._plots.scatter_pair import ScatterPair
 from .._qt import signal

@@ -7,11 +7,9 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QPalette
 from PyQt6.QtWidgets import QCheckBox, QHBoxLayout, QPushButton, QStackedLayout, QVBoxLayout, QWidget
 
-from ...solvers._domain import Domain, labelled
-from ...solvers._experiment.keep.tables import TABLE_KINDS
-from ...solvers._experiment.recommend.answer import Answer
-from ...solvers._experiment.recommend.search import search
-from ...solvers._experiment.settings import Experiment
+from ...solvers._core import TABLE_KINDS, Domain, labelled
+from ...solvers._pipeline import Experiment
+from ...solvers._recommend import Answer, search
 from .._exports import ask_where, writer
 from .._qt import signal
 from .._text import ElidedLabel, plain_label

@@ -12,13 +12,20 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from ...solvers._experiment.recommend import text
-from ...solvers._experiment.recommend.answer import RANKING_CAVEAT, Answer
-from ...solvers._experiment.recommend.plans import Plan
+from ...solvers._recommend import (
+    RANKING_CAVEAT,
+    Answer,
+    Plan,
+    candidate_table,
+    feature_table,
+    remarks,
+    source_lines,
+    source_table,
+)
 from .._plots.chart_view import ChartView
 from .._qt import signal
 from .._text import ElidedLabel, plain_label
-from .recommend_tables import PredictionModel, TableView, TextModel
+from .recommend_tables import PredictionModel, TextModel, TextTableView
 
 
 def _prose(lines: int) -> QPlainTextEdit:
@@ -50,10 +57,13 @@ class AnswerPages(QWidget):
         self.headline, self.summary = ElidedLabel(bold=True), _prose(6)
         self.candidates, self.features, self.sources = TextModel(), TextModel(), TextModel()
         self.predictions = PredictionModel()
-        self.candidate_view, self.prediction_view = TableView(self.candidates), TableView(self.predictions)
+        self.candidate_view, self.prediction_view = (
+            TextTableView(self.candidates),
+            TextTableView(self.predictions),
+        )
         self.prediction_view.header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.prediction_view.setSortingEnabled(True)
-        self._source_view = TableView(self.sources)
+        self._source_view = TextTableView(self.sources)
         policy = self._source_view.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self._source_view.setSizePolicy(policy)
@@ -66,7 +76,7 @@ class AnswerPages(QWidget):
         below_candidates, below_shift = QHBoxLayout(), QHBoxLayout()
         below_candidates.addWidget(plain_label(RANKING_CAVEAT), 1)
         below_candidates.addWidget(self.open_button)
-        below_shift.addWidget(TableView(self.features), 1)
+        below_shift.addWidget(TextTableView(self.features), 1)
         below_shift.addWidget(self.shares, 1)
         self.tabs = QTabWidget()
         self.tabs.addTab(_page(self.candidate_view, below_candidates), "Candidates")
@@ -86,7 +96,7 @@ class AnswerPages(QWidget):
     def show_answer(self, answer: Answer) -> None:
         self._answer, self._filled = answer, set()
         self.headline.setText(answer.headline())
-        self.summary.setPlainText("\n".join([answer.reason, answer.label_use(), *text.remarks(answer)]))
+        self.summary.setPlainText("\n".join([answer.reason, answer.label_use(), *remarks(answer)]))
         self._fill_visible_page()
 
     def _fill_visible_page(self) -> None:
@@ -102,7 +112,7 @@ class AnswerPages(QWidget):
         row = self.candidate_view.currentIndex().row()
         picked = self._listed[row] if row > 0 else None
         self._listed = [candidate.plan for candidate in answer.ranked]
-        self.candidates.show(text.candidate_table(answer))
+        self.candidates.show(candidate_table(answer))
         self.candidate_view.selectRow(self._listed.index(picked) if picked in self._listed else 0)
 
     def _show_predictions(self, answer: Answer) -> None:
@@ -111,7 +121,7 @@ class AnswerPages(QWidget):
 
     def _show_shift(self, answer: Answer) -> None:
         self.shift_text.setPlainText("\n".join(answer.shift_lines()))
-        self.features.show(text.feature_table(answer))
+        self.features.show(feature_table(answer))
         if answer.situation.shares is None:
             self.shares.clear()
         else:
@@ -119,8 +129,8 @@ class AnswerPages(QWidget):
 
     def _show_sources(self, answer: Answer) -> None:
         alone = "There is one source. Make more domains sources to see which is closest, and whether to pool."
-        self.source_text.setPlainText("\n".join(text.source_lines(answer)) or alone)
-        self.sources.show(text.source_table(answer))
+        self.source_text.setPlainText("\n".join(source_lines(answer)) or alone)
+        self.sources.show(source_table(answer))
         self._source_view.setVisible(answer.source_report is not None)
 
     def _open_selected(self) -> None:

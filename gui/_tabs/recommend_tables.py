@@ -6,9 +6,8 @@ import numpy as np
 from PyQt6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PyQt6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from ...solvers._experiment.recommend.answer import Answer
-from ...solvers._experiment.recommend.text import Table
-from ...solvers._labels import UNLABELLED
+from ...solvers._core import UNLABELLED
+from ...solvers._recommend import Answer, TextTable
 from .._text import rich
 
 _Role = Qt.ItemDataRole
@@ -18,11 +17,11 @@ _ROOT = QModelIndex()
 class TextModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
-        self.table = Table((), ())
+        self.table = TextTable((), ())
 
-    def show(self, table: Table | None) -> None:
+    def show(self, table: TextTable | None) -> None:
         self.beginResetModel()
-        self.table = table or Table((), ())
+        self.table = table or TextTable((), ())
         self.endResetModel()
 
     def rowCount(self, parent: QModelIndex = _ROOT) -> int:
@@ -73,7 +72,7 @@ class PredictionModel(TextModel):
             "Confidence": "It orders the rows well, but runs high under a large shift",
             "Label next": "The rows whose labels would help most, from 1",
         }
-        self.table = Table(tuple(self._keys), (), tuple(hints.get(title, "") for title in self._keys))
+        self.table = TextTable(tuple(self._keys), (), tuple(hints.get(title, "") for title in self._keys))
         self.endResetModel()
 
     def rowCount(self, parent: QModelIndex = _ROOT) -> int:
@@ -109,7 +108,7 @@ class PredictionModel(TextModel):
         return self._answer and self._answer.experiment.target.row_names
 
 
-class TableView(QTableView):
+class TextTableView(QTableView):
     """Whole rows are selected, and columns fit their text up to a limit."""
 
     def __init__(self, model: TextModel) -> None:

@@ -6,13 +6,10 @@ import numpy as np
 from PyQt6.QtGui import QShowEvent
 from PyQt6.QtWidgets import QHBoxLayout, QPlainTextEdit, QVBoxLayout, QWidget
 
-from ...solvers._data.preprocess import RECIPES
-from ...solvers._domain import Domain, take_rows
-from ...solvers._errors import describe
-from ...solvers._experiment.ranking import rank_domains
-from ...solvers._measures.rod import RodMatrix
-from ...solvers._methods.subspace import DIMENSION
-from ...solvers._progress import Progress
+from ...solvers._core import Domain, Progress, describe, take_rows
+from ...solvers._measures import RodMatrix
+from ...solvers._methods import DIMENSION
+from ...solvers._pipeline import RECIPES, rank_domains
 from .._panels.fields import Form, NumberField
 from .._plots.chart_view import ChartView
 from .._runner import Runner

@@ -1,1 +1,5 @@
 """Classifiers on class codes. A trained one is plain arrays, so it is saved without pickle."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

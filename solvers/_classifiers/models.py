@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._numerics.blocks import row_blocks
-from .._progress import Progress, Update, silent
+from .._core import Progress, Update, row_blocks, silent
 
 
 @dataclass(frozen=True, eq=False)

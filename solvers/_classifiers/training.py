@@ -9,8 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC, LinearSVC
 
-from .._errors import ShiftlensError
-from .._progress import Progress, Update, silent
+from .._core import Progress, ShiftlensError, Update, silent
 from .models import Kernel, Linear, Model, Neighbours, rbf_kernel
 
 _STAGE = "Training the classifier"

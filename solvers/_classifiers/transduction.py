@@ -7,9 +7,8 @@ import numpy as np
 from scipy import sparse
 from scipy.special import log_softmax, softmax
 
-from .._labels import UNLABELLED
-from .._numerics.inverse import ridge_factor, ridge_inverse
-from .._progress import Progress, Update
+from .._core import UNLABELLED, Progress, Update
+from .._numerics import ridge_factor, ridge_inverse
 from .models import rbf_kernel
 
 _LABEL_RIDGE = 0.1
@@ -21,7 +20,7 @@ _TEMPERATURE = 0.5
 """In standard deviations of the scores."""
 
 
-class View:
+class KernelView:
     """Kernel ridge regression on one set of features, with labelled rows and guessed target rows.
 
     ``labels`` and guesses are class probabilities less the classes' shares. Both inverses are taken
@@ -93,7 +92,7 @@ def balanced(logits: np.ndarray, shares: np.ndarray, strength: float) -> np.ndar
 
 
 def self_train(
-    views: Mapping[View, float],
+    views: Mapping[KernelView, float],
     shares: np.ndarray,
     known: np.ndarray,
     balance: float,

@@ -6,12 +6,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from .._errors import ShiftlensError
-from .._experiment.benchmark.analyses import ANALYSES
-from .._experiment.benchmark.export import write_rows
-from .._experiment.benchmark.plan import Study
-from .._files import check_figure_name
-from .._progress import Progress
+from .._benchmark import ANALYSES, Study, write_rows
+from .._core import Progress, ShiftlensError, check_figure_name
 from .studies import add_study_arguments, chosen_execution, chosen_protocol, load_all
 from .terminal import Report, table
 
@@ -40,7 +36,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     if arguments.out:
         write_rows(arguments.out, found.rows)
     if arguments.figure and found.charts:
-        from .._experiment.figures import save_figure  # matplotlib is slow to import
+        from .._present import save_figure  # matplotlib is slow to import
 
         save_figure(found.chart_rows(), arguments.figure)
     grid = [list(row) for row in found.rows[:1]] + [list(map(_shown, row.values())) for row in found.rows]

@@ -3,10 +3,8 @@
 import argparse
 from pathlib import Path
 
-from .._data.names import counted
-from .._experiment.keep.model import FittedModel, accuracy_of, export_predictions
-from .._files import refuse_overwriting
-from .._progress import Progress
+from .._core import Progress, counted, refuse_overwriting
+from .._project import FittedModel, accuracy_of, export_predictions
 from .reading import add_reader_arguments, load_named
 from .terminal import Report
 

@@ -4,11 +4,18 @@ import argparse
 from dataclasses import asdict
 from pathlib import Path
 
-from .._experiment.benchmark import export
-from .._experiment.benchmark.plan import Study
-from .._experiment.benchmark.protocols import PROTOCOLS
-from .._experiment.benchmark.summary import tallied
-from .._progress import Progress
+from .._benchmark import (
+    PROTOCOLS,
+    Study,
+    check_score_table_name,
+    summary_rows,
+    tallied,
+    text_grid,
+    trial_rows,
+    write_rows,
+    write_score_table,
+)
+from .._core import Progress
 from .studies import add_study_arguments, chosen_execution, chosen_protocol, load_all
 from .terminal import Report, table
 
@@ -35,27 +42,27 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
         chosen_execution(arguments),
     )
     for path in arguments.table:
-        export.check_table_name(path)
+        check_score_table_name(path)
     study = Study(load_all(arguments, [arguments.out, *arguments.table], progress), protocol)
     tally = tallied(study, study.tasks(), execution, progress)
 
-    rows = export.trial_rows(tally)
+    rows = trial_rows(tally)
     if arguments.out:
-        export.write_rows(arguments.out, rows)
+        write_rows(arguments.out, rows)
     for path in arguments.table:
-        export.write_table(path, tally)
+        write_score_table(path, tally)
     summary, reused = tally.table(), sum(ended.reused for ended in tally.finished)
     lines = [
         f"{summary.caption} * marks the best group.",
         "",
-        table(list(zip(*export.text_grid(summary, str, "{}*"), strict=True))),  # a line a task fits better
+        table(list(zip(*text_grid(summary, str, "{}*"), strict=True))),  # a line a task fits better
         "",
         tally.progress_text(),
         *tally.notes(),
     ]
     data = {
         "protocol": asdict(protocol),
-        "summary": export.summary_rows(tally),
+        "summary": summary_rows(tally),
         "rows": rows,
         "reused": reused,
         "notes": tally.notes(),

@@ -2,8 +2,8 @@
 
 import argparse
 
-from .._data.downloads import CREDIT, fetch_office_caltech
-from .._progress import Progress
+from .._core import Progress
+from .._examples import CREDIT, fetch_office_caltech
 from .terminal import Report
 
 

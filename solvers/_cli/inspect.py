@@ -6,12 +6,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from .._data.names import listed
-from .._data.report import Layout
-from .._domain import Domain, labelled
-from .._errors import ShiftlensError, describe
-from .._labels import Classes
-from .._progress import Progress
+from .._core import Classes, Domain, Progress, ShiftlensError, describe, labelled, listed
+from .._reading import Layout
 from .reading import Loaded, add_reader_arguments, load_named
 from .terminal import Report, table
 

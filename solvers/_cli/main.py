@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Sequence
 from importlib import import_module, metadata
 
-from .._errors import ShiftlensError, ShiftlensWarning, describe
+from .._core import ShiftlensError, ShiftlensWarning, describe
 from .terminal import progress_bars
 
 # Each command is a module here with add_arguments(parser) and execute(arguments, progress) -> Report.

@@ -5,18 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from .._data.preprocess import RECIPES
-from .._errors import ShiftlensError
-from .._experiment.keep.inputs import Resolved
-from .._experiment.keep.model import FittedModel
-from .._experiment.keep.project import View
-from .._experiment.keep.results import export_rows
-from .._experiment.keep.tables import check_table_name
-from .._experiment.run import Result, run
-from .._experiment.view.scene import Scene, watch, with_tsne
-from .._experiment.view.summary import accuracy_line, heading, whole_figure
-from .._files import check_figure_name, refuse_overwriting
-from .._progress import Progress
+from .._core import Progress, ShiftlensError, check_figure_name, check_table_name, refuse_overwriting
+from .._pipeline import RECIPES, Result, run
+from .._present import Scene, accuracy_line, export_rows, heading, watch, whole_figure, with_tsne
+from .._project import FittedModel, Resolved, ViewSettings
 from .terminal import Report
 
 
@@ -34,7 +26,7 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run_and_write(
-    resolved: Resolved, view: View, arguments: argparse.Namespace, progress: Progress
+    resolved: Resolved, view: ViewSettings, arguments: argparse.Namespace, progress: Progress
 ) -> Result:
     experiment = resolved.document.experiment(resolved.data)
     if experiment is None:
@@ -63,12 +55,12 @@ def run_and_write(
     return result
 
 
-def _write_scene(scene: Scene, view: View, arguments: argparse.Namespace) -> None:
+def _write_scene(scene: Scene, view: ViewSettings, arguments: argparse.Namespace) -> None:
     for path, features in ((arguments.out, False), (arguments.features, True)):
         if path:
             export_rows(scene, path, features=features)
     if arguments.figure:
-        from .._experiment.figures import save_figure  # matplotlib is slow to import
+        from .._present import save_figure  # matplotlib is slow to import
 
         scatters = [scene.scatter(side, view.colouring, regions=view.regions) for side in scene.views]
         rows, title = whole_figure(scene, scatters)

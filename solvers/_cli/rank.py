@@ -2,10 +2,9 @@
 
 import argparse
 
-from .._data.preprocess import RECIPES
-from .._experiment.ranking import rank_domains
-from .._methods.subspace import DIMENSION
-from .._progress import Progress
+from .._core import Progress
+from .._methods import DIMENSION
+from .._pipeline import RECIPES, rank_domains
 from .reading import add_reader_arguments, load_named
 from .terminal import Report, table
 

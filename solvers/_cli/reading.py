@@ -5,14 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
-from .._data.companions import read_beside
-from .._data.loading import read
-from .._data.names import folded, listed
-from .._data.options import Column, NeedsChoice, ReadOptions, relative_to_data
-from .._data.report import Reading
-from .._domain import Domain
-from .._errors import ShiftlensError
-from .._progress import Progress
+from .._core import Domain, Progress, ShiftlensError, folded, listed
+from .._reading import Column, NeedsChoice, Reading, ReadOptions, read, read_beside, relative_to_data
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,16 +5,18 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from .._data.names import listed
-from .._errors import ShiftlensError
-from .._experiment.keep.tables import check_table_name
-from .._experiment.recommend.answer import RANKING_CAVEAT, Answer
-from .._experiment.recommend.search import search
-from .._experiment.recommend.text import candidate_table, feature_table, report_text, source_table
-from .._experiment.settings import Experiment, Settings
-from .._files import refuse_overwriting
-from .._measures.shift import Shift
-from .._progress import Progress, Update
+from .._core import Progress, ShiftlensError, Update, check_table_name, listed, refuse_overwriting
+from .._measures import Shift
+from .._pipeline import Experiment, Settings
+from .._recommend import (
+    RANKING_CAVEAT,
+    Answer,
+    candidate_table,
+    feature_table,
+    report_text,
+    search,
+    source_table,
+)
 from .reading import add_reader_arguments, load_named
 from .sampling import add_sampling_arguments
 from .terminal import Once, Report, table

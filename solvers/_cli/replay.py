@@ -3,10 +3,8 @@
 import argparse
 from pathlib import Path
 
-from .._errors import ShiftlensError
-from .._experiment.keep.inputs import MissingFile, relinked, resolve
-from .._experiment.keep.project import load_project
-from .._progress import Progress
+from .._core import Progress, ShiftlensError
+from .._project import MissingFile, load_project, relinked, resolve
 from .outputs import add_output_arguments, report, run_and_write
 from .terminal import Report
 

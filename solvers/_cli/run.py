@@ -5,16 +5,22 @@ from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 
-from .._classifiers.training import CLASSIFIERS
-from .._data.preprocess import RECIPES
-from .._domain import Domain
-from .._errors import ShiftlensError
-from .._experiment.keep.document import Document, Input, Role, Slot
-from .._experiment.keep.inputs import Resolved, identify
-from .._experiment.keep.project import Project, Record, View, save_project
-from .._experiment.settings import Settings
-from .._methods.registry import METHODS, method_entry
-from .._progress import Progress
+from .._classifiers import CLASSIFIERS
+from .._core import Domain, Progress, ShiftlensError
+from .._methods import METHODS, method_entry
+from .._pipeline import RECIPES, Settings
+from .._project import (
+    Document,
+    Input,
+    Project,
+    Record,
+    Resolved,
+    Role,
+    Slot,
+    ViewSettings,
+    identify,
+    save_project,
+)
 from .outputs import add_output_arguments, report, run_and_write
 from .reading import add_reader_arguments, load_named
 from .sampling import add_sampling_arguments
@@ -78,7 +84,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
         slots += [Slot(origin, data[origin].index(domain), domain.name, role) for domain in loaded.domains]
         notes += loaded.reading.notes
     document = Document(tuple(slots), settings)
-    result = run_and_write(Resolved(document, data, ()), View(), arguments, progress)
+    result = run_and_write(Resolved(document, data, ()), ViewSettings(), arguments, progress)
     if arguments.save:
         save_project(Project(document, (Record.of(document, result),)), arguments.save)
     return report(result, list(dict.fromkeys(notes)))

@@ -5,15 +5,11 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from .._classifiers.training import CLASSIFIERS
-from .._data.preprocess import RECIPES
-from .._domain import Domain
-from .._errors import ShiftlensError
-from .._experiment.benchmark.protocols import METRICS, TASKS, Protocol, parse_count, parse_numbers
-from .._experiment.benchmark.runner import Execution
-from .._methods.parameters import AUTO
-from .._methods.registry import METHODS
-from .._progress import Progress
+from .._benchmark import METRICS, TASKS, Execution, Protocol, parse_count, parse_numbers
+from .._classifiers import CLASSIFIERS
+from .._core import Domain, Progress, ShiftlensError
+from .._methods import AUTO, METHODS
+from .._pipeline import RECIPES
 from .reading import add_reader_arguments, load_named
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from .._progress import Progress, Update
+from .._core import Progress, Update
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,5 @@
-"""Measures of how domains differ, and 2-D projections."""
+"""How domains differ: SDM, ROD, the size of a shift, and projections."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -5,10 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .._errors import ShiftlensError
-from .._labels import UNLABELLED
-from .._numerics.pca import principal
-from .._progress import Progress
+from .._core import UNLABELLED, Progress, ShiftlensError
+from .._numerics import principal
 
 PROJECTIONS = {"pca": "PCA", "classes": "Class-separating", "tsne": "t-SNE"}
 _SEPARATING_RANK = 40

@@ -8,13 +8,19 @@ from typing import Any, Literal
 
 import numpy as np
 
-from .._charts import Heatmap
-from .._domain import Domain, as_domain, check_widths, floats
-from .._errors import ShiftlensError
-from .._numerics.geodesic import Geodesic
-from .._numerics.pca import principal
-from .._numerics.reuse import reusing
-from .._progress import Progress, Update, quietly, silent
+from .._core import (
+    Domain,
+    Heatmap,
+    Progress,
+    ShiftlensError,
+    Update,
+    as_domain,
+    check_widths,
+    floats,
+    quietly,
+    silent,
+)
+from .._numerics import Geodesic, principal, reusing
 from .sdm import FIRST_SEARCH, automatic_dimension, subspace
 
 _CLOSE_RATIO = 1.15

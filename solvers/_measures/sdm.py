@@ -5,11 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._charts import Curves, Guide, Series
-from .._errors import ShiftlensError
-from .._numerics.pca import principal
-from .._numerics.reuse import reusing
-from .._progress import Progress, silent
+from .._core import Curves, Guide, Progress, Series, ShiftlensError, silent
+from .._numerics import principal, reusing
 
 THRESHOLD = 0.95
 """Eq. 8 asks for the first d with a measure of 1, which floating point never gives."""

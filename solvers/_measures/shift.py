@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.stats import rankdata
 
-from .._numerics.inverse import ridge_inverse
-from .._numerics.spread import content_order, shuffled_rows
-from .._progress import Progress, Update, silent
+from .._core import Progress, Update, silent
+from .._numerics import content_order, ridge_inverse, shuffled_rows
 
 MOST_ROWS = 600
 """Of each side."""

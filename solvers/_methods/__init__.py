@@ -1,1 +1,5 @@
-"""Adaptation methods: one file each, listed in the registry."""
+"""Adaptation methods: the contract, one file a method, and their registry."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -5,12 +5,18 @@ from typing import Literal
 
 import numpy as np
 
-from .._classifiers.models import Kernel, Linear, Model, rbf_kernel
-from .._classifiers.training import CLASSIFIERS, Classifier, check_kernel_size, rbf_gamma
-from .._labels import one_hot
-from .._numerics.perturbation import perturbation_weights
-from .._numerics.span import row_norms
-from .._progress import Progress
+from .._classifiers import (
+    CLASSIFIERS,
+    Classifier,
+    Kernel,
+    Linear,
+    Model,
+    check_kernel_size,
+    rbf_gamma,
+    rbf_kernel,
+)
+from .._core import Progress, one_hot
+from .._numerics import perturbation_weights, row_norms
 from .base import Problem
 from .baselines import NaiveCombination
 from .parameters import AUTO, Number

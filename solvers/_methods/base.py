@@ -11,14 +11,22 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from .._classifiers.models import Model
-from .._classifiers.training import Classifier
-from .._domain import Domain, as_domain, as_sources, check_widths, floats
-from .._errors import ShiftlensError, ShiftlensWarning
-from .._labels import UNLABELLED, Classes
-from .._numerics.affine import Affine
-from .._numerics.reuse import reusing
-from .._progress import Progress, Update, silent
+from .._classifiers import Classifier, Model
+from .._core import (
+    UNLABELLED,
+    Classes,
+    Domain,
+    Progress,
+    ShiftlensError,
+    ShiftlensWarning,
+    Update,
+    as_domain,
+    as_sources,
+    check_widths,
+    floats,
+    silent,
+)
+from .._numerics import Affine, reusing
 from .diagnostics import Diagnostic
 from .parameters import Parameter
 

@@ -1,9 +1,8 @@
 """Classifying with no adaptation."""
 
-from .._classifiers.models import Model
-from .._classifiers.training import Classifier
-from .._numerics.affine import Affine
-from .._progress import Progress
+from .._classifiers import Classifier, Model
+from .._core import Progress
+from .._numerics import Affine
 from .base import Adaptation, Method, Problem
 
 

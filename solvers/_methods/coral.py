@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._numerics.affine import Affine
-from .._numerics.pca import Principal, principal
-from .._progress import Progress
+from .._core import Progress
+from .._numerics import Affine, Principal, principal
 from .base import Adaptation, Method, Problem
 from .parameters import Number
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._charts import Curves, Guide, Heatmap, Series
-from .._numerics.alm import Iteration
-from .._numerics.geodesic import Geodesic
+from .._core import Curves, Guide, Heatmap, Series
+from .._numerics import Geodesic
+from .rdalr.alm import Iteration
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,11 +6,9 @@ from typing import Literal
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from .._charts import Curves, Series
-from .._measures.sdm import subspace
-from .._numerics.affine import Affine
-from .._numerics.geodesic import Geodesic
-from .._progress import Progress
+from .._core import Curves, Progress, Series
+from .._measures import subspace
+from .._numerics import Affine, Geodesic
 from .base import Adaptation, Problem
 from .diagnostics import Diagnostic, Page
 from .parameters import Choice

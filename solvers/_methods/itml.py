@@ -4,12 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from .._charts import Curves, Series
-from .._errors import ShiftlensError
-from .._numerics.affine import Affine
-from .._numerics.logdet import Constraints, learn_metric, squared_distances
-from .._numerics.span import row_span
-from .._progress import Progress
+from .._core import Curves, Progress, Series, ShiftlensError
+from .._numerics import Affine, Constraints, learn_metric, row_span, squared_distances
 from .base import Adaptation, Method, Problem
 from .diagnostics import Diagnostic, Page
 from .parameters import Number

@@ -4,7 +4,7 @@ import math
 import numbers
 from dataclasses import KW_ONLY, dataclass
 
-from .._errors import ShiftlensError
+from .._core import ShiftlensError
 
 AUTO = "auto"
 

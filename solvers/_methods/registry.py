@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from .._errors import ShiftlensError
+from .._core import ShiftlensError
 from .asvm import AdaptiveSVM
 from .base import Method
 from .baselines import NaiveCombination, SourceOnly, TargetOnly
@@ -11,16 +11,16 @@ from .coral import CORAL
 from .cross_domain_metric import CrossDomainMetric
 from .gfk import GFK
 from .itml import ITML
-from .ndar import NDAR
 from .parameters import Parameter
 from .pooled_pca import PooledPCA
-from .rdalr import RDALR
+from .rdalr.method import RDALR
+from .rdalr.ndar import NDAR
 from .self_training import SelfTraining
 from .sgf import SGF
 from .subspace_alignment import SubspaceAlignment
 
 
-class Entry:
+class MethodEntry:
     """A method class, with the parameters that this id fixes."""
 
     def __init__(self, title: str, kind: type[Method], **fixed: Any) -> None:
@@ -42,26 +42,26 @@ class Entry:
 
 
 METHODS = {
-    "rdalr": Entry("RDALR", RDALR),
-    "gfk": Entry("GFK (PCA, PCA)", GFK, source_basis="pca", target_basis="pca"),
-    "gfk-pls": Entry("GFK (PLS, PCA)", GFK, source_basis="pls", target_basis="pca"),
-    "gfk-pls-pls": Entry("GFK (PLS, PLS)", GFK, source_basis="pls", target_basis="pls"),
-    "sgf": Entry("SGF", SGF),
-    "ndar": Entry("NDAR", NDAR),
-    "asvm": Entry("A-SVM", AdaptiveSVM),
-    "itml": Entry("ITML", ITML),
-    "metric": Entry("Cross-domain metric", CrossDomainMetric),
-    "sa": Entry("Subspace alignment", SubspaceAlignment),
-    "coral": Entry("CORAL", CORAL),
-    "self-training": Entry("Self-training on GFK", SelfTraining),
-    "pca": Entry("Pooled PCA", PooledPCA),
-    "source-only": Entry("Source only", SourceOnly),
-    "target-only": Entry("Target only", TargetOnly),
-    "nc": Entry("Naive combination", NaiveCombination),
+    "rdalr": MethodEntry("RDALR", RDALR),
+    "gfk": MethodEntry("GFK (PCA, PCA)", GFK, source_basis="pca", target_basis="pca"),
+    "gfk-pls": MethodEntry("GFK (PLS, PCA)", GFK, source_basis="pls", target_basis="pca"),
+    "gfk-pls-pls": MethodEntry("GFK (PLS, PLS)", GFK, source_basis="pls", target_basis="pls"),
+    "sgf": MethodEntry("SGF", SGF),
+    "ndar": MethodEntry("NDAR", NDAR),
+    "asvm": MethodEntry("A-SVM", AdaptiveSVM),
+    "itml": MethodEntry("ITML", ITML),
+    "metric": MethodEntry("Cross-domain metric", CrossDomainMetric),
+    "sa": MethodEntry("Subspace alignment", SubspaceAlignment),
+    "coral": MethodEntry("CORAL", CORAL),
+    "self-training": MethodEntry("Self-training on GFK", SelfTraining),
+    "pca": MethodEntry("Pooled PCA", PooledPCA),
+    "source-only": MethodEntry("Source only", SourceOnly),
+    "target-only": MethodEntry("Target only", TargetOnly),
+    "nc": MethodEntry("Naive combination", NaiveCombination),
 }
 
 
-def method_entry(method_id: str) -> Entry:
+def method_entry(method_id: str) -> MethodEntry:
     if method_id not in METHODS:
         raise ShiftlensError(f"There is no method {method_id!r}. Choose from: {', '.join(METHODS)}.")
     return METHODS[method_id]

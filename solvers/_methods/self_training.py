@@ -7,17 +7,19 @@ from typing import Literal
 
 import numpy as np
 
-from .._charts import Curves, Series
-from .._classifiers.models import AngularKernel, Kernel, Model, rbf_kernel, unit_rows
-from .._classifiers.training import Classifier, rbf_gamma
-from .._classifiers.transduction import View, self_train
-from .._labels import UNLABELLED, one_hot
-from .._numerics.damping import Damping
-from .._numerics.geodesic import Geodesic
-from .._numerics.inverse import ridge_factor
-from .._numerics.pca import principal
-from .._numerics.spread import spread_rows
-from .._progress import Progress, Update
+from .._classifiers import (
+    AngularKernel,
+    Classifier,
+    Kernel,
+    KernelView,
+    Model,
+    rbf_gamma,
+    rbf_kernel,
+    self_train,
+    unit_rows,
+)
+from .._core import UNLABELLED, Curves, Progress, Series, Update, one_hot
+from .._numerics import Damping, Geodesic, principal, ridge_factor, spread_rows
 from .base import Adaptation, Method, Problem
 from .diagnostics import Diagnostic, Page
 from .parameters import Choice, Number
@@ -109,11 +111,11 @@ class SelfTraining(Method):
         rows, target = rows[kept].astype(float), target[self._fitted_rows].astype(float)
         labels = one_hot(codes[kept], self._classes) - shares
 
-        def view(rows: np.ndarray, target: np.ndarray) -> View:
+        def view(rows: np.ndarray, target: np.ndarray) -> KernelView:
             rows, target, gamma = self._for_kernel(rows, target)
-            return View(rows, labels, target, gamma, lambda: progress(Update("Comparing rows")))
+            return KernelView(rows, labels, target, gamma, lambda: progress(Update("Comparing rows")))
 
-        def percent_right(view: View) -> float:
+        def percent_right(view: KernelView) -> float:
             predicted = (view.left_out_scores + shares).argmax(1)
             return 100 * float(np.mean(self._classes[predicted] == codes[kept]))
 

@@ -5,14 +5,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from .._errors import ShiftlensError
-from .._labels import one_hot
-from .._measures.sdm import subspace
-from .._numerics.affine import Affine
-from .._numerics.geodesic import Geodesic
-from .._numerics.pca import principal
-from .._numerics.pls import pls_basis
-from .._progress import Progress, Update
+from .._core import Progress, ShiftlensError, Update, one_hot
+from .._measures import subspace
+from .._numerics import Affine, Geodesic, pls_basis, principal
 from .base import Adaptation, Problem
 from .diagnostics import Diagnostic
 from .parameters import AUTO, Choice, Number

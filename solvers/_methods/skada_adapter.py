@@ -6,8 +6,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, clone
 from sklearn.utils.validation import check_is_fitted
 
-from .._domain import Domain, floats
-from .._errors import ShiftlensError
+from .._core import Domain, ShiftlensError, floats
 from .base import Method
 
 _HIDDEN_LABEL = -1

@@ -5,12 +5,9 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from .._charts import Guide
-from .._errors import ShiftlensError
-from .._labels import one_hot
-from .._measures.sdm import LARGEST_AUTOMATIC, THRESHOLD, automatic_dimension, disagreement, sdm_chart
-from .._numerics.pls import pls_basis
-from .._progress import Progress
+from .._core import Guide, Progress, ShiftlensError, one_hot
+from .._measures import LARGEST_AUTOMATIC, THRESHOLD, automatic_dimension, disagreement, sdm_chart
+from .._numerics import pls_basis
 from .base import Method, Problem
 from .diagnostics import Diagnostic, Page
 from .parameters import AUTO, Number, Parameter

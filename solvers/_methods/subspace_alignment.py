@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .._measures.sdm import subspace
-from .._numerics.affine import Affine
-from .._progress import Progress
+from .._core import Progress
+from .._measures import subspace
+from .._numerics import Affine
 from .base import Adaptation, Problem
 from .subspace import SubspaceMethod
 

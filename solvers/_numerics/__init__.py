@@ -1,1 +1,5 @@
-"""Linear algebra on plain arrays, with samples as rows."""
+"""Linear algebra that knows nothing of domains: subspaces, geodesics and inverses."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import OptimizeResult, minimize
 
-from .._progress import Progress, Update
+from .._core import Progress, Update
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._errors import ShiftlensError
-from .._progress import Progress, Update, silent
-from .blocks import row_blocks
+from .._core import Progress, ShiftlensError, Update, row_blocks, silent
 from .lanczos import leading_eigenpairs
 from .reuse import reused
 

@@ -12,7 +12,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.optimize import Bounds, minimize
 
-from .._progress import Progress, Update
+from .._core import Progress, Update
 
 
 def perturbation_weights(

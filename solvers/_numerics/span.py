@@ -4,7 +4,7 @@ from functools import reduce
 
 import numpy as np
 
-from .blocks import row_blocks
+from .._core import row_blocks
 
 # A Gram matrix squares the singular values, so below this share of the largest they are rounding.
 _RESOLUTION = 1e-6

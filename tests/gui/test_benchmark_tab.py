@@ -13,10 +13,10 @@ from shiftlens.gui._tabs.benchmark import BenchmarkTab
 from shiftlens.gui._tabs.context import Context
 from shiftlens.gui._worker import Worker
 from shiftlens.solvers import Domain
-from shiftlens.solvers._experiment.benchmark.analyses import ANALYSES
-from shiftlens.solvers._experiment.benchmark.protocols import PROTOCOLS
-from shiftlens.solvers._experiment.benchmark.runner import Execution
-from shiftlens.solvers._experiment.settings import Settings
+from shiftlens.solvers._benchmark.analyses import ANALYSES
+from shiftlens.solvers._benchmark.protocols import PROTOCOLS
+from shiftlens.solvers._benchmark.runner import Execution
+from shiftlens.solvers._pipeline.settings import Settings
 
 LEFT, WAIT = Qt.MouseButton.LeftButton, 60_000
 

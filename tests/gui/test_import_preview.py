@@ -6,9 +6,9 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QFileDialog
 
 from shiftlens.gui._dialogs.import_preview import ImportPreview
-from shiftlens.solvers._data.loading import read
-from shiftlens.solvers._data.options import ReadOptions
-from shiftlens.solvers._progress import silent
+from shiftlens.solvers._core.progress import silent
+from shiftlens.solvers._reading.loading import read
+from shiftlens.solvers._reading.options import ReadOptions
 
 TABLE = "colour,id,age<30,mass,R&D\n" + "".join(
     f"{('red', 'white')[row % 2]},{row * 3},{row}.5,{row}.25,{row % 3}\n" for row in range(30)

@@ -12,8 +12,8 @@ from shiftlens.gui._tabs import recommend as module
 from shiftlens.gui._tabs.context import Context
 from shiftlens.gui._worker import Worker
 from shiftlens.solvers import Domain
-from shiftlens.solvers._experiment.recommend.search import search
-from shiftlens.solvers._experiment.settings import Experiment, Settings
+from shiftlens.solvers._pipeline.settings import Experiment, Settings
+from shiftlens.solvers._recommend.searching import search
 
 LEFT = Qt.MouseButton.LeftButton
 

@@ -8,10 +8,9 @@ from PyQt6.QtCore import QSignalBlocker
 from PyQt6.QtGui import QShowEvent
 from PyQt6.QtWidgets import QHBoxLayout, QTabWidget, QWidget
 
-from ....solvers._charts import Curves, Heatmap
-from ....solvers._experiment.view.matrices import Confusion, confusion
-from ....solvers._experiment.view.scene import Scene
-from ....solvers._methods.diagnostics import Page
+from ....solvers._core import Curves, Heatmap
+from ....solvers._methods import Page
+from ....solvers._present import Confusion, Scene, confusion
 from ..._plots.chart_view import ChartView
 from ..._qt import signal
 from ..._text import caption

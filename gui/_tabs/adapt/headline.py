@@ -3,10 +3,10 @@
 from PyQt6.QtGui import QPalette
 from PyQt6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
-from ....solvers._data.examples import examples
-from ....solvers._experiment.view.samples import COLOURINGS
-from ....solvers._experiment.view.summary import accuracy_line
-from ....solvers._measures.projection import PROJECTIONS
+from ....solvers._examples import examples
+from ....solvers._measures import PROJECTIONS
+from ....solvers._present import accuracy_line
+from ....solvers._project import COLOURINGS
 from ..._panels.fields import ChoiceField
 from ..._runner import Runner, State
 from ..._session import Session

@@ -5,8 +5,8 @@ from bisect import bisect_left
 from PyQt6.QtCore import QSignalBlocker, Qt, QTimer
 from PyQt6.QtWidgets import QHBoxLayout, QLabel, QSlider, QToolButton, QWidget
 
-from ....solvers._experiment.view.scene import Scene
-from ....solvers._measures.projection import Projection
+from ....solvers._measures import Projection
+from ....solvers._present import Scene
 from ..._qt import signal
 
 _FLOW_STEPS = 100

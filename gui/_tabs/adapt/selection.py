@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 from PyQt6.QtCore import QObject
 
-from ....solvers._experiment.keep.document import Document
-from ....solvers._experiment.view.samples import Samples
+from ....solvers._present import Samples
+from ....solvers._project import Document
 from ..._qt import Owned, signal
 
 

@@ -7,12 +7,10 @@ import numpy as np
 from PyQt6.QtCore import Qt, QTimer
 from PyQt6.QtWidgets import QHBoxLayout, QLabel, QSplitter, QToolButton, QVBoxLayout, QWidget
 
-from ....solvers._charts import Scatter
-from ....solvers._experiment.view.samples import Side
-from ....solvers._experiment.view.timeline import Frame
-from ....solvers._measures.projection import Projection
-from ....solvers._methods.diagnostics import convergence_pages
-from ....solvers._numerics.alm import Iteration
+from ....solvers._core import Scatter
+from ....solvers._measures import Projection
+from ....solvers._methods import Iteration, convergence_pages
+from ....solvers._present import Frame, Side
 from ..._plots.scatter_pair import ScatterPair
 from ..._qt import signal
 from ..._runner import Runner, State

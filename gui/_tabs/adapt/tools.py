@@ -7,8 +7,7 @@ import numpy as np
 from PyQt6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
 from PyQt6.QtWidgets import QButtonGroup, QHBoxLayout, QToolButton, QWidget
 
-from ....solvers._data.examples import ExampleInput, Pose
-from ....solvers._data.toys import turn
+from ....solvers._examples import ExampleInput, Pose, turn
 from ..._plots.gestures import Drag
 from ..._plots.scatter_pair import ScatterPair
 from ..._plots.scatter_view import ScatterView

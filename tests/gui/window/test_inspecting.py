@@ -1,8 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from matplotlib.path import Path as Polygon
 from PyQt6.QtCore import QPoint, Qt
 from PyQt6.QtGui import QColor, QTextDocumentFragment
@@ -10,8 +9,8 @@ from PyQt6.QtWidgets import QToolTip
 
 from shiftlens.gui._exports import writer
 from shiftlens.gui._plots.gestures import inside_polygon
-from shiftlens.solvers import _palette
-from shiftlens.solvers._experiment.view.samples import COLOURINGS
+from shiftlens.solvers._present.palette import category_colour
+from shiftlens.solvers._present.samples import COLOURINGS
 
 
 def lasso_right_part(user):
@@ -124,7 +123,7 @@ def test_a_point_is_painted_where_it_lies_as_a_marker_or_as_pixels(user, rows):
     for domain in range(3):
         centre = np.median(user.before.chart.points[domain * rows : (domain + 1) * rows : 2], 0)
         painted = image.pixelColor(user.pixel(user.before, centre))
-        assert abs(painted.hue() - QColor(_palette.category(domain)).hue()) < 8
+        assert abs(painted.hue() - QColor(category_colour(domain)).hue()) < 8
 
 
 def test_any_two_runs_can_be_compared_and_one_restored(user, files):

@@ -6,10 +6,10 @@ import numpy as np
 from PyQt6.QtWidgets import QApplication
 
 from shiftlens.gui._runner import State
-from shiftlens.solvers._experiment.keep.project import load_project
-from shiftlens.solvers._experiment.run import run
-from shiftlens.solvers._experiment.view.samples import COLOURINGS
 from shiftlens.solvers._methods.registry import METHODS
+from shiftlens.solvers._pipeline.running import run
+from shiftlens.solvers._present.samples import COLOURINGS
+from shiftlens.solvers._project.storage import load_project
 
 
 def test_500_random_actions(user, qtbot, files, tmp_path):

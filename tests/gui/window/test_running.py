@@ -9,9 +9,9 @@ from PyQt6.QtWidgets import QApplication
 from shiftlens.gui._dialogs.import_preview import ImportPreview
 from shiftlens.gui._panels.fields import ChoiceField
 from shiftlens.solvers import RDALR, load_domains, run_experiment
-from shiftlens.solvers._experiment import memory
 from shiftlens.solvers._methods.parameters import Choice
 from shiftlens.solvers._methods.registry import METHODS
+from shiftlens.solvers._pipeline import memory
 
 
 def test_it_opens_on_the_toy_with_its_result(user):

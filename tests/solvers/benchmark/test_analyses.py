@@ -9,11 +9,11 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
 from shiftlens.solvers import GFK, ShiftlensError, rank_of_domain
+from shiftlens.solvers._benchmark.analyses import ANALYSES
+from shiftlens.solvers._benchmark.plan import Study, Task
+from shiftlens.solvers._benchmark.runner import Execution
 from shiftlens.solvers._cli.main import main
-from shiftlens.solvers._experiment.benchmark.analyses import ANALYSES
-from shiftlens.solvers._experiment.benchmark.plan import Study, Task
-from shiftlens.solvers._experiment.benchmark.runner import Execution
-from shiftlens.solvers._progress import silent
+from shiftlens.solvers._core.progress import silent
 
 
 def analyse(name, domains, *assignments, **changes):

@@ -11,14 +11,14 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 from shiftlens.solvers import ShiftlensError
-from shiftlens.solvers._errors import Cancelled
-from shiftlens.solvers._experiment.benchmark import runner
-from shiftlens.solvers._experiment.benchmark.plan import Study
-from shiftlens.solvers._experiment.benchmark.protocols import PROTOCOLS
-from shiftlens.solvers._experiment.benchmark.runner import Execution, run_trials
-from shiftlens.solvers._experiment.benchmark.tuning import deal_folds
+from shiftlens.solvers._benchmark import runner
+from shiftlens.solvers._benchmark.plan import Study
+from shiftlens.solvers._benchmark.protocols import PROTOCOLS
+from shiftlens.solvers._benchmark.runner import Execution, run_trials
+from shiftlens.solvers._benchmark.tuning import deal_folds
+from shiftlens.solvers._core.errors import Cancelled
+from shiftlens.solvers._core.progress import silent
 from shiftlens.solvers._methods.base import Problem
-from shiftlens.solvers._progress import silent
 
 SMALL = replace(
     PROTOCOLS["gfk-semi-supervised"], methods=("nc", "gfk-pls", "rdalr"), trials=2, preprocess="none"
@@ -124,7 +124,7 @@ def test_a_shortcut_serves_the_search_and_not_the_final_fit(domains):
     hurried = {"methods": ("rdalr:alpha=1/2",), "shortcuts": {"rdalr": {"max_iter": 1}}, "tasks": "last"}
     stages = []
     study = Study(domains[:2], replace(SMALL, **hurried))
-    score = runner.Workbench(study.domains).score(study.trials(study.tasks())[0], stages.append)
+    score = runner.TrialRunner(study.domains).score(study.trials(study.tasks())[0], stages.append)
     totals = [update.total for update in stages if update.stage == "Iterating" and update.detail]
     assert (totals[:10], set(totals[10:]), score.warning) == ([1] * 10, {200}, "")
 

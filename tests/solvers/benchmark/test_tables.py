@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 from scipy.stats import sem
 
+from shiftlens.solvers._benchmark import export
+from shiftlens.solvers._benchmark.plan import Study
+from shiftlens.solvers._benchmark.protocols import PROTOCOLS
+from shiftlens.solvers._benchmark.runner import Execution, Finished
+from shiftlens.solvers._benchmark.summary import Tally, tallied
+from shiftlens.solvers._benchmark.trial import Score
 from shiftlens.solvers._cli.main import main
-from shiftlens.solvers._experiment.benchmark import export
-from shiftlens.solvers._experiment.benchmark.plan import Study
-from shiftlens.solvers._experiment.benchmark.protocols import PROTOCOLS
-from shiftlens.solvers._experiment.benchmark.runner import Execution, Finished
-from shiftlens.solvers._experiment.benchmark.summary import Tally, tallied
-from shiftlens.solvers._experiment.benchmark.trial import Score
-from shiftlens.solvers._progress import silent
+from shiftlens.solvers._core.progress import silent
 
 FIGURES = {"nc": [0.50, 0.60, 0.70], "gfk": [0.54, 0.55, 0.56], "pca": [0.53, 0.53, 0.53]}
 
@@ -53,7 +53,7 @@ def test_names_stay_text_in_every_export(domains, tmp_path):
         [replace(domains[0], name="=a|b_c"), replace(domains[1], name="50%\n&\\<x>")], tasks="last"
     )
     for suffix in ("csv", "md", "tex"):
-        export.write_table(tmp_path / f"table.{suffix}", tally)
+        export.write_score_table(tmp_path / f"table.{suffix}", tally)
     assert read_csv(tmp_path / "table.csv")[0]["source"] == "'=a|b_c"
     markdown, latex = ((tmp_path / name).read_text(encoding="utf-8") for name in ("table.md", "table.tex"))
     assert "| Method | =a\\|b\\_c → 50% \\&\\\\\\<x\\> |" in markdown

@@ -5,8 +5,8 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 from shiftlens.solvers import Domain
 from shiftlens.solvers._classifiers.training import Classifier
-from shiftlens.solvers._experiment.run import run
-from shiftlens.solvers._experiment.settings import Experiment, Settings
+from shiftlens.solvers._pipeline.running import run
+from shiftlens.solvers._pipeline.settings import Experiment, Settings
 
 
 def clouds(seed, rows, shift, classes=3):

@@ -8,10 +8,10 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
 from shiftlens.solvers import Domain, ShiftlensError
-from shiftlens.solvers._errors import Cancelled
-from shiftlens.solvers._experiment.run import run
-from shiftlens.solvers._experiment.settings import Experiment, Settings, Split
+from shiftlens.solvers._core.errors import Cancelled
 from shiftlens.solvers._methods.registry import METHODS
+from shiftlens.solvers._pipeline.running import run
+from shiftlens.solvers._pipeline.settings import Experiment, Settings, Split
 
 pytestmark = pytest.mark.parametrize("method_id", METHODS)
 

@@ -5,8 +5,8 @@ import pytest
 from scipy.linalg import orthogonal_procrustes
 
 from shiftlens.solvers import RDALR, Domain, ShiftlensError, ShiftlensWarning
-from shiftlens.solvers._methods.ndar import NDAR
-from shiftlens.solvers._methods.rdalr_aids import class_mean_turn
+from shiftlens.solvers._methods.rdalr.aids import class_mean_turn
+from shiftlens.solvers._methods.rdalr.ndar import NDAR
 
 
 def clouds(seed, rows=60, degrees=0):

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from shiftlens.solvers._data.loading import read
-from shiftlens.solvers._data.options import ReadOptions
-from shiftlens.solvers._progress import silent
+from shiftlens.solvers._core.progress import silent
+from shiftlens.solvers._reading.loading import read
+from shiftlens.solvers._reading.options import ReadOptions
 
 
 @pytest.fixture
@@ -14,17 +14,6 @@ def X():
 @pytest.fixture
 def y():
     return np.random.default_rng(1).permutation(np.arange(30) % 3)
-
-
-@pytest.fixture
-def write(tmp_path):
-    def write(content, name="table.csv"):
-        path = tmp_path / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return path
-
-    return write
 
 
 @pytest.fixture

@@ -4,14 +4,13 @@ import gzip
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from hypothesis.extra.numpy import arrays
 
 from shiftlens.solvers import ShiftlensError, load_domains
-from shiftlens.solvers._data.formats import text
-from shiftlens.solvers._data.loading import read
-from shiftlens.solvers._data.options import NeedsChoice, ReadOptions
+from shiftlens.solvers._reading.formats import text
+from shiftlens.solvers._reading.loading import read
+from shiftlens.solvers._reading.options import NeedsChoice, ReadOptions
 
 CLEAN = "width,height,label\n1.5,2000.25,café\n-2.5,12.5,dog\n0.25,3,café\n4,1200.5,dog\n"
 HEADER, *ROWS = CLEAN.splitlines(keepends=True)

@@ -10,13 +10,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from shiftlens.solvers import Domain, ShiftlensError, load_example, recommend
-from shiftlens.solvers._errors import Cancelled
-from shiftlens.solvers._experiment.recommend.answer import Answer
-from shiftlens.solvers._experiment.recommend.search import search
-from shiftlens.solvers._experiment.recommend.situation import shares_from_mean, unexplained_shift
-from shiftlens.solvers._experiment.run import run
-from shiftlens.solvers._experiment.settings import Experiment, Settings
-from shiftlens.solvers._progress import silent
+from shiftlens.solvers._core.errors import Cancelled
+from shiftlens.solvers._core.progress import silent
+from shiftlens.solvers._pipeline.running import run
+from shiftlens.solvers._pipeline.settings import Experiment, Settings
+from shiftlens.solvers._recommend.answer import Answer
+from shiftlens.solvers._recommend.searching import search
+from shiftlens.solvers._recommend.situation import shares_from_mean, unexplained_shift
 
 
 def answer_to(source, target, **settings):

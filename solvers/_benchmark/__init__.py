@@ -1,0 +1,5 @@
+"""Comparing methods: protocols, trials, tuning and the papers' analyses."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

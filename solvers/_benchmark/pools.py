@@ -1,0 +1,110 @@
+"""Where trials run: in processes on this computer, or on a Dask cluster.
+
+Each trial has one BLAS thread wherever it runs. That keeps the cores from being oversubscribed, and the
+sums in one order, so the numbers do not depend on the pool.
+"""
+
+import os
+import shutil
+import signal
+import tempfile
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import joblib
+import psutil
+from joblib.externals.loky import ProcessPoolExecutor
+from threadpoolctl import threadpool_limits
+
+from .._core import Domain, ShiftlensError
+from .plan import Trial
+from .trial import Score, TrialRunner
+
+_CONNECT_SECONDS = 10
+_ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
+
+@dataclass(frozen=True)
+class Pool:
+    submit: Callable[[Trial], "Future[Score]"]
+    size: int
+    """How many trials it runs at once."""
+
+
+@contextmanager
+def process_pool(domains: Sequence[Domain], jobs: int) -> Iterator[Pool]:
+    """joblib's executor, without ``Parallel``, which cannot be stopped while it waits for a long trial."""
+    with tempfile.TemporaryDirectory(prefix="shiftlens-", ignore_cleanup_errors=True) as folder:
+        shared = Path(folder, "domains")
+        joblib.dump(tuple(domains), shared)  # the workers map it, so the data is in memory once
+        executor = ProcessPoolExecutor(
+            jobs, initializer=_start_worker, initargs=(shared, os.getpid()), env=_ONE_THREAD
+        )
+        try:
+            yield Pool(partial(executor.submit, _score_here), jobs)
+        finally:
+            executor.shutdown(wait=True, kill_workers=True)
+
+
+_trial_runner: TrialRunner | None = None
+
+
+def _start_worker(shared: Path, parent: int) -> None:
+    global _trial_runner
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the parent too, which ends its workers
+    threading.Thread(target=_exit_with, args=(parent, shared.parent), daemon=True).start()
+    _trial_runner = TrialRunner(joblib.load(shared, mmap_mode="c"))
+
+
+def _exit_with(parent: int, folder: Path) -> None:
+    """If the parent is killed, clear up after it."""
+    try:
+        psutil.Process(parent).wait()
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+        os._exit(1)
+
+
+def _score_here(trial: Trial) -> Score:
+    assert _trial_runner is not None
+    return _trial_runner.score(trial)
+
+
+@contextmanager
+def dask_pool(domains: Sequence[Domain], address: str) -> Iterator[Pool]:
+    try:
+        from distributed import Client
+        from distributed.comm.addressing import get_address_host_port
+    except ImportError:
+        raise ShiftlensError('--scheduler needs Dask: pip install "shiftlens[dask]".') from None
+    try:
+        get_address_host_port(address)  # a Client that is given a malformed one hangs as it is collected
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, NotImplementedError) as error:
+        raise ShiftlensError(f"Cannot reach a Dask scheduler at {address}: {error}") from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+        except TimeoutError:
+            raise ShiftlensError(f"The Dask scheduler at {address} has no workers.") from None
+        trial_runner = client.scatter(TrialRunner(domains), broadcast=True, hash=False)
+        threads: dict[str, int] = client.nthreads()  # pyright: ignore[reportAssignmentType]
+        executor = client.get_executor(pure=False)
+        yield Pool(partial(executor.submit, _score_on_cluster, trial_runner), sum(threads.values()))
+
+
+def _score_on_cluster(trial_runner: TrialRunner, trial: Trial) -> Score:
+    if not getattr(_limited, "done", False):
+        threadpool_limits(1)  # never lifted: another of the worker's threads may be in a trial by then
+        _limited.done = True
+    return trial_runner.score(trial)
+
+
+_limited = threading.local()

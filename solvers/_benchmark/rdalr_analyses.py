@@ -1,0 +1,113 @@
+"""The RDALR paper's Fig. 5, 6 and 7."""
+
+import itertools
+from dataclasses import replace
+
+import numpy as np
+
+from .._core import Classes, Curves, Heatmap, Progress, ShiftlensError, folded, listed
+from .findings import Findings, by_direction, curve, data_row, fixing, means, with_methods
+from .plan import Study
+from .protocols import METRICS, Contender
+from .runner import Execution, run_trials
+from .summary import Cell, Tally, tallied
+
+
+def _swept(contender: Contender, parameter: str) -> tuple[float | str, ...]:
+    """The values listed for ``parameter``, rising. With no list, the one value that it has."""
+    values = contender.grid.get(parameter, [contender.settings.parameters.get(parameter, "auto")])
+    return tuple(sorted(values, key=lambda value: (isinstance(value, str), value)))
+
+
+def _tick(value: float | str) -> str:
+    return value if isinstance(value, str) else f"{value:g}"
+
+
+def alpha_beta_map(study: Study, execution: Execution, progress: Progress) -> Findings:
+    """The lists given for alpha and beta are swept here, not cross-validated."""
+    charts, rows, notes, problems = [], [], [], []
+    for contender, task in itertools.product(study.protocol.contenders(), study.tasks()):
+        alphas, betas = _swept(contender, "alpha"), _swept(contender, "beta")
+        if len(task.sources) == 1:
+            betas = betas[:1]
+            notes.append("With one source beta has no effect, so only alpha is varied.")
+        names = {(a, b): fixing(contender.name, alpha=a, beta=b) for a in alphas for b in betas}
+        tally = tallied(with_methods(study, list(names.values())), [task], execution, progress)
+        cells = {pair: tally.cell(name, task) for pair, name in names.items()}
+        unit = contender.settings.parameters.get("alpha_unit", "absolute")
+        rows += [
+            data_row(study, contender.name, task, cell, alpha=alpha, alpha_unit=unit, beta=beta)
+            for (alpha, beta), cell in cells.items()
+        ]
+        charts.append(
+            Heatmap(
+                f"{contender.title}: {study.title(task)}",
+                "beta",
+                "alpha, times its collapse value" if unit == "collapse" else "alpha",
+                100 * means(list(cells.values())).reshape(len(alphas), len(betas)),
+                f"{METRICS[study.protocol.metric]} (%)",
+                row_names=tuple(map(_tick, alphas)),
+                column_names=tuple(map(_tick, betas)),
+                cell_format=".1f",
+            )
+        )
+        notes += tally.notes()
+        problems += tally.problems()
+    return Findings(charts, rows, list(dict.fromkeys(notes)), problems)
+
+
+def accuracy_by_target_labels(study: Study, execution: Execution, progress: Progress) -> Findings:
+    tally = tallied(study, study.tasks(), execution, progress)
+    charts, rows = [], []
+    for tasks in by_direction(sorted(tally.tasks, key=lambda task: task.target_per_class)):
+        series = []
+        for contender in tally.contenders:
+            cells = [tally.cell(contender.name, task) for task in tasks]
+            series.append(curve(contender.title, [task.target_per_class for task in tasks], cells))
+            rows += [data_row(study, contender.name, *pair) for pair in zip(tasks, cells, strict=True)]
+        title = f"Accuracy against target labels: {study.direction(tasks[0])}"
+        y_label = f"{METRICS[study.protocol.metric]} (%)"
+        charts.append(Curves(title, "labelled target rows a class", y_label, tuple(series)))
+    return Findings(charts, rows, tally.notes(), tally.problems())
+
+
+def average_precision(study: Study, execution: Execution, progress: Progress) -> Findings:
+    background, tally = _background(study), Tally(study, study.tasks())
+    trials = [replace(trial, precision=True) for trial in study.trials(tally.tasks)]
+    tally.add(run_trials(study, trials, execution, progress))
+    charts, rows = [], []
+    for task in tally.tasks:
+        ended = [done for done in tally.finished if done.trial.task == task and not done.score.error]
+        classes = [c for c in dict.fromkeys(c for e in ended for c in e.score.precisions) if c != background]
+        if not classes:
+            continue
+        series = []
+        for contender in tally.contenders:
+            trials = [e.score.precisions for e in ended if e.trial.contender.name == contender.name]
+            cells = [Cell.of([found[name] for found in trials if name in found]) for name in classes]
+            scored = [[found[name] for name in classes if name in found] for found in trials]
+            cells.append(Cell.of([sum(values) / len(values) for values in scored if values]))
+            series.append(replace(curve(contender.title, range(len(cells)), cells), style="bars"))
+            for name, cell in zip([*classes, "MAP"], cells, strict=True):
+                row = data_row(study, contender.name, task, cell, **{"class": name})
+                rows.append({"average_precision" if key == "accuracy" else key: row[key] for key in row})
+        title = f"Average precision: {study.title(task)}"
+        charts.append(
+            Curves(title, "class", "average precision (%)", tuple(series), x_names=(*classes, "MAP"))
+        )
+    return Findings(charts, rows, tally.notes(), tally.problems())
+
+
+def _background(study: Study) -> str | None:
+    """The background class's name as scores hold it. Its label value finds it too."""
+    asked = study.protocol.background
+    if not asked:
+        return None
+    classes = Classes.of([d.y for d in study.domains], [d.class_names for d in study.domains])
+    code = int(classes.encode(np.array([asked]), 1)[0])
+    found = [name for at, name in enumerate(classes.names) if at == code or folded(name) == folded(asked)]
+    if not found:
+        raise ShiftlensError(
+            f"There is no class {asked!r} to be the background. There are {listed(classes.names, 12)}."
+        )
+    return found[0]

@@ -1,0 +1,106 @@
+"""Running one trial. Workers import this module, so it must never bring in Qt."""
+
+import threading
+import time
+import warnings
+from collections import OrderedDict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import average_precision_score
+
+from .._core import Cancelled, Domain, Progress, ShiftlensError, ShiftlensWarning, describe, silent
+from .._numerics import reusing
+from .._pipeline import Experiment, Result, prepare, run
+from .plan import Trial
+from .tuning import tuned
+
+
+@dataclass(frozen=True)
+class Score:
+    """How a trial went, in values that JSON can hold. A failed one has only its ``error``."""
+
+    overall: float | None = None
+    class_mean: float | None = None
+    chosen: dict[str, Any] = field(default_factory=dict)
+    """What cross-validation and the parameters left on "auto" came to."""
+    precisions: dict[str, float] = field(default_factory=dict)
+    """The average precision of each tested class, by name."""
+    seconds: float = 0.0
+    warning: str = ""
+    error: str = ""
+
+    def accuracy(self, metric: str) -> float | None:
+        return self.class_mean if metric == "class-mean" else self.overall
+
+
+class TrialRunner:
+    """The domains in a worker, with the preprocessing and subspaces that its trials have in common."""
+
+    def __init__(self, domains: Sequence[Domain]) -> None:
+        # An array off the network may be unaligned, which changes the order of NumPy's sums.
+        self._domains = tuple(
+            replace(d, X=np.require(d.X, requirements="A")) if isinstance(d.X, np.ndarray) else d
+            for d in domains
+        )
+        self._threads = threading.local()  # a Dask worker runs several trials at once
+
+    def __reduce__(self) -> tuple[type["TrialRunner"], tuple[Sequence[Domain]]]:
+        return TrialRunner, (self._domains,)
+
+    def score(self, trial: Trial, progress: Progress = silent) -> Score:
+        kept = vars(self._threads).setdefault("kept", OrderedDict())
+        try:
+            with reusing(kept), warnings.catch_warnings():
+                warnings.simplefilter("ignore", ShiftlensWarning)  # the score carries them
+                return self._score(trial, progress)
+        except Cancelled:
+            raise
+        except Exception as error:
+            return Score(error=describe(error))
+
+    def _score(self, trial: Trial, progress: Progress) -> Score:
+        started = time.perf_counter()
+        sources = tuple(self._domains[source] for source in trial.task.sources)
+        settings, grid = trial.contender.settings, trial.contender.grid
+        experiment = Experiment(sources, self._domains[trial.task.target], settings, trial.split)
+        if grid or len(trial.C) > 1:
+            problem = prepare(experiment, settings.build_method(), progress).problem
+            settings = tuned(problem, trial.contender, trial.C, trial.folds, progress)
+        result = run(replace(experiment, settings=settings), progress, baseline=False)
+        if result.after is None or result.after.accuracy is None:
+            raise ShiftlensError("The split leaves no labelled row to train on, or none to test.")
+        chosen = {**result.method._chosen(), **{name: settings.parameters[name] for name in grid}}
+        if len(trial.C) > 1:
+            chosen["C"] = settings.C
+        return Score(
+            result.after.accuracy,
+            result.after.class_mean_accuracy,
+            {
+                name: value.item() if isinstance(value, np.generic) else value
+                for name, value in chosen.items()
+            },
+            _precisions(result) if trial.precision else {},
+            time.perf_counter() - started,
+            " ".join(result.warnings),
+        )
+
+
+def _precisions(result: Result) -> dict[str, float]:
+    """Each class against all other test rows. One that was never trained ranks them all alike."""
+    assert result.after is not None
+    prepared, model = result.prepared, result.after.model
+    truth, scores = prepared.truth[-1][prepared.tested], result.after.scores[prepared.tested]
+    if not result.experiment.settings.classifier.endswith("svm"):
+        # Only one-against-all scores compare between rows as they are. Others do by their margin.
+        top = np.sort(scores, axis=1)[:, -2:]
+        scores = scores - np.where(scores == top[:, -1:], top[:, :1], top[:, -1:])
+    by_class = dict(zip(model.classes.tolist(), scores.T, strict=True))
+    return {
+        prepared.classes.names[code]: float(
+            average_precision_score(truth == code, by_class.get(code, np.zeros(len(truth))))
+        )
+        for code in np.unique(truth).tolist()
+    }

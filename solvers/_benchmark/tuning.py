@@ -1,0 +1,70 @@
+"""Choosing parameters by cross-validation. It is given a Problem, which holds no test label."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from .._classifiers import Classifier
+from .._core import UNLABELLED, Progress, ShiftlensError
+from .._methods import Problem
+from .._pipeline import Settings
+from .protocols import Contender
+
+Merit = tuple[float, float]
+"""The held-out rows classified correctly, and for ties the sum of the true class's reciprocal ranks."""
+
+
+def tuned(
+    problem: Problem, contender: Contender, C: Sequence[float], folds: int, progress: Progress
+) -> Settings:
+    """Its settings with the best values. Parameters are searched one after another, each with every C."""
+    held_out, given = deal_folds(problem, folds), contender.settings
+    hurried = replace(given, parameters={**given.parameters, **contender.shortcuts})
+    best, best_merit = _with_best_C(problem, hurried, C, held_out, progress)
+    for name, options in contender.grid.items():
+        start = best
+        for value in options[1:]:
+            candidate = replace(start, parameters={**start.parameters, name: value})
+            candidate, merit = _with_best_C(problem, candidate, C, held_out, progress)
+            if merit > best_merit:
+                best, best_merit = candidate, merit
+    return replace(best, parameters={name: best.parameters[name] for name in given.parameters})
+
+
+def deal_folds(problem: Problem, folds: int) -> list[np.ndarray]:
+    """For each fold a mask over the sources' rows and then the target's. Each class is spread evenly.
+
+    The aim is accuracy on the target, so its labelled rows are the ones held out, if it has any.
+    """
+    codes = np.concatenate([*problem.source_codes, problem.target_codes])
+    rows = np.flatnonzero(codes != UNLABELLED)
+    in_target = rows[rows >= len(codes) - len(problem.target)]
+    rows = np.random.default_rng(0).permutation(in_target if len(in_target) else rows)
+    if len(rows) < 2:
+        raise ShiftlensError("Cross-validation needs at least two labelled rows to hold out in turn.")
+    rows = rows[np.argsort(codes[rows], kind="stable")]
+    return [np.isin(np.arange(len(codes)), rows[fold::folds]) for fold in range(min(folds, len(rows)))]
+
+
+def _with_best_C(
+    problem: Problem, settings: Settings, C: Sequence[float], held_out: list[np.ndarray], progress: Progress
+) -> tuple[Settings, Merit]:
+    codes = np.concatenate([*problem.source_codes, problem.target_codes])
+    cuts = np.cumsum([len(X) for X in problem.sources])
+    merits = np.zeros((len(C), 2))
+    for mask in held_out:
+        *source_codes, target_codes = np.split(np.where(mask, UNLABELLED, codes), cuts)
+        method = settings.build_method()
+        adapted = method._adapt(
+            replace(problem, source_codes=source_codes, target_codes=target_codes), progress
+        )
+        parts = zip([*adapted.sources, adapted.target], np.split(mask, cuts), strict=True)
+        rows = np.concatenate([X[chosen] for X, chosen in parts])
+        for merit, price in zip(merits, C, strict=True):
+            model = method._train(adapted, Classifier(settings.classifier, price), progress)
+            order = model.classes[np.argsort(-model.scores(rows), axis=1, kind="stable")]
+            ranks = 1 + np.nonzero(order == codes[mask, None])[1]
+            merit += np.sum(ranks == 1), np.sum(1 / ranks)
+    ranked: list[Merit] = [(right, round(reciprocal, 9)) for right, reciprocal in merits.tolist()]
+    return replace(settings, C=C[ranked.index(max(ranked))]), max(ranked)

@@ -1,0 +1,48 @@
+from .blocks import row_blocks as row_blocks
+from .charts import (
+    Chart as Chart,
+    Curves as Curves,
+    Guide as Guide,
+    Heatmap as Heatmap,
+    Key as Key,
+    Regions as Regions,
+    Scatter as Scatter,
+    Series as Series,
+)
+from .domain import (
+    Domain as Domain,
+    as_domain as as_domain,
+    as_sources as as_sources,
+    check_widths as check_widths,
+    floats as floats,
+    labelled as labelled,
+    row_numbers as row_numbers,
+    take_rows as take_rows,
+)
+from .errors import (
+    Cancelled as Cancelled,
+    ShiftlensError as ShiftlensError,
+    ShiftlensWarning as ShiftlensWarning,
+    describe as describe,
+)
+from .files import (
+    check_figure_name as check_figure_name,
+    refuse_overwriting as refuse_overwriting,
+    replacing as replacing,
+    spreadsheet_text as spreadsheet_text,
+    user_folder as user_folder,
+)
+from .labels import (
+    UNLABELLED as UNLABELLED,
+    Classes as Classes,
+    labels_from_codes as labels_from_codes,
+    one_hot as one_hot,
+)
+from .names import counted as counted, folded as folded, listed as listed, words as words
+from .progress import Progress as Progress, Update as Update, quietly as quietly, silent as silent
+from .spelling import respell as respell, spellings as spellings
+from .tables import (
+    TABLE_KINDS as TABLE_KINDS,
+    check_table_name as check_table_name,
+    write_table as write_table,
+)

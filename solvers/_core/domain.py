@@ -1,0 +1,127 @@
+"""A domain: samples as rows, with whatever labels and names came with them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from .errors import ShiftlensError
+from .labels import as_labels, is_labelled
+
+# Up to this many values, work is done in float64 whatever the input's type.
+_ALWAYS_DOUBLE = 1 << 24
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Domain:
+    """Features ``X`` (dense or sparse; samples as rows) and optional labels ``y``.
+
+    Labels may be of any type; -1 and 0 are ordinary classes. None or NaN marks an unlabelled row.
+    ``class_names`` maps label values to the names shown for them.
+    """
+
+    name: str
+    X: Any
+    y: Any = None
+    _: KW_ONLY
+    row_names: Sequence[str] | None = None
+    feature_names: Sequence[str] | None = None
+    class_names: Mapping[Any, str] | None = None
+    _numbers: np.ndarray | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "X", _as_matrix(self.name, self.X))
+        if self.y is not None:
+            object.__setattr__(self, "y", as_labels(self.y, self.name))
+        rows, width = self.X.shape
+        for what, values, count, axis in (
+            ("labels", self.y, rows, "rows"),
+            ("row names", self.row_names, rows, "rows"),
+            ("feature names", self.feature_names, width, "features"),
+        ):
+            if values is not None and len(values) != count:
+                raise ShiftlensError(f"{self.name} has {count} {axis} but {len(values)} {what}.")
+
+    def __repr__(self) -> str:
+        return (
+            f"Domain({self.name!r}, {self.X.shape[0]} x {self.X.shape[1]}, {labelled(self).sum()} labelled)"
+        )
+
+
+def _as_matrix(name: str, values: Any) -> Any:
+    try:
+        matrix: Any = sparse.csr_array(values) if sparse.issparse(values) else np.asarray(values)
+        if matrix.dtype == object:
+            matrix = matrix.astype(float)
+    except (TypeError, ValueError) as error:
+        raise ShiftlensError(f"The features of {name} are not a table of numbers: {error}") from error
+    if matrix.dtype.kind not in "biuf":
+        raise ShiftlensError(f"The features of {name} must be real numbers, not {matrix.dtype}.")
+    if matrix.ndim != 2 or 0 in matrix.shape:
+        raise ShiftlensError(
+            f"The features of {name} must have at least one row and one column, not the shape {matrix.shape}."
+        )
+    return matrix
+
+
+def labelled(domain: Domain) -> np.ndarray:
+    """True for each row that has a label."""
+    return np.zeros(domain.X.shape[0], bool) if domain.y is None else is_labelled(domain.y)
+
+
+def row_numbers(domain: Domain) -> np.ndarray:
+    """What users call each row: its place from 1, counting the rows that reading dropped."""
+    rows = domain.X.shape[0]
+    kept = domain._numbers  # a caller's dataclasses.replace may have changed the rows under it
+    return kept if kept is not None and len(kept) == rows else np.arange(1, rows + 1)
+
+
+def take_rows(domain: Domain, rows: np.ndarray) -> Domain:
+    """The domain cut down to the row indices ``rows``. Taking every row in order copies nothing."""
+    if np.array_equal(rows, np.arange(domain.X.shape[0])):
+        return domain
+    return replace(
+        domain,
+        X=domain.X[rows],
+        y=None if domain.y is None else domain.y[rows],
+        row_names=None if domain.row_names is None else [domain.row_names[row] for row in rows],
+        _numbers=None if domain._numbers is None else row_numbers(domain)[rows],
+    )
+
+
+def floats(domain: Domain) -> np.ndarray:
+    """Dense, finite features to compute with. This may be ``domain.X`` itself, so never write to it."""
+    rows, width = domain.X.shape
+    compact = rows * width > _ALWAYS_DOUBLE and domain.X.dtype.itemsize <= 4
+    X = domain.X.astype(np.float32 if compact else np.float64, copy=False)
+    X = X.toarray() if sparse.issparse(X) else X
+    # Any NaN or infinity survives a sum, which needs no second array of X's size.
+    with np.errstate(all="ignore"):
+        sums = X @ np.ones(width, X.dtype)
+    for row in np.flatnonzero(~np.isfinite(sums))[:1]:
+        column = int(np.argmax(np.abs(X[row])))
+        raise ShiftlensError(
+            f"{domain.name} has a missing or infinite value in row {row + 1}, column {column + 1}."
+        )
+    return X
+
+
+def as_domain(value: Any, name: str) -> Domain:
+    return value if isinstance(value, Domain) else Domain(name, value)
+
+
+def as_sources(values: Any) -> list[Domain]:
+    """A list of domains from one or several domains or matrices."""
+    several = list(values) if isinstance(values, list | tuple) else [values]
+    if not several:
+        raise ShiftlensError("At least one source domain is needed.")
+    return [as_domain(value, f"source {index + 1}") for index, value in enumerate(several)]
+
+
+def check_widths(domains: Iterable[Domain]) -> None:
+    widths = [(domain.name, domain.X.shape[1]) for domain in domains]
+    if len({width for _, width in widths}) > 1:
+        listed = ", ".join(f"{name} has {width}" for name, width in widths)
+        raise ShiftlensError(f"The domains differ in their number of features: {listed}.")

@@ -1,0 +1,61 @@
+"""Where Shiftlens keeps its own files, and how it writes any file."""
+
+import os
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal
+
+import platformdirs
+
+from .errors import ShiftlensError
+
+
+def user_folder(kind: Literal["cache", "state"]) -> Path:
+    """The user's folder for downloads and finished trials, or for the layout and recovery files."""
+    home = os.environ.get("SHIFTLENS_HOME")
+    usual = platformdirs.user_cache_path if kind == "cache" else platformdirs.user_state_path
+    folder = Path(home, kind) if home else usual("shiftlens")
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch path with the same suffix. It takes ``path``'s place only once it is written in full."""
+    final = path.resolve()
+    scratch = final.with_name(f".{uuid.uuid4().hex}{path.suffix}")
+    try:
+        yield scratch
+        with scratch.open("rb+") as written:
+            os.fsync(written.fileno())
+        scratch.replace(final)
+    except OSError as error:
+        raise ShiftlensError(f"Cannot write {path}: {error.strerror or error}.") from error
+    finally:
+        if scratch.exists():
+            scratch.unlink()
+
+
+def refuse_overwriting(inputs: Iterable[Path], outputs: Iterable[Path | None]) -> None:
+    read = {path.resolve() for path in inputs}
+    for path in outputs:
+        if path is not None and path.resolve() in read:
+            raise ShiftlensError(f"{path} is an input of this run. Write to another file.")
+
+
+def check_figure_name(path: Path | None) -> None:
+    if path is not None and path.suffix.lower() not in (".pdf", ".svg", ".png"):
+        raise ShiftlensError(f"A figure's name must end in .pdf, .svg or .png, and {path.name} does not.")
+
+
+def spreadsheet_text(text: str) -> str:
+    """``text`` for a CSV cell, with an apostrophe in front where a spreadsheet would run it as a formula."""
+    if not text.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r")):
+        return text
+    try:
+        float(text)
+    except ValueError:
+        return f"'{text}"
+    return text

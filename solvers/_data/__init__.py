@@ -1,1 +1,0 @@
-"""Reading, making and preprocessing domains."""

@@ -1,1 +1,0 @@
-"""The one pipeline behind the window, the command line and the benchmark."""

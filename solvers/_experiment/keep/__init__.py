@@ -1,1 +1,0 @@
-"""What users keep: projects, exported data, fitted models and scripts."""

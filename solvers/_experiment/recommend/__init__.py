@@ -1,1 +1,0 @@
-"""Choosing predictions for a target without its labels."""

@@ -1,1 +1,0 @@
-"""A run as pictures: what the window shows and figures hold, computed without Qt."""

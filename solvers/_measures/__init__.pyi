@@ -1,0 +1,25 @@
+from .embedding import tsne as tsne
+from .feature_shift import FeatureShift as FeatureShift, most_shifted as most_shifted
+from .projection import (
+    PROJECTIONS as PROJECTIONS,
+    Projection as Projection,
+    facing as facing,
+    project as project,
+)
+from .rod import RodMatrix as RodMatrix, rank_of_domain as rank_of_domain, rod_matrix as rod_matrix
+from .sdm import (
+    LARGEST_AUTOMATIC as LARGEST_AUTOMATIC,
+    THRESHOLD as THRESHOLD,
+    automatic_dimension as automatic_dimension,
+    disagreement as disagreement,
+    sdm_chart as sdm_chart,
+    subspace as subspace,
+)
+from .shift import (
+    FEWEST_ROWS as FEWEST_ROWS,
+    MOST_ROWS as MOST_ROWS,
+    Shift as Shift,
+    measure_shift as measure_shift,
+    median_kernel as median_kernel,
+    sample_rows as sample_rows,
+)

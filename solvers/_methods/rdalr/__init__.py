@@ -1,0 +1,1 @@
+"""RDALR and NDAR, with their ALM loop and its steps."""

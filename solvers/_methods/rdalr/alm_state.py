@@ -1,0 +1,156 @@
+"""RDALR's variables and their updates, in reduced coordinates with samples as rows.
+
+F stands in for Z under its nuclear norm, and J for the joined W_i S_i. Multipliers are held divided by
+their penalty, so V here is the paper's V / mu.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..._core import row_blocks
+from ..._numerics import gram, row_norms
+from .polar import FEW_FEATURES, polar_factor, polar_step
+from .reduction import ReducedSource
+from .shrinkage import SingularValueShrinker, shrink_rows
+
+_PAPER_MU = 1e-7
+_LARGEST_MU = 1e10
+_SETTLED = 2e-3  # radians in one iteration
+_CACHED_VALUES = 1 << 15  # a block's dozen temporaries then stay in the processor's cache
+
+
+@dataclass(frozen=True)
+class Options:
+    alphas: Sequence[float]
+    """One for each source."""
+    beta: float
+    mu: float
+    """The first penalty, times the source's largest squared singular value."""
+    rho: float = 1.2
+    tol: float = 1e-4
+    max_iter: int = 200
+    paper_start: bool = False
+    least_squares_w: bool = False
+    squared_misfit: bool = False
+    """Charge ``alpha/2 |E|_F^2`` in place of ``alpha |E|_2,1``."""
+
+
+def _zeros(rows: int, width: int, dtype: np.dtype) -> np.ndarray:
+    return np.zeros((rows, width), dtype, "F" if width <= 8 else "C")  # NumPy is slow along a short axis
+
+
+def _largest(X: np.ndarray) -> float:
+    return float(np.abs(X).max())
+
+
+class SourceState:
+    """One source's variables. W is held as ``turned_axes``, the image of the source's singular vectors.
+
+    Single precision means that the tolerance is loose, so there the two decompositions are warm-started.
+    """
+
+    def __init__(self, source: ReducedSource, sigma: np.ndarray, alpha: float, options: Options) -> None:
+        self._source, self._alpha, self._options = source, alpha, options
+        rows, width, dtype = len(source.scores), len(source.axes), source.scores.dtype
+        self._sigma, self._damping = sigma.astype(dtype), (1 / (1 + sigma**2)).astype(dtype)
+        self._exact = dtype == np.float64 or options.paper_start or options.least_squares_w
+        self._shrink = SingularValueShrinker(exact=self._exact)
+        self._blocks = list(row_blocks(rows, width, _CACHED_VALUES))
+        self.WS, self.E, self._V, self._goal = (_zeros(rows, width, dtype) for _ in range(4))
+        self.Z, self._F, self._Y, self._z_plus_y = (_zeros(rows, len(sigma), dtype) for _ in range(4))
+        self.turned_axes = source.axes
+        np.matmul(source.scores, source.axes.T, out=self.WS)
+        self.mu = _PAPER_MU
+        if not options.paper_start:
+            self.mu = options.mu / float(source.singular_values[0]) ** 2
+            np.multiply(self.WS[:, : len(sigma)], self._sigma * self._damping, out=self.Z)
+            self._z_plus_y[:], self.E[:], self._goal[:] = self.Z, self.WS, self.WS
+            self.E[:, : len(sigma)] -= self.Z * self._sigma
+        self.z_values, self.e_norms = np.zeros(0), np.zeros(rows, dtype)
+        self.fit_residual = self.split_residual = np.inf
+        self._turn, self.turning = np.zeros_like(source.axes[:FEW_FEATURES]), False
+
+    def update_f(self) -> None:
+        self.z_values = self._shrink(self._z_plus_y, 1 / self.mu, out=self._F)
+
+    def update_w(self, pull: np.ndarray | None, nu: float) -> None:
+        """Turn the source toward ``TZ + E - V``, and toward ``pull``, its part of ``J - U``."""
+        if pull is not None:
+            self._goal += (nu / self.mu) * pull
+        product, before = self._goal.T @ self._source.scores, self.turned_axes
+        if self._options.least_squares_w:
+            product /= self._source.singular_values**2
+        stepped = None if self._exact or len(before) <= FEW_FEATURES else polar_step(product, before)
+        self.turned_axes = polar_factor(product, before) if stepped is None else stepped
+        if len(before) <= FEW_FEATURES:
+            last, self._turn = self._turn, self.turned_axes - before
+            self.turning = _largest(self._turn) > _SETTLED and np.vdot(last, self._turn) >= 0
+        np.matmul(self._source.scores, self.turned_axes.T, out=self.WS)
+
+    def update_rest(self, rho: float) -> None:
+        """Z, E, the multipliers and mu. Each row's update is its own, so they go a block at a time."""
+        growth = min(rho, _LARGEST_MU / self.mu)
+        residuals = [self._update_block(rows, 1 / growth) for rows in self._blocks]
+        self.fit_residual, self.split_residual = map(max, zip(*residuals, strict=True))
+        self.mu *= growth
+
+    def _update_block(self, rows: slice, decay: float) -> tuple[float, float]:
+        span = np.s_[:, : len(self._sigma)]
+        WS, E, V, Z, F, Y = (X[rows] for X in (self.WS, self.E, self._V, self.Z, self._F, self._Y))
+        misfit = WS + V
+        np.subtract(misfit[span], E[span], out=Z)
+        Z *= self._sigma
+        Z += F
+        Z -= Y
+        Z *= self._damping
+        misfit[span] -= Z * self._sigma
+        if self._options.squared_misfit:
+            np.multiply(misfit, self.mu / (self.mu + self._alpha), out=E)
+            self.e_norms[rows] = row_norms(E)
+        else:
+            E[:], self.e_norms[rows] = shrink_rows(misfit, self._alpha / self.mu)
+        misfit -= E
+        residual, gap = misfit - V, Z - F
+        np.multiply(misfit, decay, out=V)
+        Y += gap
+        Y *= decay
+        np.add(Z, Y, out=self._z_plus_y[rows])
+        np.subtract(WS, residual + V, out=self._goal[rows])  # TZ + E - V
+        return _largest(residual), _largest(gap)
+
+    def misfit_cost(self) -> float:
+        norms = self.e_norms.astype(float, copy=False)
+        return self._alpha * float(norms @ norms / 2 if self._options.squared_misfit else norms.sum())
+
+
+class JointState:
+    """The beta term. Shrinking each source alone would make it a constant, as W keeps singular values."""
+
+    def __init__(self, states: Sequence[SourceState], options: Options) -> None:
+        self._states, self._beta = states, options.beta
+        ends = np.cumsum([0, *(len(state.WS) for state in states)]).tolist()
+        self._parts = list(map(slice, ends, ends[1:]))
+        first = states[0].WS
+        self._joined, self._J, self._U = (_zeros(ends[-1], first.shape[1], first.dtype) for _ in range(3))
+        self._shrink = SingularValueShrinker(exact=first.dtype == np.float64)
+        self.nu, self.cost, self.residual = _PAPER_MU, 0.0, np.inf
+        if not options.paper_start:
+            self._J[:] = self._join()
+            self.nu = options.mu / float(np.linalg.eigh(gram(self._J))[0][-1])
+
+    def pull(self, index: int) -> np.ndarray:
+        return self._J[self._parts[index]] - self._U[self._parts[index]]
+
+    def update(self, rho: float) -> None:
+        joined, growth = self._join(), min(rho, _LARGEST_MU / self.nu)
+        values = self._shrink(joined + self._U, self._beta / self.nu, out=self._J)
+        joined -= self._J
+        self.cost, self.residual = self._beta * float(values.sum()), _largest(joined)
+        self._U += joined
+        self._U /= growth
+        self.nu *= growth
+
+    def _join(self) -> np.ndarray:
+        return np.concatenate([state.WS for state in self._states], out=self._joined)

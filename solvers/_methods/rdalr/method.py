@@ -1,0 +1,199 @@
+"""Robust domain adaptation with low-rank reconstruction (Jhuo, Liu, Lee and Chang, CVPR 2012)."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+import numpy as np
+
+from ..._core import UNLABELLED, Progress, Update
+from ..._numerics import Affine, gram, row_norms
+from ..base import Adaptation, Method, Problem
+from ..diagnostics import Coupling, Diagnostic, OutlierScores, convergence_pages
+from ..parameters import AUTO
+from . import alm
+from .aids import SourceMap, class_mean_turn, finished_rows
+from .parameters import PARAMETERS
+from .polar import FEW_FEATURES
+from .reduction import ReducedSource, Reduction, reduce_to_span
+from .rotation import Rotation
+
+_COLLAPSED_SHARE = 0.1
+_MU, _FEW_FEATURES_MU = 30.0, 22.0
+"""In a plane, W is often thrown past the target at 15, and can stop short of it at 30."""
+
+
+class RDALR(Method):
+    """Turn each source until the target's rows rebuild it with low rank, and set aside what does not fit.
+
+    Adapted source rows are ``W S - E``, and target rows stay as they are. No labels are needed. Unseen
+    source rows have no E, so ``transform`` gives them ``W x``.
+
+    To train on the result together with labelled target rows, use ``start="class-means"`` and
+    ``output="blended"``.
+
+    Fitted attributes, one entry a source: ``outlier_scores_`` (the length of each row's E),
+    ``outlier_thresholds_``, ``alpha_`` and ``norm_retained_``. Also ``beta_``, ``n_iter_``,
+    ``stop_reason_`` ("converged" or "max_iter") and ``history_`` (a record of each iteration).
+    """
+
+    _parameters = PARAMETERS
+
+    def __init__(
+        self,
+        alpha: float | Literal["auto"] = "auto",
+        beta: float | Literal["auto"] = "auto",
+        *,
+        alpha_unit: Literal["absolute", "collapse"] = "absolute",
+        dictionary: Literal["all", "labelled"] = "all",
+        start: Literal["identity", "class-means", "paper"] = "identity",
+        output: Literal["plain", "rescaled", "blended"] = "plain",
+        w_step: Literal["procrustes", "paper"] = "procrustes",
+        mu: float | Literal["auto"] = "auto",
+        rho: float = 1.2,
+        tol: float = 1e-4,
+        max_iter: int = 200,
+    ) -> None:
+        self.alpha = alpha
+        self.beta = beta
+        self.alpha_unit = alpha_unit
+        self.dictionary = dictionary
+        self.start = start
+        self.output = output
+        self.w_step = w_step
+        self.mu = mu
+        self.rho = rho
+        self.tol = tol
+        self.max_iter = max_iter
+
+    def _needs_target_labels(self) -> bool:
+        return self.dictionary == "labelled" or self.start == "class-means"
+
+    def _fit(self, problem: Problem, progress: Progress) -> Adaptation:
+        target = problem.labelled_target()[0] if self.dictionary == "labelled" else problem.target
+        values = sum(S.size for S in problem.sources)
+        dtype = np.float32 if self.tol >= 1e-5 and values > 50_000 else np.float64
+        starts = self._starts(problem)
+        sources = [
+            S if start is None else start(S).astype(S.dtype)
+            for S, start in zip(problem.sources, starts, strict=True)
+        ]
+        reduction = reduce_to_span(sources, target, dtype, progress)
+        progress(Update("Choosing alpha"))
+        options = self._options(reduction)
+        progress(Update("Starting the solver"))
+        states, self.history_, self.stop_reason_ = alm.solve(reduction, options, progress)
+
+        self.n_iter_ = len(self.history_)
+        self.outlier_scores_ = [reduction.scale * state.e_norms.astype(float) for state in states]
+        self.outlier_thresholds_ = [alm.outlier_threshold(s, reduction.scale) for s in self.outlier_scores_]
+        kept = [state.WS - state.E for state in states]
+        self.norm_retained_ = [
+            float(np.linalg.norm(rows) / np.linalg.norm(state.WS))
+            for rows, state in zip(kept, states, strict=True)
+        ]
+        self._report_trouble(problem)
+
+        rank = len(reduction.target_values)
+        self._z = [(state.Z, state.z_values) for state in states]
+        self._to_target_weights = reduction.basis[:, :rank] / (reduction.scale * reduction.target_values)
+        turns = [
+            Rotation(reduction.basis @ source.axes, reduction.basis @ state.turned_axes)
+            for source, state in zip(reduction.sources, states, strict=True)
+        ]
+        length = None if self.output == "plain" else reduction.scale
+        maps = [SourceMap(start, turn, length) for start, turn in zip(starts, turns, strict=True)]
+        adapted = [
+            reduction.restore(finished_rows(state.WS, rows, self.output)).astype(target.dtype, copy=False)
+            for state, rows in zip(states, kept, strict=True)
+        ]
+        return Adaptation(maps, Affine(), adapted)
+
+    def _starts(self, problem: Problem) -> list[Rotation | None]:
+        """The turn that each source gets before the solver, which always starts from the identity."""
+        if self.start != "class-means":
+            return [None] * len(problem.sources)
+        starts = [
+            class_mean_turn(S, codes, *problem.labelled_target())
+            for S, codes in zip(problem.sources, problem.source_codes, strict=True)
+        ]
+        for name, start in zip(problem.source_names, starts, strict=True):
+            if start is None:
+                self._notes.append(
+                    f"{name} shares no class mean with the target, so W starts at the identity."
+                )
+        return starts
+
+    def _affinity_rows(self, source: ReducedSource, rank: int) -> np.ndarray:
+        """The misfit term's gradient where all of S is misfit, within the target's span: S's unit rows."""
+        norms = row_norms(source.scores)
+        rows = source.scores @ source.axes[:rank].T
+        rows *= np.divide(1, norms, out=np.zeros_like(norms), where=norms > 1e-6 * norms.max())[:, None]
+        return rows
+
+    def _options(self, reduction: Reduction) -> alm.Options:
+        sigma = reduction.target_values
+        spectra = [_affinity_spectrum(self._affinity_rows(S, len(sigma)), sigma) for S in reduction.sources]
+        self._collapse_alphas = [1 / float(spectrum[0]) for spectrum in spectra]
+        if self.alpha == AUTO:
+            self.alpha_ = [1 / float(max(spectrum[14], spectrum[0] / 10)) for spectrum in spectra]
+        elif self.alpha_unit == "collapse":
+            self.alpha_ = [float(self.alpha) * collapse for collapse in self._collapse_alphas]
+        else:
+            self.alpha_ = [float(self.alpha)] * len(spectra)
+        self.beta_ = 1 / float(reduction.target_values[0]) if self.beta == AUTO else float(self.beta)
+        usual = _FEW_FEATURES_MU if len(reduction.basis) <= FEW_FEATURES else _MU
+        self._mu = usual if self.mu == AUTO else float(self.mu)
+        return alm.Options(
+            self.alpha_,
+            self.beta_,
+            self._mu,
+            float(self.rho),
+            float(self.tol),
+            int(self.max_iter),
+            paper_start=self.start == "paper",
+            least_squares_w=self.w_step == "paper",
+        )
+
+    def _report_trouble(self, problem: Problem) -> None:
+        if self.stop_reason_ is alm.StopReason.MAX_ITER:
+            worst = max(self.history_[-1].residuals.values())
+            self._warn(f"The solver stopped after {self.n_iter_} iterations with a residual of {worst:.1e}.")
+        for name, alpha, collapse, retained in zip(
+            problem.source_names, self.alpha_, self._collapse_alphas, self.norm_retained_, strict=True
+        ):
+            if alpha <= collapse or retained < _COLLAPSED_SHARE:
+                self._warn(
+                    f"The solution has collapsed: {name} keeps {retained:.0%} of its norm. Raise alpha, "
+                    f"now {alpha:.3g}, well above its collapse value of {collapse:.3g}."
+                )
+
+    def _explain(self, problem: Problem, progress: Progress) -> Iterable[Diagnostic]:
+        yield from convergence_pages(self.history_)
+        yield OutlierScores(self.outlier_scores_, self.outlier_thresholds_)
+        weights = problem.target @ self._to_target_weights.astype(problem.target.dtype)
+        if self.dictionary == "labelled":
+            weights[problem.target_codes == UNLABELLED] = 0
+        yield Coupling([Z for Z, _ in self._z], weights, [values for _, values in self._z])
+
+    def _summary(self) -> str:
+        ending = "converged in" if self.stop_reason_ is alm.StopReason.CONVERGED else "not converged after"
+        return f"{ending} {self.n_iter_} iterations"
+
+    def _chosen(self) -> dict[str, Any]:
+        unit = self._collapse_alphas[0] if self.alpha_unit == "collapse" else 1.0
+        return {"alpha": self.alpha_[0] / unit, "beta": self.beta_, "mu": self._mu}
+
+    def _memory(self, source_rows: int, target_rows: int, width: int) -> int:
+        span = min(width, source_rows + target_rows)
+        return 4 * 16 * source_rows * span + 8 * (6 * span**2 + 3 * width * span + source_rows * width)
+
+
+def _affinity_spectrum(rows: np.ndarray, target_values: np.ndarray) -> np.ndarray:
+    """At least 15 singular values of ``T' S^``, with S^ given as ``rows``, which are overwritten.
+
+    For alpha up to one over the first, ``Z = 0, E = WS`` is optimal at ``W = I``.
+    """
+    rows *= target_values
+    squares = np.linalg.eigh(gram(rows if rows.shape[0] > rows.shape[1] else rows.T))[0][::-1]
+    # A source at right angles to the whole target has no affinity at all.
+    return np.sqrt(np.maximum(np.pad(squares, (0, 15)), 1e-12))

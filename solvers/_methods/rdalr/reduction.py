@@ -1,0 +1,70 @@
+"""RDALR's data in the few coordinates where its iterations are cheap."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..._core import Progress, ShiftlensError, Update
+from ..._numerics import row_norms, row_span
+
+
+@dataclass(frozen=True, eq=False)
+class ReducedSource:
+    """The samples are ``scores @ axes.T``, in reduced coordinates; ``axes`` are their singular vectors."""
+
+    scores: np.ndarray
+    axes: np.ndarray
+    singular_values: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Reduction:
+    """Samples divided by ``scale``, in the orthonormal ``basis`` of their joint span.
+
+    The basis starts with the target's singular vectors. Z is held in the target's singular basis too, so
+    ``T Z`` only scales Z's columns by ``target_values``, and no source-by-target array exists.
+    """
+
+    scale: float
+    basis: np.ndarray
+    target_values: np.ndarray
+    sources: tuple[ReducedSource, ...]
+
+    def restore(self, rows: np.ndarray) -> np.ndarray:
+        """Reduced rows in the original features and units."""
+        return rows @ (self.scale * self.basis.T).astype(rows.dtype)
+
+
+def reduce_to_span(
+    sources: Sequence[np.ndarray], target: np.ndarray, dtype: type, progress: Progress
+) -> Reduction:
+    def step(done: int) -> None:
+        progress(Update("Reducing coordinates", done, 2 + len(sources)))
+
+    step(0)
+    scale = float(np.sqrt(np.mean(row_norms(target).astype(float) ** 2)))
+    if not 0 < scale < np.inf or not all(np.isfinite(row_norms(S)).all() for S in sources):
+        raise ShiftlensError(
+            "The features are too large to square. Rescale them."
+            if scale
+            else "Every row of the target is zero, so there is nothing to rebuild the sources from."
+        )
+    basis, target_values = row_span(target)
+    step(1)
+    if basis.shape[1] < basis.shape[0]:
+        rest = np.concatenate(sources, dtype=np.float64)
+        longest = float(row_norms(rest).max())
+        rest -= rest @ basis @ basis.T
+        basis = np.hstack([basis, row_span(rest, longest)[0][:, : basis.shape[0] - basis.shape[1]]])
+        del rest
+    reduced = []
+    for index, S in enumerate(sources):
+        step(2 + index)
+        inside = S @ (basis / scale).astype(S.dtype)
+        axes, values = row_span(inside)
+        if not len(values):
+            raise ShiftlensError(f"Every row of source {index + 1} is zero, so there is nothing to adapt.")
+        scores = (inside @ axes.astype(S.dtype)).astype(dtype, copy=False)
+        reduced.append(ReducedSource(scores, axes.astype(dtype), values))
+    return Reduction(scale, basis, target_values / scale, tuple(reduced))

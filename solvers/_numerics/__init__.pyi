@@ -1,0 +1,15 @@
+from .affine import Affine as Affine
+from .damping import Damping as Damping
+from .geodesic import Geodesic as Geodesic
+from .inverse import ridge_factor as ridge_factor, ridge_inverse as ridge_inverse
+from .logdet import (
+    Constraints as Constraints,
+    learn_metric as learn_metric,
+    squared_distances as squared_distances,
+)
+from .pca import Principal as Principal, principal as principal, total_variance as total_variance
+from .perturbation import perturbation_weights as perturbation_weights
+from .pls import pls_basis as pls_basis
+from .reuse import reused as reused, reusing as reusing
+from .span import gram as gram, row_norms as row_norms, row_span as row_span
+from .spread import content_order as content_order, shuffled_rows as shuffled_rows, spread_rows as spread_rows

@@ -1,0 +1,107 @@
+"""Giving several domains the same columns, and the same spelling of each class."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+from scipy import sparse
+
+from .._core import Domain, ShiftlensError, check_widths, folded, listed, respell, spellings
+
+
+def align(domains: Sequence[Domain]) -> tuple[list[Domain], list[str]]:
+    """The domains with matching columns, and notes on what changed. An unchanged domain is not copied."""
+    notes: list[str] = []
+    aligned = list(domains)
+    named = [index for index, domain in enumerate(aligned) if domain.feature_names is not None]
+    if len({tuple(_names(aligned[index])) for index in named}) > 1:
+        group = [aligned[index] for index in named]
+        matched = _pad(group, notes) if all(map(_is_indexed, group)) else _match(group, notes)
+        for index, domain in zip(named, matched, strict=True):
+            aligned[index] = domain
+    widths = {domain.X.shape[1] for domain in aligned}
+    try:
+        check_widths(aligned)
+    except ShiftlensError as error:
+        if max(widths) - min(widths) > 1:
+            raise
+        raise ShiftlensError(f"{error} Check whether a label or id column was read as a feature.") from None
+    return _respelled(aligned, notes), notes
+
+
+def _names(domain: Domain) -> Sequence[str]:
+    return () if domain.feature_names is None else domain.feature_names
+
+
+def _is_indexed(domain: Domain) -> bool:
+    """Whether columns are a run of indices into a sparse vocabulary, where a column left out is all zero."""
+    names = _names(domain)
+    last = {"0": len(names) - 1, "1": len(names)}.get(names[0])
+    return sparse.issparse(domain.X) and names[-1] == str(last)
+
+
+def _pad(domains: list[Domain], notes: list[str]) -> list[Domain]:
+    first = min(int(_names(domain)[0]) for domain in domains)
+    last = max(int(_names(domain)[-1]) for domain in domains)
+    names = tuple(map(str, range(first, last + 1)))
+    padded = []
+    for domain in domains:
+        X = domain.X
+        if X.shape[1] != len(names):
+            notes.append(f"{domain.name} never uses {len(names) - X.shape[1]:,} of the features; they are 0.")
+            shift = int(_names(domain)[0]) - first
+            wide = sparse.csr_array((X.data, X.indices + shift, X.indptr), shape=(X.shape[0], len(names)))
+            domain = replace(domain, X=wide, feature_names=names)
+        padded.append(domain)
+    return padded
+
+
+def _keys(domains: list[Domain]) -> list[list[tuple[str, int]]]:
+    """Each column's name, and how many before it share that name."""
+    # Where one file has both "a" and "A", case means something.
+    exact = any(len(set(map(folded, _names(d)))) < len(set(_names(d))) for d in domains)
+    keys = []
+    for domain in domains:
+        seen = defaultdict(count)
+        names = [name if exact else folded(name) for name in _names(domain)]
+        keys.append([(name, next(seen[name])) for name in names])
+    return keys
+
+
+def _match(domains: list[Domain], notes: list[str]) -> list[Domain]:
+    keys = _keys(domains)
+    everywhere = set(keys[0]).intersection(*keys[1:])
+    if not everywhere:
+        if len(set(map(len, keys))) > 1:
+            has = "; ".join(f"{domain.name} has {listed(_names(domain), 3)}" for domain in domains)
+            raise ShiftlensError(f"The domains differ in their number of features and share no name: {has}.")
+        notes.append("The domains share no column name, so their columns are matched by position.")
+        return domains
+    shared = [key for key in keys[0] if key in everywhere]
+    matched = []
+    for domain, own in zip(domains, keys, strict=True):
+        if own != shared:
+            position = {key: index for index, key in enumerate(own)}
+            columns = np.array([position[key] for key in shared])
+            names = _names(domain)
+            extra = [name for name, key in zip(names, own, strict=True) if key not in everywhere]
+            if extra:
+                notes.append(f"Left out of {domain.name}, as not every domain has them: {listed(extra)}.")
+            if (np.diff(columns) < 0).any():
+                notes.append(f"The columns of {domain.name} were put in the order of {domains[0].name}.")
+            domain = replace(domain, X=domain.X[:, columns], feature_names=[names[at] for at in columns])
+        matched.append(domain)
+    return matched
+
+
+def _respelled(domains: list[Domain], notes: list[str]) -> list[Domain]:
+    changes = spellings([domain.y for domain in domains if domain.y is not None])
+    if not changes:
+        return domains
+    notes.append(f"Classes matched across domains: {listed(f'{a!r} is {b!r}' for a, b in changes.items())}.")
+    labels = [None if domain.y is None else respell(domain.y, changes) for domain in domains]
+    return [
+        domain if y is domain.y else replace(domain, y=y) for domain, y in zip(domains, labels, strict=True)
+    ]

@@ -1,0 +1,156 @@
+"""From an experiment to what a fit may see. Test labels stop here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .._core import (
+    UNLABELLED,
+    Classes,
+    Domain,
+    Progress,
+    ShiftlensError,
+    check_widths,
+    floats,
+    listed,
+    take_rows,
+)
+from .._methods import Method, Problem
+from .._numerics import Affine, principal, reused
+from .alignment import align
+from .memory import check_memory
+from .preprocess import RECIPES, Scaling, choose_recipe, fit_pooled_scaling, fit_scaling
+from .settings import Experiment
+from .splits import per_class, rows_in_play
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """Lists hold an entry for each source and then the target's, for the rows that are in ``problem``."""
+
+    experiment: Experiment
+    problem: Problem
+    rows: Sequence[np.ndarray]
+    """Indices into the domains as given, rising."""
+    classes: Classes
+    truth: Sequence[np.ndarray]
+    """Every known class code, for scoring and display only."""
+    tested: np.ndarray
+    """True for each target row that is scored."""
+    recipe: str
+    target_scaling: Scaling
+    reduction: Affine
+    feature_names: Sequence[str] | None
+    notes: tuple[str, ...]
+
+
+def preprocessed(domain: Domain, recipe: str, progress: Progress) -> tuple[np.ndarray, Scaling]:
+    def compute() -> tuple[np.ndarray, Scaling]:
+        X = floats(domain)
+        scaling = fit_scaling(X, recipe, progress)
+        return scaling(X, progress), scaling
+
+    return reused(("preprocessed", recipe), [domain.X], compute)
+
+
+def preprocessed_together(
+    domains: Sequence[Domain], recipe: str, progress: Progress
+) -> list[tuple[np.ndarray, Scaling]]:
+    """``domains`` ends with the target, which a shared recipe is not fitted on."""
+    if recipe not in RECIPES or not RECIPES[recipe].shared:
+        return [preprocessed(domain, recipe, progress) for domain in domains]
+
+    def compute() -> list[tuple[np.ndarray, Scaling]]:
+        data = [floats(domain) for domain in domains]
+        scaling = fit_pooled_scaling(data[:-1], recipe, progress)
+        return [(scaling(X, progress), scaling) for X in data]
+
+    return reused(("preprocessed together", recipe), [domain.X for domain in domains], compute)
+
+
+def prepare(experiment: Experiment, method: Method, progress: Progress) -> Prepared:
+    settings = experiment.settings
+    if not experiment.sources:
+        raise ShiftlensError("At least one source domain is needed.")
+    domains, notes = reused("aligned", experiment.domains, lambda: align(experiment.domains))
+    check_widths(domains)
+    rows = _rows_in_play(experiment)
+    check_memory(method, [len(kept) for kept in rows], domains[0].X.shape[1], settings.pca)
+    domains = [take_rows(domain, kept) for domain, kept in zip(domains, rows, strict=True)]
+
+    recipe = choose_recipe(domains) if settings.preprocess == "auto" else settings.preprocess
+    scaled = preprocessed_together(domains, recipe, progress)
+    data, reduction = [X for X, _ in scaled], Affine()
+    if 0 < settings.pca < data[0].shape[1]:
+        reduction = Affine(principal(data, settings.pca, progress).basis)
+        data = [reduction(X) for X in data]
+
+    classes = Classes.of([domain.y for domain in domains], [domain.class_names for domain in domains])
+    truth = [classes.encode(domain.y, len(X)) for domain, X in zip(domains, data, strict=True)]
+    training, tested = _training_and_test_rows(experiment, rows, truth)
+    visible = [np.where(mask, codes, UNLABELLED) for mask, codes in zip(training, truth, strict=True)]
+    notes = (*notes, *_missing_classes(classes, truth, experiment.target.name))
+    if settings.pca and reduction.matrix is None:
+        notes = (*notes, f"PCA to {settings.pca} is skipped, as there are {data[0].shape[1]} features.")
+    if (settings.source_per_class or experiment.split) and not method._uses_unsampled_rows:
+        for index, mask in enumerate(training[:-1]):
+            if mask.any() and not mask.all():
+                for values in (data, visible, truth, rows):
+                    values[index] = values[index][mask]
+
+    names = [domain.name for domain in domains]
+    problem = Problem(data[:-1], visible[:-1], data[-1], visible[-1], names[:-1], names[-1])
+    features = domains[-1].feature_names
+    return Prepared(
+        experiment, problem, rows, classes, truth, tested, recipe, scaled[-1][1], reduction, features, notes
+    )
+
+
+def _rows_in_play(experiment: Experiment) -> list[np.ndarray]:
+    settings, domains = experiment.settings, experiment.domains
+    rng = np.random.default_rng([settings.seed, 0])
+    excluded = experiment.excluded or [frozenset[int]()] * len(domains)
+    rows = []
+    for domain, left_out in zip(domains, excluded, strict=True):
+        rows.append(rows_in_play(domain.X.shape[0], left_out, settings.max_rows, rng))
+        if not len(rows[-1]):
+            raise ShiftlensError(f"Every row of {domain.name} is excluded.")
+    return rows
+
+
+def _training_and_test_rows(
+    experiment: Experiment, rows: Sequence[np.ndarray], truth: Sequence[np.ndarray]
+) -> tuple[list[np.ndarray], np.ndarray]:
+    """A mask of the training rows of each domain, and one of the target's test rows."""
+    settings, split = experiment.settings, experiment.split
+    training = [codes != UNLABELLED for codes in truth]
+    tested = training[-1].copy()
+    if split is not None:
+        for mask, kept, chosen in zip(training, rows, [*split.source_train, split.target_train], strict=True):
+            mask &= np.isin(kept, chosen)
+        if split.target_test is not None:
+            tested &= np.isin(rows[-1], split.target_test)
+    else:
+        rng = np.random.default_rng([settings.seed, 1])
+        counts = [settings.source_per_class or "all"] * len(experiment.sources) + [settings.target_per_class]
+        for mask, codes, count in zip(training, truth, counts, strict=True):
+            if count != "all":
+                mask &= np.isin(np.arange(len(codes)), per_class(codes, int(count), rng))
+    return training, tested & ~training[-1]
+
+
+def _missing_classes(classes: Classes, truth: Sequence[np.ndarray], target_name: str) -> list[str]:
+    in_sources = set(np.unique(np.concatenate(truth[:-1])).tolist()) - {UNLABELLED}
+    in_target = set(np.unique(truth[-1]).tolist()) - {UNLABELLED}
+    if not in_sources or not in_target:
+        return []
+    notes = []
+    for codes, sentence in (
+        (in_target - in_sources, f"Classes of {target_name} that no source has"),
+        (in_sources - in_target, f"Source classes missing from the labels of {target_name}"),
+    ):
+        names = [classes.names[code] for code in sorted(codes)]
+        if names:
+            notes.append(f"{sentence}: {listed(names, 8)}.")
+    return notes

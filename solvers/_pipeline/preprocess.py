@@ -1,0 +1,122 @@
+"""Preprocessing, fitted on each domain alone or once on the sources."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import sparse
+
+from .._classifiers import unit_rows
+from .._core import Domain, Progress, ShiftlensError, Update, row_blocks, silent
+
+
+@dataclass(frozen=True)
+class Recipe:
+    title: str
+    rows: str = ""
+    """A key of ROW_STEPS."""
+    z_score: bool = False
+    shared: bool = False
+    """Fitted on the sources and applied to every domain, so the class shares may differ."""
+    damped: bool = False
+    """The mean variance is added to each column's, so that rare words and dark pixels are not blown up."""
+
+
+RECIPES = {
+    "none": Recipe("None"),
+    "histogram": Recipe("Histogram + z-score", "sum", z_score=True),
+    "zscore": Recipe("Z-score", z_score=True),
+    "unit": Recipe("Unit rows", "length"),
+    "standard": Recipe("Z-score by the sources", z_score=True, shared=True),
+    "root": Recipe("Root histogram", "root", z_score=True, shared=True, damped=True),
+}
+
+
+def _divided(X: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    return X / np.where(sizes == 0, 1, sizes)[:, None]
+
+
+ROW_STEPS = {
+    "": lambda X: X,
+    "sum": lambda X: _divided(X, np.abs(X).sum(1)),
+    "length": unit_rows,
+    "root": lambda X: np.sign(X) * np.sqrt(np.abs(ROW_STEPS["sum"](X))),  # Hellinger's map
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """A recipe fitted to one domain: its step on each row, then ``(X - mean) * gain``."""
+
+    rows: str = ""
+    mean: np.ndarray | None = None
+    gain: np.ndarray | None = None
+
+    def __call__(self, X: np.ndarray, progress: Progress = silent) -> np.ndarray:
+        if not self.rows and self.mean is None:
+            return X
+        scaled = np.empty(X.shape, X.dtype)
+        for rows in row_blocks(*X.shape):
+            progress(Update("Preprocessing", rows.start, len(X)))
+            block = ROW_STEPS[self.rows](X[rows])
+            scaled[rows] = block if self.mean is None else (block - self.mean) * self.gain
+        return scaled
+
+
+def fit_scaling(X: np.ndarray, recipe_id: str, progress: Progress = silent) -> Scaling:
+    return fit_pooled_scaling([X], recipe_id, progress)
+
+
+def fit_pooled_scaling(parts: Sequence[np.ndarray], recipe_id: str, progress: Progress = silent) -> Scaling:
+    """A zero row stays zero in its own step, and a constant column becomes zero."""
+    if recipe_id not in RECIPES:
+        raise ShiftlensError(f"There is no preprocessing {recipe_id!r}. Choose from: {', '.join(RECIPES)}.")
+    recipe = RECIPES[recipe_id]
+    scaling = Scaling(recipe.rows)
+    if not recipe.z_score:
+        return scaling
+    sizes, means, variances = [], [], []
+    for X in parts:
+        for rows in row_blocks(*X.shape):
+            progress(Update("Measuring columns", rows.start, len(X)))
+            block = ROW_STEPS[recipe.rows](X[rows])
+            sizes.append(len(block))
+            means.append(block.mean(0, dtype=np.float64))
+            variances.append(block.var(0, dtype=np.float64))
+    dtype = np.result_type(*parts)
+    mean = np.average(means, 0, sizes)
+    spread = np.sqrt(np.average(np.add(variances, np.subtract(means, mean) ** 2), 0, sizes))
+    varies = spread > max(1e-12, 4 * float(np.finfo(dtype).eps)) * np.abs(mean)
+    if recipe.damped:
+        spread = np.sqrt(spread**2 + np.mean(spread**2))
+    gain = np.divide(1, spread, out=np.zeros_like(spread), where=varies)
+    return replace(scaling, mean=mean.astype(dtype), gain=gain.astype(dtype))
+
+
+def choose_recipe(domains: Sequence[Domain]) -> str:
+    """None for points that can be plotted as they are, histogram for counts, and z-score otherwise."""
+    if domains[0].X.shape[1] <= 3:
+        return "none"
+    return "histogram" if all(looks_like_counts(domain) for domain in domains) else "zscore"
+
+
+def looks_like_counts(domain: Domain) -> bool:
+    """Many columns of whole numbers, none negative and a good share of them zero."""
+    sample = domain.X[:: max(1, domain.X.shape[0] // 200)]
+    sample = (sample.toarray() if sparse.issparse(sample) else sample).astype(float)
+    whole = sample.min() >= 0 and np.array_equal(sample, np.round(sample))
+    return bool(sample.shape[1] >= 20 and whole and np.mean(sample == 0) >= 0.1)
+
+
+def looks_like_amounts(domain: Domain) -> bool:
+    """Many columns of one kind of amount, as in histograms, pixels and activations.
+
+    None is negative, many values are zero, and no column holds a large part of the typical row.
+    """
+    X = domain.X
+    rows, width = X.shape
+    if width < 20 or X.min() < 0:
+        return False
+    filled = X.count_nonzero() if sparse.issparse(X) else np.count_nonzero(X)
+    totals = np.asarray(X.sum(0, dtype=np.float64))
+    return bool(filled <= 0.95 * rows * width and totals.max() < 0.2 * totals.sum())

@@ -1,0 +1,5 @@
+"""A result as scenes, charts, figures and tables, computed without Qt."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

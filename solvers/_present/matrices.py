@@ -1,0 +1,78 @@
+"""The confusion matrix and Z, as charts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .._core import UNLABELLED, Curves, Heatmap, Series
+from .._methods import Coupling, Page
+from .samples import Samples, Side
+
+_LARGEST_SIDE = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Confusion:
+    chart: Heatmap
+    cells: np.ndarray
+    """For each sample its cell's flat index, or -1."""
+
+    def members(self, row: int, column: int) -> np.ndarray:
+        return self.cells == row * len(self.chart.values) + column
+
+
+def confusion(samples: Samples, side: Side) -> Confusion | None:
+    """Both sides have the same classes and the same colour scale."""
+    predicted = samples.predicted[side]
+    scored = samples.tested & (predicted != UNLABELLED)
+    codes = np.unique([labels[scored] for labels in (samples.truth, *samples.predicted.values())])
+    if not 0 < len(codes) <= _LARGEST_SIDE:
+        return None
+    cells = np.searchsorted(codes, samples.truth) * len(codes) + np.searchsorted(codes, predicted)
+    counts = np.bincount(cells[scored], minlength=len(codes) ** 2).reshape(len(codes), -1).astype(float)
+    names = tuple(samples.class_names[code] for code in codes)
+    chart = Heatmap(
+        f"Confusion {side}",
+        "predicted",
+        "true",
+        counts,
+        "rows",
+        row_names=names,
+        column_names=names,
+        cell_format=".0f",
+        top=float(counts.sum(1).max()),
+    )
+    return Confusion(chart, np.where(scored, cells, -1))
+
+
+def coupling_page(coupling: Coupling, samples: Samples) -> Page:
+    """Z ordered by class. It is formed only for the rows that are drawn."""
+    source_rows, source_ticks = _by_class(samples, ~samples.in_target)
+    target_rows, target_ticks = _by_class(samples, samples.in_target)
+    thinned = len(source_rows) + len(target_rows) < len(samples)
+    heatmap = Heatmap(
+        "Z by class" + f" ({len(source_rows)} × {len(target_rows)} rows shown)" * thinned,
+        "target rows",
+        "source rows",
+        np.concatenate(coupling.sources)[source_rows] @ coupling.target[target_rows].T,
+        "weight",
+        row_names=source_ticks,
+        column_names=target_ticks,
+        signed=True,
+    )
+    series = tuple(
+        Series(name, np.arange(1, len(values) + 1), values, "line+points")
+        for name, values in zip(samples.domain_names, coupling.singular_values, strict=False)
+    )
+    return Page("Z", (heatmap, Curves("Singular values of Z", "index", "singular value", series)))
+
+
+def _by_class(samples: Samples, among: np.ndarray) -> tuple[np.ndarray, tuple[str, ...]]:
+    """Evenly thinned rows in class order, and each class's name at the middle of its run."""
+    truth = samples.truth[among]
+    rows = np.argsort(truth, kind="stable")
+    rows = rows[np.linspace(0, len(rows) - 1, min(len(rows), _LARGEST_SIDE)).round().astype(int)]
+    ticks = [""] * len(rows)
+    for code, start, size in zip(*np.unique(truth[rows], return_index=True, return_counts=True), strict=True):
+        ticks[start + size // 2] = samples.class_name(code) or "unlabelled"
+    return rows, tuple(ticks)

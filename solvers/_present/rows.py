@@ -1,0 +1,40 @@
+"""A run's rows as a table, in each domain's own order and with its own labels."""
+
+from pathlib import Path
+
+import numpy as np
+
+from .._core import UNLABELLED, write_table
+from .scene import Scene
+
+
+def export_rows(scene: Scene, path: Path, *, features: bool, selected: np.ndarray | None = None) -> None:
+    """Predictions, outlier scores and 2-D coordinates, or else the adapted ``features``."""
+    result, samples = scene.result, scene.samples
+    assert result is not None
+    prepared = result.prepared
+    labels = [
+        np.full(len(rows), None) if domain.y is None else domain.y[rows].astype(object)
+        for domain, rows in zip(prepared.experiment.domains, prepared.rows, strict=True)
+    ]
+    columns = {"domain": np.array(samples.domain_names)[samples.domain], "row": samples.number}
+    if any(names is not None for names in samples.row_names):
+        columns["name"] = np.array([samples.name(index) for index in range(len(samples))])
+    columns["label"] = np.concatenate(labels)
+    header: list[str] = []
+    if features:
+        columns["features"] = np.concatenate([*result.adapted.sources, result.adapted.target])
+        header = [f"feature_{number + 1}" for number in range(columns["features"].shape[1])]
+        if result.adapted.target is prepared.problem.target and prepared.reduction.matrix is None:
+            header = list(prepared.feature_names or header)
+    else:
+        values = np.append(prepared.classes.values.astype(object), np.array([None]))
+        assert values[UNLABELLED] is None
+        columns["prediction"] = values[samples.predicted["after"]]
+        columns["baseline_prediction"] = values[samples.predicted["before"]]
+        columns["outlier_score"] = samples.outlier_score
+        for side, view in scene.views.items():
+            columns[f"{side}_x"], columns[f"{side}_y"] = view.points.T
+    if selected is not None:
+        columns = {name: column[selected] for name, column in columns.items()}
+    write_table(columns, path, header)

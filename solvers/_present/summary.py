@@ -1,0 +1,45 @@
+"""A run in words, and as one figure."""
+
+from collections.abc import Sequence
+
+from .._classifiers import CLASSIFIERS
+from .._core import Chart, Scatter
+from .._methods import method_entry
+from .._pipeline import Result
+from .matrices import confusion
+from .scene import Scene
+
+
+def heading(result: Result) -> str:
+    experiment = result.experiment
+    sources = " + ".join(source.name for source in experiment.sources)
+    return f"{method_entry(experiment.settings.method).title}: {sources} → {experiment.target.name}"
+
+
+def accuracy_line(result: Result) -> str:
+    before, after = result.before, result.after
+    if before is None or after is None:
+        return "No accuracy: the sources have no labels"
+    classifier = CLASSIFIERS[result.experiment.settings.classifier][0]
+    if result.method._own_classifier:
+        classifier += f" → {result.method._own_classifier}"
+    if before.accuracy is None or after.accuracy is None:
+        changed = (before.predicted != after.predicted).mean()
+        return f"No target labels to score; adapting changes {changed:.0%} of the predictions ({classifier})"
+    rows = result.prepared.tested.sum()
+    return f"Accuracy {before.accuracy:.1%} → {after.accuracy:.1%} ({classifier}, {rows:,} target rows)"
+
+
+def whole_figure(scene: Scene, scatters: Sequence[Scatter]) -> tuple[list[list[Chart]], str]:
+    """The rows and title of a figure with the two projections, the method's own charts and the confusions."""
+    assert scene.result is not None
+    confusions = [found.chart for side in scene.views if (found := confusion(scene.samples, side))]
+    rows: list[list[Chart]] = [list(scatters)]
+    for page in scene.pages:
+        if len(page.charts) == len(rows[-1]) == 1:
+            rows[-1].append(page.charts[0])
+        else:
+            rows.append(list(page.charts))
+    if confusions:
+        rows.append([*confusions])
+    return rows, f"{heading(scene.result)}. {accuracy_line(scene.result)}"

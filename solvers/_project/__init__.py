@@ -1,0 +1,5 @@
+"""What users keep: projects, fitted models and scripts."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,56 @@
+"""Documents in words, for the run history."""
+
+from .._classifiers import CLASSIFIERS
+from .._examples import examples
+from .._methods import method_entry
+from .._pipeline import Settings
+from .document import Document, FileInput
+
+
+def facts(document: Document) -> dict[str, str]:
+    """All that decides a run, by name."""
+    settings, slots = document.settings, document.used_slots
+    found = {
+        "method": method_entry(settings.method).title,
+        "sources": " + ".join(slot.name for slot in slots[:-1]),
+        "target": "".join(slot.name for slot in slots[-1:]),
+    }
+    plain = {**settings.as_json(), "classifier": CLASSIFIERS[settings.classifier][0], **settings.parameters}
+    found |= {name: str(value) for name, value in plain.items() if name not in ("method", "parameters")}
+    found["excluded rows"] = str(sum(len(slot.excluded) for slot in slots))
+    for slot in slots:
+        if isinstance(slot.origin, FileInput):
+            found |= {
+                f"{slot.name} {name}": str(value) for name, value in slot.origin.options.as_json().items()
+            }
+            continue
+        found |= {f"example {name}": f"{value:g}" for name, value in slot.origin.values}
+        pose = slot.origin.pose(slot.part)
+        if any((pose.degrees, pose.x, pose.y, pose.added)):
+            found[f"{slot.name} cloud"] = (
+                f"turned {pose.degrees:.0f}°, moved ({pose.x:.1f}, {pose.y:.1f}), {len(pose.added)} added"
+            )
+    return found
+
+
+def unusual_settings(document: Document) -> str:
+    """The settings, sliders, moved clouds and exclusions that are not at their defaults."""
+    settings, usual = document.settings.as_json(), Settings().as_json()
+    changed = {name: value for name, value in settings.items() if value != usual[name]}
+    changed = {**changed.pop("parameters", {}), **changed}
+    if example := document.example:
+        knobs = examples()[example.name].knobs
+        changed |= {name: f"{value:g}" for name, value in example.values if value != knobs[name].default}
+    found = facts(document)
+    changed |= {name: found[name] for name in found if name.endswith(" cloud")}
+    changed |= {"excluded rows": found["excluded rows"]} if found["excluded rows"] != "0" else {}
+    return ", ".join(f"{name} {value}" for name, value in changed.items() if name != "method")
+
+
+def differences(first: Document, second: Document) -> list[str]:
+    a, b = facts(first), facts(second)
+    return [
+        f"{name} ({a.get(name, 'default')} | {b.get(name, 'default')})"
+        for name in a | b
+        if a.get(name) != b.get(name)
+    ]

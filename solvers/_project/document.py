@@ -1,0 +1,140 @@
+"""The user's work as plain values: where the data comes from, each domain's role, and the settings."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from pathlib import Path
+
+from .._core import Domain
+from .._examples import ExampleInput, examples
+from .._pipeline import Experiment, Settings
+from .._reading import ReadOptions
+
+
+@dataclass(frozen=True)
+class FileInput:
+    path: Path
+    options: ReadOptions
+    sha256: str
+
+
+Input = FileInput | ExampleInput
+
+
+class Role(StrEnum):
+    SOURCE = "source"
+    TARGET = "target"
+    UNUSED = "unused"
+
+
+@dataclass(frozen=True)
+class Slot:
+    """Domain number ``part`` of those that ``origin`` gives."""
+
+    origin: Input
+    part: int
+    name: str
+    role: Role
+    excluded: frozenset[int] = frozenset()
+
+
+@dataclass(frozen=True)
+class Document:
+    slots: tuple[Slot, ...] = ()
+    settings: Settings = field(default_factory=Settings)
+
+    @classmethod
+    def of_example(cls, origin: ExampleInput, domains: Sequence[Domain]) -> "Document":
+        example = examples()[origin.name]
+        slots = tuple(Slot(origin, part, domain.name, Role.UNUSED) for part, domain in enumerate(domains))
+        sources = range(len(slots)) if example.sources is None else example.sources
+        return cls(slots, Settings(**example.settings)).with_roles(sources, example.target)
+
+    @property
+    def inputs(self) -> list[Input]:
+        return list(dict.fromkeys(slot.origin for slot in self.slots))
+
+    @property
+    def example(self) -> ExampleInput | None:
+        return next((origin for origin in self.inputs if isinstance(origin, ExampleInput)), None)
+
+    @property
+    def files(self) -> list[FileInput]:
+        return [origin for origin in self.inputs if isinstance(origin, FileInput)]
+
+    def options_of(self, path: Path) -> ReadOptions:
+        """A file that is open is read again as it was before."""
+        return next((file.options for file in self.files if file.path == path.absolute()), ReadOptions())
+
+    def runs_like(self, other: "Document") -> bool:
+        """They differ in unused domains at most."""
+        return self.used_slots == other.used_slots and self.settings == other.settings
+
+    def in_use(self) -> list[int]:
+        """The indices of the sources and then the target; none unless there are both."""
+        sources, targets = (
+            [index for index, slot in enumerate(self.slots) if slot.role is role]
+            for role in (Role.SOURCE, Role.TARGET)
+        )
+        return [*sources, targets[0]] if sources and targets else []
+
+    @property
+    def used_slots(self) -> list[Slot]:
+        return [self.slots[index] for index in self.in_use()]
+
+    def experiment(self, data: Mapping[Input, Sequence[Domain]]) -> Experiment | None:
+        slots = self.used_slots
+        if not slots:
+            return None
+        *sources, target = (data[slot.origin][slot.part] for slot in slots)
+        return Experiment(tuple(sources), target, self.settings, excluded=tuple(s.excluded for s in slots))
+
+    def with_settings(self, **changes: object) -> "Document":
+        return replace(self, settings=replace(self.settings, **changes))
+
+    def with_slot(self, index: int, **changes: object) -> "Document":
+        slot = replace(self.slots[index], **changes)
+        return replace(self, slots=(*self.slots[:index], slot, *self.slots[index + 1 :]))
+
+    def with_role(self, index: int, role: Role) -> "Document":
+        """There is one target, so the old one takes the role that the new one had."""
+        document = self
+        for other, slot in enumerate(self.slots):
+            if role is slot.role is Role.TARGET:
+                document = document.with_slot(other, role=self.slots[index].role)
+        return document.with_slot(index, role=role)
+
+    def with_roles(self, sources: Iterable[int], target: int) -> "Document":
+        roles = dict.fromkeys(sources, Role.SOURCE) | {target: Role.TARGET}
+        slots = (replace(slot, role=roles.get(index, Role.UNUSED)) for index, slot in enumerate(self.slots))
+        return replace(self, slots=tuple(slots))
+
+    def without(self, index: int) -> "Document":
+        return replace(self, slots=(*self.slots[:index], *self.slots[index + 1 :]))
+
+    def with_origin(self, old: Input, new: Input) -> "Document":
+        slots = (replace(slot, origin=new) if slot.origin == old else slot for slot in self.slots)
+        return replace(self, slots=tuple(slots))
+
+    def with_file(self, origin: FileInput, domains: Sequence[Domain]) -> "Document":
+        """Files take the place of an example, and a file that is opened again replaces itself.
+
+        A new domain takes the first role that is vacant; one without labels is tried as the target first.
+        """
+        document = Document(settings=Settings(self.settings.method)) if self.example else self
+        mine = [isinstance(s.origin, FileInput) and s.origin.path == origin.path for s in document.slots]
+        known = {slot.name: slot for slot, is_mine in zip(document.slots, mine, strict=True) if is_mine}
+        slots = [slot for slot, is_mine in zip(document.slots, mine, strict=True) if not is_mine]
+        place = mine.index(True) if any(mine) else len(slots)
+        for part, domain in enumerate(domains):
+            earlier = known.get(domain.name)
+            taken = {slot.role for slot in slots}
+            free = [role for role in (Role.SOURCE, Role.TARGET) if role not in taken] + [Role.UNUSED]
+            role = next(
+                role for role in free if role is not Role.SOURCE or domain.y is not None or len(free) < 3
+            )
+            if earlier is not None and (earlier.role is not Role.TARGET or Role.TARGET in free):
+                role = earlier.role
+            excluded = earlier.excluded if earlier and earlier.origin == origin else frozenset[int]()
+            slots.insert(place + part, Slot(origin, part, domain.name, role, excluded))
+        return replace(document, slots=tuple(slots))

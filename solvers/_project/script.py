@@ -1,0 +1,44 @@
+"""A run as a Python script that uses public names only."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from .._core import ShiftlensError
+from .document import Document, FileInput, Input
+
+
+def as_python(document: Document) -> str:
+    slots = document.used_slots
+    if not slots:
+        raise ShiftlensError("There is no run to copy. Mark a source and a target first.")
+    inputs = list(dict.fromkeys(slot.origin for slot in slots))
+    calls = [_loading_call(origin) for origin in inputs]
+    *sources, target = (f"data_{inputs.index(slot.origin) + 1}[{slot.part}]" for slot in slots)
+    keywords = document.settings.as_json()
+    if any(slot.excluded for slot in slots):
+        keywords["excluded"] = [sorted(slot.excluded) for slot in slots]
+    imports = sorted({call.partition("(")[0] for call in calls} | {"run_experiment"})
+    lines = [
+        f"from shiftlens.solvers import {', '.join(imports)}",
+        "",
+        *(f"data_{number} = {call}" for number, call in enumerate(calls, 1)),
+        "",
+        "result = run_experiment(",
+        f"    [{', '.join(sources)}],",
+        f"    {target},",
+        *(f"    {name}={value!r}," for name, value in keywords.items()),
+        ")",
+        'print("no adaptation:", result.baseline_accuracy)',
+        'print("adapted:", result.accuracy)',
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _loading_call(origin: Input) -> str:
+    def arguments(first: str, keywords: Mapping[str, Any]) -> str:
+        return ", ".join([repr(first), *(f"{name}={value!r}" for name, value in keywords.items())])
+
+    if isinstance(origin, FileInput):
+        return f"load_domains({arguments(str(origin.path), origin.options.as_json())})"
+    keywords = origin.as_json()
+    return f"load_example({arguments(keywords.pop('name'), keywords)})"

@@ -1,0 +1,142 @@
+"""The .shiftlens file: JSON, described in docs/projects.md."""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from .._core import ShiftlensError, replacing
+from .._examples import ExampleInput
+from .._measures import PROJECTIONS
+from .._pipeline import Result, Settings
+from .._reading import ReadOptions
+from .document import Document, FileInput, Input, Role, Slot
+from .view import COLOURINGS, ViewSettings
+
+SUFFIX = ".shiftlens"
+_FORMAT, _VERSION = "shiftlens-project", 1
+
+
+@dataclass(frozen=True)
+class Record:
+    """A finished run. Its pictures are not kept, as the document makes them again."""
+
+    document: Document
+    finished: str
+    baseline_accuracy: float | None
+    accuracy: float | None
+    summary: str
+
+    @classmethod
+    def of(cls, document: Document, result: Result) -> "Record":
+        before, after = (outcome and outcome.accuracy for outcome in (result.before, result.after))
+        now = datetime.now().astimezone().isoformat(timespec="seconds")
+        return cls(document, now, before, after, result.method._summary())
+
+
+@dataclass(frozen=True)
+class Project:
+    document: Document = field(default_factory=Document)
+    history: tuple[Record, ...] = ()
+    view: ViewSettings = field(default_factory=ViewSettings)
+
+
+def save_project(project: Project, path: Path) -> None:
+    folder = path.resolve().parent
+    stored = {
+        "format": _FORMAT,
+        "version": _VERSION,
+        **_stored_document(project.document, folder),
+        "view": asdict(project.view),
+        "history": [
+            {**vars(record), "document": _stored_document(record.document, folder)}
+            for record in project.history
+        ],
+    }
+    with replacing(path) as scratch:
+        scratch.write_text(json.dumps(stored, indent=1, allow_nan=False) + "\n", encoding="utf-8")
+
+
+def load_project(path: Path) -> Project:
+    folder = path.resolve().parent
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["format"] != _FORMAT:
+            raise ValueError("it holds something else")
+        if stored["version"] > _VERSION:
+            raise ShiftlensError(f"it is in format {stored['version']}, which needs a newer Shiftlens.")
+        view = ViewSettings(**stored["view"])
+        if view.projection not in PROJECTIONS or view.colouring not in COLOURINGS:
+            raise ValueError("its view is unknown")
+        if view.rod_dimension != "auto" and type(view.rod_dimension) is not int:
+            raise ValueError("its d for ROD is no whole number")
+        history = tuple(_record(record, folder) for record in stored["history"])
+        return Project(_document(stored, folder), history, view)
+    except ShiftlensError as error:
+        raise ShiftlensError(f"Cannot open {path.name}: {error}") from error
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise ShiftlensError(f"{path.name} is not a Shiftlens project, or is damaged: {cause}.") from error
+
+
+def _stored_document(document: Document, folder: Path) -> dict[str, Any]:
+    inputs = document.inputs
+    return {
+        "inputs": [_stored_input(origin, folder) for origin in inputs],
+        "domains": [
+            {
+                "input": inputs.index(slot.origin),
+                "part": slot.part,
+                "name": slot.name,
+                "role": slot.role,
+                "excluded": sorted(slot.excluded),
+            }
+            for slot in document.slots
+        ],
+        "settings": document.settings.as_json(),
+    }
+
+
+def _stored_input(origin: Input, folder: Path) -> dict[str, Any]:
+    if isinstance(origin, ExampleInput):
+        return {"example": origin.as_json()}
+    path = origin.path.parent.resolve() / origin.path.name  # a linked file keeps the name it was opened by
+    same_drive = path.anchor == folder.anchor
+    relative = Path(os.path.relpath(path, folder)) if same_drive else path
+    return {"path": relative.as_posix(), "sha256": origin.sha256, "options": origin.options.as_json()}
+
+
+def _document(stored: Mapping[str, Any], folder: Path) -> Document:
+    inputs = [
+        ExampleInput.of(**entry["example"])
+        if "example" in entry
+        else FileInput(
+            Path(os.path.normpath(folder / entry["path"])),
+            ReadOptions.from_json(entry["options"]),
+            str(entry["sha256"]),
+        )
+        for entry in stored["inputs"]
+    ]
+    slots = tuple(
+        Slot(
+            inputs[entry["input"]],
+            int(entry["part"]),
+            str(entry["name"]),
+            Role(entry["role"]),
+            frozenset(map(int, entry["excluded"])),
+        )
+        for entry in stored["domains"]
+    )
+    return Document(slots, Settings.from_json(stored["settings"]))
+
+
+def _record(stored: Mapping[str, Any], folder: Path) -> Record:
+    before, after = (
+        None if stored[key] is None else float(stored[key]) for key in ("baseline_accuracy", "accuracy")
+    )
+    return Record(
+        _document(stored["document"], folder), str(stored["finished"]), before, after, str(stored["summary"])
+    )

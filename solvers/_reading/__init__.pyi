@@ -1,0 +1,9 @@
+from .companions import read_beside as read_beside
+from .loading import load_domains as load_domains, read as read, try_reading as try_reading
+from .options import (
+    Column as Column,
+    NeedsChoice as NeedsChoice,
+    ReadOptions as ReadOptions,
+    relative_to_data as relative_to_data,
+)
+from .report import Contents as Contents, Layout as Layout, Reading as Reading

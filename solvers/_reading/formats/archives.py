@@ -1,0 +1,44 @@
+"""Unpacking tar and zip archives, which are then read as folders."""
+
+import shutil
+import tarfile
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from ..._core import ShiftlensError
+from ..job import Job
+from .streams import head, opened
+
+_MOST_UNPACKED_BYTES = 32_000_000_000
+
+
+def unpack(job: Job, folder: Path) -> None:
+    """Write the archive's plain files under ``folder``; never a link, and never outside it."""
+    room = min(_MOST_UNPACKED_BYTES, shutil.disk_usage(folder).free)
+    left = room
+    with opened(job) as stream:
+        for name, size, member in _members(stream):
+            parts = [part for part in PurePosixPath(name.replace("\\", "/")).parts if part.strip("/.")]
+            job.tick()
+            left -= size
+            if left < 0:
+                raise ShiftlensError(f"{job.name} is too large: unpacked, it is over {room / 1e9:.0f} GB.")
+            target = folder.joinpath(*(part.replace(":", "_") for part in parts))
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with member, target.open("wb") as file:
+                shutil.copyfileobj(member, file)
+
+
+def _members(stream: IO[bytes]) -> Iterator[tuple[str, int, IO[bytes]]]:
+    if head(stream, 4) == b"PK\x03\x04":
+        with zipfile.ZipFile(stream) as archive:
+            for entry in archive.infolist():
+                if not entry.is_dir():
+                    yield entry.filename, entry.file_size, archive.open(entry)
+        return
+    with tarfile.open(fileobj=stream, mode="r|") as tar:
+        for info in tar:
+            if info.isfile() and (member := tar.extractfile(info)) is not None:
+                yield info.name, info.size, member

@@ -1,0 +1,181 @@
+"""Building a Table from cells, whether they come from text or from a workbook."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..._core import ShiftlensError, counted, folded, listed
+from ..job import Job, NoFeatures
+from ..limits import check_dense
+from ..table import Table, cell_text
+from ..vocabulary import column_label_rank
+from .heading import Row, find_heading
+from .numbers import choose_notation, is_number, tidy
+
+NumberedRow = tuple[int, Row]
+
+_TOTALS = {"total", "totals", "grand total", "sum"}
+_WITH_UNIT = re.compile(
+    r"([$€£¥]?) ?([-+]?\d(?:[\d.,]*\d)?)( ?[%‰°$€£¥]\w?| [^\W\d][\w/²³]{0,5}|[kcmµ]?[glms]|)"
+)
+
+
+@dataclass(frozen=True)
+class Block:
+    """Some rows of a Table."""
+
+    numbers: np.ndarray
+    texts: dict[int, np.ndarray]
+    lines: np.ndarray
+
+
+def is_blank(row: Row) -> bool:
+    return not any(str(cell).strip().strip("\x1a") for cell in row)
+
+
+def sample_size(width: int) -> int:
+    """How many rows are looked at to find the heading."""
+    return min(200, max(16, 12_000 // max(width, 1)))
+
+
+class Grid:
+    """Learns the heading from ``sample``, the first rows that are not blank, and then takes rows."""
+
+    def __init__(self, job: Job, owner: str, sample: Sequence[NumberedRow], delimiter: str = "") -> None:
+        if not sample:
+            raise NoFeatures(f"{owner} is empty.")
+        self._job = job
+        self._owner = owner
+        self._blocks: list[Block] = []
+        self._rows = 0
+        self.unfinished_line = 0
+        """A last line with no line end, which may have been cut off."""
+        rows = [row for _, row in sample]
+        self.heading = heading = find_heading(rows, job.options)
+        body = rows[heading.start :]
+        if not body or (
+            len(rows) == 1 and heading.width > 1 and not heading.has_numbers and delimiter != " "
+        ):
+            raise NoFeatures(f"{owner} has a header but no rows of data.")
+        self.first_line = sample[heading.start][0]
+        self.notation = choose_notation(body, delimiter, job.options.decimal, owner)
+        self._passed_over = [sample[index][0] for index in heading.passed_over]
+        last = heading.width - 1
+        is_label = heading.names is not None and column_label_rank(heading.names[last]) is not None
+        # Editors trim the separator before a blank last cell, but a lone short row has lost a cell.
+        self._often_short = sum(len(row) == last for row in body) > 1
+        self._last_is_optional = last in heading.text_columns or (is_label and self._often_short)
+        job.contents.decided |= {"header": heading.names is not None, "decimal": self.notation.decimal}
+
+    def add(self, block: Block) -> None:
+        self._rows += len(block.lines)
+        check_dense(self._owner, (self._rows, self.heading.width), 8)
+        self._blocks.append(block)
+
+    def add_rows(self, rows: Iterable[NumberedRow]) -> None:
+        """Take rows cell by cell, however untidy they are."""
+        kept = [(line, row) for line, row in rows if line >= self.first_line and self._is_data(line, row)]
+        width = self.heading.width
+        numbers = np.full((len(kept), width), np.nan)
+        texts: dict[int, np.ndarray] = {}
+        for index, (_, row) in enumerate(kept):
+            values = numbers[index, : len(row)]
+            values[:] = [self.notation.number(cell) for cell in row[:width]]
+            for at in self.heading.text_columns.union(np.flatnonzero(np.isnan(values)).tolist()):
+                if at < len(row) and (text := tidy(cell_text(row[at]))):
+                    if at not in texts:
+                        texts[at] = np.full(len(kept), None)
+                    texts[at][index] = text
+        self.add(Block(numbers, texts, np.array([line for line, _ in kept], int)))
+
+    def _is_data(self, line: int, row: Row) -> bool:
+        if is_blank(row):
+            return False
+        width, names = self.heading.width, self.heading.names
+        first = str(row[0]).strip()
+        is_comment = first.startswith("# ") or (first.startswith(("#", "```")) and len(row) != width)
+        is_header = names is not None and first == names[0] and [str(cell).strip() for cell in row] == names
+        is_remark = width > 2 and self.heading.has_numbers and is_blank(row[1:]) and not is_number(first)
+        if is_comment or is_header or (is_remark and tidy(first)):
+            self._passed_over.append(line)
+            return False
+        may_be_short = self._last_is_optional and (line != self.unfinished_line or self._often_short)
+        if len(row) < width - may_be_short or not is_blank(row[width:]):
+            hint = " The file may be cut off." if len(row) < width else ""
+            raise ShiftlensError(
+                f"Line {line} of {self._owner} has {counted(len(row), 'cell')}, "
+                f"but the table has {counted(width, 'column')}.{hint}"
+            )
+        return True
+
+    def _joined(self) -> Block:
+        if len(self._blocks) == 1:
+            return self._blocks.pop()
+        texts = {at for block in self._blocks for at in block.texts}
+        whole = Block(
+            np.empty((self._rows, self.heading.width)),
+            {at: np.full(self._rows, None) for at in texts},
+            np.concatenate([block.lines for block in self._blocks]),
+        )
+        end = self._rows
+        while self._blocks:  # each block is freed once copied, so the table is never in memory twice
+            self._job.tick()
+            block = self._blocks.pop()
+            rows = slice(end - len(block.lines), end)
+            whole.numbers[rows] = block.numbers
+            for at, cells in block.texts.items():
+                whole.texts[at][rows] = cells
+            end = rows.start
+        return whole
+
+    def table(self) -> Table:
+        whole = self._joined()
+        numbers, texts, lines = whole.numbers, whole.texts, whole.lines
+        table = Table(self._owner, numbers, self.heading.names, texts, lines)
+        if not len(table):
+            raise NoFeatures(f"{self._owner} has no rows of data.")
+        if _ends_in_totals(table):
+            self._passed_over.append(lines[-1])
+            cut = {at: cells[:-1] for at, cells in texts.items()}
+            table = replace(table, numbers=numbers[:-1], texts=cut, lines=lines[:-1])
+        if self._passed_over:
+            which = f"{'Lines' if len(self._passed_over) > 1 else 'Line'} {listed(self._passed_over)}"
+            self._job.note(f"{which} of {self._owner} held no sample, but a title, remark or total.")
+        for at in list(table.texts):
+            self._strip_unit(table, at)
+        return table
+
+    def _strip_unit(self, table: Table, column: int) -> None:
+        """Read a column such as "12.5 cm" or "40%" as numbers, provided that it has one unit throughout."""
+        words = table.words(column)
+        if not _WITH_UNIT.fullmatch(table.texts[column][words.argmax()] or ""):
+            return
+        cells = table.texts[column][words]
+        if not len(cells) or column_label_rank(table.name(column)) is not None:
+            return
+        matches = [match for cell in cells if (match := _WITH_UNIT.fullmatch(cell))]
+        units = {(match[1] + match[3]).strip() for match in matches}
+        values = [self.notation.number(match[2]) for match in matches]
+        if len(matches) < len(cells) or any(map(math.isnan, values)):
+            return
+        if len(units) == 1 and np.isnan(table.numbers[:, column]).all():
+            table.numbers[words, column] = values
+            del table.texts[column]
+            self._job.note(f"The unit {units.pop()} was taken off {table.describe(column)} of {self._owner}.")
+
+
+def _ends_in_totals(table: Table) -> bool:
+    if len(table) < 3:
+        return False
+    for cells in table.texts.values():
+        if cells[-1] and folded(cells[-1]).rstrip(":") in _TOTALS and cells[-1] not in cells[:-1]:
+            return True
+    # Unmarked totals: a gap or a word where the other rows have a label, and sums everywhere else.
+    summed = np.flatnonzero(np.isfinite(table.numbers[-1]))[:8]
+    if not len(summed) >= 2 or np.isfinite(table.numbers[-1]).all():
+        return False
+    columns = (table.column(at) for at in summed)
+    return all(np.isclose(cells[:-1].sum(), cells[-1]) and np.count_nonzero(cells) > 2 for cells in columns)

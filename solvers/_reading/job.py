@@ -1,0 +1,43 @@
+"""The reading of one file: what was asked for, and what has come to light so far."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .._core import Progress, ShiftlensError, Update
+from .options import ReadOptions
+from .report import Contents
+
+
+class NoFeatures(ShiftlensError):
+    """The file or sheet is sound, but holds something else. The message says what."""
+
+
+@dataclass
+class Job:
+    path: Path
+    options: ReadOptions
+    progress: Progress
+    format: str = ""
+    contents: Contents = field(default_factory=Contents)
+    notes: list[str] = field(default_factory=list)
+    other_files: list[Path] = field(default_factory=list)
+    interruption: Exception | None = None
+    """What the progress callable raised to cancel."""
+    _position: tuple[int, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.path.name
+
+    def tick(self, *done_and_total: int) -> None:
+        """Report, which is also when reading can be cancelled. With no figures, the last ones stand."""
+        self._position = done_and_total or self._position
+        try:
+            self.progress(Update(f"Reading {self.name}", *self._position))
+        except Exception as error:
+            self.interruption = error
+            raise
+
+    def note(self, sentence: str) -> None:
+        if sentence not in self.notes:
+            self.notes.append(sentence)

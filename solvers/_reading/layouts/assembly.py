@@ -1,0 +1,225 @@
+"""From what a file stores to its finished domains."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from ..._core import Domain, ShiftlensError, counted, folded, listed, respell, spellings, take_rows
+from ..job import Job, NoFeatures
+from ..options import NotInFile, ReadOptions
+from ..report import Layout
+from ..table import Table, Variables, cell_text
+from .columns import sort_columns
+from .gaps import ask_about_gaps, imputed, rows_with_gaps
+from .label_files import stem
+from .matrices import variable_named
+from .parts import Matrix, Part
+from .roles import MOST_DOMAINS
+from .sheets import table_matrices
+from .variables import find_matrices
+
+_PREVIEW_ROWS = 12
+_PREVIEW_EDGE = 30
+_MOST_LISTED_COLUMNS = 20_000
+
+
+def assemble(job: Job, stored: Variables | list[Table]) -> list[tuple[Domain, Layout]]:
+    matrices = table_matrices(job, stored) if isinstance(stored, list) else find_matrices(job, stored)
+    return finish(job, matrices, f"{stem(job.path)}_")
+
+
+def finish(job: Job, matrices: list[Matrix], prefix: str) -> list[tuple[Domain, Layout]]:
+    """A lone domain is named after the file, and each of several by ``prefix`` and its own name."""
+    _show(job, matrices[0].table)
+    parts = _sorted_parts(job, matrices)
+    _show(job, parts[0].matrix.table)
+    job.contents.roles = parts[0].roles
+    if (labels := parts[0].annotations.labels) is not None and "label" not in parts[0].roles.values():
+        job.contents.first_labels = [cell_text(label) for label in labels[:_PREVIEW_ROWS].tolist()]
+    names = [prefix + part.matrix.name for part in parts] if len(parts) > 1 else [stem(job.path)]
+    return [found for part, name in zip(parts, names, strict=True) for found in _domains(job, part, name)]
+
+
+def _column_options(job: Job) -> ReadOptions:
+    """The options, less those that turned out to name a variable or a column of the label file."""
+    options = job.options
+    for option in ("label", "domain_column"):
+        value = getattr(options, option)
+        in_label_file = option == "label" and options.label_file is not None
+        if value and (in_label_file or variable_named(value, job.contents.vectors)):
+            options = replace(options, **{option: False})
+    return options
+
+
+def _sorted_parts(job: Job, matrices: list[Matrix]) -> list[Part]:
+    """Each option must fit some matrix, but not all: a target sheet may lack the label column."""
+    options = _column_options(job)
+    parts, refusals, absences = [], [], []
+    for matrix in matrices:
+        own = options
+        while True:
+            try:
+                parts.append(sort_columns(job, matrix, own))
+            except NotInFile as absent:
+                absences.append(absent)
+                if sum(other.value == absent.value for other in absences) >= len(matrices):
+                    raise _with_vectors(
+                        job, absences[0] if absences[0].value == absent.value else absent
+                    ) from None
+                own = own.without(absent)
+                continue
+            except NoFeatures as refusal:
+                refusals.append(refusal)
+            break
+    if not parts:
+        raise refusals[0]
+    parts = _without_summaries(parts, refusals)
+    for refusal in refusals:
+        job.note(f"Skipped: {refusal}")
+    widest = max(len(part.columns) for part in parts)
+    return [
+        sort_columns(job, part.matrix, replace(options, label=False))
+        if part.guessed_label and len(part.columns) == widest - 1 and options.label is None
+        else part
+        for part in parts
+    ]
+
+
+def _with_vectors(job: Job, absent: NotInFile) -> NotInFile:
+    vectors = f" Its vectors are {listed(job.contents.vectors)}." if job.contents.vectors else ""
+    return NotInFile(f"{absent}{vectors}", absent.option, absent.value)
+
+
+def _without_summaries(parts: list[Part], refusals: list[NoFeatures]) -> list[Part]:
+    """Leave out a smaller sheet that has nothing in common with the main one."""
+
+    def names(part: Part) -> set[str]:
+        table = part.matrix.table
+        return {folded(table.name(at)) for at in part.columns} if table.names else set()
+
+    main = max(parts, key=lambda part: len(part.matrix.table) * len(part.columns))
+    kept = []
+    for part in parts:
+        table = part.matrix.table
+        is_alike = abs(len(part.columns) - len(main.columns)) <= (table.names is None) and len(table) > 2
+        if table.sheet and part is not main and not is_alike and not names(part) & names(main):
+            refusals.append(
+                NoFeatures(f"{table.owner} has none of the features of sheet {main.matrix.table.sheet}.")
+            )
+        else:
+            kept.append(part)
+    return kept
+
+
+def _show(job: Job, table: Table) -> None:
+    """Keep the first rows, so that they show even if a question stops the reading."""
+    contents = job.contents
+    width = min(table.width, _MOST_LISTED_COLUMNS)
+    contents.columns = [table.name(at) for at in range(width)]
+    named = {at for at in table.texts if at < width}
+    contents.shown = sorted(
+        {*range(width)[:_PREVIEW_EDGE], *range(width)[-_PREVIEW_EDGE:], *sorted(named)[:_PREVIEW_EDGE]}
+    )
+    corner = table.numbers[:_PREVIEW_ROWS][:, contents.shown]
+    contents.first_rows = [
+        [
+            (table.texts[at][row] if at in table.texts else None) or cell_text(value, digits=7)
+            for at, value in zip(contents.shown, values, strict=True)
+        ]
+        for row, values in enumerate((corner.toarray() if sparse.issparse(corner) else corner).tolist())
+    ]
+
+
+def _features(part: Part) -> Any:
+    numbers = part.matrix.table.numbers
+    if len(part.columns) == numbers.shape[1]:
+        return numbers
+    if sparse.issparse(numbers):
+        return numbers[:, part.columns]
+    first, last = part.columns[0], part.columns[-1]
+    is_run = last - first + 1 == len(part.columns)
+    return numbers[:, first : last + 1] if is_run else numbers[:, part.columns]
+
+
+def _domains(job: Job, part: Part, name: str) -> list[tuple[Domain, Layout]]:
+    table, annotations = part.matrix.table, part.annotations
+    X = _features(part)
+    bad = rows_with_gaps(job, X)
+    if bad.any() and job.options.missing == "error":
+        raise ask_about_gaps(part, X, bad)
+    for note in part.notes:
+        job.note(note)
+    has_names = table.names is not None and any(table.names[at] for at in part.columns)
+    whole = Domain(
+        name,
+        X,
+        _one_spelling(job, annotations.labels, "Classes"),
+        row_names=annotations.row_names,
+        feature_names=tuple(table.name(at) for at in part.columns) if has_names else None,
+        class_names=annotations.class_names,
+    )
+    dropped = [
+        (table.name(at), role) for at, role in sorted(part.roles.items()) if role not in ("label", "domain")
+    ]
+    layout = replace(
+        part.matrix.layout,
+        format=job.format,
+        labels=annotations.label_source,
+        split=annotations.domain_source,
+        dropped=tuple(dropped),
+    )
+    found = []
+    for suffix, rows in _rows_of_domains(job, part).items():
+        domain = take_rows(replace(whole, name=f"{name}_{suffix}") if suffix else whole, rows)
+        domain = _without_gaps(job, domain, bad[rows])
+        count = _count_labels(domain.y)
+        if domain.y is not None and 0 < count < len(domain.y):
+            job.note(f"{domain.name} has labels for {count:,} of its {len(domain.y):,} rows.")
+        found.append((domain, layout) if count else (replace(domain, y=None), replace(layout, labels="")))
+    return found
+
+
+def _count_labels(labels: np.ndarray | None) -> int:
+    if labels is None:
+        return 0
+    return int(np.count_nonzero(labels if labels.dtype == object else labels == labels))
+
+
+def _one_spelling(job: Job, values: np.ndarray | None, what: str) -> np.ndarray | None:
+    changes = {} if values is None else spellings([values])
+    if values is None or not changes:
+        return values
+    job.note(f"{what} merged in {job.name}: {listed(f'{a!r} is {b!r}' for a, b in changes.items())}.")
+    return respell(values, changes)
+
+
+def _rows_of_domains(job: Job, part: Part) -> dict[str, np.ndarray]:
+    table, source = part.matrix.table, part.annotations.domain_source
+    names = _one_spelling(job, part.annotations.domains, "Domains")
+    if names is None:
+        return {"": np.arange(len(table))}
+    for row in np.flatnonzero(~names.astype(bool))[:1]:
+        raise ShiftlensError(f"Row {row + 1} of {table.owner} has no domain in {source}.")
+    distinct = dict.fromkeys(names.tolist())
+    if len(distinct) > MOST_DOMAINS:
+        raise ShiftlensError(
+            f"In {table.owner}, {source} gives {len(distinct):,} domains; the limit is {MOST_DOMAINS}."
+        )
+    return {name if len(distinct) > 1 else "": np.flatnonzero(names == name) for name in distinct}
+
+
+def _without_gaps(job: Job, domain: Domain, bad: np.ndarray) -> Domain:
+    if not bad.any():
+        return domain
+    if job.options.missing == "impute":
+        X, count = imputed(job, domain.X, bad)
+        job.note(f"Imputed {counted(count, 'value')} of {domain.name}, each with its column's median.")
+        return replace(domain, X=X)
+    if bad.all():
+        raise ShiftlensError(
+            f"Every row of {domain.name} has a missing or infinite value. Impute, or drop a column."
+        )
+    job.note(f"Dropped {counted(int(bad.sum()), 'row')} of {domain.name} with missing or infinite values.")
+    return replace(take_rows(domain, np.flatnonzero(~bad)), _numbers=np.flatnonzero(~bad) + 1)

@@ -1,0 +1,66 @@
+"""Missing and infinite values: where they are, and dropping or filling them."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from ..._core import counted
+from ..job import Job
+from ..options import NeedsChoice
+from .parts import Part
+
+
+def rows_with_gaps(job: Job, X: Any) -> np.ndarray:
+    bad = np.zeros(X.shape[0], bool)
+    if X.dtype.kind != "f":
+        return bad
+    if sparse.issparse(X):
+        bad[np.searchsorted(X.indptr, np.flatnonzero(~np.isfinite(X.data)), side="right") - 1] = True
+        return bad
+    job.tick()
+    with np.errstate(all="ignore"):  # a gap survives a sum, and so does little else
+        suspects = np.flatnonzero(~np.isfinite(X @ np.ones(X.shape[1], X.dtype)))
+    bad[suspects] = ~np.isfinite(X[suspects]).all(axis=1)
+    return bad
+
+
+def ask_about_gaps(part: Part, X: Any, bad: np.ndarray) -> NeedsChoice:
+    table = part.matrix.table
+    row = int(bad.argmax())
+    values = X[[row]].toarray()[0] if sparse.issparse(X) else X[row]
+    feature = int(np.isfinite(values).argmin())
+    column = part.columns[feature]
+    written = table.texts[column][row] if column in table.texts else None
+    what = "an infinite value" if np.isinf(values[feature]) else "a missing value"
+    what = f"{written[:40]!r}, which is not a number," if written and np.isnan(values[feature]) else what
+    line = f" (line {table.lines[row]})" if table.lines is not None and table.lines[row] != row + 1 else ""
+    others = int(bad.sum()) - 1
+    more = f", and gaps in {counted(others, 'more row')}" if others else ""
+    return NeedsChoice(
+        f"{table.owner} has {what} in row {row + 1}{line}, {table.describe(column)}{more}.",
+        "missing",
+        {f"Drop {counted(others + 1, 'row')}": "drop", "Impute each column's median": "impute"},
+    )
+
+
+def imputed(job: Job, X: Any, bad: np.ndarray) -> tuple[Any, int]:
+    """``X``, changed in place, with each gap set to its column's median (0 if it has none); and the count."""
+    if sparse.issparse(X):
+        gaps = ~np.isfinite(X.data)
+        by_column = X.tocsc()
+        for at in np.unique(X.indices[gaps]):
+            X.data[gaps & (X.indices == at)] = _median(by_column[:, [at]].toarray())
+        return X, int(gaps.sum())
+    count = 0
+    for at in np.flatnonzero(~np.isfinite(X[bad]).all(axis=0)):
+        job.tick()
+        gaps = ~np.isfinite(X[:, at])
+        X[gaps, at] = _median(X[:, at])
+        count += int(gaps.sum())
+    return X, count
+
+
+def _median(values: np.ndarray) -> float:
+    known = values[np.isfinite(values)]
+    return float(np.median(known)) if len(known) else 0.0

@@ -1,0 +1,80 @@
+"""From a path to domains: a format reader says what is stored, and layout rules say which part is what."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from .._core import Domain, Progress, ShiftlensError, silent
+from .folders import read_archive, read_folder
+from .formats.dispatch import IsArchive, read_stored
+from .job import Job
+from .layouts.assembly import assemble
+from .options import Column, ReadOptions
+from .report import Contents, Reading
+
+
+def load_domains(
+    path: str | os.PathLike[str],
+    *,
+    variable: str | None = None,
+    sheet: str | None = None,
+    orientation: Literal["rows", "columns"] | None = None,
+    label: Column | Literal[False] | None = None,
+    label_file: str | os.PathLike[str] | None = None,
+    domain_column: Column | Literal[False] | None = None,
+    drop: Column | Sequence[Column] = (),
+    keep: Column | Sequence[Column] = (),
+    header: bool | None = None,
+    skip_rows: int | None = None,
+    delimiter: str | None = None,
+    decimal: Literal[".", ","] | None = None,
+    encoding: str | None = None,
+    missing: Literal["error", "drop", "impute"] = "error",
+) -> list[Domain]:
+    """The domains in a file, folder or archive, with their values as stored.
+
+    An option left at None is decided by rule, and a ShiftlensError names the option where no rule can.
+    A column is a name, "first", "last", or a number from 1; ``label`` and ``domain_column`` may also
+    name a variable, or be False for none. ``label_file`` is relative to the folder of ``path``.
+    ``keep`` lists features that look like ids. At a missing or infinite value, ``missing`` stops,
+    drops the row, or imputes the column's median.
+    """
+    given = {name: value for name, value in locals().items() if name != "path"}
+    given["label_file"] = None if label_file is None else os.fspath(label_file)
+    return read(Path(path), ReadOptions(**given), silent).domains
+
+
+def read(path: Path, options: ReadOptions, progress: Progress) -> Reading:
+    """The domains at ``path``, with an account of how they were read. Raises ShiftlensError."""
+    return _read(Job(path.expanduser(), options, progress))
+
+
+def try_reading(
+    path: Path, options: ReadOptions, progress: Progress
+) -> tuple[Reading | ShiftlensError, Contents]:
+    """The reading or what stopped it, and in either case what there is to choose from."""
+    job = Job(path.expanduser(), options, progress)
+    try:
+        return _read(job), job.contents
+    except ShiftlensError as error:
+        return error.with_traceback(None), job.contents  # the traceback would keep the whole table alive
+
+
+def _read(job: Job) -> Reading:
+    job.tick()
+    if job.path.is_dir():
+        job.path = job.path.resolve() if job.path.name in ("", "..") else job.path
+        return read_folder(job, job.path, _read_file)
+    try:
+        return _read_file(job)
+    except IsArchive:
+        return read_archive(job, _read_file)
+
+
+def _read_file(job: Job) -> Reading:
+    found = assemble(job, read_stored(job))
+    files = list(dict.fromkeys([job.path, *job.other_files]))
+    return Reading(
+        [domain for domain, _ in found], [layout for _, layout in found], job.notes, files, [], job.contents
+    )

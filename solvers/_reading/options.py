@@ -1,0 +1,131 @@
+"""What the user can say about how a file is read."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from .._core import ShiftlensError
+
+Column = str | int
+"""A column's name, "first", "last", or its number: from 1, or from -1 at the right."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """None means "decide by rule". Project files store these names, so they must not change."""
+
+    variable: str | None = None
+    sheet: str | None = None
+    orientation: Literal["rows", "columns"] | None = None
+    label: Column | Literal[False] | None = None
+    """A column or a variable; False when there are no labels."""
+    label_file: str | None = None
+    """Relative to the folder of the data file."""
+    domain_column: Column | Literal[False] | None = None
+    drop: tuple[Column, ...] = ()
+    keep: tuple[Column, ...] = ()
+    """Columns that are features, though they look like ids."""
+    header: bool | None = None
+    skip_rows: int | None = None
+    delimiter: str | None = None
+    decimal: Literal[".", ","] | None = None
+    encoding: str | None = None
+    missing: Literal["error", "drop", "impute"] = "error"
+
+    def __post_init__(self) -> None:
+        for name in ("drop", "keep"):
+            columns = getattr(self, name)
+            several = isinstance(columns, list | tuple | range)
+            object.__setattr__(self, name, tuple(columns) if several else (columns,))
+        for name, (is_valid, expected) in _CHECKS.items():
+            value = getattr(self, name)
+            if value is not None and not is_valid(value):
+                raise ShiftlensError(f"The reading option {name} must be {expected}, not {value!r}.")
+
+    def as_json(self) -> dict[str, Any]:
+        """The options that were set, as keyword arguments of ``load_domains``."""
+        values = {field.name: (getattr(self, field.name), field.default) for field in fields(self)}
+        return {
+            name: list(value) if isinstance(value, tuple) else value
+            for name, (value, default) in values.items()
+            if value != default
+        }
+
+    def without(self, absent: "NotInFile") -> "ReadOptions":
+        """These options for a file that lacks something they name."""
+        value = getattr(self, absent.option)
+        if isinstance(value, tuple):
+            return replace(self, **{absent.option: tuple(item for item in value if item != absent.value)})
+        if value in (None, False):
+            raise absent
+        return replace(self, **{absent.option: False if absent.option == "label" else None})
+
+    @classmethod
+    def from_json(cls, values: Mapping[str, Any]) -> "ReadOptions":
+        unknown = sorted(set(values) - {field.name for field in fields(cls)})
+        if unknown:
+            raise ShiftlensError(f"Unknown reading option: {', '.join(unknown)}.")
+        return cls(**values)
+
+
+def relative_to_data(label_file: Path, data: Path) -> str:
+    """``label_file`` as the option stores it, so that the two files can be moved together."""
+    try:
+        return Path(os.path.relpath(label_file.resolve(), data.parent.resolve())).as_posix()
+    except ValueError:  # on another Windows drive
+        return label_file.resolve().as_posix()
+
+
+def _is_column(value: Any) -> bool:
+    return isinstance(value, str) or (type(value) is int and value != 0)
+
+
+_TEXT = (lambda value: isinstance(value, str), "text")
+_COLUMN = (lambda value: value is False or _is_column(value), "a name, a column number from 1, or False")
+_COLUMNS = (lambda values: all(map(_is_column, values)), "names, or column numbers from 1")
+_CHECKS = {
+    "variable": _TEXT,
+    "sheet": _TEXT,
+    "orientation": (lambda value: value in ("rows", "columns"), "'rows' or 'columns'"),
+    "label": _COLUMN,
+    "label_file": _TEXT,
+    "domain_column": _COLUMN,
+    "drop": _COLUMNS,
+    "keep": _COLUMNS,
+    "header": (lambda value: isinstance(value, bool), "True or False"),
+    "skip_rows": (lambda value: type(value) is int and value >= 0, "a count of rows"),
+    "delimiter": (
+        lambda value: isinstance(value, str) and len(value) == 1 and value.isascii() and value not in '\r\n"',
+        "one character, such as ';'",
+    ),
+    "decimal": (lambda value: value in (".", ","), "'.' or ','"),
+    "encoding": _TEXT,
+    "missing": (lambda value: value in ("error", "drop", "impute"), "'error', 'drop' or 'impute'"),
+}
+
+
+class NeedsChoice(ShiftlensError):
+    """Only the user can say how to go on. ``answers`` maps a caption to a value of the option ``option``."""
+
+    def __init__(self, question: str, option: str = "", answers: Mapping[str, Any] | None = None) -> None:
+        self.question = question
+        self.option = option
+        self.answers = dict(answers or {})
+        values = " or ".join("none" if value is False else str(value) for value in self.answers.values())
+        super().__init__(f"{question} Set the option {option} to {values}." if values else question)
+
+
+class NotInFile(ShiftlensError):
+    """The option ``option`` names a column, variable or sheet, ``value``, that this file lacks."""
+
+    def __init__(self, message: str, option: str = "", value: Column = "") -> None:
+        super().__init__(message)
+        self.option = option
+        self.value = value
+
+    def passed_over(self, path: Path) -> str:
+        """The note for a file that is read without that option."""
+        outcome = "it is read as unlabelled" if self.option == "label" else "that option is passed over"
+        return f"{path.name} has no {self.value!r}, so {outcome}."

@@ -1,0 +1,57 @@
+"""What reading a file gives: its domains, and an account of how they were found."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from .._core import Domain
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where one domain's parts were found. Empty text means "none"."""
+
+    format: str
+    variable: str = ""
+    """The variable or sheet that holds the features."""
+    orientation: Literal["rows", "columns"] = "rows"
+    labels: str = ""
+    split: str = ""
+    """What set this domain apart from the others in its file."""
+    dropped: tuple[tuple[str, str], ...] = ()
+    """Each column that is no feature, and why."""
+
+
+@dataclass
+class Contents:
+    """What the options can choose from. It fills as reading goes on, so a failed reading has some too."""
+
+    is_text: bool = False
+    first_lines: list[str] = field(default_factory=list)
+    """The start of a text file as written."""
+    sheets: list[str] = field(default_factory=list)
+    matrices: list[str] = field(default_factory=list)
+    vectors: list[str] = field(default_factory=list)
+    columns: list[str] = field(default_factory=list)
+    first_rows: list[list[str]] = field(default_factory=list)
+    """Cells under the leftmost and rightmost ``columns``, whose positions are in ``shown``."""
+    shown: list[int] = field(default_factory=list)
+    first_labels: list[str] = field(default_factory=list)
+    """The labels of ``first_rows``, where they are in none of the columns."""
+    roles: dict[int, str] = field(default_factory=dict)
+    """By position, for columns that are no features: "label", "domain", "id", "dropped" and so on."""
+    decided: dict[str, Any] = field(default_factory=dict)
+    """By option, what the rules chose."""
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    domains: list[Domain]
+    layouts: list[Layout]
+    """One for each domain."""
+    notes: list[str]
+    files: list[Path]
+    """Every file whose bytes were used."""
+    skipped: list[tuple[Path, str]]
+    """The files of a folder that gave no domain, each with the reason."""
+    contents: Contents

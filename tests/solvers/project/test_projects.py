@@ -1,0 +1,124 @@
+import json
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from shiftlens.solvers import ShiftlensError
+from shiftlens.solvers._core.progress import silent
+from shiftlens.solvers._pipeline.running import run
+from shiftlens.solvers._project.inputs import resolve
+from shiftlens.solvers._project.script import as_python
+from shiftlens.solvers._project.storage import load_project, save_project
+
+FIXTURES = Path(__file__).parents[2] / "fixtures" / "version-1"
+
+
+@pytest.fixture
+def saved(files, cli):
+    path = files[0].parents[1] / "p.shiftlens"
+    flags = (
+        "--method",
+        "gfk-pls",
+        "--set",
+        "n_components=4",
+        "--source-per-class",
+        9,
+        "--seed",
+        3,
+        "--drop",
+        "@f0",
+    )
+    return path, cli("run", "--source", files[0], "--target", files[1], *flags, "--save", path)
+
+
+def test_replay_gives_the_same_numbers_after_a_move_and_without_qt(saved, tmp_path):
+    path, first = saved
+    moved = Path(shutil.move(path.parent, tmp_path / "elsewhere")) / path.name
+    script = (
+        "import sys; sys.modules['PyQt6'] = sys.modules['pyqtgraph'] = None\n"
+        "from shiftlens.solvers._cli.main import main; sys.exit(main())"
+    )
+    command = [sys.executable, "-c", script, "replay", moved, "--json", "--figure", tmp_path / "f.pdf"]
+    again = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    assert (again["accuracy"], again["settings"], again["warnings"]) == (
+        first["accuracy"],
+        first["settings"],
+        [],
+    )
+    assert (tmp_path / "f.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_missing_file_can_be_relinked_and_a_changed_one_is_reported(saved, files, cli, tmp_path):
+    path, first = saved
+    folder = Path(shutil.move(files[0].parent, tmp_path / "archive"))
+    assert "=1+1.csv is missing" in cli("replay", path, fails=True)
+    assert cli("replay", path, "--relink", folder / files[0].name)["accuracy"] == first["accuracy"]
+    target = folder / files[1].name
+    target.write_text("".join(target.read_text().splitlines(keepends=True)[:-1]))
+    assert "a$_$b.csv has changed" in cli("replay", path, "--relink", folder / files[0].name)["warnings"][0]
+
+
+def test_a_failed_save_leaves_the_old_file_whole(saved, monkeypatch):
+    path, _ = saved
+    before, project = path.read_bytes(), load_project(path)
+
+    def full_disk(self, text, **_):
+        self.write_bytes(text[:20].encode())
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_text", full_disk)
+    with pytest.raises(ShiftlensError, match="No space left"):
+        save_project(replace(project, history=()), path)
+    assert path.read_bytes() == before
+    assert sorted(entry.name for entry in path.parent.iterdir()) == ["data", "p.shiftlens"]
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda text: text[:100], "damaged"),
+        (lambda text: "[]", "not a Shiftlens project"),
+        (lambda text: text.replace('"version": 1', '"version": 99'), "needs a newer Shiftlens"),
+        (lambda text: text.replace('"role"', '"part2"'), "'role' is missing"),
+        (lambda text: text.replace('"gfk-pls"', '"other"'), "no method 'other'"),
+        (lambda text: text.replace('"seed": 3', '"seed": "x"'), "seed must be"),
+    ],
+)
+def test_a_damaged_project_names_its_fault(saved, cli, damage, cause):
+    path, _ = saved
+    path.write_text(damage(path.read_text()))
+    assert cause in cli("replay", path, fails=True)
+
+
+def test_the_version_1_project_opens_whole_and_gives_its_stored_numbers(tmp_path):
+    folder = Path(shutil.copytree(FIXTURES, tmp_path / "copy"))
+    project = load_project(folder / "project.shiftlens")
+    assert (project.view.projection, project.view.rod_dimension, len(project.history)) == ("classes", 3, 8)
+    assert project.document.slots[0].excluded == {2, 5}
+    for record in project.history:
+        resolved = resolve(record.document, {}, silent)
+        result = run(resolved.document.experiment(resolved.data))
+        assert not resolved.changes
+        assert result.before.accuracy == pytest.approx(record.baseline_accuracy, abs=0.005)
+        assert result.after.accuracy == pytest.approx(record.accuracy, abs=0.02)
+    save_project(project, folder / "again.shiftlens")
+    assert load_project(folder / "again.shiftlens") == project
+
+
+def test_the_version_1_model_still_classifies(cli):
+    (applied,) = cli("apply", FIXTURES / "model.npz", FIXTURES / "field.csv")["domains"]
+    assert applied["predictions"] == json.loads((FIXTURES / "predictions.json").read_text())
+
+
+@pytest.mark.parametrize("entry", [0, -1])
+def test_copy_as_python_reproduces_the_run(entry):
+    record = load_project(FIXTURES / "project.shiftlens").history[entry]
+    resolved = resolve(record.document, {}, silent)
+    expected, names = run(resolved.document.experiment(resolved.data)), {}
+    exec(as_python(record.document), names)
+    assert names["result"].accuracy == expected.after.accuracy
+    assert (names["result"].adapted_sources[0] == expected.adapted.sources[0]).all()
