@@ -1,7 +1,7 @@
 """A domain: samples as rows, with whatever labels and names came with them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from .labels import as_labels, is_labelled
 
 # Up to this many values, work is done in float64 whatever the input's type.
 _ALWAYS_DOUBLE = 1 << 24
+_PER_ROW = ("_numbers", "_file_rows", "_gaps", "_categorical")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,7 +30,11 @@ class Domain:
     row_names: Sequence[str] | None = None
     feature_names: Sequence[str] | None = None
     class_names: Mapping[Any, str] | None = None
-    _numbers: np.ndarray | None = None
+    # What reading knows of each row. ``take_rows`` carries along everything in ``_PER_ROW``.
+    _numbers: np.ndarray | None = None  # see row_numbers
+    _file_rows: np.ndarray | None = None  # its index among the data rows of the table that it was read from
+    _gaps: Any = None  # sparse, rows x features: True in each cell that reading filled in
+    _categorical: Mapping[str, np.ndarray] = field(default_factory=dict)  # text by column; None is blank
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "X", _as_matrix(self.name, self.X))
@@ -43,6 +48,14 @@ class Domain:
         ):
             if values is not None and len(values) != count:
                 raise ShiftlensError(f"{self.name} has {count} {axis} but {len(values)} {what}.")
+        # A caller's dataclasses.replace may have changed X under what reading knew of it.
+        for key in ("_numbers", "_file_rows"):
+            if (values := getattr(self, key)) is not None and len(values) != rows:
+                object.__setattr__(self, key, None)
+        if self._gaps is not None and self._gaps.shape != self.X.shape:
+            object.__setattr__(self, "_gaps", None)
+        if any(len(column) != rows for column in self._categorical.values()):
+            object.__setattr__(self, "_categorical", {})
 
     def __repr__(self) -> str:
         return (
@@ -73,9 +86,7 @@ def labelled(domain: Domain) -> np.ndarray:
 
 def row_numbers(domain: Domain) -> np.ndarray:
     """What users call each row: its place from 1, counting the rows that reading dropped."""
-    rows = domain.X.shape[0]
-    kept = domain._numbers  # a caller's dataclasses.replace may have changed the rows under it
-    return kept if kept is not None and len(kept) == rows else np.arange(1, rows + 1)
+    return np.arange(1, domain.X.shape[0] + 1) if domain._numbers is None else domain._numbers
 
 
 def take_rows(domain: Domain, rows: np.ndarray) -> Domain:
@@ -87,8 +98,14 @@ def take_rows(domain: Domain, rows: np.ndarray) -> Domain:
         X=domain.X[rows],
         y=None if domain.y is None else domain.y[rows],
         row_names=None if domain.row_names is None else [domain.row_names[row] for row in rows],
-        _numbers=None if domain._numbers is None else row_numbers(domain)[rows],
+        **{key: _rows_of(getattr(domain, key), rows) for key in _PER_ROW},
     )
+
+
+def _rows_of(values: Any, rows: np.ndarray) -> Any:
+    if isinstance(values, Mapping):
+        return {name: column[rows] for name, column in values.items()}
+    return None if values is None else values[rows]
 
 
 def floats(domain: Domain) -> np.ndarray:
