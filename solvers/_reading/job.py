@@ -12,12 +12,18 @@ class NoFeatures(ShiftlensError):
     """The file or sheet is sound, but holds something else. The message says what."""
 
 
+class IsArchive(NoFeatures):
+    """The file is to be unpacked and read as a folder."""
+
+
 @dataclass
 class Job:
     path: Path
     options: ReadOptions
     progress: Progress
     format: str = ""
+    is_either_way_round: bool = False
+    """Whether the format's users store samples as columns about as often as they do as rows."""
     contents: Contents = field(default_factory=Contents)
     notes: list[str] = field(default_factory=list)
     other_files: list[Path] = field(default_factory=list)

@@ -7,10 +7,10 @@ from typing import Literal
 
 from .._core import Domain, Progress, ShiftlensError, silent
 from .folders import read_archive, read_folder
-from .formats.dispatch import IsArchive, read_stored
-from .job import Job
+from .formats.dispatch import read_stored
+from .job import IsArchive, Job
 from .layouts.assembly import assemble
-from .options import Column, ReadOptions
+from .options import Column, ReadOptions, as_columns
 from .report import Contents, Reading
 
 
@@ -40,9 +40,23 @@ def load_domains(
     ``keep`` lists features that look like ids. At a missing or infinite value, ``missing`` stops,
     drops the row, or imputes the column's median.
     """
-    given = {name: value for name, value in locals().items() if name != "path"}
-    given["label_file"] = None if label_file is None else os.fspath(label_file)
-    return read(Path(path), ReadOptions(**given), silent).domains
+    options = ReadOptions(
+        variable=variable,
+        sheet=sheet,
+        orientation=orientation,
+        label=label,
+        label_file=None if label_file is None else os.fspath(label_file),
+        domain_column=domain_column,
+        drop=as_columns(drop),
+        keep=as_columns(keep),
+        header=header,
+        skip_rows=skip_rows,
+        delimiter=delimiter,
+        decimal=decimal,
+        encoding=encoding,
+        missing=missing,
+    )
+    return read(Path(path), options, silent).domains
 
 
 def read(path: Path, options: ReadOptions, progress: Progress) -> Reading:

@@ -36,9 +36,7 @@ class ReadOptions:
 
     def __post_init__(self) -> None:
         for name in ("drop", "keep"):
-            columns = getattr(self, name)
-            several = isinstance(columns, list | tuple | range)
-            object.__setattr__(self, name, tuple(columns) if several else (columns,))
+            object.__setattr__(self, name, as_columns(getattr(self, name)))
         for name, (is_valid, expected) in _CHECKS.items():
             value = getattr(self, name)
             if value is not None and not is_valid(value):
@@ -68,6 +66,11 @@ class ReadOptions:
         if unknown:
             raise ShiftlensError(f"Unknown reading option: {', '.join(unknown)}.")
         return cls(**values)
+
+
+def as_columns(columns: Any) -> tuple[Column, ...]:
+    """One column or several, as several."""
+    return tuple(columns) if isinstance(columns, list | tuple | range) else (columns,)
 
 
 def relative_to_data(label_file: Path, data: Path) -> str:

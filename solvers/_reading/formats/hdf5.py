@@ -1,7 +1,7 @@
 """HDF5 files, MATLAB 7.3 among them."""
 
 import io
-from typing import IO, Any
+from typing import Any
 
 import h5py
 import numpy as np
@@ -9,14 +9,17 @@ import numpy as np
 from ..job import Job
 from ..limits import check_dense
 from ..table import Unreadable, Variables
+from .base import Probe
 from .compressed_sparse import sparse_from_parts
 from .matlab import MATLAB_OBJECT
 
 _SLAB_BYTES = 1 << 23
 
 
-def read_hdf5(job: Job, stream: IO[bytes], *, is_matlab: bool) -> Variables:
-    job.format = "MATLAB 7.3" if is_matlab else "HDF5"
+def load(job: Job, probe: Probe) -> Variables:
+    stream = probe.stream
+    if probe.start.startswith(b"MATLAB"):
+        job.format, job.is_either_way_round = "MATLAB 7.3", True
     is_plain = isinstance(stream, io.BufferedReader)  # by its path, HDF5 reads far faster
     with h5py.File(job.path if is_plain else stream, "r", locking=False) as file:
         return _value(job, file, ())

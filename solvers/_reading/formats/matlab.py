@@ -10,12 +10,13 @@ from scipy.io import matlab
 from ..job import Job
 from ..limits import check_dense, check_sparse
 from ..table import Unreadable, Variables
+from .base import Probe
 
 MATLAB_OBJECT = Unreadable("it is a MATLAB object, such as a table or string; save it as a matrix or cellstr")
 
 
-def read_matlab(job: Job, stream: IO[bytes]) -> Variables:
-    job.format = "MATLAB"
+def load(job: Job, probe: Probe) -> Variables:
+    stream, job.is_either_way_round = probe.stream, True
     size = job.path.stat().st_size
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", matlab.MatReadWarning)

@@ -3,7 +3,7 @@
 # pyright: reportAttributeAccessIssue=false
 # (pyarrow.compute makes its functions at import time.)
 
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -15,12 +15,12 @@ from ..job import Job, NoFeatures
 from ..limits import check_dense
 from ..table import Table
 from .arrow import split_strings
+from .base import Probe
 from .numbers import Notation
 
 
-def read_parquet(job: Job, stream: IO[bytes]) -> Table:
-    job.format = "Parquet"
-    file = pyarrow.parquet.ParquetFile(stream)
+def load(job: Job, probe: Probe) -> Table:
+    file = pyarrow.parquet.ParquetFile(probe.stream)
     metadata = file.metadata
     if not metadata.num_rows:
         raise NoFeatures(f"{job.name} has no rows of data.")

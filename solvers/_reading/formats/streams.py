@@ -8,10 +8,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
+from bs4 import UnicodeDammit
+
+from ..._core import ShiftlensError
 from ..job import Job
 
 _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 _MOST_BYTES_A_READ = 1 << 23
+# What a file without a byte-order mark may be, in order. Guessing by letter frequencies fails on files
+# that are nearly all digits, even for UTF-8, so any other code page needs the option.
+_ENCODINGS = ["utf-8", "cp1252", "latin-1"]
+_SNIFFED_BYTES = 1 << 21
 
 
 class _ReportingFile(io.RawIOBase):
@@ -49,3 +56,17 @@ def head(stream: IO[bytes], size: int) -> bytes:
     start = stream.read(size)
     stream.seek(0)
     return start
+
+
+def decoded(job: Job, stream: IO[bytes]) -> io.TextIOWrapper:
+    encoding = job.options.encoding
+    if encoding is None:
+        start = head(stream, _SNIFFED_BYTES)
+        if len(start) == _SNIFFED_BYTES:  # do not end in half a character
+            start = start.rstrip(bytes(range(0x80, 0x100)))
+        encoding = UnicodeDammit(start, user_encodings=_ENCODINGS).original_encoding
+    job.contents.decided["encoding"] = encoding
+    try:
+        return io.TextIOWrapper(stream, encoding)
+    except LookupError:
+        raise ShiftlensError(f"There is no text encoding called {encoding!r}.") from None

@@ -11,6 +11,7 @@ from ..._core import ShiftlensError
 from ..job import Job
 from ..limits import MOST_SPARSE_FEATURES
 from ..table import Variables, as_whole
+from .base import Probe
 
 _PAIR = r"(?:qid|\d+):[-+.\w]+"
 _LINE = re.compile(rf"\s*(?:[^\s:]+\s+)?{_PAIR}(?:\s+{_PAIR})*\s*")
@@ -20,17 +21,16 @@ _BLOCK_CHARACTERS = 1 << 18
 
 def is_svmlight(start: str) -> bool:
     """``start`` is the beginning of a file, and may end in the middle of a line."""
-    lines = [line.partition("#")[0].split()[:20] for line in start.removeprefix("\ufeff").splitlines()]
+    lines = [line.partition("#")[0].split()[:20] for line in start.splitlines()]
     # A lone word says nothing: it may be the label of a sample that is all zeros.
     telling = [" ".join(words) for words in lines if len(words) > 1 or ":" in "".join(words)][:20]
     return sum(bool(_LINE.fullmatch(line)) for line in telling) * 2 > len(telling)
 
 
-def read_svmlight(job: Job, text: io.TextIOWrapper) -> Variables:
-    job.format = "svmlight"
+def load(job: Job, probe: Probe) -> Variables:
     blocks, labels = [], []
     line = 1
-    while lines := text.readlines(_BLOCK_CHARACTERS):
+    while lines := probe.text.readlines(_BLOCK_CHARACTERS):
         rows = {
             at: _label_and_pairs(row) for at, row in enumerate(lines, line) if row.partition("#")[0].strip()
         }

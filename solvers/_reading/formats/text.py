@@ -7,21 +7,15 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import IO
 
-from bs4 import UnicodeDammit
-
 from ..._core import ShiftlensError
 from ..job import Job, NoFeatures
 from ..table import Table
 from .arrow import TidyParser
+from .base import Probe
 from .delimiters import NAMES, choose_delimiter, split
 from .grid import Grid, is_blank, sample_size
 from .numbers import is_number
-from .streams import head
 
-# What a file without a byte-order mark may be, in order. Guessing by letter frequencies fails on files
-# that are nearly all digits, even for UTF-8, so any other code page needs the option.
-_ENCODINGS = ["utf-8", "cp1252", "latin-1"]
-_SNIFFED_BYTES = 1 << 21
 _BLOCK_CHARACTERS = 1 << 22
 # pandas reports no progress and cannot be stopped, so it gets only what takes it about a second.
 _WHOLE_FILE_BYTES = range(4_000_000, 200_000_000)
@@ -30,21 +24,8 @@ _CONTROL = re.compile("[\0-\x08\x0e-\x1f]")
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 
 
-def decoded(job: Job, stream: IO[bytes]) -> io.TextIOWrapper:
-    encoding = job.options.encoding
-    if encoding is None:
-        start = head(stream, _SNIFFED_BYTES)
-        if len(start) == _SNIFFED_BYTES:  # do not end in half a character
-            start = start.rstrip(bytes(range(0x80, 0x100)))
-        encoding = UnicodeDammit(start, user_encodings=_ENCODINGS).original_encoding
-    job.contents.decided["encoding"] = encoding
-    try:
-        return io.TextIOWrapper(stream, encoding)
-    except LookupError:
-        raise ShiftlensError(f"There is no text encoding called {encoding!r}.") from None
-
-
-def read_text_table(job: Job, text: io.TextIOWrapper) -> Table:
+def load(job: Job, probe: Probe) -> Table:
+    text = probe.text
     job.contents.is_text = True
     skipped = job.options.skip_rows or 0
     lines = [line.removeprefix("\ufeff") for line in islice(text, skipped, skipped + sample_size(1 << 30))]

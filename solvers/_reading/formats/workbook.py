@@ -3,7 +3,6 @@
 import re
 import zipfile
 from itertools import chain, islice
-from typing import IO
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -12,15 +11,16 @@ from ..job import Job, NoFeatures
 from ..limits import check_dense
 from ..options import NotInFile
 from ..table import Table
+from .base import Probe
 from .grid import Grid, is_blank, sample_size
 
 _DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
 _BYTES_A_CELL = 32
 
 
-def read_workbook(job: Job, stream: IO[bytes]) -> list[Table]:
+def load(job: Job, probe: Probe) -> list[Table]:
     """A table for each visible sheet that has cells, or for the one that the options name."""
-    job.format = "workbook"
+    stream = probe.stream
     if zipfile.is_zipfile(stream):
         _check_dimensions(job, zipfile.ZipFile(stream))
     stream.seek(0)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..formats.numpy_files import strings
+from ..formats.records import strings
 from ..job import Job
 from ..options import NeedsChoice
 from ..table import Unreadable, Variables

@@ -41,7 +41,7 @@ def orientations(job: Job, chosen: dict[str, Array], label_counts: dict[str, int
 
 def _lone_orientation(job: Job, name: str, values: Any) -> bool:
     """Rows are the rule everywhere but in MATLAB, where either way is common."""
-    if not job.format.startswith("MATLAB") or values.ndim != 2:
+    if not job.is_either_way_round or values.ndim != 2:
         return False
     rows, width = values.shape
     if rows == width:
