@@ -9,10 +9,11 @@ from scipy import sparse
 
 from .errors import ShiftlensError
 from .labels import as_labels, is_labelled
+from .media import Encoding, Media
 
 # Up to this many values, work is done in float64 whatever the input's type.
 _ALWAYS_DOUBLE = 1 << 24
-_PER_ROW = ("_numbers", "_file_rows", "_gaps", "_categorical")
+_PER_ROW = ("_numbers", "_file_rows", "_gaps", "_categorical", "_media")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,6 +36,8 @@ class Domain:
     _file_rows: np.ndarray | None = None  # its index among the data rows of the table that it was read from
     _gaps: Any = None  # sparse, rows x features: True in each cell that reading filled in
     _categorical: Mapping[str, np.ndarray] = field(default_factory=dict)  # text by column; None is blank
+    _media: Media | None = None  # its picture or prose
+    _encoding: Encoding | None = None  # how X was made from the media; None if X was read as numbers
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "X", _as_matrix(self.name, self.X))
@@ -49,11 +52,13 @@ class Domain:
             if values is not None and len(values) != count:
                 raise ShiftlensError(f"{self.name} has {count} {axis} but {len(values)} {what}.")
         # A caller's dataclasses.replace may have changed X under what reading knew of it.
-        for key in ("_numbers", "_file_rows"):
+        for key in ("_numbers", "_file_rows", "_media"):
             if (values := getattr(self, key)) is not None and len(values) != rows:
                 object.__setattr__(self, key, None)
         if self._gaps is not None and self._gaps.shape != self.X.shape:
             object.__setattr__(self, "_gaps", None)
+        if self._encoding is not None and self._encoding.width != width:
+            object.__setattr__(self, "_encoding", None)
         if any(len(column) != rows for column in self._categorical.values()):
             object.__setattr__(self, "_categorical", {})
 
