@@ -8,7 +8,7 @@ from .base import Format, Probe, Refused, starts
 from .svmlight import is_svmlight
 
 _HDF5 = rb"(.{512})?\x89HDF\r\n\x1a\n"
-_MATLAB = rb"MATLAB \d|.{124}(\0\1IM|\1\0MI)|[\x00-\x34]\0\0\0.{8}[\0\1]\0\0\0[\x02-\x40]\0\0\0[A-Za-z]"
+_MATLAB = rb"MATLAB \d|.{124}(\0\x01IM|\x01\0MI)|[\x00-\x34]\0\0\0.{8}[\0\1]\0\0\0[\x02-\x40]\0\0\0[A-Za-z]"
 _PICKLE = "a Python pickle, which could run code and is never loaded; save the arrays with numpy.savez"
 
 
