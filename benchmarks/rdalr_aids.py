@@ -14,22 +14,24 @@ from shiftlens.solvers._benchmark.protocols import PROTOCOLS
 from shiftlens.solvers._benchmark.runner import Execution
 from shiftlens.solvers._benchmark.summary import tallied
 from shiftlens.solvers._core.progress import Progress, silent
-from shiftlens.solvers._methods.base import Adaptation, Method, Problem
+from shiftlens.solvers._methods.base import Method
+from shiftlens.solvers._methods.problem import Problem
 from shiftlens.solvers._methods.rdalr.aids import SourceMap, class_mean_turn
-from shiftlens.solvers._methods.registry import METHODS, Entry
+from shiftlens.solvers._methods.record import Fit
+from shiftlens.solvers._methods.registry import METHODS, MethodEntry
 from shiftlens.solvers._numerics.affine import Affine
 
 
 class AidsAlone(Method):
     """The class-mean turn and the target's length, with no reconstruction between them."""
 
-    def _fit(self, problem: Problem, progress: Progress) -> Adaptation:
+    def adapt(self, problem: Problem, progress: Progress) -> Fit:
         length = float(np.linalg.norm(problem.target) / np.sqrt(len(problem.target)))
         maps = [
             SourceMap(class_mean_turn(S, codes, *problem.labelled_target()), Affine(), length)
             for S, codes in zip(problem.sources, problem.source_codes, strict=True)
         ]
-        return Adaptation(maps, Affine())
+        return Fit(maps, Affine())
 
 
 ROWS = (
@@ -43,7 +45,7 @@ ROWS = (
 )
 
 if __name__ == "__main__":
-    METHODS["aids-alone"] = Entry("The aids alone", AidsAlone)
+    METHODS["aids-alone"] = MethodEntry("The aids alone", AidsAlone)
     domains = [domain for path in sys.argv[1:] for domain in load_domains(path)]
     for name in ("rdalr-single", "rdalr-multi"):
         protocol = replace(PROTOCOLS[name], methods=ROWS, C=(8.0,)).with_parameters(["rdalr.beta=0.1"])

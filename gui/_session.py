@@ -32,6 +32,7 @@ class Session(Owned):
         self.worker = Worker(self)
         self.document, self.view = Document(), ViewSettings()
         self.history: tuple[Record, ...] = ()
+        self._plugins: Mapping[str, str] = {}
         self.data: dict[Input, Sequence[Domain]] = {}
         self.gesture: object = None
         """The drag that the last edit belongs to. Its edits make one undo step and one history entry."""
@@ -43,7 +44,7 @@ class Session(Owned):
 
     @property
     def project(self) -> Project:
-        return Project(self.document, self.history, self.view)
+        return Project(self.document, self.history, self.view, self._plugins)
 
     @property
     def ready(self) -> bool:
@@ -94,7 +95,7 @@ class Session(Owned):
 
     def open(self, project: Project, data: Mapping[Input, Sequence[Domain]]) -> None:
         self._past, self._future, self.data = [], [], dict(data)
-        self.history, self.view = project.history, project.view
+        self.history, self.view, self._plugins = project.history, project.view, project.plugins
         self._become(project.document)
         self.history_changed.emit()
         self.view_changed.emit()

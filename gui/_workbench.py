@@ -7,9 +7,8 @@ from pathlib import Path
 from PyQt6.QtCore import QByteArray
 from PyQt6.QtWidgets import QFileDialog, QMainWindow, QMenu, QSplitter, QTabWidget, QVBoxLayout, QWidget
 
-from ..solvers._core import Domain, describe
-from ..solvers._methods import NeedsTargetLabels
-from ..solvers._pipeline import Settings, TooLarge
+from ..solvers._core import Domain, Fixable, describe
+from ..solvers._pipeline import Settings
 from ..solvers._present import heading
 from ..solvers._project import SUFFIX, MissingFile, relinked
 from ._exports import writer
@@ -206,14 +205,16 @@ class Workbench(Owned):
         if scene is None or scene.result is None:
             self.status.say("Stopped" if self.runner.state is State.STOPPED else "")
             return
-        facts = (heading(scene.result), scene.result.method._summary(), f"{scene.result.seconds:.2f} s")
+        facts = (heading(scene.result), scene.result.fit.summary, f"{scene.result.seconds:.2f} s")
         self.status.say("; ".join(filter(None, facts)))
         if self._play_next and scene.frames:  # a toy is solved too fast to be watched
             self.adapt.scrubber.toggle()
         self._play_next = False
 
     def _run_failed(self, error: Exception) -> None:
-        self.banner.tell("run", describe(error), self._remedies(error))
+        self.banner.tell(
+            "run", error.cause if isinstance(error, Fixable) else describe(error), self._remedies(error)
+        )
 
     def _remedies(self, error: Exception) -> dict[str, Callable[[], object]]:
         def change(**settings: object) -> Callable[[], None]:
@@ -224,12 +225,8 @@ class Workbench(Owned):
                 self.session.edit(relinked(self.session.document, missing.origin.path, found))
 
         remedies: dict[str, Callable[[], object]] = {}
-        if isinstance(error, TooLarge) and error.max_rows:
-            remedies[f"Sample {error.max_rows:,} rows"] = change(max_rows=error.max_rows)
-        if isinstance(error, TooLarge) and error.pca:
-            remedies[f"PCA to {error.pca}"] = change(pca=error.pca)
-        if isinstance(error, NeedsTargetLabels) and not self.session.document.settings.target_per_class:
-            remedies["Use 3 target labels a class"] = change(target_per_class=3)
+        for remedy in error.remedies if isinstance(error, Fixable) else ():
+            remedies[remedy.words] = change(**{remedy.option: remedy.value})
         if isinstance(error, MissingFile):
             remedies["Locate…"] = partial(relink, error)
         return remedies

@@ -42,3 +42,16 @@ def private_folders(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("SHIFTLENS_HOME", str(home))
     yield home
     assert not [thread for thread in threading.enumerate() if thread.name == "shiftlens-worker"]
+
+
+@pytest.fixture
+def plugin(tmp_path):
+    """The manual's plug-in as a file. Whatever a test loads is forgotten after it."""
+    from shiftlens.solvers._methods.registry import METHODS
+
+    manual = (Path(__file__).parents[1] / "docs" / "extending.md").read_text("utf-8")
+    path, before = tmp_path / "pull.py", dict(METHODS)
+    path.write_text(manual.partition("```python\n")[2].partition("```")[0], "utf-8")
+    yield path
+    METHODS.clear()
+    METHODS.update(before)

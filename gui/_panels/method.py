@@ -58,7 +58,7 @@ class MethodPanel(QWidget):
         settings, scene = self._session.document.settings, self._runner.finished_scene
         if settings.method != self._built_for:
             self._rebuild(settings.method)
-        chosen = scene.result.method._chosen() if scene and scene.result else {}
+        chosen = scene.result.fit.chosen if scene and scene.result else {}
         for name, field in self.fields.items():
             field.show_value(settings.parameters.get(name, self._defaults[name]), chosen.get(name))
 

@@ -53,7 +53,7 @@ class PipelinePanel(QWidget):
                 main,
                 "classifier",
                 "Classifier",
-                ChoiceField({k: v[0] for k, v in CLASSIFIERS.items()}),
+                ChoiceField({key: entry.title for key, entry in CLASSIFIERS.items()}),
                 _CLASSIFIER,
             ),
             (main, "C", "C", NumberField(penalty), "The penalty on training errors. 1-NN has none."),
@@ -101,7 +101,7 @@ class PipelinePanel(QWidget):
         settings, scene = self._session.document.settings, self._runner.finished_scene
         for name, field in self.fields.items():
             field.show_value(getattr(settings, name))
-        self.fields["C"].setEnabled(settings.classifier != "1nn")
+        self.fields["C"].setEnabled(CLASSIFIERS[settings.classifier].uses_C)
         known = scene.result if scene and settings.preprocess == "auto" else None
         chosen = f"Auto: {RECIPES[known.prepared.recipe].title.lower()}" if known else "Automatic"
         self._preprocess.setItemText(0, chosen)

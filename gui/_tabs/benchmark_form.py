@@ -26,7 +26,7 @@ from PyQt6.QtWidgets import (
 from ...solvers._benchmark import METRICS, TASKS, Execution, Protocol, parse_count, parse_numbers
 from ...solvers._classifiers import CLASSIFIERS
 from ...solvers._core import Domain
-from ...solvers._methods import AUTO, METHODS
+from ...solvers._methods import AUTO, methods
 from ...solvers._pipeline import RECIPES
 from .._qt import signal
 from .._text import rich
@@ -90,10 +90,10 @@ class ProtocolForm(QWidget):
     def show_protocol(self, protocol: Protocol) -> None:
         self._base = protocol
         self.blockSignals(True)
-        contenders = map(protocol.contender, dict.fromkeys([*protocol.methods, *METHODS]))
+        contenders = map(protocol.contender, dict.fromkeys([*protocol.methods, *methods()]))
         self.methods.fill(
             [
-                (c.title, METHODS[c.settings.method].summary, c.name, c.name in protocol.methods)
+                (c.title, methods()[c.settings.method].summary, c.name, c.name in protocol.methods)
                 for c in contenders
             ]
         )
@@ -189,7 +189,7 @@ class ProtocolForm(QWidget):
         )
         recipes = {AUTO: "Automatic"} | {name: recipe.title for name, recipe in RECIPES.items()}
         self.preprocess_box = self._choice("Preprocess", "Applied to each domain on its own.", recipes)
-        classifiers = {name: title for name, (title, _) in CLASSIFIERS.items()}
+        classifiers = {name: entry.title for name, entry in CLASSIFIERS.items()}
         self.classifier_box = self._choice("Classifier", "Trained on the adapted rows.", classifiers)
         self.C = self._line("C", "The classifier's price of an error. A list such as 1/8 is cross-validated.")
         metrics = {name: text.capitalize() for name, text in METRICS.items()}
@@ -232,7 +232,7 @@ class ProtocolForm(QWidget):
         if self.signalsBlocked():
             return
         self.domains.setEnabled(self.tasks_box.currentData() != "last")
-        self.C.setEnabled(self.classifier_box.currentData() != "1nn")
+        self.C.setEnabled(CLASSIFIERS[self.classifier_box.currentData()].uses_C)
         self.changed.emit()
 
     def _browse(self) -> None:
@@ -276,6 +276,6 @@ class ProtocolForm(QWidget):
 
 def _parameter_help() -> str:
     known = [
-        f"{name}: {', '.join(p.name for p in e.parameters)}" for name, e in METHODS.items() if e.parameters
+        f"{name}: {', '.join(p.name for p in e.parameters)}" for name, e in methods().items() if e.parameters
     ]
     return "\n".join(["METHOD.NAME=VALUE, one a line. A list such as 2/4/8 is cross-validated.", "", *known])

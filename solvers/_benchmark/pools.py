@@ -9,7 +9,7 @@ import shutil
 import signal
 import tempfile
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -22,6 +22,7 @@ from joblib.externals.loky import ProcessPoolExecutor
 from threadpoolctl import threadpool_limits
 
 from .._core import Domain, ShiftlensError
+from .._methods import plugin_files
 from .plan import Trial
 from .trial import Score, TrialRunner
 
@@ -45,7 +46,7 @@ def process_pool(domains: Sequence[Domain], jobs: int) -> Iterator[Pool]:
         shared = Path(folder, "domains")
         joblib.dump(tuple(domains), shared)  # the workers map it, so the data is in memory once
         executor = ProcessPoolExecutor(
-            jobs, initializer=_start_worker, initargs=(shared, os.getpid()), env=_ONE_THREAD
+            jobs, initializer=_start_worker, initargs=(shared, os.getpid(), plugin_files()), env=_ONE_THREAD
         )
         try:
             yield Pool(partial(executor.submit, _score_here), jobs)
@@ -56,11 +57,11 @@ def process_pool(domains: Sequence[Domain], jobs: int) -> Iterator[Pool]:
 _trial_runner: TrialRunner | None = None
 
 
-def _start_worker(shared: Path, parent: int) -> None:
+def _start_worker(shared: Path, parent: int, plugins: Mapping[Path, bytes]) -> None:
     global _trial_runner
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the parent too, which ends its workers
     threading.Thread(target=_exit_with, args=(parent, shared.parent), daemon=True).start()
-    _trial_runner = TrialRunner(joblib.load(shared, mmap_mode="c"))
+    _trial_runner = TrialRunner(joblib.load(shared, mmap_mode="c"), plugins)
 
 
 def _exit_with(parent: int, folder: Path) -> None:
@@ -83,7 +84,7 @@ def dask_pool(domains: Sequence[Domain], address: str) -> Iterator[Pool]:
         from distributed import Client
         from distributed.comm.addressing import get_address_host_port
     except ImportError:
-        raise ShiftlensError('--scheduler needs Dask: pip install "shiftlens[dask]".') from None
+        raise ShiftlensError('A scheduler needs Dask: pip install "shiftlens[dask]".') from None
     try:
         get_address_host_port(address)  # a Client that is given a malformed one hangs as it is collected
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)

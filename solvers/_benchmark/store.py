@@ -12,6 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from .._core import Domain, ShiftlensError, replacing, row_blocks, user_folder
+from .._methods import method_entry
 from .plan import Trial
 from .trial import Score
 
@@ -46,6 +47,7 @@ class TrialStore:
         split = trial.split
         described = [
             _code_digest(),
+            hashlib.sha256(method_entry(trial.contender.settings.method).code).hexdigest(),
             [self._digests[index] for index in (*trial.task.sources, trial.task.target)],
             trial.contender.settings.as_json(),
             list(trial.contender.grid.items()),

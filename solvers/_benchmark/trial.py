@@ -4,14 +4,16 @@ import threading
 import time
 import warnings
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from sklearn.metrics import average_precision_score
 
 from .._core import Cancelled, Domain, Progress, ShiftlensError, ShiftlensWarning, describe, silent
+from .._methods import load_plugin, plugin_files
 from .._numerics import reusing
 from .._pipeline import Experiment, Result, prepare, run
 from .plan import Trial
@@ -39,7 +41,11 @@ class Score:
 class TrialRunner:
     """The domains in a worker, with the preprocessing and subspaces that its trials have in common."""
 
-    def __init__(self, domains: Sequence[Domain]) -> None:
+    def __init__(self, domains: Sequence[Domain], plugins: Mapping[Path, bytes] | None = None) -> None:
+        """``plugins`` are the files that the process which sent the trials has loaded."""
+        for path, code in (plugins or {}).items():
+            if plugin_files().get(path) != code:
+                load_plugin(path, code)
         # An array off the network may be unaligned, which changes the order of NumPy's sums.
         self._domains = tuple(
             replace(d, X=np.require(d.X, requirements="A")) if isinstance(d.X, np.ndarray) else d
@@ -47,8 +53,8 @@ class TrialRunner:
         )
         self._threads = threading.local()  # a Dask worker runs several trials at once
 
-    def __reduce__(self) -> tuple[type["TrialRunner"], tuple[Sequence[Domain]]]:
-        return TrialRunner, (self._domains,)
+    def __reduce__(self) -> tuple[type["TrialRunner"], tuple[Any, ...]]:
+        return TrialRunner, (self._domains, plugin_files())
 
     def score(self, trial: Trial, progress: Progress = silent) -> Score:
         kept = vars(self._threads).setdefault("kept", OrderedDict())
@@ -72,7 +78,7 @@ class TrialRunner:
         result = run(replace(experiment, settings=settings), progress, baseline=False)
         if result.after is None or result.after.accuracy is None:
             raise ShiftlensError("The split leaves no labelled row to train on, or none to test.")
-        chosen = {**result.method._chosen(), **{name: settings.parameters[name] for name in grid}}
+        chosen = {**result.fit.chosen, **{name: settings.parameters[name] for name in grid}}
         if len(trial.C) > 1:
             chosen["C"] = settings.C
         return Score(

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from .._classifiers import Classifier
 from .._core import UNLABELLED, Progress, ShiftlensError
-from .._methods import Problem
+from .._methods import Problem, fit_method
 from .._pipeline import Settings
 from .protocols import Contender
 
@@ -55,14 +54,12 @@ def _with_best_C(
     merits = np.zeros((len(C), 2))
     for mask in held_out:
         *source_codes, target_codes = np.split(np.where(mask, UNLABELLED, codes), cuts)
-        method = settings.build_method()
-        adapted = method._adapt(
-            replace(problem, source_codes=source_codes, target_codes=target_codes), progress
-        )
-        parts = zip([*adapted.sources, adapted.target], np.split(mask, cuts), strict=True)
+        visible = replace(problem, source_codes=source_codes, target_codes=target_codes)
+        fitted = fit_method(settings.build_method(), visible, progress)
+        parts = zip([*fitted.adapted.sources, fitted.adapted.target], np.split(mask, cuts), strict=True)
         rows = np.concatenate([X[chosen] for X, chosen in parts])
         for merit, price in zip(merits, C, strict=True):
-            model = method._train(adapted, Classifier(settings.classifier, price), progress)
+            model = fitted.train(replace(settings, C=price).build_classifier(), progress)
             order = model.classes[np.argsort(-model.scores(rows), axis=1, kind="stable")]
             ranks = 1 + np.nonzero(order == codes[mask, None])[1]
             merit += np.sum(ranks == 1), np.sum(1 / ranks)

@@ -1,5 +1,4 @@
 from .models import (
-    MODELS as MODELS,
     AngularKernel as AngularKernel,
     Kernel as Kernel,
     Linear as Linear,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._core import Progress, Update, row_blocks, silent
+from .._core import Progress, Update, check_sizes, row_blocks, silent, storable
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,15 +33,20 @@ class Model(ABC):
     def _block_scores(self, X: np.ndarray) -> np.ndarray: ...
 
 
+@storable("linear")
 @dataclass(frozen=True, eq=False)
 class Linear(Model):
     weights: np.ndarray
     bias: np.ndarray
 
+    def __post_init__(self) -> None:
+        check_sizes((len(self.classes), self.weights.shape[1], len(self.bias)))
+
     def _block_scores(self, X: np.ndarray) -> np.ndarray:
         return X @ self.weights + self.bias
 
 
+@storable("neighbours")
 @dataclass(frozen=True, eq=False)
 class Neighbours(Model):
     """1-NN. ``rows`` are sorted by class, less their ``centre``; each class begins at its ``starts``.
@@ -53,16 +58,29 @@ class Neighbours(Model):
     centre: np.ndarray
     half_squares: np.ndarray
     starts: np.ndarray
+    reach: np.ndarray | None = None
+    """For weighted rows: what each one's squared distance is divided by."""
+
+    def __post_init__(self) -> None:
+        rows, width = self.rows.shape
+        check_sizes(
+            (len(self.classes), len(self.starts)), (rows, len(self.half_squares)), (width, len(self.centre))
+        )
 
     def _values_per_row(self) -> int:
         return len(self.rows)
 
     def _block_scores(self, X: np.ndarray) -> np.ndarray:
-        closeness = (X - self.centre) @ self.rows.T
+        centred = X - self.centre
+        closeness = centred @ self.rows.T
         closeness -= self.half_squares
+        if self.reach is not None:
+            closeness -= np.einsum("ij,ij->i", centred, centred)[:, None] / 2
+            closeness /= self.reach
         return np.maximum.reduceat(closeness, self.starts, axis=1)
 
 
+@storable("kernel")
 @dataclass(frozen=True, eq=False)
 class Kernel(Model):
     """``rbf_kernel(X, rows, gamma) @ weights + bias``."""
@@ -72,6 +90,11 @@ class Kernel(Model):
     bias: np.ndarray
     gamma: float
 
+    def __post_init__(self) -> None:
+        check_sizes(
+            (len(self.classes), self.weights.shape[1], len(self.bias)), (len(self.rows), len(self.weights))
+        )
+
     def _values_per_row(self) -> int:
         return len(self.rows)
 
@@ -79,6 +102,7 @@ class Kernel(Model):
         return rbf_kernel(X, self.rows, self.gamma) @ self.weights + self.bias
 
 
+@storable("angular-kernel")
 @dataclass(frozen=True, eq=False)
 class AngularKernel(Kernel):
     """A Kernel on rows scaled to length 1, as its own ``rows`` are."""
@@ -100,12 +124,3 @@ def rbf_kernel(X: np.ndarray, rows: np.ndarray, gamma: float) -> np.ndarray:
     exponent -= np.einsum("ij,ij->i", rows, rows)
     exponent *= gamma
     return np.exp(exponent, out=exponent)
-
-
-MODELS: dict[str, type[Model]] = {
-    "linear": Linear,
-    "neighbours": Neighbours,
-    "kernel": Kernel,
-    "angular-kernel": AngularKernel,
-}
-"""By the names that saved models use."""

@@ -1,35 +1,54 @@
 """Training the classifiers."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
-from sklearn.svm import SVC, LinearSVC
 
-from .._core import Progress, ShiftlensError, Update, silent
+from .._core import Progress, ShiftlensError, silent
+from .foreign import train_foreign
+from .forest import grow_forest
+from .lesson import Lesson
 from .models import Kernel, Linear, Model, Neighbours, rbf_kernel
 
-_STAGE = "Training the classifier"
 _LARGEST_KERNEL = 12_000
+_INTRINSIC_DIMENSION = 10
+"""Real rows seldom fill more dimensions than this, however many features they have."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Classifier:
-    """A kind of classifier, by its id in CLASSIFIERS, and its penalty on training errors."""
+    """An id in CLASSIFIERS or a scikit-learn classifier, and the penalty on training errors."""
 
-    kind: str = "1nn"
+    kind: Any = "1nn"
     C: float = 1.0
+    seed: int = 0
+    labels: np.ndarray | None = None
+    """The label that each class code stands for."""
 
-    def train(self, X: np.ndarray, codes: np.ndarray, progress: Progress = silent) -> Model:
-        classes = np.unique(codes)
-        if len(classes) == 1:
-            return Linear(classes, np.zeros((X.shape[1], 1)), np.ones(1))
+    @property
+    def title(self) -> str:
+        return CLASSIFIERS[self.kind].title if isinstance(self.kind, str) else type(self.kind).__name__
+
+    def train(
+        self, X: np.ndarray, codes: np.ndarray, progress: Progress = silent, weights: np.ndarray | None = None
+    ) -> Model:
+        """Only the ratios of ``weights`` count, and a row of weight 0 is left out."""
+        if weights is not None:
+            kept = weights > 0
+            X, codes, weights = X[kept], codes[kept], weights[kept] / weights[kept].mean()
+        lesson = Lesson(X, codes, np.unique(codes), weights, self.C, self.seed, progress)
+        if len(lesson.classes) == 1:
+            return Linear(lesson.classes, np.zeros((X.shape[1], 1)), np.ones(1))
+        if not isinstance(self.kind, str):
+            return train_foreign(self.kind, lesson, self.labels)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)
-            return CLASSIFIERS[self.kind][1](X, codes, classes, self.C, progress)
+            return CLASSIFIERS[self.kind].train(lesson)
 
 
 def rbf_gamma(X: np.ndarray) -> float:
@@ -37,35 +56,36 @@ def rbf_gamma(X: np.ndarray) -> float:
     return 1 / (float(X.var(0, dtype=np.float64).sum()) or 1.0)
 
 
-def _one_against_all(codes: np.ndarray, classes: np.ndarray, progress: Progress) -> Iterator[np.ndarray]:
-    for done, code in enumerate(classes):
-        progress(Update(_STAGE, done, len(classes)))
-        yield codes == code
-
-
-def _neighbours(X: np.ndarray, codes: np.ndarray, classes: np.ndarray, C: float, progress: Progress) -> Model:
-    order = np.argsort(codes, kind="stable")
-    centre = X.mean(0)
-    rows = X[order]
+def _neighbours(lesson: Lesson) -> Model:
+    order = np.argsort(lesson.codes, kind="stable")
+    centre = lesson.X.mean(0)
+    rows = lesson.X[order]
     rows -= centre
     half_squares = np.einsum("ij,ij->i", rows, rows) / 2
-    return Neighbours(classes, rows, centre, half_squares, np.searchsorted(codes[order], classes))
+    starts, reach = np.searchsorted(lesson.codes[order], lesson.classes), None
+    if lesson.weights is not None:  # a row of twice the weight rules twice the volume
+        reach = lesson.weights[order] ** (2 / min(rows.shape[1], _INTRINSIC_DIMENSION))
+        reach = reach.clip(1e-12).astype(rows.dtype)
+    return Neighbours(lesson.classes, rows, centre, half_squares, starts, reach)
 
 
-def _linear_svm(X: np.ndarray, codes: np.ndarray, classes: np.ndarray, C: float, progress: Progress) -> Model:
+def _linear_svm(lesson: Lesson) -> Model:
+    from sklearn.svm import LinearSVC  # slow to import
+
+    X = lesson.X
     if len(X) > 4000 or len(X) > 4 * X.shape[1]:
         machines = [
-            LinearSVC(C=C, loss="hinge", random_state=0).fit(X, members)
-            for members in _one_against_all(codes, classes, progress)
+            LinearSVC(C=lesson.C, loss="hinge", random_state=0).fit(X, members, lesson.weights)
+            for members in lesson.one_against_all()
         ]
         weights = np.vstack([machine.coef_ for machine in machines]).T
-        return Linear(classes, weights, np.hstack([machine.intercept_ for machine in machines]))
+        return Linear(lesson.classes, weights, np.hstack([machine.intercept_ for machine in machines]))
     # With few rows for their width, all classes share one small kernel matrix.
     mean = X.mean(0)
     centred = X - mean
-    duals, bias = _solve_duals(centred @ centred.T, codes, classes, C, progress)
+    duals, bias = _solve_duals(centred @ centred.T, lesson)
     weights = centred.T @ duals
-    return Linear(classes, weights, bias - mean @ weights)
+    return Linear(lesson.classes, weights, bias - mean @ weights)
 
 
 def check_kernel_size(rows: int) -> None:
@@ -76,42 +96,55 @@ def check_kernel_size(rows: int) -> None:
         )
 
 
-def _rbf_svm(X: np.ndarray, codes: np.ndarray, classes: np.ndarray, C: float, progress: Progress) -> Model:
+def _rbf_svm(lesson: Lesson) -> Model:
+    X = lesson.X
     check_kernel_size(len(X))
     gamma = rbf_gamma(X)
-    duals, bias = _solve_duals(rbf_kernel(X, X, gamma), codes, classes, C, progress)
+    duals, bias = _solve_duals(rbf_kernel(X, X, gamma), lesson)
     support = duals.any(1)
-    return Kernel(classes, X[support], duals[support], bias, gamma)
+    return Kernel(lesson.classes, X[support], duals[support], bias, gamma)
 
 
-def _solve_duals(
-    kernel: np.ndarray, codes: np.ndarray, classes: np.ndarray, C: float, progress: Progress
-) -> tuple[np.ndarray, np.ndarray]:
-    duals, bias = np.zeros((len(kernel), len(classes))), np.zeros(len(classes))
+def _solve_duals(kernel: np.ndarray, lesson: Lesson) -> tuple[np.ndarray, np.ndarray]:
+    from sklearn.svm import SVC  # slow to import
+
+    duals, bias = np.zeros((len(kernel), len(lesson.classes))), np.zeros(len(lesson.classes))
     kernel = kernel.astype(np.float64, copy=False)
-    for column, members in enumerate(_one_against_all(codes, classes, progress)):
-        machine = SVC(C=C, kernel="precomputed", max_iter=200 * len(kernel)).fit(kernel, members)
+    for column, members in enumerate(lesson.one_against_all()):
+        machine: Any = SVC(C=lesson.C, kernel="precomputed", max_iter=200 * len(kernel))
+        machine.fit(kernel, members, lesson.weights)
         duals[machine.support_, column] = np.ravel(machine.dual_coef_)
         bias[column] = machine.intercept_[0]
     return duals, bias
 
 
-def _logistic(X: np.ndarray, codes: np.ndarray, classes: np.ndarray, C: float, progress: Progress) -> Model:
+def _logistic(lesson: Lesson) -> Model:
+    from sklearn.linear_model import LogisticRegression  # slow to import
+
     rounds, steps = 25, 40  # in rounds, because a fit cannot be cancelled
-    regression = LogisticRegression(C=C, max_iter=steps, warm_start=True)
+    regression = LogisticRegression(C=lesson.C, max_iter=steps, warm_start=True)
     for done in range(rounds):
-        progress(Update(_STAGE, done, rounds))
-        if regression.fit(X, codes).n_iter_.max() < steps:
+        lesson.report(done, rounds)
+        if regression.fit(lesson.X, lesson.codes, lesson.weights).n_iter_.max() < steps:
             break
     weights, bias = np.asarray(regression.coef_).T, np.asarray(regression.intercept_)
-    if len(classes) == 2:  # one score for each class, whose softmax is still the probability
+    if len(lesson.classes) == 2:  # one score for each class, whose softmax is still the probability
         weights, bias = weights * [-0.5, 0.5], bias * [-0.5, 0.5]
-    return Linear(classes, weights, bias)
+    return Linear(lesson.classes, weights, bias)
 
 
-CLASSIFIERS: dict[str, tuple[str, Callable[[np.ndarray, np.ndarray, np.ndarray, float, Progress], Model]]] = {
-    "1nn": ("1-NN", _neighbours),
-    "linear-svm": ("Linear SVM", _linear_svm),
-    "rbf-svm": ("RBF SVM", _rbf_svm),
-    "logistic": ("Logistic regression", _logistic),
+@dataclass(frozen=True)
+class ClassifierEntry:
+    title: str
+    train: Callable[[Lesson], Model]
+    uses_C: bool = False
+
+
+CLASSIFIERS = {
+    "1nn": ClassifierEntry("1-NN", _neighbours),
+    "linear-svm": ClassifierEntry("Linear SVM", _linear_svm, uses_C=True),
+    "rbf-svm": ClassifierEntry("RBF SVM", _rbf_svm, uses_C=True),
+    "logistic": ClassifierEntry("Logistic regression", _logistic, uses_C=True),
+    "random-forest": ClassifierEntry("Random forest", partial(grow_forest, False)),
+    "extra-trees": ClassifierEntry("Extra trees", partial(grow_forest, True)),
 }

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Sequence
 from importlib import import_module, metadata
 
-from .._core import ShiftlensError, ShiftlensWarning, describe
+from .._core import Fixable, Remedy, ShiftlensError, ShiftlensWarning, describe
 from .terminal import progress_bars
 
 # Each command is a module here with add_arguments(parser) and execute(arguments, progress) -> Report.
@@ -40,6 +40,10 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     return parser
 
 
+def _as_flag(remedy: Remedy) -> str:
+    return f"--{remedy.option.replace('_', '-')}" + f" {remedy.value}" * (remedy.value is not True)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     arguments = _parser(words[0] if words else "").parse_args(words)
@@ -50,7 +54,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             warnings.simplefilter("ignore", ShiftlensWarning)  # reports carry these as notes
             report = arguments.execute(arguments, progress)
     except (ShiftlensError, OSError, MemoryError) as error:
-        print(f"shiftlens-cli: {describe(error)}", file=sys.stderr)
+        text = error.worded(_as_flag) if isinstance(error, Fixable) else describe(error)
+        print(f"shiftlens-cli: {text}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("shiftlens-cli: stopped.", file=sys.stderr)

@@ -78,14 +78,14 @@ def report(result: Result, notes: Sequence[str] = (), warnings: Sequence[str] = 
         "baseline_accuracy": before and before.accuracy,
         "scored_rows": result.prepared.tested.sum(),
         "settings": experiment.settings.as_json(),
-        "chosen": {"preprocess": result.prepared.recipe, **result.method._chosen()},
-        "summary": result.method._summary(),
+        "chosen": {"preprocess": result.prepared.recipe, **result.fit.chosen},
+        "summary": result.fit.summary,
         "notes": notes,
         "warnings": warnings,
     }
     facts = [
         RECIPES[result.prepared.recipe].title.lower(),
-        result.method._summary(),
+        result.fit.summary,
         f"{result.seconds:.2f} s",
     ]
     lines = [heading(result), f"Preprocessing: {'; '.join(filter(None, facts))}", accuracy_line(result)]

@@ -6,6 +6,7 @@ from pathlib import Path
 from .._core import Progress, ShiftlensError
 from .._project import MissingFile, load_project, relinked, resolve
 from .outputs import add_output_arguments, report, run_and_write
+from .plugins import add_plugin_argument, load_plugins
 from .terminal import Report
 
 
@@ -19,18 +20,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="where the next missing data file is now; others are looked for beside it",
     )
+    add_plugin_argument(parser)
+    parser.add_argument(
+        "--without-plugin",
+        action="store_true",
+        help="if its method is a plug-in that is not loaded, adapt nothing",
+    )
     add_output_arguments(parser)
 
 
 def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
-    project = load_project(arguments.project)
+    load_plugins(arguments)
+    project, notes = load_project(arguments.project), []
+    if missing := project.missing_plugin():
+        if not arguments.without_plugin:
+            raise ShiftlensError(f"{missing} Load it with --plugin FILE.py, or go on with --without-plugin.")
+        project, notes = project.without_plugin(), [f"{missing} Nothing is adapted."]
     document, places = project.document, list(arguments.relink)
     while True:
         try:
             resolved = resolve(document, {}, progress)
             break
-        except MissingFile as missing:
+        except MissingFile as absent:
             if not places:
-                raise ShiftlensError(f"{missing} Say where it is now with --relink FILE.") from missing
-            document = relinked(document, missing.origin.path, places.pop(0))
-    return report(run_and_write(resolved, project.view, arguments, progress), warnings=resolved.changes)
+                raise ShiftlensError(f"{absent} Say where it is now with --relink FILE.") from absent
+            document = relinked(document, absent.origin.path, places.pop(0))
+    return report(
+        run_and_write(resolved, project.view, arguments, progress), warnings=[*notes, *resolved.changes]
+    )

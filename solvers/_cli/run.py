@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .._classifiers import CLASSIFIERS
 from .._core import Domain, Progress, ShiftlensError
-from .._methods import METHODS, method_entry
+from .._methods import method_entry, methods
 from .._pipeline import RECIPES, Settings
 from .._project import (
     Document,
@@ -22,6 +22,7 @@ from .._project import (
     save_project,
 )
 from .outputs import add_output_arguments, report, run_and_write
+from .plugins import add_plugin_argument, load_plugins
 from .reading import add_reader_arguments, load_named
 from .sampling import add_sampling_arguments
 from .terminal import Once, Report, table
@@ -35,7 +36,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--source", metavar="FILE", nargs="+", action="extend", required=True, help="repeatable")
     add("--target", metavar="FILE", action=Once, required=True, help="its labels serve for scoring only")
-    add("--method", metavar="ID", default="rdalr", help="listed below (default: rdalr)")
+    add("--method", metavar="ID", help="listed below (default: rdalr, or the plug-in's)")
+    add_plugin_argument(parser)
     add("--set", metavar="NAME=VALUE", action="append", default=[], help="a method's parameter; repeatable")
     add("--preprocess", choices=("auto", *RECIPES), default="auto", help="auto chooses from the data")
     add("--classifier", choices=tuple(CLASSIFIERS), default="1nn", help="default: 1nn")
@@ -54,11 +56,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_reader_arguments(parser)
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
     parser.epilog = "methods, and their parameters for --set:\n" + table(
-        [(f"  {key}", e.title, ", ".join(p.name for p in e.parameters)) for key, e in METHODS.items()]
+        [(f"  {key}", e.title, ", ".join(p.name for p in e.parameters)) for key, e in methods().items()]
     )
 
 
 def _settings(arguments: argparse.Namespace) -> Settings:
+    loaded = load_plugins(arguments)
+    arguments.method = arguments.method or (loaded or [Settings.method])[0]
     entry, parameters = method_entry(arguments.method), {}
     for assignment in arguments.set:
         name, equals, text = assignment.partition("=")

@@ -8,20 +8,22 @@ from pathlib import Path
 from .._benchmark import METRICS, TASKS, Execution, Protocol, parse_count, parse_numbers
 from .._classifiers import CLASSIFIERS
 from .._core import Domain, Progress, ShiftlensError
-from .._methods import AUTO, METHODS
+from .._methods import AUTO, methods
 from .._pipeline import RECIPES
+from .plugins import add_plugin_argument, load_plugins
 from .reading import add_reader_arguments, load_named
 
 
 def add_study_arguments(parser: argparse.ArgumentParser) -> None:
     files = "labelled feature files; where there is one target, it comes last"
     parser.add_argument("files", nargs="+", metavar="FILE", help=files)
+    add_plugin_argument(parser)
     add = parser.add_argument_group("editing the protocol", "A list is written 5/10/15.").add_argument
     add(
         "--method",
         metavar="ID[:NAME=VALUE,...]",
         action="append",
-        help=f"in place of the protocol's methods; repeatable. One of {', '.join(METHODS)}",
+        help=f"in place of the protocol's methods; repeatable. One of {', '.join(methods())}",
     )
     add(
         "--set",
@@ -70,7 +72,8 @@ def chosen_protocol(arguments: argparse.Namespace, base: Protocol) -> Protocol:
         "seed",
     )
     edits = {name: getattr(arguments, name) for name in (*plain, "split_files")}
-    edits["methods"] = arguments.method and tuple(arguments.method)
+    loaded = load_plugins(arguments)
+    edits["methods"] = tuple(arguments.method or (*base.methods, *loaded))
     if arguments.target_per_class is not None:
         edits["target_per_class"] = parse_numbers(arguments.target_per_class, int, "--target-per-class")
     if arguments.C is not None:

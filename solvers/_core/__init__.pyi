@@ -21,6 +21,8 @@ from .domain import (
 )
 from .errors import (
     Cancelled as Cancelled,
+    Fixable as Fixable,
+    Remedy as Remedy,
     ShiftlensError as ShiftlensError,
     ShiftlensWarning as ShiftlensWarning,
     describe as describe,
@@ -41,6 +43,13 @@ from .labels import (
 from .names import counted as counted, folded as folded, listed as listed, words as words
 from .progress import Progress as Progress, Update as Update, quietly as quietly, silent as silent
 from .spelling import respell as respell, spellings as spellings
+from .storage import (
+    NotStorable as NotStorable,
+    check_sizes as check_sizes,
+    packed as packed,
+    storable as storable,
+    unpacked as unpacked,
+)
 from .tables import (
     TABLE_KINDS as TABLE_KINDS,
     check_table_name as check_table_name,

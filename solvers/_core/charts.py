@@ -8,6 +8,21 @@ import numpy as np
 
 @dataclass(frozen=True, eq=False)
 class Series:
+    """One line, or set of points or bars, of a `Curves`.
+
+    Parameters
+    ----------
+    name : str
+        For the legend.
+    x, y : arrays
+    style : "line", "line+points", "points" or "bars"
+
+    Examples
+    --------
+    >>> Series("loss", np.arange(3), np.array([3.0, 2.0, 1.5])).style
+    'line'
+    """
+
     name: str
     x: np.ndarray
     y: np.ndarray
@@ -27,7 +42,21 @@ class Guide:
 
 @dataclass(frozen=True, eq=False)
 class Curves:
-    """Series on shared axes. Bars of several series stand side by side; a NaN breaks a line."""
+    """A chart of series on shared axes. Bars of several series stand side by side; a NaN breaks a line.
+
+    Parameters
+    ----------
+    title, x_label, y_label : str
+    series : tuple of Series
+    log_x, log_y : bool
+    caption : str
+        A sentence on how to read it.
+
+    Examples
+    --------
+    >>> Curves("Weights", "row", "weight", (Series("", np.arange(2), np.ones(2), "bars"),)).title
+    'Weights'
+    """
 
     title: str
     x_label: str
@@ -42,6 +71,7 @@ class Curves:
     marker: Guide | None = None
     marker_sets: str = ""
     """The method parameter that dragging the marker sets."""
+    caption: str = ""
     by_iteration: bool = False
     """x counts solver iterations, so the timeline's cursor belongs here."""
 
@@ -78,10 +108,11 @@ class Heatmap:
     cell_format: str = ""
     """A format spec such as ".3f" writes each value in its cell."""
     marked: tuple[tuple[int, int], ...] = ()
+    caption: str = ""
     signed: bool = False
+    """Use a diverging scale around zero."""
     top: float | None = None
     """Makes the colours run from zero to this, so that two charts can share a scale."""
-    """Use a diverging scale around zero."""
 
 
 @dataclass(frozen=True)

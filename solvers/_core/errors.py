@@ -1,8 +1,32 @@
 """Errors whose text is written for the user."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 
 class ShiftlensError(ValueError):
     """The data or a setting cannot be used. The message names the cause."""
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """Setting ``option`` to ``value``. ``words`` says so as a button would."""
+
+    words: str
+    option: str
+    value: object
+
+
+class Fixable(ShiftlensError):
+    """An option would mend it. Each front end words the ``remedies``: as keywords, flags or buttons."""
+
+    def __init__(self, cause: str, *remedies: Remedy) -> None:
+        self.cause, self.remedies = cause, remedies
+        super().__init__(self.worded(lambda remedy: f"{remedy.option}={remedy.value!r}"))
+
+    def worded(self, spell: Callable[[Remedy], str]) -> str:
+        ways = (f"{way.words[0].lower()}{way.words[1:]} ({spell(way)})" for way in self.remedies)
+        return f"{self.cause} You can {' or '.join(ways)}." if self.remedies else self.cause
 
 
 class ShiftlensWarning(UserWarning):

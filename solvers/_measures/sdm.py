@@ -68,10 +68,11 @@ def subspace(parts: Sequence[np.ndarray], d: int, name: str, progress: Progress 
 def sdm_chart(curve: np.ndarray, marker: Guide, marker_sets: str = "") -> Curves:
     return Curves(
         "Subspace disagreement",
-        "subspace dimension d",
-        "SDM",
+        "directions kept (d)",
+        "disagreement (SDM)",
         (Series("SDM", np.arange(1, len(curve) + 1), curve, "line+points"),),
         level=Guide(f"threshold {THRESHOLD}", THRESHOLD),
         marker=marker,
+        caption="From the dashed line up, source and target no longer share their main directions.",
         marker_sets=marker_sets,
     )

@@ -1,15 +1,23 @@
-from .base import Method as Method, NeedsTargetLabels as NeedsTargetLabels, Problem as Problem
+from .base import Method as Method, Needs as Needs, fit_method as fit_method
 from .diagnostics import (
     Coupling as Coupling,
     Diagnostic as Diagnostic,
     OutlierScores as OutlierScores,
     Page as Page,
-    convergence_pages as convergence_pages,
 )
+from .from_skada import as_method as as_method, title_of as title_of
 from .gfk import GFK as GFK
+from .iterations import Iteration as Iteration, convergence_pages as convergence_pages
 from .parameters import AUTO as AUTO, Choice as Choice, Number as Number, Parameter as Parameter
-from .rdalr.alm import Iteration as Iteration
+from .plugins import (
+    load_plugin as load_plugin,
+    method_entry as method_entry,
+    methods as methods,
+    plugin_files as plugin_files,
+)
+from .problem import Problem as Problem
 from .rdalr.method import RDALR as RDALR
-from .registry import METHODS as METHODS, method_entry as method_entry
+from .record import Fit as Fit, Fitted as Fitted
+from .registry import METHODS as METHODS
 from .skada_adapter import SkadaAdapter as SkadaAdapter
 from .subspace import DIMENSION as DIMENSION

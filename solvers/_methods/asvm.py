@@ -6,7 +6,6 @@ from typing import Literal
 import numpy as np
 
 from .._classifiers import (
-    CLASSIFIERS,
     Classifier,
     Kernel,
     Linear,
@@ -17,9 +16,9 @@ from .._classifiers import (
 )
 from .._core import Progress, one_hot
 from .._numerics import perturbation_weights, row_norms
-from .base import Problem
 from .baselines import NaiveCombination
 from .parameters import AUTO, Number
+from .record import Fitted
 
 
 class AdaptiveSVM(NaiveCombination):
@@ -28,11 +27,12 @@ class AdaptiveSVM(NaiveCombination):
     The features stay as they are. Each class has ``f = f_s + w' phi(x)``; several sources share one f_s.
     """
 
+    fails_when = "It needs labelled target rows, and helps only near them."
     _own_classifier = "A-SVM"
-    _parameters = (
+    parameters = (
         Number(
             "target_C",
-            "Target C",
+            "Cost of a target error (C)",
             "The price of an error on a target row. Lower stays nearer to the sources' SVM. Automatic: C.",
             1e-3,
             1000,
@@ -44,15 +44,16 @@ class AdaptiveSVM(NaiveCombination):
     def __init__(self, target_C: float | Literal["auto"] = "auto") -> None:
         self.target_C = target_C
 
-    def _needs_target_labels(self) -> bool:
+    def needs_target_labels(self) -> bool:
         return True
 
-    def _train(self, adapted: Problem, classifier: Classifier, progress: Progress) -> Model:
-        if classifier.kind not in ("linear-svm", "rbf-svm"):
-            svm = "linear-svm" if classifier.kind == "logistic" else "rbf-svm"
-            asked, used = CLASSIFIERS[classifier.kind][0], CLASSIFIERS[svm][0]
-            self._notes.append(f"A-SVM adapts an SVM, so {used} stands in for {asked}.")
-            classifier = replace(classifier, kind=svm)
+    def _stand_in(self, classifier: Classifier) -> Classifier:
+        if classifier.kind in ("linear-svm", "rbf-svm"):
+            return classifier
+        return replace(classifier, kind="linear-svm" if classifier.kind == "logistic" else "rbf-svm")
+
+    def _train(self, fitted: Fitted, classifier: Classifier, progress: Progress) -> Model:
+        adapted, classifier = fitted.adapted, self._stand_in(classifier)
         source = classifier.train(*adapted.labelled_sources(), progress)
         X, codes = adapted.labelled_target()
         X = X.astype(float)

@@ -3,7 +3,7 @@
 import numbers
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -11,105 +11,89 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from .._classifiers import Classifier, Model
+from .._classifiers import Classifier
 from .._core import (
     UNLABELLED,
-    Classes,
     Domain,
+    Fixable,
     Progress,
+    Remedy,
     ShiftlensError,
     ShiftlensWarning,
     Update,
     as_domain,
     as_sources,
-    check_widths,
     floats,
     silent,
 )
-from .._numerics import Affine, reusing
-from .diagnostics import Diagnostic
+from .._numerics import reusing
+from .iterations import Iteration
 from .parameters import Parameter
+from .problem import Problem
+from .record import Fit, Fitted, RowMap
 
-
-class NeedsTargetLabels(ShiftlensError):
-    pass
-
-
-@dataclass(frozen=True, eq=False)
-class Problem:
-    """All that a fit may see: dense rows, which it must not write to, and class codes (or UNLABELLED)."""
-
-    sources: Sequence[np.ndarray]
-    source_codes: Sequence[np.ndarray]
-    target: np.ndarray
-    target_codes: np.ndarray
-    source_names: Sequence[str]
-    target_name: str
-
-    @classmethod
-    def of(cls, sources: Sequence[Domain], target: Domain) -> "Problem":
-        domains = [*sources, target]
-        check_widths(domains)
-        classes = Classes.of(domain.y for domain in domains)
-        rows = [floats(domain) for domain in domains]
-        codes = [classes.encode(domain.y, domain.X.shape[0]) for domain in domains]
-        return cls(rows[:-1], codes[:-1], rows[-1], codes[-1], [s.name for s in sources], target.name)
-
-    def labelled_sources(self) -> tuple[np.ndarray, np.ndarray]:
-        return _labelled(self.sources, self.source_codes)
-
-    def labelled_target(self) -> tuple[np.ndarray, np.ndarray]:
-        return _labelled([self.target], [self.target_codes])
-
-    def labelled_rows(self) -> tuple[np.ndarray, np.ndarray]:
-        """The sources' and the target's together."""
-        return _labelled([*self.sources, self.target], [*self.source_codes, self.target_codes])
-
-
-def _labelled(parts: Sequence[np.ndarray], codes: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    masks = [part_codes != UNLABELLED for part_codes in codes]
-    kept = [X if mask.all() else X[mask] for X, mask in zip(parts, masks, strict=True) if mask.any()]
-    rows = kept[0] if len(kept) == 1 else np.concatenate(kept or [parts[0][:0]])
-    return rows, np.concatenate(codes)[np.concatenate(masks)]
-
-
-@dataclass(frozen=True, eq=False)
-class Adaptation:
-    """The outcome of a fit: a map of unseen rows for each source and for the target."""
-
-    source_maps: Sequence[Callable[[np.ndarray], np.ndarray]]
-    target_map: Affine
-    fitted_sources: Sequence[np.ndarray] | None = None
-    """The adapted training rows, where they are not just the maps' images."""
-
-    @classmethod
-    def shared(cls, problem: Problem, mapping: Affine) -> "Adaptation":
-        return cls([mapping] * len(problem.sources), mapping)
+Reporter = Callable[[Update | Iteration], object]
 
 
 class Method(BaseEstimator, ABC):
-    """A subclass declares ``_parameters`` and writes ``_fit``. Its docstring's first line is its tooltip."""
+    """The base of every adaptation method. A subclass writes `adapt`, and gets the rest.
 
-    _parameters: ClassVar[tuple[Parameter, ...]] = ()
+    As in scikit-learn, ``__init__`` only stores its arguments, and each has a default. The first line of a
+    subclass's docstring tells users what it does.
+
+    Attributes
+    ----------
+    title : str
+        Its name in the window. The class's name serves without one.
+    fails_when : str
+        A sentence on when not to use it.
+    parameters : tuple of Number or Choice
+        The arguments of ``__init__`` that forms and flags offer.
+    notes_ : list of str
+        After a fit: what it has to say.
+    n_features_in_ : int
+
+    Examples
+    --------
+    >>> class Recentre(Method):
+    ...     "Move each source's mean onto the target's."
+    ...
+    ...     def adapt(self, problem, progress):
+    ...         gaps = [problem.target.mean(0) - rows.mean(0) for rows in problem.sources]
+    ...         return Fit([Affine(offset=gap) for gap in gaps], Affine())
+    >>> Recentre().fit_transform([np.zeros((1, 2))], np.ones((1, 2)))[0]
+    [array([[1., 1.]])]
+    """
+
+    title: ClassVar[str] = ""
+    fails_when: ClassVar[str] = ""
+    parameters: ClassVar[tuple[Parameter, ...]] = ()
     _own_classifier: ClassVar[str] = ""
     """The name of a classifier that it trains in place of the chosen one."""
     _uses_unsampled_rows: ClassVar[bool] = False
     """When a source is sampled: whether the other rows are still passed, without their labels."""
 
+    @abstractmethod
+    def adapt(self, problem: Problem, progress: Reporter) -> Fit:
+        """Do the method's work. Call ``progress`` with an `Iteration` after each step, if it has steps."""
+
+    def needs_target_labels(self) -> bool:
+        return False
+
     def fit(self, sources: Any, target: Any, progress: Progress | None = None) -> Self:
         """Fit on one or several sources and a target, each a Domain or a matrix with samples as rows.
 
-        ``progress`` is called with each step's Update, and cancels the fit by raising.
+        ``progress`` is called with each step's update, and cancels the fit by raising.
         """
-        self._fit_problem(self._problem(sources, target), progress or silent)
+        self._fit_record(_problem(sources, target), progress or silent)
         return self
 
     def fit_transform(
         self, sources: Any, target: Any, progress: Progress | None = None
     ) -> tuple[list[np.ndarray], np.ndarray]:
         """Fit, and return the adapted rows: one array for each source, and the target's."""
-        problem = self._problem(sources, target)
-        adapted = self._adapt(problem, progress or silent)
+        problem = _problem(sources, target)
+        adapted = fit_method(self, problem, progress or silent).adapted
         pairs = zip([*adapted.sources, adapted.target], [*problem.sources, problem.target], strict=True)
         *adapted_sources, adapted_target = (new.copy() if new is old else new for new, old in pairs)
         return adapted_sources, adapted_target
@@ -124,71 +108,45 @@ class Method(BaseEstimator, ABC):
         mapped = self._map_of(domain.name if isinstance(domain, Domain) else domain)(rows)
         return mapped.copy() if mapped is rows else mapped
 
-    @abstractmethod
-    def _fit(self, problem: Problem, progress: Progress) -> Adaptation: ...
-
-    def _needs_target_labels(self) -> bool:
-        return False
-
-    def _train(self, adapted: Problem, classifier: Classifier, progress: Progress) -> Model:
-        """The classifier of adapted target rows."""
-        return classifier.train(*adapted.labelled_rows(), progress)
-
-    def _explain(self, problem: Problem, progress: Progress) -> Iterable[Diagnostic]:
-        """Views of the fit on ``problem``. They are asked for only when someone will look."""
-        return ()
-
-    def _summary(self) -> str:
-        """How the fit went, in a few words."""
-        return ""
-
-    def _chosen(self) -> dict[str, Any]:
-        """What the parameters left on "auto" came to, by name."""
-        return {}
-
     def _memory(self, source_rows: int, target_rows: int, width: int) -> int:
         """Roughly the bytes that a fit needs beyond its input."""
         return 8 * (6 * min(width, source_rows + target_rows) ** 2 + 400 * (source_rows + target_rows))
 
-    def _warn(self, text: str) -> None:
-        self._warnings.append(text)
-        warnings.warn(text, ShiftlensWarning, stacklevel=2)
+    def _stand_in(self, classifier: Classifier) -> Classifier:
+        """What it trains when ``classifier`` is chosen."""
+        return classifier
 
-    def _check_parameters(self) -> None:
-        for parameter in self._parameters:
+    def _fit_record(self, problem: Problem, progress: Progress) -> tuple[Fit, list[Iteration]]:
+        for parameter in self.parameters:
             parameter.check(getattr(self, parameter.name))
-
-    def _problem(self, sources: Any, target: Any) -> Problem:
-        return Problem.of(as_sources(sources), as_domain(target, "target"))
-
-    def _fit_problem(self, problem: Problem, progress: Progress) -> Adaptation:
-        self._check_parameters()
-        if self._needs_target_labels() and (problem.target_codes == UNLABELLED).all():
-            raise NeedsTargetLabels(
-                f"This method trains on some labelled target rows, and has none of {problem.target_name}. "
-                "Allow it a few labels a class (--target-per-class), or choose another method."
+        if self.needs_target_labels() and (problem.target_codes == UNLABELLED).all():
+            raise Fixable(
+                f"This method trains on some labelled target rows, and has none of {problem.target_name}.",
+                Remedy("Use 3 target labels a class", "target_per_class", 3),
             )
         vars(self).pop("_maps", None)  # a fit that is cancelled must not leave the last one half standing
-        self._notes: list[str] = []
-        self._warnings: list[str] = []
+        history: list[Iteration] = []
+
+        def report(step: Update | Iteration) -> None:
+            update = step if isinstance(step, Update) else Update("Iterating", step.number, 0, step)
+            if isinstance(update.detail, Iteration):
+                history.append(replace(update.detail, sources=None))
+            progress(update)
+
         progress(Update("Fitting"))
         with reusing():
-            adaptation = self._fit(problem, progress)
-        self._maps = replace(adaptation, fitted_sources=None)
+            fit = self.adapt(problem, report)
+        if not isinstance(fit, Fit):
+            raise ShiftlensError(f"{type(self).__name__}.adapt must return a Fit, not {type(fit).__name__}.")
+        self._maps = [*fit.source_maps, fit.target_map]
         self._names = (*problem.source_names, problem.target_name)
-        self.n_features_in_ = problem.target.shape[1]
-        return adaptation
+        self.n_features_in_, self.notes_ = problem.target.shape[1], list(fit.notes)
+        for text in fit.warnings:
+            warnings.warn(text, ShiftlensWarning, stacklevel=3)
+        return fit, history
 
-    def _adapt(self, problem: Problem, progress: Progress) -> Problem:
-        """Fit, and return the problem with its rows adapted."""
-        adaptation = self._fit_problem(problem, progress)
-        sources = adaptation.fitted_sources or [
-            mapping(X) for mapping, X in zip(adaptation.source_maps, problem.sources, strict=True)
-        ]
-        return replace(problem, sources=sources, target=adaptation.target_map(problem.target))
-
-    def _map_of(self, domain: int | str) -> Callable[[np.ndarray], np.ndarray]:
-        maps = [*self._maps.source_maps, self._maps.target_map]
+    def _map_of(self, domain: int | str) -> RowMap:
+        maps = self._maps
         if domain == "target":
             return maps[-1]
         if domain == "source" and all(mapping is maps[0] for mapping in maps[:-1]):
@@ -201,3 +159,27 @@ class Method(BaseEstimator, ABC):
             f'domain must be "target", a source\'s index from 0 to {len(maps) - 2}, or one of the names '
             f"{', '.join(self._names)}; not {domain!r}."
         )
+
+
+def _problem(sources: Any, target: Any) -> Problem:
+    return Problem.of(as_sources(sources), as_domain(target, "target"))
+
+
+def fit_method(method: Method, problem: Problem, progress: Progress) -> Fitted:
+    fit, history = method._fit_record(problem, progress)
+    return Fitted.of(fit, problem, history)
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What the pipeline must know of a method before it runs."""
+
+    own_classifier: str
+    uses_unsampled_rows: bool
+    memory: Callable[[int, int, int], int]
+    """Bytes, from the sources' rows, the target's rows and the width."""
+    stand_in: Callable[[Classifier], Classifier]
+
+    @classmethod
+    def of(cls, method: Method) -> "Needs":
+        return cls(method._own_classifier, method._uses_unsampled_rows, method._memory, method._stand_in)

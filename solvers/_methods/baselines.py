@@ -3,14 +3,21 @@
 from .._classifiers import Classifier, Model
 from .._core import Progress
 from .._numerics import Affine
-from .base import Adaptation, Method, Problem
+from .base import Method
+from .problem import Problem
+from .record import Fit, Fitted
 
 
 class NaiveCombination(Method):
     """No adaptation: train on the labelled rows of the sources and the target together."""
 
-    def _fit(self, problem: Problem, progress: Progress) -> Adaptation:
-        return Adaptation.shared(problem, Affine())
+    fails_when = "It is the baseline: it loses whatever the shift costs."
+
+    def adapt(self, problem: Problem, progress: Progress) -> Fit:
+        return Fit.shared(problem, Affine(), _trainer=self._train)
+
+    def _train(self, fitted: Fitted, classifier: Classifier, progress: Progress) -> Model:
+        return classifier.train(*fitted.adapted.labelled_rows(), progress)
 
     def _memory(self, source_rows: int, target_rows: int, width: int) -> int:
         return 0
@@ -19,15 +26,17 @@ class NaiveCombination(Method):
 class SourceOnly(NaiveCombination):
     """No adaptation: train on the sources alone."""
 
-    def _train(self, adapted: Problem, classifier: Classifier, progress: Progress) -> Model:
-        return classifier.train(*adapted.labelled_sources(), progress)
+    def _train(self, fitted: Fitted, classifier: Classifier, progress: Progress) -> Model:
+        return classifier.train(*fitted.adapted.labelled_sources(), progress)
 
 
 class TargetOnly(NaiveCombination):
     """No adaptation: train on the labelled target rows alone."""
 
-    def _needs_target_labels(self) -> bool:
+    fails_when = "It needs enough labelled target rows of every class."
+
+    def needs_target_labels(self) -> bool:
         return True
 
-    def _train(self, adapted: Problem, classifier: Classifier, progress: Progress) -> Model:
-        return classifier.train(*adapted.labelled_target(), progress)
+    def _train(self, fitted: Fitted, classifier: Classifier, progress: Progress) -> Model:
+        return classifier.train(*fitted.adapted.labelled_target(), progress)

@@ -6,8 +6,10 @@ import numpy as np
 
 from .._core import Progress
 from .._numerics import Affine, Principal, principal
-from .base import Adaptation, Method, Problem
+from .base import Method
 from .parameters import Number
+from .problem import Problem
+from .record import Fit
 
 
 class CORAL(Method):
@@ -16,10 +18,11 @@ class CORAL(Method):
     Centred source rows become ``x (Cs + r I)^-1/2 (Ct + r I)^1/2``, and target rows stay as they are.
     """
 
-    _parameters = (
+    fails_when = "It fails when the class shares differ, as they change the covariance too."
+    parameters = (
         Number(
             "ridge",
-            "Ridge",
+            "Caution (ridge)",
             "Added to each covariance, in units of its mean variance. The paper adds 1 to z-scored features.",
             1e-3,
             100,
@@ -30,11 +33,11 @@ class CORAL(Method):
     def __init__(self, ridge: float = 1.0) -> None:
         self.ridge = ridge
 
-    def _fit(self, problem: Problem, progress: Progress) -> Adaptation:
+    def adapt(self, problem: Problem, progress: Progress) -> Fit:
         *sources, target = (
             principal([X], min(X.shape), progress) for X in (*problem.sources, problem.target)
         )
-        return Adaptation([_Recolouring(source, target, self.ridge) for source in sources], Affine())
+        return Fit([_Recolouring(source, target, self.ridge) for source in sources], Affine())
 
     def _memory(self, source_rows: int, target_rows: int, width: int) -> int:
         return 8 * width * (8 * min(width, source_rows + target_rows) + 4 * source_rows)

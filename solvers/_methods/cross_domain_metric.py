@@ -11,7 +11,9 @@ class CrossDomainMetric(ITML):
     It is ITML with no constraint inside a domain, so all that it learns goes to bridging them.
     """
 
-    def _needs_target_labels(self) -> bool:
+    fails_when = "It needs labelled target rows, and can overfit a few."
+
+    def needs_target_labels(self) -> bool:
         return True
 
     def _pairs(self, source_rows: int, target_rows: int) -> tuple[np.ndarray, np.ndarray]:

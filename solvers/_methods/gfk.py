@@ -1,6 +1,5 @@
 """The Geodesic Flow Kernel (Gong, Shi, Sha and Grauman, CVPR 2012)."""
 
-from collections.abc import Iterable
 from typing import Literal
 
 import numpy as np
@@ -9,9 +8,10 @@ from sklearn.utils.validation import check_is_fitted
 from .._core import Curves, Progress, Series
 from .._measures import subspace
 from .._numerics import Affine, Geodesic
-from .base import Adaptation, Problem
-from .diagnostics import Diagnostic, Page
+from .diagnostics import Page
 from .parameters import Choice
+from .problem import Problem
+from .record import Fit
 from .subspace import DIMENSION, SubspaceMethod
 
 _BASES = ("pca", "pls")
@@ -21,13 +21,33 @@ class GFK(SubspaceMethod):
     """Compare rows in every subspace on the way from the source's to the target's.
 
     Adapted rows are ``X L``, of 2d columns, whose inner products are ``x' G y``. Several sources are pooled.
-    A "pls" basis is fitted on a domain's labelled rows, and a "pca" basis on all of them.
 
-    Fitted attributes: ``n_components_`` (d), ``angles_`` (the principal angles, in radians),
-    ``source_basis_`` and ``target_basis_`` (D x d), and ``components_`` (L transposed).
+    Parameters
+    ----------
+    n_components : int or "auto"
+        The subspaces' dimension d. "auto" takes the first d at which the domains' subspaces disagree.
+    source_basis, target_basis : "pca" or "pls"
+        A "pls" basis is fitted on a domain's labelled rows, and a "pca" basis on all of them.
+
+    Attributes
+    ----------
+    n_components_ : int
+    angles_ : array of (d,)
+        The principal angles, in radians.
+    source_basis_, target_basis_ : arrays of (features, d)
+    components_ : array of (2d, features)
+        L transposed.
+
+    Examples
+    --------
+    >>> source, target = load_example("subspace-shift")
+    >>> (adapted_source,), adapted_target = GFK(5).fit_transform([source], target)
+    >>> adapted_target.shape[1]
+    10
     """
 
-    _parameters = (
+    title = "GFK"
+    parameters = (
         DIMENSION,
         Choice("source_basis", "Source basis", "PLS finds directions that separate the classes.", _BASES),
         Choice("target_basis", "Target basis", "PLS needs some labelled target rows.", _BASES),
@@ -48,11 +68,10 @@ class GFK(SubspaceMethod):
         check_is_fitted(self, "_maps")
         return self.components_.T @ self.components_
 
-    def _needs_target_labels(self) -> bool:
+    def needs_target_labels(self) -> bool:
         return self.target_basis == "pls"
 
-    def _fit(self, problem: Problem, progress: Progress) -> Adaptation:
-        d = self._choose_dimension(problem, progress)
+    def _adapt_subspaces(self, problem: Problem, d: int, progress: Progress) -> Fit:
         source_name = " + ".join(problem.source_names)
         if self.source_basis == "pls":
             source = self._supervised_basis(*problem.labelled_sources(), source_name)
@@ -63,13 +82,14 @@ class GFK(SubspaceMethod):
         else:
             target = subspace([problem.target], self.n_components_, problem.target_name, progress)
         self.source_basis_, self.target_basis_ = source[:, : self.n_components_], target
-        self._flow = Geodesic.between(self.source_basis_, self.target_basis_)
-        self.angles_ = self._flow.angles
-        self.components_ = self._flow.kernel_factor().T
-        return Adaptation.shared(problem, Affine(self.components_.T))
-
-    def _explain(self, problem: Problem, progress: Progress) -> Iterable[Diagnostic]:
-        yield from super()._explain(problem, progress)
-        bars = Series("angle", np.arange(1, len(self.angles_) + 1), np.degrees(self.angles_), "bars")
-        yield Page("Angles", (Curves("Principal angles", "pair of principal vectors", "degrees", (bars,)),))
-        yield self._flow
+        flow = Geodesic.between(self.source_basis_, self.target_basis_)
+        self.angles_, self.components_ = flow.angles, flow.kernel_factor().T
+        angles = Curves(
+            "Angles between the two subspaces",
+            "pair of directions, the closest first",
+            "degrees",
+            (Series("angle", np.arange(1, len(flow.angles) + 1), np.degrees(flow.angles), "bars"),),
+            caption="At 0° source and target share a direction; at 90° one "
+            "has a direction that the other lacks.",
+        )
+        return Fit.shared(problem, Affine(self.components_.T), diagnostics=(Page("Angles", (angles,)), flow))

@@ -1,14 +1,14 @@
 """Information-theoretic metric learning (Davis, Kulis, Jain, Sra and Dhillon, ICML 2007)."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from .._core import Curves, Progress, Series, ShiftlensError
 from .._numerics import Affine, Constraints, learn_metric, row_span, squared_distances
-from .base import Adaptation, Method, Problem
-from .diagnostics import Diagnostic, Page
+from .base import Method
+from .diagnostics import Page
 from .parameters import Number
+from .problem import Problem
+from .record import Fit
 
 
 class ITML(Method):
@@ -17,10 +17,11 @@ class ITML(Method):
     Adapted rows are ``X A^(1/2)``. Outside the span of the labelled rows A is the identity.
     """
 
-    _parameters = (
+    fails_when = "With no target labels it learns only what suits the sources."
+    parameters = (
         Number(
             "gamma",
-            "gamma",
+            "Cost of a missed pair (γ)",
             "The price of a pair that misses its bound. Lower stays nearer to the Euclidean distance.",
             1e-3,
             100,
@@ -64,7 +65,7 @@ class ITML(Method):
         first, second = np.triu_indices(source_rows + target_rows, 1)
         return first, second
 
-    def _fit(self, problem: Problem, progress: Progress) -> Adaptation:
+    def adapt(self, problem: Problem, progress: Progress) -> Fit:
         if self.percentile > 50:
             raise ShiftlensError(f"percentile must be at most 50, not {self.percentile!r}.")
         rows, codes, from_sources = self._labelled_sample(problem)
@@ -72,13 +73,20 @@ class ITML(Method):
         basis = row_span(rows)[0]
         inside = rows @ basis
         constraints = self._constraints(inside, codes, *self._pairs(from_sources, len(rows) - from_sources))
-        self._learned = learn_metric(inside, constraints, float(self.gamma), int(self.max_iter), progress)
-        self._pair_count = len(constraints.bounds)
-        if not self._learned.converged:
-            self._warn(f"The metric was still changing after {self.max_iter} iterations.")
-        root = basis @ (self._learned.factor - np.eye(basis.shape[1])) @ basis.T
+        learned = learn_metric(inside, constraints, float(self.gamma), int(self.max_iter), progress)
+        root = basis @ (learned.factor - np.eye(basis.shape[1])) @ basis.T
         root[np.diag_indices_from(root)] += 1
-        return Adaptation.shared(problem, Affine(root))
+        labelled = len(problem.labelled_rows()[1])
+        return Fit.shared(
+            problem,
+            Affine(root),
+            notes=[f"The metric is learned on {len(rows):,} of {labelled:,} labelled rows."]
+            * (len(rows) < labelled),
+            warnings=[f"The metric was still changing after {self.max_iter} iterations."]
+            * (not learned.converged),
+            summary=f"{len(constraints.bounds):,} pairs, {len(learned.objectives) - 1} iterations",
+            diagnostics=lambda _: [_metric_page(np.array(learned.objectives), learned.factor)],
+        )
 
     def _labelled_sample(self, problem: Problem) -> tuple[np.ndarray, np.ndarray, int]:
         """Rows, their classes, and how many of them, the first, are the sources'."""
@@ -88,7 +96,6 @@ class ITML(Method):
         from_sources = len(problem.labelled_sources()[1])
         chosen = np.arange(len(codes))
         if len(chosen) > self.max_rows:
-            self._notes.append(f"The metric is learned on {self.max_rows:,} of {len(rows):,} labelled rows.")
             rng = np.random.default_rng(0)
             # Target labels are scarce, so they get up to half of the places.
             target = rng.permutation(chosen[from_sources:])
@@ -109,21 +116,27 @@ class ITML(Method):
         similar = codes[first] == codes[second]
         return Constraints(first, second, similar, np.where(similar, near, far))
 
-    def _explain(self, problem: Problem, progress: Progress) -> Iterable[Diagnostic]:
-        objectives = np.array(self._learned.objectives)
-        stretches = np.linalg.eigh(self._learned.factor)[0][::-1]
-        curve = Series("objective", np.arange(len(objectives)), objectives)
-        spectrum = Series("stretch", np.arange(1, len(stretches) + 1), stretches, "line+points")
-        yield Page(
-            "Metric",
-            (
-                Curves("Objective", "iteration", "value", (curve,)),
-                Curves("Stretch of each direction", "direction", "factor", (spectrum,), log_y=True),
-            ),
-        )
-
-    def _summary(self) -> str:
-        return f"{self._pair_count:,} pairs, {len(self._learned.objectives) - 1} iterations"
-
     def _memory(self, source_rows: int, target_rows: int, width: int) -> int:
         return 8 * (2 * width**2 + 40 * self.max_rows**2 + (source_rows + target_rows) * width)
+
+
+def _metric_page(objectives: np.ndarray, factor: np.ndarray) -> Page:
+    stretches = np.linalg.eigh(factor)[0][::-1]
+    curve = Series("objective", np.arange(len(objectives)), objectives)
+    spectrum = Series("stretch", np.arange(1, len(stretches) + 1), stretches, "line+points")
+    falling = "The cost of missed pairs and of leaving the plain distance. It should level off."
+    stretching = "Directions above 1 count for more in the new distance, and those below 1 for less."
+    return Page(
+        "Metric",
+        (
+            Curves("Objective", "iteration", "value", (curve,), caption=falling),
+            Curves(
+                "Stretch of each direction",
+                "direction",
+                "factor",
+                (spectrum,),
+                log_y=True,
+                caption=stretching,
+            ),
+        ),
+    )

@@ -11,7 +11,32 @@ AUTO = "auto"
 
 @dataclass(frozen=True)
 class Number:
-    """``low`` and ``high`` are the slider's ends. Any value from ``least`` up is valid."""
+    """A numeric parameter of a method, shown as a slider.
+
+    Parameters
+    ----------
+    name : str
+        The argument of the method's ``__init__``.
+    label, help : str
+        What stands beside the slider, and its tooltip.
+    low, high : float
+        The slider's ends. A typed value may lie beyond them.
+    least : float, optional
+        The lowest valid value. Without it, every number above zero is valid.
+    log, integer : bool
+        Whether the slider is logarithmic, and whether values are whole.
+    auto : bool
+        Whether "auto" is valid too.
+    advanced : bool
+        Fold it away under "More".
+    several_sources : bool
+        Hide it while there is one source, as it does nothing then.
+
+    Examples
+    --------
+    >>> Number("steps", "Steps", "How many to take.", 1, 50, integer=True).parse("7")
+    7
+    """
 
     name: str
     label: str
@@ -20,11 +45,11 @@ class Number:
     high: float
     _: KW_ONLY
     least: float | None = None
-    """None admits every number above zero."""
     log: bool = False
     integer: bool = False
     auto: bool = False
     advanced: bool = False
+    several_sources: bool = False
 
     def check(self, value: object) -> None:
         if self.auto and isinstance(value, str) and value == AUTO:
@@ -49,6 +74,20 @@ class Number:
 
 @dataclass(frozen=True)
 class Choice:
+    """A parameter of a method that takes one of a few words, shown as a list.
+
+    Parameters
+    ----------
+    name, label, help, advanced
+        As for `Number`.
+    options : tuple of str
+
+    Examples
+    --------
+    >>> Choice("basis", "Basis", "How directions are found.", ("pca", "pls")).parse("pls")
+    'pls'
+    """
+
     name: str
     label: str
     help: str

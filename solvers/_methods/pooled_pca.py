@@ -3,14 +3,14 @@
 from .._core import Progress
 from .._measures import subspace
 from .._numerics import Affine
-from .base import Adaptation, Problem
+from .problem import Problem
+from .record import Fit
 from .subspace import SubspaceMethod
 
 
 class PooledPCA(SubspaceMethod):
     """Project every domain on the principal directions of all their rows together."""
 
-    def _fit(self, problem: Problem, progress: Progress) -> Adaptation:
-        d = self._choose_dimension(problem, progress)
+    def _adapt_subspaces(self, problem: Problem, d: int, progress: Progress) -> Fit:
         basis = subspace([*problem.sources, problem.target], d, "the pooled domains", progress)
-        return Adaptation.shared(problem, Affine(basis))
+        return Fit.shared(problem, Affine(basis))

@@ -25,8 +25,10 @@ class MethodEntry:
 
     def __init__(self, title: str, kind: type[Method], **fixed: Any) -> None:
         self.title, self.kind, self._fixed = title, kind, fixed
-        self.summary = (kind.__doc__ or "").splitlines()[0]
-        self.parameters = tuple(parameter for parameter in kind._parameters if parameter.name not in fixed)
+        self.summary = (kind.__doc__ or "").strip().partition("\n")[0]
+        self.origin, self.code = "", b""
+        """For a plug-in: its file or its package, and its text."""
+        self.parameters = tuple(parameter for parameter in kind.parameters if parameter.name not in fixed)
 
     def parameter(self, name: str) -> Parameter:
         for parameter in self.parameters:
@@ -46,22 +48,16 @@ METHODS = {
     "gfk": MethodEntry("GFK (PCA, PCA)", GFK, source_basis="pca", target_basis="pca"),
     "gfk-pls": MethodEntry("GFK (PLS, PCA)", GFK, source_basis="pls", target_basis="pca"),
     "gfk-pls-pls": MethodEntry("GFK (PLS, PLS)", GFK, source_basis="pls", target_basis="pls"),
-    "sgf": MethodEntry("SGF", SGF),
-    "ndar": MethodEntry("NDAR", NDAR),
-    "asvm": MethodEntry("A-SVM", AdaptiveSVM),
-    "itml": MethodEntry("ITML", ITML),
+    "sgf": MethodEntry("SGF (sampled flow)", SGF),
+    "ndar": MethodEntry("NDAR (no outliers)", NDAR),
+    "asvm": MethodEntry("A-SVM (adaptive SVM)", AdaptiveSVM),
+    "itml": MethodEntry("ITML (learned distance)", ITML),
     "metric": MethodEntry("Cross-domain metric", CrossDomainMetric),
     "sa": MethodEntry("Subspace alignment", SubspaceAlignment),
-    "coral": MethodEntry("CORAL", CORAL),
+    "coral": MethodEntry("CORAL (match covariances)", CORAL),
     "self-training": MethodEntry("Self-training on GFK", SelfTraining),
     "pca": MethodEntry("Pooled PCA", PooledPCA),
     "source-only": MethodEntry("Source only", SourceOnly),
     "target-only": MethodEntry("Target only", TargetOnly),
     "nc": MethodEntry("Naive combination", NaiveCombination),
 }
-
-
-def method_entry(method_id: str) -> MethodEntry:
-    if method_id not in METHODS:
-        raise ShiftlensError(f"There is no method {method_id!r}. Choose from: {', '.join(METHODS)}.")
-    return METHODS[method_id]

@@ -20,9 +20,11 @@ from .._classifiers import (
 )
 from .._core import UNLABELLED, Curves, Progress, Series, Update, one_hot
 from .._numerics import Damping, Geodesic, principal, ridge_factor, spread_rows
-from .base import Adaptation, Method, Problem
+from .base import Method
 from .diagnostics import Diagnostic, Page
 from .parameters import Choice, Number
+from .problem import Problem
+from .record import Fit, Fitted
 
 _MOST_ROWS = 3000
 """Of the labelled rows, and of the target's: the work grows with the cube of this."""
@@ -38,10 +40,17 @@ class SelfTraining(Method):
     It brings its own classifier, kernel ridge regression, and ignores the one that is chosen.
     """
 
+    fails_when = "It fails when a class is rare or the class shares differ, and then confirms its errors."
     _own_classifier = "Kernel ridge"
-    _parameters = (
+    parameters = (
         Number(
-            "n_components", "d", "The dimension of GFK's subspaces, at most.", 2, 128, least=1, integer=True
+            "n_components",
+            "Directions kept (d)",
+            "The dimension of GFK's subspaces, at most.",
+            2,
+            128,
+            least=1,
+            integer=True,
         ),
         Choice(
             "centre",
@@ -72,14 +81,22 @@ class SelfTraining(Method):
         self.balance = balance
         self.rounds = rounds
 
-    def _fit(self, problem: Problem, progress: Progress) -> Adaptation:
+    def adapt(self, problem: Problem, progress: Progress) -> Fit:
         dampings, flow = self._geometry(problem, progress)
         self._history: list[np.ndarray] = []
         if any((codes != UNLABELLED).any() for codes in problem.source_codes):
             self._label_target(problem, dampings, flow, progress)
         columns = np.eye(problem.target.shape[1]) if flow is None else flow
         *source_maps, target_map = (damping.then(columns) for damping in dampings)
-        return Adaptation(source_maps, target_map)
+        sampled = max(len(problem.labelled_rows()[1]), len(problem.target)) > _MOST_ROWS
+        return Fit(
+            source_maps,
+            target_map,
+            notes=[f"Self-training learns from {_MOST_ROWS:,} rows a side, and labels them all."] * sampled,
+            summary=f"{self.rounds} rounds with its own kernel classifier",
+            diagnostics=list(self._rounds()),
+            _trainer=self._train,
+        )
 
     def _geometry(self, problem: Problem, progress: Progress) -> tuple[list[Damping], np.ndarray | None]:
         """Each domain's damping, and GFK's factor L. That is None where it would reduce nothing."""
@@ -106,8 +123,6 @@ class SelfTraining(Method):
         self._angular = target.shape[1] >= _NARROW
         shares = sizes / sizes.sum()
         kept, self._fitted_rows = spread_rows(rows, _MOST_ROWS, codes), spread_rows(target, _MOST_ROWS)
-        if max(len(rows), len(target)) > _MOST_ROWS:
-            self._notes.append(f"Self-training learns from {_MOST_ROWS:,} rows a side, and labels them all.")
         rows, target = rows[kept].astype(float), target[self._fitted_rows].astype(float)
         labels = one_hot(codes[kept], self._classes) - shares
 
@@ -134,8 +149,9 @@ class SelfTraining(Method):
             return unit_rows(rows), unit_rows(target), 1.0
         return rows, target, rbf_gamma(rows)
 
-    def _train(self, adapted: Problem, classifier: Classifier, progress: Progress) -> Model:
+    def _train(self, fitted: Fitted, classifier: Classifier, progress: Progress) -> Model:
         """A kernel machine that repeats the scores of self-training, and extends them to unseen rows."""
+        adapted = fitted.adapted
         rows, codes = adapted.labelled_rows()
         kept = spread_rows(rows, _ANCHORS, codes)
         anchors, target, gamma = self._for_kernel(
@@ -153,16 +169,24 @@ class SelfTraining(Method):
         kind = AngularKernel if self._angular else Kernel
         return kind(self._classes, rows, factor.T @ (factor @ (wanted - bias)), bias, gamma)
 
-    def _explain(self, problem: Problem, progress: Progress) -> Iterable[Diagnostic]:
+    def _rounds(self) -> Iterable[Diagnostic]:
         if len(self._history) < 2:
             return
         pairs = itertools.pairwise(scores.argmax(1) for scores in self._history)
         changed = np.array([100 * np.mean(old != new) for old, new in pairs])
         line = Series("changed", np.arange(1, len(changed) + 1), changed, "line+points")
-        yield Page("Rounds", (Curves("Labels that changed", "round", "% of target rows", (line,)),))
-
-    def _summary(self) -> str:
-        return f"{self.rounds} rounds with its own kernel classifier"
+        yield Page(
+            "Rounds",
+            (
+                Curves(
+                    "Labels that changed",
+                    "round",
+                    "% of target rows",
+                    (line,),
+                    caption="The labels have settled once this is near zero.",
+                ),
+            ),
+        )
 
     def _memory(self, source_rows: int, target_rows: int, width: int) -> int:
         side = min(max(source_rows, target_rows), _MOST_ROWS)

@@ -1,20 +1,24 @@
 """What the methods that work on d-dimensional subspaces share."""
 
+from abc import abstractmethod
 from collections.abc import Iterable
-from typing import Any, ClassVar, Literal
+from dataclasses import replace
+from typing import ClassVar, Literal
 
 import numpy as np
 
 from .._core import Guide, Progress, ShiftlensError, one_hot
 from .._measures import LARGEST_AUTOMATIC, THRESHOLD, automatic_dimension, disagreement, sdm_chart
 from .._numerics import pls_basis
-from .base import Method, Problem
+from .base import Method
 from .diagnostics import Diagnostic, Page
 from .parameters import AUTO, Number, Parameter
+from .problem import Problem
+from .record import Fit
 
 DIMENSION = Number(
     "n_components",
-    "d",
+    "Directions kept (d)",
     "The dimension of the subspaces. Automatic: the first d at which the domains' subspaces disagree (SDM).",
     1,
     LARGEST_AUTOMATIC,
@@ -25,24 +29,47 @@ DIMENSION = Number(
 
 
 class SubspaceMethod(Method):
-    _parameters: ClassVar[tuple[Parameter, ...]] = (DIMENSION,)
+    fails_when = "It fails when what tells the classes apart lies outside the main directions."
+    parameters: ClassVar[tuple[Parameter, ...]] = (DIMENSION,)
     _uses_unsampled_rows = True
 
     def __init__(self, n_components: int | Literal["auto"] = "auto") -> None:
         self.n_components = n_components
 
-    def _choose_dimension(self, problem: Problem, progress: Progress) -> int:
-        """Set ``n_components_`` and return it."""
-        if len(problem.sources) > 1:
-            self._notes.append(f"The {len(problem.sources)} sources are pooled into one subspace.")
-        if self.n_components != AUTO:
+    def adapt(self, problem: Problem, progress: Progress) -> Fit:
+        notes = [f"The {len(problem.sources)} sources are pooled into one subspace."] * (
+            len(problem.sources) > 1
+        )
+        if self.n_components == AUTO:
+            found = automatic_dimension(problem.sources, problem.target, progress)
+            self.n_components_ = found.d
+            if not found.reached:
+                notes.append(
+                    f"The subspaces' disagreement (SDM) never reaches {THRESHOLD}, "
+                    f"so d is the largest allowed, {found.d}."
+                )
+        else:
             self.n_components_ = int(self.n_components)
-            return self.n_components_
-        found = automatic_dimension(problem.sources, problem.target, progress)
-        if not found.reached:
-            self._notes.append(f"The SDM never reaches {THRESHOLD}, so d is the largest allowed, {found.d}.")
-        self.n_components_ = found.d
-        return found.d
+        fit = self._adapt_subspaces(problem, self.n_components_, progress)
+        d, own = self.n_components_, fit.diagnostics
+        assert not callable(own)
+
+        def diagnostics(progress: Progress) -> Iterable[Diagnostic]:
+            curve = disagreement(problem.sources, problem.target, max(LARGEST_AUTOMATIC, d), progress)
+            marker = Guide(f"{'automatic' if self.n_components == AUTO else 'chosen'} d = {d}", d)
+            return [Page("Disagreement (SDM)", (sdm_chart(curve, marker, DIMENSION.name),)), *own]
+
+        return replace(
+            fit,
+            notes=(*notes, *fit.notes),
+            summary=", ".join(filter(None, (f"d = {d}", fit.summary))),
+            chosen={DIMENSION.name: d, **fit.chosen},
+            diagnostics=diagnostics,
+        )
+
+    @abstractmethod
+    def _adapt_subspaces(self, problem: Problem, d: int, progress: Progress) -> Fit:
+        """It may lower ``n_components_``, which is ``d``."""
 
     def _supervised_basis(self, rows: np.ndarray, codes: np.ndarray, name: str) -> np.ndarray:
         """A PLS basis of ``n_components_`` directions. An automatic d is lowered to as many as there are."""
@@ -58,16 +85,3 @@ class SubspaceMethod(Method):
             )
         self.n_components_ = found
         return basis
-
-    def _explain(self, problem: Problem, progress: Progress) -> Iterable[Diagnostic]:
-        largest = max(LARGEST_AUTOMATIC, self.n_components_)
-        curve = disagreement(problem.sources, problem.target, largest, progress)
-        name = "d*" if self.n_components == AUTO else "d"
-        marker = Guide(f"{name} = {self.n_components_}", self.n_components_)
-        yield Page("SDM", (sdm_chart(curve, marker, DIMENSION.name),))
-
-    def _summary(self) -> str:
-        return f"d = {self.n_components_}"
-
-    def _chosen(self) -> dict[str, Any]:
-        return {DIMENSION.name: self.n_components_}

@@ -1,5 +1,4 @@
 from .alignment import align as align
-from .memory import TooLarge as TooLarge
 from .preparation import Prepared as Prepared, prepare as prepare
 from .preprocess import (
     RECIPES as RECIPES,

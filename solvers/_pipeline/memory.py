@@ -4,16 +4,8 @@ from collections.abc import Sequence
 
 import psutil
 
-from .._core import ShiftlensError
-from .._methods import Method
-
-
-class TooLarge(ShiftlensError):
-    """The run would not fit. It would with ``max_rows`` rows a domain, or with ``pca`` features (0: no)."""
-
-    def __init__(self, message: str, max_rows: int = 0, pca: int = 0) -> None:
-        super().__init__(message)
-        self.max_rows, self.pca = max_rows, pca
+from .._core import Fixable, Remedy
+from .._methods import Method, Needs
 
 
 def estimate(method: Method, rows: Sequence[int], width: int, pca: int = 0) -> int:
@@ -21,8 +13,10 @@ def estimate(method: Method, rows: Sequence[int], width: int, pca: int = 0) -> i
     values = sum(rows) * width
     copies = 3 * values * (4 if max(rows) * width > 1 << 24 else 8)  # dense, preprocessed, and training rows
     if not 0 < pca < width:
-        return copies + method._memory(sum(rows[:-1]), rows[-1], width)
-    return copies // 2 + 32 * min(width, sum(rows)) ** 2 + method._memory(sum(rows[:-1]), rows[-1], pca)
+        return copies + Needs.of(method).memory(sum(rows[:-1]), rows[-1], width)
+    return (
+        copies // 2 + 32 * min(width, sum(rows)) ** 2 + Needs.of(method).memory(sum(rows[:-1]), rows[-1], pca)
+    )
 
 
 def check_memory(method: Method, rows: Sequence[int], width: int, pca: int) -> None:
@@ -32,11 +26,8 @@ def check_memory(method: Method, rows: Sequence[int], width: int, pca: int) -> N
     sizes = (50_000, 20_000, 10_000, 5_000, 2_000, 1_000, 500, 200, 100)
     most = next((n for n in sizes if estimate(method, [min(n, r) for r in rows], width, pca) < free), 0)
     fewer = next((d for d in (512, 256, 128, 64) if estimate(method, rows, width, d) < free), 0)
-    ways = [f"sample {most:,} rows a domain (--max-rows {most})"] * bool(most)
-    ways += [f"reduce to {fewer} features by PCA (--pca {fewer})"] * bool(fewer)
-    advice = f" To make it fit, {' or '.join(ways)}." if ways else ""
-    raise TooLarge(
-        f"This run needs about {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB is free.{advice}",
-        most,
-        fewer,
+    raise Fixable(
+        f"This run needs about {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB is free.",
+        *[Remedy(f"Sample {most:,} rows a domain", "max_rows", most)] * bool(most),
+        *[Remedy(f"Reduce to {fewer} features by PCA", "pca", fewer)] * bool(fewer),
     )

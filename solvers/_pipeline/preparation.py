@@ -16,7 +16,7 @@ from .._core import (
     listed,
     take_rows,
 )
-from .._methods import Method, Problem
+from .._methods import Method, Needs, Problem
 from .._numerics import Affine, principal, reused
 from .alignment import align
 from .memory import check_memory
@@ -93,7 +93,7 @@ def prepare(experiment: Experiment, method: Method, progress: Progress) -> Prepa
     notes = (*notes, *_missing_classes(classes, truth, experiment.target.name))
     if settings.pca and reduction.matrix is None:
         notes = (*notes, f"PCA to {settings.pca} is skipped, as there are {data[0].shape[1]} features.")
-    if (settings.source_per_class or experiment.split) and not method._uses_unsampled_rows:
+    if (settings.source_per_class or experiment.split) and not Needs.of(method).uses_unsampled_rows:
         for index, mask in enumerate(training[:-1]):
             if mask.any() and not mask.all():
                 for values in (data, visible, truth, rows):

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from .._classifiers import unit_rows
-from .._core import Domain, Progress, ShiftlensError, Update, row_blocks, silent
+from .._core import Domain, Progress, ShiftlensError, Update, check_sizes, row_blocks, silent, storable
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,7 @@ ROW_STEPS = {
 }
 
 
+@storable("scaling")
 @dataclass(frozen=True, eq=False)
 class Scaling:
     """A recipe fitted to one domain: its step on each row, then ``(X - mean) * gain``."""
@@ -51,6 +52,9 @@ class Scaling:
     rows: str = ""
     mean: np.ndarray | None = None
     gain: np.ndarray | None = None
+
+    def __post_init__(self) -> None:
+        check_sizes([np.size(self.mean), np.size(self.gain)])  # pyright: ignore[reportArgumentType]
 
     def __call__(self, X: np.ndarray, progress: Progress = silent) -> np.ndarray:
         if not self.rows and self.mean is None:

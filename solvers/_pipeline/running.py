@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 from .._core import UNLABELLED, Progress, Update, silent
-from .._methods import Method, Problem
+from .._methods import Fit, Fitted, Needs, Problem, fit_method
 from .._numerics import reusing
 from .preparation import Prepared, prepare
 from .scoring import Outcome, score
@@ -14,8 +14,7 @@ from .settings import Experiment
 @dataclass(frozen=True, eq=False)
 class Result:
     prepared: Prepared
-    method: Method
-    adapted: Problem
+    fitted: Fitted
     before: Outcome | None
     """With no adaptation, from the same training rows and classifier."""
     after: Outcome | None
@@ -25,6 +24,14 @@ class Result:
     warnings: tuple[str, ...]
 
     @property
+    def fit(self) -> Fit:
+        return self.fitted.fit
+
+    @property
+    def adapted(self) -> Problem:
+        return self.fitted.adapted
+
+    @property
     def experiment(self) -> Experiment:
         return self.prepared.experiment
 
@@ -32,21 +39,23 @@ class Result:
 def run(experiment: Experiment, monitor: Progress = silent, *, baseline: bool = True) -> Result:
     """Preprocess, adapt, classify and score. ``monitor`` also receives the Prepared data as a detail."""
     started = time.perf_counter()
-    experiment.settings.check()
-    method, classifier = experiment.settings.build_method(), experiment.settings.build_classifier()
-    before = after = None
+    settings = experiment.settings
+    settings.check()
+    method, before, after = settings.build_method(), None, None
     with reusing():
         prepared = prepare(experiment, method, monitor)
         monitor(Update("Preprocessing", detail=prepared))
-        problem = prepared.problem
-        adapted = method._adapt(problem, monitor)
+        problem, classifier = prepared.problem, settings.build_classifier(prepared.classes.values)
+        fitted = fit_method(method, problem, monitor)
+        notes = [*prepared.notes, *fitted.fit.notes]
+        if (used := Needs.of(method).stand_in(classifier)) is not classifier:
+            notes.append(f"{used.title} stands in for {classifier.title}, which this method cannot adapt.")
         if any((codes != UNLABELLED).any() for codes in problem.source_codes):
-            after = score(method._train(adapted, classifier, monitor), adapted.target, prepared, monitor)
+            after = score(fitted.train(classifier, monitor), fitted.adapted.target, prepared, monitor)
             if baseline:
                 unadapted = classifier.train(*problem.labelled_rows(), monitor)
                 before = score(unadapted, problem.target, prepared, monitor)
         else:
-            method._notes.append("No source row has a label, so the features are adapted but not classified.")
+            notes.append("No source row has a label, so the features are adapted but not classified.")
     seconds = time.perf_counter() - started
-    notes = (*prepared.notes, *method._notes)
-    return Result(prepared, method, adapted, before, after, seconds, notes, tuple(method._warnings))
+    return Result(prepared, fitted, before, after, seconds, tuple(notes), tuple(fitted.fit.warnings))

@@ -24,16 +24,18 @@ class ExperimentResult:
     rows: list[np.ndarray]
     """For each source and then the target: which of its rows were used, as indices from 0."""
     notes: tuple[str, ...]
+    source_weights: list[np.ndarray] | None = None
+    """For each source, how much each row counted in training; None where all count alike."""
 
 
 def run_experiment(
     sources: Any,
     target: Any,
-    method: str = "rdalr",
+    method: Any = "rdalr",
     parameters: Mapping[str, Any] | None = None,
     *,
     preprocess: str = "auto",
-    classifier: str = "1nn",
+    classifier: Any = "1nn",
     C: float = 1.0,
     source_per_class: int = 0,
     target_per_class: int | Literal["all"] = 0,
@@ -45,7 +47,44 @@ def run_experiment(
 ) -> ExperimentResult:
     """Preprocess raw domains, adapt, classify and score, as ``shiftlens-cli run`` does with the same flags.
 
-    ``excluded`` lists rows to leave out, for each source and then the target.
+    Parameters
+    ----------
+    sources : Domain or matrix, or a list of them
+    target : Domain or matrix
+        Its labels serve for scoring only, unless ``target_per_class`` allows some.
+    method : str or estimator
+        An id such as "gfk", an instance of `Method` such as ``GFK(20)``, or a skada adapter. It is copied.
+    parameters : dict, optional
+        The method's, where they differ from its defaults.
+    preprocess : str
+        "auto", or a recipe's id.
+    classifier : str or estimator
+        An id such as "logistic", or any scikit-learn classifier. It is copied.
+    C : float
+        The penalty on errors of the built-in SVMs and logistic regression.
+    source_per_class, target_per_class : int
+        Labelled rows of each class to train on. 0 takes all of a source, and none of the target; "all" takes
+        all of the target.
+    max_rows, pca : int
+        Sample each domain, or reduce the features, to this many. 0 does neither.
+    seed : int
+    excluded : list of lists of int, optional
+        Rows to leave out, for each source and then the target.
+    progress : callable, optional
+        Gets each step's update, and cancels by raising.
+
+    Returns
+    -------
+    result
+        With ``accuracy``, ``baseline_accuracy``, ``predictions``, ``adapted_sources``, ``adapted_target``,
+        ``source_weights``, ``rows`` and ``notes``.
+
+    Examples
+    --------
+    >>> source, target = load_example("subspace-shift")
+    >>> result = run_experiment([source], target, GFK(5), classifier="random-forest")
+    >>> len(result.predictions) == len(target.X)
+    True
     """
     settings = Settings(
         method,
@@ -66,7 +105,7 @@ def run_experiment(
     result = run(
         Experiment(given, as_domain(target, "target"), settings, excluded=left_out), progress or silent
     )
-    before, after = result.before, result.after
+    before, after, weights = result.before, result.after, result.fit.source_weights
     return ExperimentResult(
         after and after.accuracy,
         before and before.accuracy,
@@ -75,4 +114,5 @@ def run_experiment(
         result.adapted.target.copy(),
         list(result.prepared.rows),
         (*result.warnings, *result.notes),
+        None if weights is None else [np.array(own, float) for own in weights],
     )

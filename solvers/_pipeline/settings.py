@@ -1,14 +1,15 @@
 """Everything that decides a result, frozen."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields
+from collections.abc import Container, Mapping
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Literal
 
 import numpy as np
+from sklearn.base import clone
 
 from .._classifiers import CLASSIFIERS, Classifier
 from .._core import Domain, ShiftlensError
-from .._methods import Choice, Method, Number, method_entry
+from .._methods import Choice, Method, Needs, Number, as_method, method_entry, methods, title_of
 from .preprocess import RECIPES
 
 
@@ -16,11 +17,12 @@ from .preprocess import RECIPES
 class Settings:
     """These names are stored in project files."""
 
-    method: str = "rdalr"
+    method: Any = "rdalr"
+    """An id. The library may give an estimator here and as the classifier, which no file can hold."""
     parameters: Mapping[str, Any] = field(default_factory=dict)
     """The method's, where they differ from its defaults."""
     preprocess: str = "auto"
-    classifier: str = "1nn"
+    classifier: Any = "1nn"
     C: float = 1.0
     source_per_class: int = 0
     """Labelled source rows drawn from each class; 0 takes them all."""
@@ -35,27 +37,49 @@ class Settings:
     def check(self) -> None:
         self.build_method()
         Choice("preprocess", "", "", ("auto", *RECIPES)).check(self.preprocess)
-        Choice("classifier", "", "", tuple(CLASSIFIERS)).check(self.classifier)
+        if isinstance(self.classifier, str):
+            Choice("classifier", "", "", tuple(CLASSIFIERS)).check(self.classifier)
+        elif isinstance(self.classifier, type) or not all(
+            hasattr(self.classifier, name) for name in ("fit", "predict", "get_params")
+        ):
+            raise ShiftlensError(
+                f"classifier must be an id or a scikit-learn classifier, not {self.classifier!r}."
+            )
         Number("C", "", "", 0, 0).check(self.C)
         for name in ("source_per_class", "target_per_class", "max_rows", "pca", "seed"):
             if (name, getattr(self, name)) != ("target_per_class", "all"):
                 Number(name, "", "", 0, 0, least=0, integer=True).check(getattr(self, name))
 
     def build_method(self) -> Method:
-        return method_entry(self.method).build(self.parameters)
+        if isinstance(self.method, str):
+            return method_entry(self.method).build(self.parameters)
+        return as_method(clone(self.method).set_params(**self.parameters) if self.parameters else self.method)  # pyright: ignore[reportAttributeAccessIssue]
 
-    def build_classifier(self) -> Classifier:
-        return Classifier(self.classifier, self.C)
+    def build_classifier(self, labels: np.ndarray | None = None) -> Classifier:
+        return Classifier(self.classifier, self.C, self.seed, labels)
+
+    @property
+    def method_title(self) -> str:
+        """That of a plug-in that is not loaded is its id."""
+        if not isinstance(self.method, str):
+            return title_of(self.method)
+        return methods()[self.method].title if self.method in methods() else self.method
+
+    @property
+    def classifier_title(self) -> str:
+        """Of the classifier after adaptation."""
+        return Needs.of(self.build_method()).own_classifier or self.build_classifier().title
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
 
     @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> "Settings":
+    def from_json(cls, stored: Mapping[str, Any], plugins: Container[str] = ()) -> "Settings":
+        """The parameters of ``plugins`` are checked when they run, as they may not be loaded yet."""
         if unknown := set(stored) - {setting.name for setting in fields(cls)}:
             raise ShiftlensError(f"There is no setting {sorted(unknown)[0]!r}.")
         settings = cls(**stored)
-        settings.check()
+        (replace(settings, method="nc", parameters={}) if settings.method in plugins else settings).check()
         return settings
 
 

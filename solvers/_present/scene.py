@@ -60,18 +60,18 @@ def watch(experiment: Experiment, projection: str = "pca", progress: Progress = 
             frame = _project(detail.problem, projection, progress, detail)
             detail = Scene(Samples.of(detail), frame, {"before": frame, "after": frame})
             opened.append(detail)
-        elif isinstance(detail, Iteration) and detail._project is not None:
+        elif isinstance(detail, Iteration):
+            rows = detail.sources() if callable(detail.sources) else detail.sources
             frame = opened[0].frame
-            assert frame.axes is not None
-            points = (detail._project(frame.axes) - frame.origin).astype(np.float32)
-            detail = Frame(replace(detail, _project=None), points)
+            points = frame.points[~opened[0].samples.in_target] if rows is None else frame.place(rows)
+            detail = Frame(replace(detail, sources=None), points.astype(np.float32))
             timeline.add(detail)
         progress(update if detail is None else replace(update, detail=detail))
 
     with reusing():
         result = run(experiment, monitor)
         drawing = quietly(progress, Update("Drawing"))
-        diagnostics = list(result.method._explain(result.prepared.problem, drawing))
+        diagnostics = result.fitted.diagnostics(drawing)
         scene = replace(opened[0], result=result, frames=timeline.frames)
         return _explained(_with_after_view(scene, result, projection, drawing), result, diagnostics)
 

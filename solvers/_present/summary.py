@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from .._classifiers import CLASSIFIERS
 from .._core import Chart, Scatter
-from .._methods import method_entry
 from .._pipeline import Result
 from .matrices import confusion
 from .scene import Scene
@@ -13,16 +11,15 @@ from .scene import Scene
 def heading(result: Result) -> str:
     experiment = result.experiment
     sources = " + ".join(source.name for source in experiment.sources)
-    return f"{method_entry(experiment.settings.method).title}: {sources} → {experiment.target.name}"
+    return f"{experiment.settings.method_title}: {sources} → {experiment.target.name}"
 
 
 def accuracy_line(result: Result) -> str:
     before, after = result.before, result.after
     if before is None or after is None:
         return "No accuracy: the sources have no labels"
-    classifier = CLASSIFIERS[result.experiment.settings.classifier][0]
-    if result.method._own_classifier:
-        classifier += f" → {result.method._own_classifier}"
+    settings = result.experiment.settings
+    classifier = " → ".join(dict.fromkeys([settings.build_classifier().title, settings.classifier_title]))
     if before.accuracy is None or after.accuracy is None:
         changed = (before.predicted != after.predicted).mean()
         return f"No target labels to score; adapting changes {changed:.0%} of the predictions ({classifier})"

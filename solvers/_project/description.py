@@ -1,8 +1,6 @@
 """Documents in words, for the run history."""
 
-from .._classifiers import CLASSIFIERS
 from .._examples import examples
-from .._methods import method_entry
 from .._pipeline import Settings
 from .document import Document, FileInput
 
@@ -11,11 +9,11 @@ def facts(document: Document) -> dict[str, str]:
     """All that decides a run, by name."""
     settings, slots = document.settings, document.used_slots
     found = {
-        "method": method_entry(settings.method).title,
+        "method": settings.method_title,
         "sources": " + ".join(slot.name for slot in slots[:-1]),
         "target": "".join(slot.name for slot in slots[-1:]),
     }
-    plain = {**settings.as_json(), "classifier": CLASSIFIERS[settings.classifier][0], **settings.parameters}
+    plain = {**settings.as_json(), "classifier": settings.build_classifier().title, **settings.parameters}
     found |= {name: str(value) for name, value in plain.items() if name not in ("method", "parameters")}
     found["excluded rows"] = str(sum(len(slot.excluded) for slot in slots))
     for slot in slots:

@@ -2,40 +2,46 @@
 
 import json
 import zipfile
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from .._classifiers import MODELS, Model
+from .._classifiers import Model
 from .._core import (
     Classes,
     Domain,
+    NotStorable,
     Progress,
     ShiftlensError,
+    check_sizes,
     check_widths,
     floats,
+    packed,
     replacing,
     row_numbers,
+    storable,
+    unpacked,
     write_table,
 )
 from .._numerics import Affine
 from .._pipeline import Result, Scaling, align
+from .migration import MODEL_VERSION, current_model
 
 MODEL_KINDS = {".npz": "Shiftlens model"}
-_FORMAT, _VERSION = "shiftlens-model", 1
-_PARTS = ("scaling", "reduction", "adaptation", "classifier")
+_FORMAT = "shiftlens-model"
 
 
+@storable("model")
 @dataclass(frozen=True, eq=False)
 class FittedModel:
     """The target's preprocessing, PCA and map, then the classifier."""
 
     scaling: Scaling
     reduction: Affine
-    adaptation: Affine
+    adaptation: Callable[[np.ndarray], np.ndarray]
     classifier: Model
     labels: Sequence[Any]
     """By class code."""
@@ -50,9 +56,12 @@ class FittedModel:
         return cls(
             prepared.target_scaling,
             prepared.reduction,
-            result.method._maps.target_map,
+            result.fit.target_map,
             result.after.model,
-            prepared.classes.values.tolist(),
+            [
+                label if isinstance(label, str | int | float) else str(label)
+                for label in prepared.classes.values.tolist()
+            ],
             prepared.problem.target.shape[1] if reduction is None else len(reduction),
             prepared.feature_names,
         )
@@ -75,42 +84,39 @@ class FittedModel:
         return np.array(self.labels, object)[self.classifier.predict(rows, progress)]
 
     def save(self, path: Path) -> None:
-        kind = next(name for name, model in MODELS.items() if type(self.classifier) is model)
-        names = self.feature_names and list(self.feature_names)
-        header = {"format": _FORMAT, "version": _VERSION, "classifier": kind, "labels": self.labels}
-        arrays = {"header": json.dumps({**header, "width": self.width, "feature_names": names}, default=str)}
-        for part in _PARTS:
-            values = {
-                field.name: getattr(getattr(self, part), field.name) for field in fields(getattr(self, part))
-            }
-            arrays |= {f"{part}.{name}": value for name, value in values.items() if value is not None}
+        arrays: dict[str, np.ndarray] = {}
+        try:
+            header = {"format": _FORMAT, "version": MODEL_VERSION, "model": packed(self, arrays)}
+        except NotStorable as error:
+            raise ShiftlensError(
+                f"This run cannot be saved as a model. {error} A plug-in's target map must be an Affine."
+            ) from error
         with replacing(path) as scratch, scratch.open("wb") as stream:
-            np.savez(stream, allow_pickle=False, **arrays)
+            np.savez(stream, allow_pickle=False, header=json.dumps(header), **arrays)
 
     @classmethod
     def load(cls, path: Path) -> "FittedModel":
         try:
             with path.open("rb") as stream, np.load(stream, allow_pickle=False) as stored:
                 header = json.loads(stored["header"].item())
-                if header["format"] != _FORMAT or header["version"] > _VERSION:
-                    raise ShiftlensError(f"{path.name} is a model that needs a newer Shiftlens.")
-                parts: dict[str, dict[str, Any]] = {part: {} for part in _PARTS}
-                for key in set(stored.files) - {"header"}:
-                    part, _, name = key.partition(".")
-                    parts[part][name] = value if (value := stored[key]).ndim else value.item()
-            return cls(
-                Scaling(**parts["scaling"]),
-                Affine(**parts["reduction"]),
-                Affine(**parts["adaptation"]),
-                MODELS[header["classifier"]](**parts["classifier"]),
-                header["labels"],
-                header["width"],
-                header["feature_names"],
-            )
-        except ShiftlensError:
-            raise
-        except (ValueError, TypeError, LookupError, EOFError, zipfile.BadZipFile) as error:
+                if header["format"] != _FORMAT:
+                    raise ValueError("it holds something else")
+                newer = header["version"] > MODEL_VERSION
+                model = None if newer else unpacked(current_model(header, stored.files)["model"], stored)
+            if model is not None:
+                model._try_out()
+                return model
+        except (ValueError, TypeError, LookupError, AttributeError, EOFError, zipfile.BadZipFile) as error:
             raise ShiftlensError(f"{path.name} is not a Shiftlens model, or is damaged.") from error
+        raise ShiftlensError(f"{path.name} is a model that needs a newer Shiftlens.")
+
+    def _try_out(self) -> None:
+        """One row through every part shows whether they fit together."""
+        sizes = (self.feature_names, self.scaling.mean, self.reduction.matrix)
+        check_sizes([self.width, *(len(part) for part in sizes if part is not None)])
+        self.classifier.scores(self.adaptation(self.reduction(self.scaling(np.zeros((1, self.width))))))
+        if not set(self.classifier.classes.tolist()) <= set(range(len(self.labels))):
+            raise ValueError("a class has no label")
 
 
 def accuracy_of(predictions: np.ndarray, domain: Domain) -> float | None:

@@ -1,9 +1,11 @@
 """A run as a Python script that uses public names only."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from .._core import ShiftlensError
+from .._methods import method_entry, plugin_files
 from .document import Document, FileInput, Input
 
 
@@ -18,7 +20,13 @@ def as_python(document: Document) -> str:
     if any(slot.excluded for slot in slots):
         keywords["excluded"] = [sorted(slot.excluded) for slot in slots]
     imports = sorted({call.partition("(")[0] for call in calls} | {"run_experiment"})
+    arguments = {name: repr(value) for name, value in keywords.items()}
+    entry, plugin = method_entry(document.settings.method), []
+    if Path(entry.origin) in plugin_files():
+        arguments["method"] = f"runpy.run_path({entry.origin!r})[{entry.kind.__name__!r}]()"
+        plugin = ["import runpy", ""]
     lines = [
+        *plugin,
         f"from shiftlens.solvers import {', '.join(imports)}",
         "",
         *(f"data_{number} = {call}" for number, call in enumerate(calls, 1)),
@@ -26,7 +34,7 @@ def as_python(document: Document) -> str:
         "result = run_experiment(",
         f"    [{', '.join(sources)}],",
         f"    {target},",
-        *(f"    {name}={value!r}," for name, value in keywords.items()),
+        *(f"    {name}={value}," for name, value in arguments.items()),
         ")",
         'print("no adaptation:", result.baseline_accuracy)',
         'print("adapted:", result.accuracy)',

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -11,13 +11,15 @@ from typing import Any
 from .._core import ShiftlensError, replacing
 from .._examples import ExampleInput
 from .._measures import PROJECTIONS
+from .._methods import methods
 from .._pipeline import Result, Settings
 from .._reading import ReadOptions
 from .document import Document, FileInput, Input, Role, Slot
+from .migration import PROJECT_VERSION, current_project
 from .view import COLOURINGS, ViewSettings
 
 SUFFIX = ".shiftlens"
-_FORMAT, _VERSION = "shiftlens-project", 1
+_FORMAT = "shiftlens-project"
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Record:
     def of(cls, document: Document, result: Result) -> "Record":
         before, after = (outcome and outcome.accuracy for outcome in (result.before, result.after))
         now = datetime.now().astimezone().isoformat(timespec="seconds")
-        return cls(document, now, before, after, result.method._summary())
+        return cls(document, now, before, after, result.fit.summary)
 
 
 @dataclass(frozen=True)
@@ -42,14 +44,27 @@ class Project:
     document: Document = field(default_factory=Document)
     history: tuple[Record, ...] = ()
     view: ViewSettings = field(default_factory=ViewSettings)
+    plugins: Mapping[str, str] = field(default_factory=dict)
+    """Where each method that is not built in came from, by id. It is a name to show, and is never run."""
+
+    def missing_plugin(self) -> str:
+        """A sentence if the document's method is not loaded, or else ""."""
+        method = self.document.settings.method
+        if method in methods():
+            return ""
+        return f"The project uses the method {method} from {self.plugins[method]}, which is not loaded."
+
+    def without_plugin(self) -> "Project":
+        return replace(self, document=self.document.with_settings(method="nc", parameters={}))
 
 
 def save_project(project: Project, path: Path) -> None:
     folder = path.resolve().parent
     stored = {
         "format": _FORMAT,
-        "version": _VERSION,
+        "version": PROJECT_VERSION,
         **_stored_document(project.document, folder),
+        "plugins": _plugins(project),
         "view": asdict(project.view),
         "history": [
             {**vars(record), "document": _stored_document(record.document, folder)}
@@ -66,20 +81,30 @@ def load_project(path: Path) -> Project:
         stored = json.loads(path.read_bytes())
         if stored["format"] != _FORMAT:
             raise ValueError("it holds something else")
-        if stored["version"] > _VERSION:
+        if stored["version"] > PROJECT_VERSION:
             raise ShiftlensError(f"it is in format {stored['version']}, which needs a newer Shiftlens.")
+        stored = current_project(stored)
+        plugins = {str(method): str(origin) for method, origin in stored["plugins"].items()}
         view = ViewSettings(**stored["view"])
         if view.projection not in PROJECTIONS or view.colouring not in COLOURINGS:
             raise ValueError("its view is unknown")
         if view.rod_dimension != "auto" and type(view.rod_dimension) is not int:
             raise ValueError("its d for ROD is no whole number")
-        history = tuple(_record(record, folder) for record in stored["history"])
-        return Project(_document(stored, folder), history, view)
+        history = tuple(_record(record, folder, plugins) for record in stored["history"])
+        return Project(_document(stored, folder, plugins), history, view, plugins)
     except ShiftlensError as error:
         raise ShiftlensError(f"Cannot open {path.name}: {error}") from error
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else error
         raise ShiftlensError(f"{path.name} is not a Shiftlens project, or is damaged: {cause}.") from error
+
+
+def _plugins(project: Project) -> dict[str, str]:
+    known = {**project.plugins, **{key: Path(e.origin).name for key, e in methods().items() if e.origin}}
+    used = {
+        document.settings.method for document in (project.document, *(r.document for r in project.history))
+    }
+    return {method: origin for method, origin in known.items() if method in used}
 
 
 def _stored_document(document: Document, folder: Path) -> dict[str, Any]:
@@ -109,7 +134,7 @@ def _stored_input(origin: Input, folder: Path) -> dict[str, Any]:
     return {"path": relative.as_posix(), "sha256": origin.sha256, "options": origin.options.as_json()}
 
 
-def _document(stored: Mapping[str, Any], folder: Path) -> Document:
+def _document(stored: Mapping[str, Any], folder: Path, plugins: Mapping[str, str]) -> Document:
     inputs = [
         ExampleInput.of(**entry["example"])
         if "example" in entry
@@ -130,13 +155,17 @@ def _document(stored: Mapping[str, Any], folder: Path) -> Document:
         )
         for entry in stored["domains"]
     )
-    return Document(slots, Settings.from_json(stored["settings"]))
+    return Document(slots, Settings.from_json(stored["settings"], plugins))
 
 
-def _record(stored: Mapping[str, Any], folder: Path) -> Record:
+def _record(stored: Mapping[str, Any], folder: Path, plugins: Mapping[str, str]) -> Record:
     before, after = (
         None if stored[key] is None else float(stored[key]) for key in ("baseline_accuracy", "accuracy")
     )
     return Record(
-        _document(stored["document"], folder), str(stored["finished"]), before, after, str(stored["summary"])
+        _document(stored["document"], folder, plugins),
+        str(stored["finished"]),
+        before,
+        after,
+        str(stored["summary"]),
     )

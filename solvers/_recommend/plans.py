@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .._classifiers import CLASSIFIERS
-from .._methods import METHODS
 from .._pipeline import RECIPES, Settings
 
 _ALIGNED_DIMENSION = 64
@@ -30,10 +28,7 @@ class Plan:
 
     def recipe(self) -> str:
         """The preprocessing and the classifier, in words."""
-        classifier = (
-            METHODS[self.settings.method].kind._own_classifier or CLASSIFIERS[self.settings.classifier][0]
-        )
-        return f"{RECIPES[self.settings.preprocess].title}; {classifier}"
+        return f"{RECIPES[self.settings.preprocess].title}; {self.settings.classifier_title}"
 
 
 def shared_recipe(amounts: bool) -> str:

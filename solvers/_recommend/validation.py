@@ -76,7 +76,7 @@ class Checks:
 
     def evidence(self, settings: Settings, progress: Progress) -> Evidence:
         held_out = sharpness = circular = None
-        if len(self._held[0]) and not settings.build_method()._needs_target_labels():
+        if len(self._held[0]) and not settings.build_method().needs_target_labels():
             try:
                 guess, _ = attempt(settings, [self._rest], _unlabelled(self._held[0]), progress)
                 held_out, sharpness = guess.predicted == self._held[1], best_sharpness(guess, self._held[1])

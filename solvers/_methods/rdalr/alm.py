@@ -4,13 +4,15 @@ minimise  sum_i (|Z_i|_* + alpha |E_i|_2,1) + beta |[W_1 S_1 ... W_M S_M]|_*
 such that W_i S_i = T Z_i + E_i, with each W_i orthogonal.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import ClassVar
 
 import numpy as np
 
 from ..._core import Progress, ShiftlensError, Update
+from ..iterations import Iteration
 from .alm_state import JointState, Options, SourceState
 from .polar import FEW_FEATURES
 from .reduction import Reduction
@@ -22,21 +24,35 @@ class StopReason(StrEnum):
     MAX_ITER = "max_iter"
 
 
-@dataclass(frozen=True)
-class Iteration:
-    number: int
-    objective: float
-    terms: dict[str, float]
-    residuals: dict[str, float]
-    """The largest absolute entry of each constraint's misfit."""
-    tolerance: float
+@dataclass(frozen=True, kw_only=True)
+class AlmIteration(Iteration):
+    """Its residuals are the largest absolute entry of each constraint's misfit."""
+
     mu: float
     """The smallest of the sources' penalties."""
     rank: int
     """The largest of the sources' ranks of Z."""
     outlier_share: float
-    _project: Callable[[np.ndarray], np.ndarray] | None = field(default=None, repr=False, compare=False)
-    """While this iteration is being reported: the adapted rows of all sources times a D x k matrix."""
+
+    _words: ClassVar[Mapping[str, str]] = {
+        "WS = TZ + E": "rebuilding error",
+        "Z = F": "low-rank error",
+        "Q = J": "error between sources",
+        "rank term": "cost of rank",
+        "error term": "cost of outliers",
+        "joint term": "cost of sources that differ",
+        "mu": "penalty (μ)",
+        "rank": "rank of the rebuilding",
+        "outliers": "outliers (%)",
+    }
+    _captions: ClassVar[Mapping[str, str]] = {
+        "residuals": "How far the turned source is from being rebuilt out of target rows. "
+        "It is solved once every line is under the dashed one.",
+        "objective": "The cost of the solution. It need not fall, as early steps break the constraints.",
+        "mu": "The price of breaking a constraint, raised at each step.",
+        "rank": "How many patterns of target rows rebuild a source.",
+        "outliers": "The share of source rows that are set aside.",
+    }
 
 
 def outlier_threshold(scores: np.ndarray, unit: float = 1.0) -> float:
@@ -54,21 +70,20 @@ def _median(values: np.ndarray) -> float:
 
 def solve(
     reduction: Reduction, options: Options, progress: Progress
-) -> tuple[list[SourceState], list[Iteration], StopReason]:
+) -> tuple[list[SourceState], list[AlmIteration], StopReason]:
     states = [
         SourceState(source, reduction.target_values, alpha, options)
         for source, alpha in zip(reduction.sources, options.alphas, strict=True)
     ]
     joint = JointState(states, options) if len(states) > 1 else None
 
-    def project(axes: np.ndarray) -> np.ndarray:
-        reduced = (reduction.scale * (reduction.basis.T @ axes)).astype(states[0].WS.dtype)
-        return np.concatenate([state.WS @ reduced - state.E @ reduced for state in states])
+    def adapted() -> list[np.ndarray]:
+        return [reduction.restore(state.WS - state.E) for state in states]
 
     # A growing mu freezes W, which in many dimensions keeps it from drifting. In two or three it would
     # freeze W halfway through its turn, so there mu waits while W keeps turning one way.
     patient = len(reduction.basis) <= FEW_FEATURES and not options.paper_start
-    history: list[Iteration] = []
+    history: list[AlmIteration] = []
     for number in range(1, options.max_iter + 1):
         mu = min(state.mu for state in states)
         pause = Update("Iterating", number - 1, options.max_iter)  # a chance to cancel between the steps
@@ -87,7 +102,7 @@ def solve(
         if not np.isfinite(record.objective):
             raise ShiftlensError(f"The solver diverged at iteration {number}. Lower mu or rho.")
         history.append(record)
-        progress(Update("Iterating", number, options.max_iter, replace(record, _project=project)))
+        progress(Update("Iterating", number, options.max_iter, replace(record, sources=adapted)))
         if max(record.residuals.values()) < options.tol:
             return states, history, StopReason.CONVERGED
     return states, history, StopReason.MAX_ITER
@@ -95,7 +110,7 @@ def solve(
 
 def _record(
     number: int, mu: float, states: Sequence[SourceState], joint: JointState | None, options: Options
-) -> Iteration:
+) -> AlmIteration:
     terms = {
         "rank term": sum(float(state.z_values.sum()) for state in states),
         "error term": sum(state.misfit_cost() for state in states),
@@ -109,4 +124,14 @@ def _record(
     flagged = sum(np.count_nonzero(state.e_norms > outlier_threshold(state.e_norms)) for state in states)
     share = float(flagged / sum(len(state.e_norms) for state in states))
     rank = max(len(state.z_values) for state in states)
-    return Iteration(number, sum(terms.values()), terms, residuals, options.tol, mu, rank, share)
+    return AlmIteration(
+        number,
+        sum(terms.values()),
+        terms=terms,
+        residuals=residuals,
+        tolerance=options.tol,
+        statistics={"mu": mu, "rank": rank, "outliers": 100 * share},
+        mu=mu,
+        rank=rank,
+        outlier_share=share,
+    )

@@ -1,15 +1,17 @@
 """Robust domain adaptation with low-rank reconstruction (Jhuo, Liu, Lee and Chang, CVPR 2012)."""
 
-from collections.abc import Iterable
-from typing import Any, Literal
+from collections.abc import Iterable, Iterator
+from typing import Literal
 
 import numpy as np
 
 from ..._core import UNLABELLED, Progress, Update
 from ..._numerics import Affine, gram, row_norms
-from ..base import Adaptation, Method, Problem
-from ..diagnostics import Coupling, Diagnostic, OutlierScores, convergence_pages
+from ..base import Method
+from ..diagnostics import Coupling, Diagnostic, OutlierScores
 from ..parameters import AUTO
+from ..problem import Problem
+from ..record import Fit
 from . import alm
 from .aids import SourceMap, class_mean_turn, finished_rows
 from .parameters import PARAMETERS
@@ -28,15 +30,50 @@ class RDALR(Method):
     Adapted source rows are ``W S - E``, and target rows stay as they are. No labels are needed. Unseen
     source rows have no E, so ``transform`` gives them ``W x``.
 
-    To train on the result together with labelled target rows, use ``start="class-means"`` and
-    ``output="blended"``.
+    Parameters
+    ----------
+    alpha : float or "auto"
+        The price of setting part of a row aside as error.
+    beta : float or "auto"
+        The pull of several sources toward one low-rank subspace.
+    alpha_unit : "absolute" or "collapse"
+        Whether alpha is a multiple of the value below which the solution collapses.
+    dictionary : "all" or "labelled"
+        The target rows that rebuild the sources.
+    start : "identity", "class-means" or "paper"
+        Where W starts.
+    output : "plain", "rescaled" or "blended"
+        To train beside labelled target rows, use ``start="class-means"`` and ``output="blended"``.
+    w_step : "procrustes" or "paper"
+    mu, rho : float
+        The first penalty, which may be "auto", and its growth in each iteration.
+    tol : float
+        Stop once every residual is below this,
+    max_iter : int
+        or after this many iterations.
 
-    Fitted attributes, one entry a source: ``outlier_scores_`` (the length of each row's E),
-    ``outlier_thresholds_``, ``alpha_`` and ``norm_retained_``. Also ``beta_``, ``n_iter_``,
-    ``stop_reason_`` ("converged" or "max_iter") and ``history_`` (a record of each iteration).
+    Attributes
+    ----------
+    outlier_scores_ : list of arrays
+        For each source, the length of each row's E.
+    outlier_thresholds_, alpha_, norm_retained_ : lists of float
+        One entry a source.
+    beta_ : float
+    n_iter_ : int
+    stop_reason_ : "converged" or "max_iter"
+    history_ : list of Iteration
+        Each also has ``mu``, ``rank`` and ``outlier_share``.
+
+    Examples
+    --------
+    >>> *sources, target = load_example("rdalr-toy")
+    >>> print(RDALR().fit(sources, target).stop_reason_)
+    converged
     """
 
-    _parameters = PARAMETERS
+    title = "RDALR"
+    fails_when = "It fails on turns past 90°, on a small target, and when the class shares differ."
+    parameters = PARAMETERS
 
     def __init__(
         self,
@@ -65,10 +102,10 @@ class RDALR(Method):
         self.tol = tol
         self.max_iter = max_iter
 
-    def _needs_target_labels(self) -> bool:
+    def needs_target_labels(self) -> bool:
         return self.dictionary == "labelled" or self.start == "class-means"
 
-    def _fit(self, problem: Problem, progress: Progress) -> Adaptation:
+    def adapt(self, problem: Problem, progress: Progress) -> Fit:
         target = problem.labelled_target()[0] if self.dictionary == "labelled" else problem.target
         values = sum(S.size for S in problem.sources)
         dtype = np.float32 if self.tol >= 1e-5 and values > 50_000 else np.float64
@@ -91,11 +128,7 @@ class RDALR(Method):
             float(np.linalg.norm(rows) / np.linalg.norm(state.WS))
             for rows, state in zip(kept, states, strict=True)
         ]
-        self._report_trouble(problem)
 
-        rank = len(reduction.target_values)
-        self._z = [(state.Z, state.z_values) for state in states]
-        self._to_target_weights = reduction.basis[:, :rank] / (reduction.scale * reduction.target_values)
         turns = [
             Rotation(reduction.basis @ source.axes, reduction.basis @ state.turned_axes)
             for source, state in zip(reduction.sources, states, strict=True)
@@ -106,22 +139,46 @@ class RDALR(Method):
             reduction.restore(finished_rows(state.WS, rows, self.output)).astype(target.dtype, copy=False)
             for state, rows in zip(states, kept, strict=True)
         ]
-        return Adaptation(maps, Affine(), adapted)
+        converged = self.stop_reason_ is alm.StopReason.CONVERGED
+        unit = self._collapse_alphas[0] if self.alpha_unit == "collapse" else 1.0
+        unstarted = [name for name, start in zip(problem.source_names, starts, strict=True) if start is None]
+        z, errors = [(state.Z, state.z_values) for state in states], [state.E for state in states]
+        basis, scale, sigma = reduction.basis, reduction.scale, reduction.target_values
+
+        def diagnostics(_: Progress) -> Iterable[Diagnostic]:
+            weights = problem.target @ (basis[:, : len(sigma)] / (scale * sigma)).astype(problem.target.dtype)
+            if self.dictionary == "labelled":
+                weights[problem.target_codes == UNLABELLED] = 0
+            yield from self._outliers()
+            yield Coupling(
+                [Z for Z, _ in z],
+                weights,
+                [values for _, values in z],
+                lambda source, row: scale * (basis @ errors[source][row]),
+            )
+
+        return Fit(
+            maps,
+            Affine(),
+            adapted_sources=adapted,
+            notes=[
+                f"{name} shares no class mean with the target, so W starts at the identity."
+                for name in unstarted * (self.start == "class-means")
+            ],
+            warnings=list(self._trouble(problem)),
+            summary=f"{'converged in' if converged else 'not converged after'} {self.n_iter_} iterations",
+            chosen={"alpha": self.alpha_[0] / unit, "beta": self.beta_, "mu": self._mu},
+            diagnostics=diagnostics,
+        )
 
     def _starts(self, problem: Problem) -> list[Rotation | None]:
         """The turn that each source gets before the solver, which always starts from the identity."""
         if self.start != "class-means":
             return [None] * len(problem.sources)
-        starts = [
+        return [
             class_mean_turn(S, codes, *problem.labelled_target())
             for S, codes in zip(problem.sources, problem.source_codes, strict=True)
         ]
-        for name, start in zip(problem.source_names, starts, strict=True):
-            if start is None:
-                self._notes.append(
-                    f"{name} shares no class mean with the target, so W starts at the identity."
-                )
-        return starts
 
     def _affinity_rows(self, source: ReducedSource, rank: int) -> np.ndarray:
         """The misfit term's gradient where all of S is misfit, within the target's span: S's unit rows."""
@@ -154,34 +211,21 @@ class RDALR(Method):
             least_squares_w=self.w_step == "paper",
         )
 
-    def _report_trouble(self, problem: Problem) -> None:
+    def _trouble(self, problem: Problem) -> Iterator[str]:
         if self.stop_reason_ is alm.StopReason.MAX_ITER:
             worst = max(self.history_[-1].residuals.values())
-            self._warn(f"The solver stopped after {self.n_iter_} iterations with a residual of {worst:.1e}.")
+            yield f"The solver stopped after {self.n_iter_} iterations with a residual of {worst:.1e}."
         for name, alpha, collapse, retained in zip(
             problem.source_names, self.alpha_, self._collapse_alphas, self.norm_retained_, strict=True
         ):
             if alpha <= collapse or retained < _COLLAPSED_SHARE:
-                self._warn(
+                yield (
                     f"The solution has collapsed: {name} keeps {retained:.0%} of its norm. Raise alpha, "
                     f"now {alpha:.3g}, well above its collapse value of {collapse:.3g}."
                 )
 
-    def _explain(self, problem: Problem, progress: Progress) -> Iterable[Diagnostic]:
-        yield from convergence_pages(self.history_)
-        yield OutlierScores(self.outlier_scores_, self.outlier_thresholds_)
-        weights = problem.target @ self._to_target_weights.astype(problem.target.dtype)
-        if self.dictionary == "labelled":
-            weights[problem.target_codes == UNLABELLED] = 0
-        yield Coupling([Z for Z, _ in self._z], weights, [values for _, values in self._z])
-
-    def _summary(self) -> str:
-        ending = "converged in" if self.stop_reason_ is alm.StopReason.CONVERGED else "not converged after"
-        return f"{ending} {self.n_iter_} iterations"
-
-    def _chosen(self) -> dict[str, Any]:
-        unit = self._collapse_alphas[0] if self.alpha_unit == "collapse" else 1.0
-        return {"alpha": self.alpha_[0] / unit, "beta": self.beta_, "mu": self._mu}
+    def _outliers(self) -> list[OutlierScores]:
+        return [OutlierScores(self.outlier_scores_, self.outlier_thresholds_)]
 
     def _memory(self, source_rows: int, target_rows: int, width: int) -> int:
         span = min(width, source_rows + target_rows)

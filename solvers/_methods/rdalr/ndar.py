@@ -1,19 +1,20 @@
 """Noisy domain adaptive reconstruction: the RDALR paper's comparison without the error term."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
-from ..._core import Progress
-from ..base import Problem
-from ..diagnostics import Diagnostic, OutlierScores
+from ..diagnostics import OutlierScores
 from . import alm
 from .method import RDALR
 from .parameters import ALPHA, PARAMETERS
 from .reduction import ReducedSource, Reduction
 
-_ALPHA = replace(ALPHA, help="The price of the squared misfit. Too low collapses; too high adapts nothing.")
+_ALPHA = replace(
+    ALPHA,
+    label="Cost of a misfit (α)",
+    help="The price of the squared misfit. Too low collapses; too high adapts nothing.",
+)
 
 
 class NDAR(RDALR):
@@ -23,7 +24,8 @@ class NDAR(RDALR):
     ``alpha/2 |W S - T Z|_F^2``, which favours no row over another, and the adapted rows are ``T Z``.
     """
 
-    _parameters = tuple(_ALPHA if parameter is ALPHA else parameter for parameter in PARAMETERS)
+    title = "NDAR"
+    parameters = tuple(_ALPHA if parameter is ALPHA else parameter for parameter in PARAMETERS)
 
     def _options(self, reduction: Reduction) -> alm.Options:
         return replace(super()._options(reduction), squared_misfit=True)
@@ -32,5 +34,5 @@ class NDAR(RDALR):
         """The gradient of a squared misfit is the misfit itself, so the rows keep their lengths."""
         return source.scores @ source.axes[:rank].T
 
-    def _explain(self, problem: Problem, progress: Progress) -> Iterable[Diagnostic]:
-        return (view for view in super()._explain(problem, progress) if not isinstance(view, OutlierScores))
+    def _outliers(self) -> list[OutlierScores]:
+        return []

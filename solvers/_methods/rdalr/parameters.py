@@ -4,7 +4,7 @@ from ..parameters import Choice, Number
 
 ALPHA = Number(
     "alpha",
-    "alpha",
+    "Cost of an outlier (α)",
     "The price of setting part of a row aside as error. Too low collapses; too high adapts nothing.",
     1e-3,
     100,
@@ -13,17 +13,18 @@ ALPHA = Number(
 )
 BETA = Number(
     "beta",
-    "beta",
+    "Pull between sources (β)",
     "The pull of several sources toward one low-rank subspace. It has no effect on a single source.",
     1e-3,
     10,
     least=0,
     log=True,
     auto=True,
+    several_sources=True,
 )
 DICTIONARY = Choice(
     "dictionary",
-    "Dictionary",
+    "Rebuild from",
     "The target rows that rebuild the sources. The paper uses only the labelled ones.",
     ("all", "labelled"),
     advanced=True,
@@ -31,7 +32,7 @@ DICTIONARY = Choice(
 SOLVER = (
     Number(
         "mu",
-        "First mu",
+        "First penalty (μ)",
         "The first penalty, times the source's largest squared singular value. Lower lets W turn further.",
         1,
         1000,
@@ -39,7 +40,15 @@ SOLVER = (
         auto=True,
         advanced=True,
     ),
-    Number("rho", "rho", "How much the penalty grows in each iteration.", 1.01, 2, least=1, advanced=True),
+    Number(
+        "rho",
+        "Penalty's growth (ρ)",
+        "How much the penalty grows in each iteration.",
+        1.01,
+        2,
+        least=1,
+        advanced=True,
+    ),
     Number(
         "tol", "Tolerance", "Stop once every residual is below this.", 1e-8, 1e-2, log=True, advanced=True
     ),
@@ -53,7 +62,7 @@ PARAMETERS = (
     BETA,
     Choice(
         "alpha_unit",
-        "alpha unit",
+        "Unit of α",
         "Whether alpha is absolute, or a multiple of the value below which the solution collapses.",
         ("absolute", "collapse"),
         advanced=True,
@@ -77,7 +86,7 @@ PARAMETERS = (
     ),
     Choice(
         "w_step",
-        "W step",
+        "Turning step (W)",
         "Procrustes is the exact step. The paper solves least squares, then makes the result orthogonal.",
         ("procrustes", "paper"),
         advanced=True,

@@ -167,7 +167,7 @@ def files(tmp_path):
 @pytest.fixture
 def held(monkeypatch):
     """While it is set, RDALR waits after its third iteration, where it can still be cancelled."""
-    hold, fit = threading.Event(), RDALR._fit
+    hold, fit = threading.Event(), RDALR.adapt
 
     def waiting_fit(self, problem, progress):
         def report(update):
@@ -178,5 +178,5 @@ def held(monkeypatch):
 
         return fit(self, problem, report)
 
-    monkeypatch.setattr(RDALR, "_fit", waiting_fit)
+    monkeypatch.setattr(RDALR, "adapt", waiting_fit)
     return hold

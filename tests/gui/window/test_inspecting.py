@@ -60,7 +60,7 @@ def test_a_lasso_is_shared_and_can_be_exported_and_excluded(user, files, tmp_pat
 
 
 def test_the_outlier_list_sorts_and_selects(user, files):
-    scores = user.launch(*files).scene.result.method.outlier_scores_[0]
+    scores = user.launch(*files).scene.samples.outlier_score[:80]
     table = user.tab(user.adapt.details, "Outliers")
     assert list(table.rows.order) == list(np.argsort(-scores))
     user.click(table.viewport(), table.visualRect(table.rows.index(0, 1)).center())

@@ -98,11 +98,11 @@ def test_the_slider_moves_along_the_geodesic(user, files):
 
 def test_the_marker_on_the_sdm_curve_and_the_slider_set_d(user, files):
     user.launch(*files).choose(user.bench.sidebar.method.choice, "gfk")
-    automatic = user.scene.result.method.n_components_
+    automatic = user.scene.result.fit.chosen["n_components"]
     sdm = user.tab(user.adapt.details, "SDM").views[0]
     assert sdm.marker.value() == automatic
     user.drag_plot(sdm, (automatic, 0.6), (20, 0.6))
-    assert user.scene.result.method.n_components == 20 == sdm.marker.value()
+    assert user.scene.result.fit.chosen["n_components"] == 20 == sdm.marker.value()
     QTest.keyClick(user.bench.sidebar.method.fields["n_components"].slider, Qt.Key.Key_Left)
     user.settle()
     assert len(user.tab(user.adapt.details, "Angles").views[0].chart.series[0].y) == 19

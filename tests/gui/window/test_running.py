@@ -24,7 +24,7 @@ def test_it_opens_on_the_toy_with_its_result(user):
         f"{result.before.accuracy:.1%} → {result.after.accuracy:.1%}" in user.adapt.headline.accuracy.text()
     )
     objective, residuals = (view.chart for view in user.adapt.details.pages["Convergence"].views)
-    assert list(objective.series[0].y) == [step.objective for step in result.method.history_]
+    assert list(objective.series[0].y) == [step.objective for step in result.fitted.history]
     assert (residuals.log_y, residuals.level.position) == (True, 1e-4)
 
 
@@ -74,7 +74,7 @@ def test_a_run_is_drawn_live_and_can_be_stopped_and_restarted(user, qtbot, files
     assert not user.bench.menus.actions["Export figure…"].isEnabled()
     held.clear()
     user.press("Ctrl+R")
-    assert user.scene.result.method.stop_reason_ == "converged"
+    assert user.scene.result.fit.summary.startswith("converged")
 
 
 def test_a_change_replaces_a_run_under_way_and_closing_ends_one(user, qtbot, files, held):
@@ -111,7 +111,7 @@ def test_errors_become_messages_and_the_work_survives(user, files, tmp_path, mon
     user.press("Ctrl+O")
     assert user.scene is not None
     assert "empty.mat" in user.banner()
-    monkeypatch.setattr(RDALR, "_fit", lambda *_: 1 / 0)
+    monkeypatch.setattr(RDALR, "adapt", lambda *_: 1 / 0)
     user.press("Ctrl+R")
     assert user.scene is None
     assert "ZeroDivisionError" in user.banner()
@@ -175,7 +175,7 @@ def test_each_pipeline_control_reaches_the_run(user, files):
 
 def test_a_bad_number_is_refused_and_auto_shows_what_it_chose(user, files):
     alpha = user.launch(*files).bench.sidebar.method.fields["alpha"]
-    assert alpha.text.placeholderText() == f"{user.scene.result.method.alpha_[0]:.3g}"
+    assert alpha.text.placeholderText() == f"{user.scene.result.fit.chosen['alpha']:.3g}"
     user.type(alpha.text, "-3")
     assert user.session.document.settings.parameters == {}
     user.type(alpha.text, "0.0001")

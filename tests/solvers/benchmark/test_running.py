@@ -18,7 +18,7 @@ from shiftlens.solvers._benchmark.runner import Execution, run_trials
 from shiftlens.solvers._benchmark.tuning import deal_folds
 from shiftlens.solvers._core.errors import Cancelled
 from shiftlens.solvers._core.progress import silent
-from shiftlens.solvers._methods.base import Problem
+from shiftlens.solvers._methods.problem import Problem
 
 SMALL = replace(
     PROTOCOLS["gfk-semi-supervised"], methods=("nc", "gfk-pls", "rdalr"), trials=2, preprocess="none"

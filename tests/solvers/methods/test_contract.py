@@ -9,12 +9,14 @@ from sklearn.exceptions import NotFittedError
 
 from shiftlens.solvers import Domain, ShiftlensError
 from shiftlens.solvers._core.errors import Cancelled
+from shiftlens.solvers._methods.diagnostics import Page
 from shiftlens.solvers._methods.registry import METHODS
 from shiftlens.solvers._pipeline.running import run
 from shiftlens.solvers._pipeline.settings import Experiment, Settings, Split
 
 pytestmark = pytest.mark.parametrize("method_id", METHODS)
 
+WITHOUT_CHARTS = ("asvm", "coral", "source-only", "target-only", "nc")
 TRAINING = np.arange(9)
 
 
@@ -41,8 +43,8 @@ def test_a_clone_has_the_declared_parameters_and_no_fit(method_id):
     method = METHODS[method_id].build().fit(*inputs())
     twin = clone(method)
     assert twin.get_params() == method.get_params() == METHODS[method_id].build().get_params()
-    assert set(twin.get_params()) == {parameter.name for parameter in twin._parameters}
-    assert all(parameter.help for parameter in twin._parameters)
+    assert set(twin.get_params()) == {parameter.name for parameter in twin.parameters}
+    assert all(parameter.help for parameter in twin.parameters)
     with pytest.raises(NotFittedError):
         twin.transform(np.ones((1, 12)))
 
@@ -100,13 +102,18 @@ def test_test_labels_change_the_score_and_nothing_else(method_id, classifier):
 
 def test_it_explains_itself(method_id):
     result = run_on(method_id, domain("target", 3))
-    assert None not in list(result.method._explain(result.prepared.problem, lambda _: None))
-    assert set(result.method._chosen()) <= set(result.method.get_params())
+    entry, diagnostics = METHODS[method_id], result.fitted.diagnostics(lambda _: None)
+    charts = [chart for page in diagnostics if isinstance(page, Page) for chart in page.charts]
+    assert all(chart.caption and np.isfinite(chart.series[0].y).all() for chart in charts)
+    assert bool(charts) == (method_id not in WITHOUT_CHARTS)
+    assert entry.summary.endswith(".") and entry.kind.fails_when.endswith(".")
+    automatic = {name for name, value in entry.build().get_params().items() if value == "auto"}
+    assert automatic - {"target_C"} <= set(result.fit.chosen) <= set(entry.build().get_params())
 
 
 def test_without_target_labels_it_runs_or_says_that_it_needs_them(method_id):
     method, sources, target = METHODS[method_id].build(), inputs()[0], domain("target", 3).X
-    if method._needs_target_labels():
+    if method.needs_target_labels():
         with pytest.raises(ShiftlensError, match="labelled target rows"):
             method.fit(sources, target)
     else:

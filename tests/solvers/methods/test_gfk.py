@@ -57,7 +57,7 @@ def test_equal_domains_take_the_largest_d_and_say_so():
     S, _ = clouds(0)
     gfk = GFK().fit(S, S)
     assert gfk.n_components_ == 5
-    assert "never reaches" in gfk._notes[0]
+    assert "never reaches" in gfk.notes_[0]
     np.testing.assert_allclose(gfk.kernel_matrix(), plain_pca(S, 5) @ plain_pca(S, 5).T, atol=1e-9)
 
 
@@ -66,7 +66,7 @@ def test_several_sources_are_pooled_and_it_says_so():
     gfk = GFK(3).fit([S[:20], S[20:] + 1], T)
     pooled = GFK(3).fit(np.concatenate([S[:20], S[20:] + 1]), T)
     np.testing.assert_allclose(gfk.kernel_matrix(), pooled.kernel_matrix(), atol=1e-9)
-    assert "pooled" in gfk._notes[0]
+    assert "pooled" in gfk.notes_[0]
 
 
 def test_pls_finds_a_weak_direction_that_separates_the_classes():

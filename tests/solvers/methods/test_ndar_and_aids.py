@@ -75,7 +75,7 @@ def test_class_means_need_labels_in_both_domains():
     (S, y), (T, _) = clouds(0), clouds(1)
     with pytest.raises(ShiftlensError, match="labelled target rows"):
         RDALR(start="class-means").fit(Domain("s", S, y), T)
-    assert "starts at the identity" in RDALR(start="class-means").fit(S, Domain("t", T, y))._notes[0]
+    assert "starts at the identity" in RDALR(start="class-means").fit(S, Domain("t", T, y)).notes_[0]
 
 
 def test_rescaled_and_blended_rows_have_the_targets_length():

@@ -49,4 +49,4 @@ def test_many_subspaces_and_no_reduction_give_the_geodesic_flow_kernel():
 def test_it_says_when_it_cannot_reduce_as_asked():
     method = SGF(2, n_reduced=9).fit(SOURCE, TARGET)
     assert method.n_reduced_ == 4
-    assert ["PCA reduces" in method._notes[0], "4 directions, not 9" in method._notes[1]] == [True, True]
+    assert ["PCA reduces" in method.notes_[0], "4 directions, not 9" in method.notes_[1]] == [True, True]

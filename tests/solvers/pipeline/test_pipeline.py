@@ -11,6 +11,7 @@ from sklearn.svm import SVC
 
 from shiftlens.solvers import Domain, ShiftlensError, load_example, run_experiment
 from shiftlens.solvers._classifiers.training import CLASSIFIERS, Classifier
+from shiftlens.solvers._core.errors import Fixable
 from shiftlens.solvers._pipeline import memory
 from shiftlens.solvers._pipeline.preprocess import choose_recipe, fit_scaling
 
@@ -126,10 +127,11 @@ def test_a_class_missing_on_one_side_is_noted():
 def test_a_run_that_would_not_fit_offers_ways_that_do(monkeypatch):
     source, target = pair(600, 600)
     monkeypatch.setattr(memory.psutil, "virtual_memory", lambda: SimpleNamespace(available=4e7))
-    with pytest.raises(memory.TooLarge, match="--max-rows") as refusal:
+    with pytest.raises(Fixable, match="max_rows=") as refusal:
         run_experiment(source, target)
-    for way in ({"max_rows": refusal.value.max_rows}, {"pca": refusal.value.pca}):
-        assert run_experiment(source, target, **way).accuracy == 1
+    assert [way.option for way in refusal.value.remedies] == ["max_rows", "pca"]
+    for way in refusal.value.remedies:
+        assert run_experiment(source, target, **{way.option: way.value}).accuracy == 1
 
 
 @pytest.mark.parametrize("classes", [2, 4])

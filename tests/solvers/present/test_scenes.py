@@ -84,7 +84,7 @@ def test_regions_match_classifying_every_pixel():
 def test_iterations_move_in_one_frame_and_end_at_the_result():
     scene = scene_of("subspace-shift")
     assert scene.views["after"].axes is scene.frame.axes
-    assert len(scene.frames) == scene.result.method.n_iter_
+    assert len(scene.frames) == len(scene.result.fitted.history)
     np.testing.assert_allclose(scene.at(scene.frames[-1]).points, scene.views["after"].points, atol=1e-4)
     assert not np.allclose(scene.at(scene.frames[0]).points, scene.views["after"].points, atol=0.1)
 

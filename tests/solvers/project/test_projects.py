@@ -5,12 +5,14 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from shiftlens.solvers import ShiftlensError
 from shiftlens.solvers._core.progress import silent
 from shiftlens.solvers._pipeline.running import run
 from shiftlens.solvers._project.inputs import resolve
+from shiftlens.solvers._project.model import FittedModel
 from shiftlens.solvers._project.script import as_python
 from shiftlens.solvers._project.storage import load_project, save_project
 
@@ -82,7 +84,7 @@ def test_a_failed_save_leaves_the_old_file_whole(saved, monkeypatch):
     [
         (lambda text: text[:100], "damaged"),
         (lambda text: "[]", "not a Shiftlens project"),
-        (lambda text: text.replace('"version": 1', '"version": 99'), "needs a newer Shiftlens"),
+        (lambda text: text.replace('"version": 2', '"version": 99'), "needs a newer Shiftlens"),
         (lambda text: text.replace('"role"', '"part2"'), "'role' is missing"),
         (lambda text: text.replace('"gfk-pls"', '"other"'), "no method 'other'"),
         (lambda text: text.replace('"seed": 3', '"seed": "x"'), "seed must be"),
@@ -122,3 +124,33 @@ def test_copy_as_python_reproduces_the_run(entry):
     exec(as_python(record.document), names)
     assert names["result"].accuracy == expected.after.accuracy
     assert (names["result"].adapted_sources[0] == expected.adapted.sources[0]).all()
+
+
+@pytest.mark.parametrize("classifier", ["1nn", "logistic", "rbf-svm", "extra-trees"])
+def test_a_model_with_any_array_cut_short_or_not_finite_is_called_damaged(files, cli, tmp_path, classifier):
+    path, damaged = tmp_path / "model.npz", tmp_path / "damaged.npz"
+    cli(
+        "run",
+        "--source",
+        files[0],
+        "--target",
+        files[1],
+        "--method",
+        "sa",
+        "--pca",
+        20,
+        "--classifier",
+        classifier,
+        "--model",
+        path,
+    )
+    arrays = dict(np.load(path))
+    for name in set(arrays) - {"header", "classifier.roots"}:
+        for change in [
+            arrays[name][:-1],
+            arrays[name][:1],
+            *[arrays[name] * np.nan] * (arrays[name].dtype.kind == "f"),
+        ]:
+            np.savez(damaged, **{**arrays, name: change})
+            with pytest.raises(ShiftlensError, match="damaged"):
+                FittedModel.load(damaged)

@@ -1,0 +1,53 @@
+"""Any scikit-learn classifier as a Model. It stays an object, so it cannot be saved."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.utils.validation import has_fit_parameter
+
+from .lesson import Lesson
+from .models import Model
+
+_DRAWS_A_ROW = 3
+
+
+@dataclass(frozen=True, eq=False)
+class ForeignModel(Model):
+    estimator: Any
+    spelling: np.ndarray
+    """What the estimator calls each of ``classes``, rising."""
+
+    def _block_scores(self, X: np.ndarray) -> np.ndarray:
+        winners = np.searchsorted(self.spelling, np.ravel(self.estimator.predict(X)))
+        scores = np.zeros((len(X), len(self.classes)))
+        for name in ("predict_proba", "decision_function"):
+            if hasattr(self.estimator, name):
+                own = np.asarray(getattr(self.estimator, name)(X), float)
+                own = np.column_stack([-own, own]) if own.ndim == 1 else own
+                scores = own if own.shape == scores.shape else scores
+                break
+        # Its own prediction stands, even where its scores tie or point elsewhere, as an SVC's can.
+        rows = np.flatnonzero(scores.argmax(1) != winners)
+        scores[rows, winners[rows]] = np.nextafter(scores[rows].max(1), np.inf)
+        return scores
+
+
+def train_foreign(estimator: Any, lesson: Lesson, labels: np.ndarray | None) -> ForeignModel:
+    """It sees the user's own ``labels`` where it can, as its parameters may name them."""
+    usable = labels is not None and labels.dtype.kind in "iubU" and (labels[1:] > labels[:-1]).all()
+    spelling = labels if labels is not None and usable else np.arange(lesson.classes[-1] + 1)
+    X, y, weights = lesson.X, spelling[lesson.codes], lesson.weights
+    fresh: Any = clone(estimator)
+    lesson.report()
+    if weights is None:
+        fresh.fit(X, y)
+    elif has_fit_parameter(fresh, "sample_weight"):
+        fresh.fit(X, y, sample_weight=weights)
+    else:  # rows are repeated in proportion to their weights
+        counts = np.diff(np.round(_DRAWS_A_ROW * np.cumsum(weights)), prepend=0).astype(int)
+        firsts = np.unique(lesson.codes, return_index=True)[1]
+        counts[firsts] = counts[firsts].clip(1)
+        fresh.fit(X.repeat(counts, 0), y.repeat(counts))
+    return ForeignModel(lesson.classes, fresh, spelling[lesson.classes])

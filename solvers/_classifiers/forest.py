@@ -1,0 +1,101 @@
+"""Forests: grown by scikit-learn, and kept as plain arrays."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from .._core import check_sizes, storable
+from .lesson import Lesson
+from .models import Model
+
+_TREES, _BATCH = 100, 20
+_LEAF = -1
+
+
+@storable("forest")
+@dataclass(frozen=True, eq=False)
+class Forest(Model):
+    """The nodes of all trees in one list, each tree beginning at its entry of ``roots``.
+
+    A row goes to ``children[node, 0]`` if its ``feature`` is at most the ``threshold``. A leaf has no
+    children, and its class shares are a row of the sparse matrix ``shares, columns, starts``. The scores are
+    class probabilities.
+    """
+
+    roots: np.ndarray
+    children: np.ndarray
+    feature: np.ndarray
+    threshold: np.ndarray
+    shares: np.ndarray
+    columns: np.ndarray
+    starts: np.ndarray
+
+    def __post_init__(self) -> None:
+        check_sizes((len(self.children), len(self.feature), len(self.threshold), len(self.starts) - 1))
+        nodes = np.arange(len(self.children))[:, None]
+        inner = self.children[:, 0] != _LEAF
+        if ((self.children <= nodes) | (self.children >= len(nodes)))[inner].any():
+            raise ValueError("a tree does not lead to its leaves")
+        self._leaf_shares().check_format()
+
+    def _leaf_shares(self) -> Any:
+        return sparse.csr_array(
+            (self.shares, self.columns, self.starts), (len(self.feature), len(self.classes))
+        )
+
+    def _values_per_row(self) -> int:
+        return max(len(self.roots), len(self.classes))
+
+    def _block_scores(self, X: np.ndarray) -> np.ndarray:
+        values, trees = X.astype(np.float32), len(self.roots)  # the precision that the trees were grown in
+        at = np.tile(self.roots, len(X))
+        moving = np.arange(len(at))
+        while len(moving := moving[self.children[at[moving], 0] != _LEAF]):
+            nodes = at[moving]
+            right = values[moving // trees, self.feature[nodes]] > self.threshold[nodes]
+            at[moving] = self.children[nodes, right.view(np.uint8)]
+        reached: Any = sparse.csr_array(
+            (np.full(len(at), 1 / trees), at, np.arange(0, len(at) + 1, trees)), (len(X), len(self.feature))
+        )
+        return (reached @ self._leaf_shares()).toarray()
+
+    @classmethod
+    def of(cls, classes: np.ndarray, trees: Iterable[Any]) -> "Forest":
+        """From scikit-learn's fitted trees, which need not all be in memory at once."""
+        roots, children, feature, threshold, shares, count = [], [], [], [], [], 0
+        for tree in (estimator.tree_ for estimator in trees):
+            own = np.column_stack([tree.children_left, tree.children_right])
+            roots.append(count)
+            children.append(np.where(own == _LEAF, _LEAF, own + count).astype(np.int32))
+            feature.append(tree.feature.clip(0).astype(np.int32))
+            threshold.append(tree.threshold.copy())
+            shares.append(sparse.csr_array(tree.value[:, 0] * (own[:, :1] == _LEAF)))
+            count += tree.node_count
+        leaves: Any = sparse.vstack(shares, "csr")
+        children, feature, threshold = map(np.concatenate, (children, feature, threshold))
+        return cls(
+            classes, np.array(roots), children, feature, threshold, leaves.data, leaves.indices, leaves.indptr
+        )
+
+
+def grow_forest(extra: bool, lesson: Lesson) -> Forest:
+    """scikit-learn's default random forest or ``extra`` trees, in batches, as a fit cannot be cancelled."""
+    from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier  # slow to import
+
+    kind = ExtraTreesClassifier if extra else RandomForestClassifier
+    # A leaf of one row would predict that row's class however little it weighs.
+    lightest = 0.0 if lesson.weights is None else 0.4 / len(lesson.X)
+    forest = kind(warm_start=True, random_state=lesson.seed, min_weight_fraction_leaf=lightest)
+    X = lesson.X.astype(np.float32)
+
+    def trees() -> Iterator[Any]:
+        for done in range(0, _TREES, _BATCH):
+            lesson.report(done, _TREES)
+            forest.set_params(n_estimators=done + _BATCH).fit(X, lesson.codes, sample_weight=lesson.weights)
+            yield from forest.estimators_[done:]
+            forest.estimators_[done:] = [forest.estimator] * _BATCH  # only their number counts from here on
+
+    return Forest.of(lesson.classes, trees())

@@ -1,0 +1,29 @@
+"""What a classifier is trained from."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from .._core import Progress, Update
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    X: np.ndarray
+    codes: np.ndarray
+    classes: np.ndarray
+    """The codes that occur, rising."""
+    weights: np.ndarray | None
+    """Above zero, with a mean of 1."""
+    C: float
+    seed: int
+    progress: Progress
+
+    def report(self, done: int = 0, total: int = 0) -> None:
+        self.progress(Update("Training the classifier", done, total))
+
+    def one_against_all(self) -> Iterator[np.ndarray]:
+        for done, code in enumerate(self.classes):
+            self.report(done, len(self.classes))
+            yield self.codes == code

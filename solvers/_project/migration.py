@@ -1,0 +1,40 @@
+"""Bringing the files of earlier releases up to today's format. Each step is from one version to the next."""
+
+from collections.abc import Iterable
+from typing import Any
+
+PROJECT_VERSION = MODEL_VERSION = 2
+
+
+def current_project(stored: dict[str, Any]) -> dict[str, Any]:
+    return _project_2(stored) if stored["version"] == 1 else stored
+
+
+def current_model(header: dict[str, Any], arrays: Iterable[str]) -> dict[str, Any]:
+    """``arrays`` are the names of those in the file."""
+    return _model_2(header, list(arrays)) if header["version"] == 1 else header
+
+
+def _project_2(stored: dict[str, Any]) -> dict[str, Any]:
+    return {**stored, "version": 2, "plugins": {}}
+
+
+def _model_2(header: dict[str, Any], arrays: list[str]) -> dict[str, Any]:
+    """Version 1 had four parts of fixed kinds, with the arrays named as they still are."""
+    kinds = {
+        "scaling": "scaling",
+        "reduction": "affine",
+        "adaptation": "affine",
+        "classifier": header["classifier"],
+    }
+    parts = {
+        part: {
+            "kind": kind,
+            "fields": {
+                name.partition(".")[2]: {"array": name} for name in arrays if name.startswith(f"{part}.")
+            },
+        }
+        for part, kind in kinds.items()
+    }
+    plain = {name: header[name] for name in ("labels", "width", "feature_names")}
+    return {"format": header["format"], "version": 2, "model": {"kind": "model", "fields": parts | plain}}
