@@ -31,6 +31,7 @@ from .files import (
     check_figure_name as check_figure_name,
     refuse_overwriting as refuse_overwriting,
     replacing as replacing,
+    sha256_of as sha256_of,
     spreadsheet_text as spreadsheet_text,
     user_folder as user_folder,
 )
@@ -40,7 +41,9 @@ from .labels import (
     labels_from_codes as labels_from_codes,
     one_hot as one_hot,
 )
+from .media import Encoding as Encoding, Media as Media, MediaKind as MediaKind
 from .names import counted as counted, folded as folded, listed as listed, words as words
+from .pictures import BadPicture as BadPicture, open_picture as open_picture
 from .progress import Progress as Progress, Update as Update, quietly as quietly, silent as silent
 from .spelling import respell as respell, spellings as spellings
 from .storage import (

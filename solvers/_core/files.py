@@ -1,5 +1,6 @@
 """Where Shiftlens keeps its own files, and how it writes any file."""
 
+import hashlib
 import os
 import uuid
 from collections.abc import Iterable, Iterator
@@ -59,3 +60,8 @@ def spreadsheet_text(text: str) -> str:
     except ValueError:
         return f"'{text}"
     return text
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -1,0 +1,68 @@
+"""What an encoder is. A new one is a subclass in a file of its own, and a line in ``registry``."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+
+from .._core import Encoding, MediaKind, Progress
+
+Describe = Callable[[str], np.ndarray]
+"""From one row's prose, or the path of its picture, to an array. Several threads call it at once."""
+
+
+class Encoder(ABC):
+    id: ClassVar[str]
+    kind: ClassVar[MediaKind]
+    title: str
+    summary: ClassVar[str]
+
+    def __init__(self, location: Path | None = None) -> None:
+        """``location`` is the user's own copy of the model."""
+        self.location = location
+
+    @classmethod
+    def lies_at(cls, path: Path) -> bool:
+        """Whether ``path`` is a model for this encoder."""
+        return False
+
+    @property
+    def option(self) -> str:
+        """The value of the option ``encoder`` that gives this encoder."""
+        return self.id if self.location is None else str(self.location)
+
+    @property
+    @abstractmethod
+    def fingerprint(self) -> str:
+        """The key of the cache. It must change whenever the descriptions would."""
+
+    def download_bytes(self) -> int:
+        """What ``start`` has yet to fetch."""
+        return 0
+
+    def notes(self) -> list[str]:
+        """What was assumed."""
+        return []
+
+    @abstractmethod
+    def start(self, progress: Progress) -> Describe:
+        """Load the model. This is not called if the cache has every row."""
+
+
+class CountingEncoder(Encoder):
+    """Its features count words, visual or written, which are chosen from all domains of a run together."""
+
+    @abstractmethod
+    def fit(
+        self, described: Sequence[np.ndarray], progress: Progress
+    ) -> tuple[np.ndarray, np.ndarray | None]:
+        """The words and their weights, from the description of every row."""
+
+    @abstractmethod
+    def count(self, described: Sequence[np.ndarray], encoding: Encoding, progress: Progress) -> Any:
+        """A row of features for each description."""
+
+    def feature_names(self, encoding: Encoding) -> Sequence[str] | None:
+        return None

@@ -1,0 +1,47 @@
+"""DINOv2-small (Oquab et al. 2023), with its weights rounded to integers."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from .._core import Progress, ShiftlensError, Update
+from .base import Describe
+from .hub import Published, PublishedEncoder
+from .pixels import Framing
+from .runtime import first_line, onnx_session
+
+
+class Dinov2(PublishedEncoder):
+    id, kind, title = "dinov2", "image", "DINOv2-small"
+    summary = "A network trained on photographs of all kinds. The best choice for most images."
+    published = Published(
+        "facebook/dinov2-small",
+        "ed25f3a31f01632728cabb09d1542f84ab7b0056",
+        {
+            "model.safetensors": (
+                88_249_960,
+                "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
+            )
+        },
+    )
+
+    def start(self, progress: Progress) -> Describe:
+        (weights,) = self.files(progress)
+        progress(Update(f"Loading {self.title}"))
+        session, framing = _network(weights, self.fingerprint), Framing()
+        return lambda path: session.run(None, {"pixels": framing.pixels(path)})[0][0]
+
+
+@lru_cache(1)
+def _network(weights: Path, fingerprint: str) -> Any:
+    from safetensors.numpy import load_file
+
+    from .vision_transformer import build_graph
+
+    try:
+        tensors = {name: values.astype("float32", copy=False) for name, values in load_file(weights).items()}
+        return onnx_session(build_graph(tensors))
+    except Exception as error:
+        raise ShiftlensError(
+            f"{weights} does not hold the weights of DINOv2 ({first_line(error)})."
+        ) from error

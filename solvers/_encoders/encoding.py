@@ -1,0 +1,118 @@
+"""From domains with pictures or prose to domains with features, all in one space."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from .._core import Domain, Encoding, Media, Progress, ShiftlensError, counted, row_numbers, take_rows
+from .base import CountingEncoder, Encoder
+from .cache import Cache, Described, open_cache
+from .describing import describe_rows
+from .registry import find_encoder
+
+
+def encode(
+    domains: Sequence[Domain],
+    encoder: Encoder,
+    progress: Progress,
+    column: str = "",
+    fixed: Encoding | None = None,
+) -> tuple[list[Domain | None], list[tuple[str, str]]]:
+    """The domains with X made from their media, and each picture that was left out, with its fault.
+
+    A domain that has no row left becomes None. Words are fitted on these domains, unless ``fixed`` has them.
+    """
+    parts = [domain._media for domain in domains if domain._media is not None]
+    media = Media(encoder.kind, np.concatenate([part.items for part in parts]))
+    with open_cache(encoder.fingerprint) as cache:
+        contents, faults = describe_rows(media, encoder, cache, progress)
+        skipped = [(media.items[row], fault) for row, fault in sorted(faults.items())]
+        usable = [content for row, content in enumerate(contents) if row not in faults]
+        if not usable:
+            return [None] * len(domains), skipped
+        encoding = fixed or _fitted(encoder, cache, usable, column, progress)
+        X = _features(encoder, Described(cache, usable), encoding, progress)
+    names = encoder.feature_names(encoding) if isinstance(encoder, CountingEncoder) else None
+    is_kept = ~np.isin(np.arange(len(media)), list(faults))
+    encoded, start = [], 0
+    for domain, kept in zip(domains, np.split(is_kept, np.cumsum([len(p) for p in parts])[:-1]), strict=True):
+        if not kept.any():
+            encoded.append(None)
+            continue
+        if not kept.all():
+            domain = take_rows(replace(domain, _numbers=row_numbers(domain)), np.flatnonzero(kept))
+        rows = X[start : (start := start + int(kept.sum()))]
+        encoded.append(
+            replace(domain, X=rows, feature_names=names, _encoding=encoding, _gaps=None, _categorical={})
+        )
+    return encoded, skipped
+
+
+def _fitted(
+    encoder: Encoder, cache: Cache, contents: list[bytes], column: str, progress: Progress
+) -> Encoding:
+    encoding = Encoding(encoder.option, encoder.title, encoder.fingerprint, len(cache[contents[0]]), column)
+    if not isinstance(encoder, CountingEncoder):
+        return encoding
+    # In the order of their contents, so that neither a label nor the order of the files can matter.
+    words, weights = encoder.fit(Described(cache, sorted(contents)), progress)
+    return replace(encoding, width=len(words), words=words, weights=weights)
+
+
+def _features(encoder: Encoder, described: Described, encoding: Encoding, progress: Progress) -> Any:
+    if isinstance(encoder, CountingEncoder):
+        return encoder.count(described, encoding, progress)
+    X = np.empty((len(described), encoding.width), np.float32)
+    for row, vector in enumerate(described):
+        X[row] = vector
+    return X
+
+
+def in_one_space(domains: Sequence[Domain], progress: Progress) -> list[Domain]:
+    """Domains whose features mean the same, or an error. An unchanged domain is not copied.
+
+    Words that were fitted on each file alone are fitted again on all. A domain without media, such as the
+    stand-in for a model, cannot be counted again, so the others take its words.
+    """
+    encoded = [(domain, domain._encoding) for domain in domains if domain._encoding is not None]
+    if not encoded:
+        return list(domains)
+    first, encoding = encoded[0]
+    for domain in domains:
+        own = domain._encoding
+        if own is None and encoding.words is None and domain.X.shape[1] == encoding.width:
+            continue  # vectors that were made elsewhere
+        if own is None or own.fingerprint != encoding.fingerprint:
+            raise _mismatch(first, encoding, domain)
+    if all(_same_words(own, encoding) for _, own in encoded):
+        return list(domains)
+    fixed = next((own for domain, own in encoded if domain._media is None), None)
+    stale = [domain for domain, own in encoded if fixed is None or not _same_words(own, fixed)]
+    for domain in stale:
+        if domain._media is None:
+            raise ShiftlensError(f"{domain.name} was counted on other words, and its rows are not at hand.")
+    counted_again, skipped = encode(stale, find_encoder(encoding.encoder), progress, encoding.column, fixed)
+    for path, fault in skipped[:1]:
+        raise ShiftlensError(
+            f"{path} {fault}, though it was sound when it was opened. Open its folder again."
+        )
+    fresh = {id(old): new for old, new in zip(stale, counted_again, strict=True)}
+    return [fresh.get(id(domain)) or domain for domain in domains]
+
+
+def _same_words(one: Encoding, other: Encoding) -> bool:
+    pairs = ((one.words, other.words), (one.weights, other.weights))
+    return all(a is b or np.array_equal(np.asarray(a), np.asarray(b)) for a, b in pairs)
+
+
+def _mismatch(first: Domain, encoding: Encoding, other: Domain) -> ShiftlensError:
+    if other._encoding is None:
+        made = f"holds {counted(other.X.shape[1], 'feature')} that came from elsewhere"
+    else:
+        made = f"with {'another ' * (other._encoding.title == encoding.title)}{other._encoding.title}"
+    return ShiftlensError(
+        f"{first.name} was encoded with {encoding.title} and {other.name} {made}, so their features cannot "
+        "be compared. Open both with the same encoder."
+    )

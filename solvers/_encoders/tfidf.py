@@ -1,0 +1,62 @@
+"""Words counted and weighted by how rare they are, on one vocabulary."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from .._core import Encoding, Progress, ShiftlensError, Update
+from .base import CountingEncoder, Describe
+
+_MOST_WORDS = 4000
+# Chinese and Japanese leave no spaces, so each of their characters is a word.
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]{2,40}")
+
+
+class Tfidf(CountingEncoder):
+    id, kind, title = "tfidf", "text", "tf-idf"
+    summary = "Counts of words, in any language and over the whole text. Each feature is a word."
+
+    @property
+    def fingerprint(self) -> str:
+        return "tfidf-1"
+
+    def start(self, progress: Progress) -> Describe:
+        return lambda text: np.frombuffer(" ".join(_WORD.findall(text.casefold())).encode(), np.uint8)
+
+    def fit(self, described: Sequence[np.ndarray], progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+        """The words that most texts have. One that a single text has links no two rows, so it is left out."""
+        texts: Counter[str] = Counter()
+        for done, description in enumerate(described):
+            progress(Update("Choosing the vocabulary", done, len(described)))
+            texts.update(set(_words(description)))
+        ranked = sorted(texts, key=lambda word: (-texts[word], word))[:_MOST_WORDS]
+        words = sorted([word for word in ranked if texts[word] > 1] or ranked)
+        if not words:
+            raise ShiftlensError("The texts hold no words.")
+        return np.array(words), 1 + np.log((1 + len(described)) / (1 + np.array([texts[w] for w in words])))
+
+    def count(self, described: Sequence[np.ndarray], encoding: Encoding, progress: Progress) -> Any:
+        from sklearn.feature_extraction.text import CountVectorizer
+        from sklearn.preprocessing import normalize
+
+        def words_of(row: int) -> list[str]:
+            progress(Update("Counting words", row, len(described)))
+            return _words(described[row])
+
+        counter = CountVectorizer(
+            analyzer=words_of, vocabulary=self.feature_names(encoding), dtype=np.float32
+        )
+        X: Any = sparse.csr_array(counter.transform(range(len(described))))
+        X.data[:] = (1 + np.log(X.data)) * np.asarray(encoding.weights)[X.indices]
+        return normalize(X)
+
+    def feature_names(self, encoding: Encoding) -> Sequence[str]:
+        return tuple(np.asarray(encoding.words).tolist())
+
+
+def _words(description: np.ndarray) -> list[str]:
+    return description.tobytes().decode().split()
