@@ -1,5 +1,7 @@
+import itertools
 import os
 import threading
+import zlib
 from pathlib import Path
 
 import pytest
@@ -55,3 +57,45 @@ def plugin(tmp_path):
     yield path
     METHODS.clear()
     METHODS.update(before)
+
+
+@pytest.fixture(scope="session")
+def paint():
+    """Writes a speckled picture of one colour, and returns its path. No two are alike."""
+    import numpy as np
+    from PIL import Image
+
+    colours = {"red": (200, 40, 40), "green": (40, 200, 40), "blue": (40, 40, 200)}
+
+    def paint(path, colour="red", size=(48, 36)):
+        rng = np.random.default_rng(zlib.crc32("/".join(path.parts[-3:]).encode()))
+        speckles = rng.integers(-40, 40, (size[1] // 4, size[0] // 4, 1)).repeat(4, 0).repeat(4, 1)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        Image.fromarray((speckles + colours[colour]).astype(np.uint8)).save(path)
+        return path
+
+    return paint
+
+
+@pytest.fixture
+def photos(tmp_path, paint):
+    """photos/{field,lab}/{blue,green,red}/{0..3}.png"""
+    for domain, colour, number in itertools.product(("field", "lab"), ("blue", "green", "red"), range(4)):
+        paint(tmp_path / "photos" / domain / colour / f"{number}.png", colour)
+    return tmp_path / "photos"
+
+
+@pytest.fixture(scope="session")
+def colour_model(tmp_path_factory):
+    """An ONNX image model that needs no download: the mean of each channel in each quarter."""
+    import onnx.parser
+
+    path = tmp_path_factory.mktemp("model") / "colours.onnx"
+    graph = """<ir_version: 8, opset_import: ["" : 17]>
+        colours (float[N, 3, 32, 32] x) => (float[N, 12] y) {
+            quarters = AveragePool <kernel_shape = [16, 16], strides = [16, 16]> (x)
+            y = Flatten(quarters)
+        }"""
+    onnx.save(onnx.parser.parse_model(graph), path)
+    path.with_name("preprocessor_config.json").write_text('{"do_normalize": false}')
+    return path

@@ -6,7 +6,16 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 from .._core import Domain, Progress, ShiftlensError, folded, listed
-from .._reading import Column, NeedsChoice, Reading, ReadOptions, read, read_beside, relative_to_data
+from .._reading import (
+    Column,
+    NeedsChoice,
+    Reading,
+    ReadOptions,
+    anchored,
+    read,
+    read_beside,
+    relative_to_data,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,10 +69,24 @@ def add_reader_arguments(parser: argparse.ArgumentParser) -> None:
         default="error",
         help="at a missing or infinite value: stop (the default), drop its row, or use its column's median",
     )
+    add("--text", metavar="COLUMN", type=_column_or_none, help="prose to encode in place of the numbers")
+    add(
+        "--pictures",
+        metavar="COLUMN|FOLDER",
+        type=_column_or_none,
+        help="the column that names each row's image, or the folder that holds a feature file's images",
+    )
+    add(
+        "--encoder",
+        metavar="NAME|PATH",
+        help="for images dinov2 (the default; downloads 88 MB), sift or an .onnx file; for text minilm (the "
+        "default; 91 MB) or tfidf; or a folder with a default model's files",
+    )
 
 
 def reader_options(arguments: argparse.Namespace) -> ReadOptions:
-    return ReadOptions(**{field.name: getattr(arguments, field.name) for field in fields(ReadOptions)})
+    given = {field.name: getattr(arguments, field.name) for field in fields(ReadOptions)}
+    return anchored(ReadOptions(**given))
 
 
 def load_named(

@@ -43,7 +43,11 @@ from .labels import (
 )
 from .media import Encoding as Encoding, Media as Media, MediaKind as MediaKind
 from .names import counted as counted, folded as folded, listed as listed, words as words
-from .pictures import BadPicture as BadPicture, open_picture as open_picture
+from .pictures import (
+    PICTURE_SUFFIXES as PICTURE_SUFFIXES,
+    BadPicture as BadPicture,
+    open_picture as open_picture,
+)
 from .progress import Progress as Progress, Update as Update, quietly as quietly, silent as silent
 from .spelling import respell as respell, spellings as spellings
 from .storage import (

@@ -1,0 +1,3 @@
+from .base import Encoder as Encoder
+from .encoding import encode as encode, in_one_space as in_one_space
+from .registry import default_encoder as default_encoder, find_encoder as find_encoder

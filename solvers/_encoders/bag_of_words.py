@@ -19,10 +19,6 @@ class BagOfWords(CountingEncoder):
     id, kind, title = "sift", "image", "SIFT bag of words"
     summary = "Counts of local patterns, as in the papers. Much weaker than a network."
 
-    @property
-    def fingerprint(self) -> str:
-        return "sift-1"
-
     def start(self, progress: Progress) -> Describe:
         import cv2
 

@@ -1,7 +1,9 @@
 """What an encoder is. A new one is a subclass in a file of its own, and a line in ``registry``."""
 
+import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -18,6 +20,8 @@ class Encoder(ABC):
     kind: ClassVar[MediaKind]
     title: str
     summary: ClassVar[str]
+    recipe: ClassVar[int] = 1
+    """Raise this when a change to the code changes the descriptions."""
 
     def __init__(self, location: Path | None = None) -> None:
         """``location`` is the user's own copy of the model."""
@@ -33,10 +37,14 @@ class Encoder(ABC):
         """The value of the option ``encoder`` that gives this encoder."""
         return self.id if self.location is None else str(self.location)
 
-    @property
-    @abstractmethod
+    def files_digest(self) -> str:
+        """Of whatever files the descriptions depend on."""
+        return ""
+
+    @cached_property
     def fingerprint(self) -> str:
-        """The key of the cache. It must change whenever the descriptions would."""
+        """The key of the cache."""
+        return f"{self.id}-{self.recipe}-{hashlib.sha256(self.files_digest().encode()).hexdigest()[:16]}"
 
     def download_bytes(self) -> int:
         """What ``start`` has yet to fetch."""

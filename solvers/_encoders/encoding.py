@@ -92,7 +92,9 @@ def in_one_space(domains: Sequence[Domain], progress: Progress) -> list[Domain]:
     stale = [domain for domain, own in encoded if fixed is None or not _same_words(own, fixed)]
     for domain in stale:
         if domain._media is None:
-            raise ShiftlensError(f"{domain.name} was counted on other words, and its rows are not at hand.")
+            raise ShiftlensError(
+                f"{domain.name} was counted on other words, and has no images or text to count again."
+            )
     counted_again, skipped = encode(stale, find_encoder(encoding.encoder), progress, encoding.column, fixed)
     for path, fault in skipped[:1]:
         raise ShiftlensError(

@@ -1,10 +1,8 @@
 """A published model's files: from the user's folder, or else from huggingface.co at a pinned revision."""
 
-import hashlib
 import io
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -37,20 +35,15 @@ class Published:
 
 class PublishedEncoder(Encoder):
     published: ClassVar[Published]
-    recipe: ClassVar[int] = 1
-    """Raise this when a change to the code changes the vectors."""
 
     @classmethod
     def lies_at(cls, path: Path) -> bool:
         return all(cls.published.within(path, name) for name in cls.published.files)
 
-    @cached_property
-    def fingerprint(self) -> str:
+    def files_digest(self) -> str:
         if self.location is None:
-            digests = [digest for _, digest in self.published.files.values()]
-        else:
-            digests = [sha256_of(path) for path in self.files(silent)]
-        return f"{self.id}-{self.recipe}-{hashlib.sha256(''.join(digests).encode()).hexdigest()[:16]}"
+            return "".join(digest for _, digest in self.published.files.values())
+        return "".join(map(sha256_of, self.files(silent)))
 
     def download_bytes(self) -> int:
         wanted = {} if self.location else self.published.files

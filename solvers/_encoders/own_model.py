@@ -1,6 +1,5 @@
 """The user's own image network, as an ONNX file."""
 
-import hashlib
 import json
 from functools import cached_property
 from pathlib import Path
@@ -32,11 +31,10 @@ class OwnModel(Encoder):
     def lies_at(cls, path: Path) -> bool:
         return path.suffix.lower() == ".onnx" and path.is_file()
 
-    @cached_property
-    def fingerprint(self) -> str:
+    def files_digest(self) -> str:
         beside = [self._file.with_name(self._file.name + end) for end in (".data", "_data")]
         digests = [sha256_of(path) for path in (self._file, *beside) if path.is_file()]
-        return f"onnx-1-{hashlib.sha256(repr((digests, self._colours)).encode()).hexdigest()[:16]}"
+        return repr((digests, self._colours))
 
     @cached_property
     def _colours(self) -> dict[str, Any]:

@@ -20,10 +20,6 @@ class Tfidf(CountingEncoder):
     id, kind, title = "tfidf", "text", "tf-idf"
     summary = "Counts of words, in any language and over the whole text. Each feature is a word."
 
-    @property
-    def fingerprint(self) -> str:
-        return "tfidf-1"
-
     def start(self, progress: Progress) -> Describe:
         return lambda text: np.frombuffer(" ".join(_WORD.findall(text.casefold())).encode(), np.uint8)
 
@@ -40,19 +36,19 @@ class Tfidf(CountingEncoder):
         return np.array(words), 1 + np.log((1 + len(described)) / (1 + np.array([texts[w] for w in words])))
 
     def count(self, described: Sequence[np.ndarray], encoding: Encoding, progress: Progress) -> Any:
-        from sklearn.feature_extraction.text import CountVectorizer
-        from sklearn.preprocessing import normalize
-
-        def words_of(row: int) -> list[str]:
+        """1 + log of each count, times the word's weight, in rows of unit length."""
+        places = {word: at for at, word in enumerate(self.feature_names(encoding))}
+        columns, values = [], []
+        for row, description in enumerate(described):
             progress(Update("Counting words", row, len(described)))
-            return _words(described[row])
-
-        counter = CountVectorizer(
-            analyzer=words_of, vocabulary=self.feature_names(encoding), dtype=np.float32
-        )
-        X: Any = sparse.csr_array(counter.transform(range(len(described))))
-        X.data[:] = (1 + np.log(X.data)) * np.asarray(encoding.weights)[X.indices]
-        return normalize(X)
+            known = np.array([places[word] for word in _words(description) if word in places], np.int32)
+            used, counts = np.unique(known, return_counts=True)
+            weighted = (1 + np.log(counts)) * np.asarray(encoding.weights)[used]
+            columns.append(used)
+            values.append((weighted / np.linalg.norm(weighted)).astype(np.float32))
+        starts = np.cumsum([0, *map(len, columns)]).astype(np.int32)
+        parts = (np.concatenate(values), np.concatenate(columns), starts)
+        return sparse.csr_array(parts, (len(described), encoding.width))
 
     def feature_names(self, encoding: Encoding) -> Sequence[str]:
         return tuple(np.asarray(encoding.words).tolist())

@@ -8,13 +8,14 @@ from itertools import count
 import numpy as np
 from scipy import sparse
 
-from .._core import Domain, ShiftlensError, check_widths, folded, listed, respell, spellings
+from .._core import Domain, Progress, ShiftlensError, check_widths, folded, listed, respell, silent, spellings
+from .._encoders import in_one_space
 
 
-def align(domains: Sequence[Domain]) -> tuple[list[Domain], list[str]]:
+def align(domains: Sequence[Domain], progress: Progress = silent) -> tuple[list[Domain], list[str]]:
     """The domains with matching columns, and notes on what changed. An unchanged domain is not copied."""
     notes: list[str] = []
-    aligned = list(domains)
+    aligned = in_one_space(domains, progress)
     named = [index for index, domain in enumerate(aligned) if domain.feature_names is not None]
     if len({tuple(_names(aligned[index])) for index in named}) > 1:
         group = [aligned[index] for index in named]

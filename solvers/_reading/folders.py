@@ -7,12 +7,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from .._core import Progress, ShiftlensError, Update, counted, quietly
+from .._core import Progress, ShiftlensError, Update, counted, listed, quietly
 from .formats.archives import unpack
 from .formats.dispatch import blaming
 from .job import Job, NoFeatures
+from .media.pending import asked_kind, is_awaiting
+from .media.trees import beside_pictures, documents_among, is_picture, read_documents, read_pictures
+from .media.unpacked import with_pictures_kept
 from .options import NeedsChoice, NotInFile, ReadOptions
-from .report import Reading
+from .report import Contents, Reading
 from .sample_tree import holds_samples, read_samples
 
 ReadFile = Callable[[Job], Reading]
@@ -26,12 +29,35 @@ def read_archive(job: Job, read_file: ReadFile) -> Reading:
         with blaming(job):
             unpack(job, Path(scratch))
         reading = read_folder(job, Path(scratch), read_file)
+        reading = with_pictures_kept(reading, job.path, Path(scratch))
         skipped = [(job.path / path.relative_to(scratch), reason) for path, reason in reading.skipped]
     return replace(reading, files=[job.path], skipped=skipped)
 
 
 def read_folder(job: Job, folder: Path, read_file: ReadFile) -> Reading:
+    """Feature files are read if there are any, unless they are few beside the images."""
     files = _files(job, folder)
+    pictures = list(filter(is_picture, files))
+    if documents := documents_among(job, folder, files):
+        return read_documents(job, folder, documents)
+    if not pictures or job.options.pictures is False:
+        return _read_features(job, folder, files, read_file)
+    try:
+        reading = _read_features(job, folder, beside_pictures(files), read_file)
+    except NoFeatures:
+        return read_pictures(job, folder, pictures)
+    if any(domain._media and domain._media.kind == "image" for domain in reading.domains):
+        return reading
+    rows = sum(domain.X.shape[0] for domain in reading.domains if not is_awaiting(domain))
+    if rows < len(pictures) or asked_kind(job.options) == "image":
+        job.contents = Contents()
+        job.note(f"The images of {job.name} are read, and not {listed(p.name for p in reading.files)}.")
+        return read_pictures(job, folder, pictures)
+    unread = f"{job.name} also holds {counted(len(pictures), 'image')}. To read those, choose an encoder."
+    return replace(reading, notes=[*reading.notes, unread])
+
+
+def _read_features(job: Job, folder: Path, files: list[Path], read_file: ReadFile) -> Reading:
     if holds_samples(job, folder, files):
         return read_samples(job, folder, files)
     readings: dict[Path, Reading] = {}
@@ -42,6 +68,10 @@ def read_folder(job: Job, folder: Path, read_file: ReadFile) -> Reading:
             readings[path] = _read_leniently(path, job.options, progress, read_file)
         except ShiftlensError as error:
             errors[path] = error
+    if not all(is_awaiting(reading.domains[0]) for reading in readings.values()):
+        for path in [path for path, reading in readings.items() if is_awaiting(reading.domains[0])]:
+            del readings[path]
+            errors[path] = NoFeatures(f"{path.name} has no numeric features, unlike the files beside it.")
     label_files = {path for reading in readings.values() for path in reading.files[1:]}
     readings = {path: reading for path, reading in readings.items() if path not in label_files}
     if not readings:
@@ -65,9 +95,14 @@ def read_folder(job: Job, folder: Path, read_file: ReadFile) -> Reading:
 
 def _files(job: Job, folder: Path) -> list[Path]:
     """In order of name, without hidden files and the lock files of open workbooks."""
-    files = []
-    for parent, folders, names in os.walk(folder):
+    files, seen = [], set()
+    for parent, folders, names in os.walk(folder, followlinks=True):
         job.tick()
+        real = Path(parent).resolve()
+        if real in seen or real in folder.resolve().parents:  # a link that leads back
+            folders.clear()
+            continue
+        seen.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith((".", "__")))
         paths = (Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$")))
         files += filter(Path.is_file, paths)

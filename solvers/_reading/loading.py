@@ -10,6 +10,7 @@ from .folders import read_archive, read_folder
 from .formats.dispatch import read_stored
 from .job import IsArchive, Job
 from .layouts.assembly import assemble
+from .media.pending import anchored, encoded
 from .options import Column, ReadOptions, as_columns
 from .report import Contents, Reading
 
@@ -31,6 +32,9 @@ def load_domains(
     decimal: Literal[".", ","] | None = None,
     encoding: str | None = None,
     missing: Literal["error", "drop", "impute"] = "error",
+    text: Column | Literal[False] | None = None,
+    pictures: Column | os.PathLike[str] | Literal[False] | None = None,
+    encoder: str | os.PathLike[str] | None = None,
 ) -> list[Domain]:
     """The domains in a file, folder or archive, with their values as stored.
 
@@ -39,6 +43,11 @@ def load_domains(
     name a variable, or be False for none. ``label_file`` is relative to the folder of ``path``.
     ``keep`` lists features that look like ids. At a missing or infinite value, ``missing`` stops,
     drops the row, or imputes the column's median.
+
+    Images and prose become features through ``encoder``: "dinov2" (the default for images), "sift",
+    "minilm" (the default for text), "tfidf", a folder with a published model's files, or an ONNX file.
+    ``text`` is the column of prose to encode in a table that has numbers too. ``pictures`` is the column
+    that names each row's image, or the folder that holds the images of a feature file.
     """
     options = ReadOptions(
         variable=variable,
@@ -55,19 +64,25 @@ def load_domains(
         decimal=decimal,
         encoding=encoding,
         missing=missing,
+        text=text,
+        pictures=os.fspath(pictures) if isinstance(pictures, os.PathLike) else pictures,
+        encoder=None if encoder is None else os.fspath(encoder),
     )
-    return read(Path(path), options, silent).domains
+    return read(Path(path), anchored(options), silent).domains
 
 
 def read(path: Path, options: ReadOptions, progress: Progress) -> Reading:
     """The domains at ``path``, with an account of how they were read. Raises ShiftlensError."""
-    return _read(Job(path.expanduser(), options, progress))
+    return encoded(_read(Job(path.expanduser(), options, progress)), options, progress)
 
 
 def try_reading(
     path: Path, options: ReadOptions, progress: Progress
 ) -> tuple[Reading | ShiftlensError, Contents]:
-    """The reading or what stopped it, and in either case what there is to choose from."""
+    """The reading or what stopped it, and in either case what there is to choose from.
+
+    Pictures and prose are found, and left for ``encoded``.
+    """
     job = Job(path.expanduser(), options, progress)
     try:
         return _read(job), job.contents

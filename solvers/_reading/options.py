@@ -33,6 +33,12 @@ class ReadOptions:
     decimal: Literal[".", ","] | None = None
     encoding: str | None = None
     missing: Literal["error", "drop", "impute"] = "error"
+    text: Column | Literal[False] | None = None
+    """The column of prose to encode in place of the numbers."""
+    pictures: Column | Literal[False] | None = None
+    """The column that names each row's picture, or the folder that holds the pictures."""
+    encoder: str | None = None
+    """An id, or the path of a model. Given for a table, it has the pictures or prose encoded."""
 
     def __post_init__(self) -> None:
         for name in ("drop", "keep"):
@@ -105,6 +111,9 @@ _CHECKS = {
     ),
     "decimal": (lambda value: value in (".", ","), "'.' or ','"),
     "encoding": _TEXT,
+    "text": _COLUMN,
+    "pictures": _COLUMN,
+    "encoder": _TEXT,
     "missing": (lambda value: value in ("error", "drop", "impute"), "'error', 'drop' or 'impute'"),
 }
 

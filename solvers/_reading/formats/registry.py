@@ -6,6 +6,7 @@ A file is known by its content, whatever its name, and goes to the first line th
 from ..job import IsArchive
 from .base import Format, Probe, Refused, starts
 from .svmlight import is_svmlight
+from .tabbed_prose import holds_prose
 
 _HDF5 = rb"(.{512})?\x89HDF\r\n\x1a\n"
 _MATLAB = rb"MATLAB \d|.{124}(\0\x01IM|\x01\0MI)|[\x00-\x34]\0\0\0.{8}[\0\1]\0\0\0[\x02-\x40]\0\0\0[A-Za-z]"
@@ -38,7 +39,7 @@ FORMATS: tuple[Format | Refused, ...] = (
     Refused("an archive", starts(rb"PK\x03\x04|PK\x05\x06|.{257}ustar"), IsArchive),
     Refused(_PICKLE, starts(rb"\x80[\x02-\x05]|\(dp\d+\n|\(lp\d+\n|cnumpy\.")),
     Refused(
-        "an image, not the features extracted from one",
+        "an image; open the folder that holds it",
         starts(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*"),
     ),
     Refused("a PDF document, not a feature file", starts(rb"%PDF")),
@@ -51,5 +52,6 @@ FORMATS: tuple[Format | Refused, ...] = (
     ),
     Refused("JSON, which is not read as features; save the table as CSV", starts(rb'\s*(\{\s*"|\[\s*[\[{])')),
     Format("svmlight", lambda probe: is_svmlight(probe.opening), "svmlight"),
+    Format("lines of prose", holds_prose, "tabbed_prose"),
     Format("text", lambda probe: True, "text"),
 )

@@ -1,0 +1,1 @@
+"""Pictures and prose: finding them in folders and tables, and handing them to an encoder."""

@@ -1,0 +1,86 @@
+"""Domains whose pictures or prose are found but not yet encoded. A preview stops at these."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ..._core import Domain, Encoding, Media, MediaKind, Progress, ShiftlensError, counted
+from ..._encoders import Encoder, default_encoder, encode, find_encoder
+from ..options import ReadOptions
+from ..report import Reading
+
+_NOUNS = {"image": "images", "text": "text"}
+
+
+def awaiting(domain: Domain, media: Media, column: str = "") -> Domain:
+    """``domain`` with a column of zeros in place of the features that ``media`` is to give."""
+    X, unmade = np.zeros((len(media), 1), np.float32), Encoding("", "", "", 1, column)
+    return replace(domain, X=X, feature_names=None, _media=media, _encoding=unmade)
+
+
+def is_awaiting(domain: Domain) -> bool:
+    return domain._encoding is not None and not domain._encoding.fingerprint
+
+
+def asked_kind(options: ReadOptions) -> MediaKind | None:
+    """What the user has said is to be encoded."""
+    if options.text:
+        return "text"
+    return None if options.encoder is None else find_encoder(options.encoder).kind
+
+
+def anchored(options: ReadOptions) -> ReadOptions:
+    """With the paths that were typed from the current folder made absolute, as a project must hold them."""
+    if options.encoder is not None:
+        options = replace(options, encoder=find_encoder(options.encoder).option)
+    if isinstance(options.pictures, str) and (folder := Path(options.pictures).expanduser()).is_dir():
+        options = replace(options, pictures=os.fspath(folder.absolute()))
+    return options
+
+
+def encoder_for(reading: Reading, options: ReadOptions) -> Encoder | None:
+    """The encoder that ``reading`` waits for, if it does."""
+    waiting = [(domain, domain._media) for domain in reading.domains if is_awaiting(domain) and domain._media]
+    if not waiting:
+        return None
+    encoder = (
+        default_encoder(waiting[0][1].kind) if options.encoder is None else find_encoder(options.encoder)
+    )
+    for domain, media in waiting:
+        if media.kind != encoder.kind:
+            takes, holds = _NOUNS[encoder.kind], _NOUNS[media.kind]
+            raise ShiftlensError(f"{encoder.title} encodes {takes}, but {domain.name} holds {holds}.")
+    return encoder
+
+
+def encoded(reading: Reading, options: ReadOptions, progress: Progress) -> Reading:
+    """``reading`` with features for every domain. All of them are encoded together."""
+    encoder = encoder_for(reading, options)
+    if encoder is None:
+        return reading
+    waiting = [domain for domain in reading.domains if is_awaiting(domain)]
+    column = waiting[0]._encoding.column if waiting[0]._encoding else ""
+    done, faults = encode(waiting, encoder, progress, column)
+    names = {
+        path: f"{domain.name}/{name}" if not column else Path(path).name
+        for domain in (waiting if faults else ())
+        if domain._media
+        for path, name in zip(domain._media.items, domain.row_names or domain._media.items, strict=True)
+    }
+    skipped = [(Path(path), f"{names[path]} {fault}.") for path, fault in faults]
+    if not any(done):
+        raise ShiftlensError(f"None of the {counted(len(faults), 'image')} can be used. {skipped[0][1]}")
+    fresh = {id(old): new for old, new in zip(waiting, done, strict=True)}
+    pairs = zip((fresh.get(id(domain), domain) for domain in reading.domains), reading.layouts, strict=True)
+    kept = [(domain, layout) for domain, layout in pairs if domain is not None]
+    unread = {path for path, _ in skipped if not os.access(path, os.R_OK)}
+    return replace(
+        reading,
+        domains=[domain for domain, _ in kept],
+        layouts=[layout for _, layout in kept],
+        notes=[*reading.notes, *encoder.notes()],
+        files=[path for path in reading.files if path not in unread],
+        skipped=[*reading.skipped, *skipped],
+    )

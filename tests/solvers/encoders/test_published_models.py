@@ -1,0 +1,131 @@
+"""The two default models. They are downloaded once, into the hub's own cache, and built once a process."""
+
+import contextlib
+import hashlib
+import http.server
+import threading
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from huggingface_hub import constants
+
+from shiftlens.solvers import ShiftlensError, load_domains
+from shiftlens.solvers._core import Cancelled, silent
+from shiftlens.solvers._encoders.dinov2 import Dinov2
+from shiftlens.solvers._encoders.minilm import MiniLM
+from shiftlens.solvers._encoders.registry import find_encoder
+
+
+@pytest.fixture(scope="module")
+def references(data):
+    return dict(np.load(data / "encoder-references.npz"))
+
+
+def cosines(one, other):
+    return np.sum(one * other, 1) / np.linalg.norm(one, axis=1) / np.linalg.norm(other, axis=1)
+
+
+def test_a_folder_of_images_gives_the_vectors_of_the_transformers_library(data, references, tmp_path):
+    for number, path in enumerate(references["image_paths"]):
+        (tmp_path / f"{number:02}.jpg").write_bytes((data / "office-caltech-images" / path).read_bytes())
+    (domain,) = load_domains(tmp_path)
+    assert cosines(domain.X, references["image_vectors"]).min() > 0.97
+
+
+def test_sentences_give_the_vectors_of_the_transformers_library(references):
+    embed = MiniLM().start(silent)
+    vectors = np.array([embed(str(text)) for text in references["texts"]])
+    np.testing.assert_allclose(vectors, references["text_vectors"], atol=1e-4)
+
+
+def test_text_is_read_to_its_256th_token(references):
+    embed = MiniLM().start(silent)
+    assert not np.allclose(embed("cat " * 200 + "dog " * 50), embed("cat " * 250), atol=1e-3)
+    np.testing.assert_array_equal(embed("cat " * 260 + "dog " * 50), embed("cat " * 300))
+
+
+def test_a_folder_with_the_published_files_is_the_same_encoder(references, tmp_path):
+    for path in MiniLM().files(silent):
+        (tmp_path / path.name).symlink_to(path)
+    own = find_encoder(str(tmp_path))
+    assert (own.id, own.fingerprint, own.download_bytes()) == ("minilm", MiniLM().fingerprint, 0)
+
+
+def test_other_weights_are_another_encoder_and_are_checked(tmp_path, photos):
+    (tmp_path / "model.safetensors").write_bytes(b"not weights")
+    assert find_encoder(str(tmp_path)).fingerprint != Dinov2().fingerprint
+    with pytest.raises(ShiftlensError, match="does not hold the weights of DINOv2"):
+        load_domains(photos, encoder=tmp_path)
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    """A loopback server in the hub's place, which publishes 25 MB of zeros as DINOv2."""
+    body = bytes(25_000_000)
+    digest = hashlib.sha256(body).hexdigest()
+    published = replace(Dinov2.published, files={"model.safetensors": (len(body), digest)})
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_response(200)
+            for key, value in {
+                "ETag": digest,
+                "X-Repo-Commit": published.revision,
+                "Content-Length": len(body),
+            }.items():
+                self.send_header(key, str(value))
+            self.end_headers()
+
+        def do_GET(self):
+            self.do_HEAD()
+            with contextlib.suppress(ConnectionError):
+                self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        address = f"http://127.0.0.1:{server.server_port}"
+        monkeypatch.setattr(constants, "ENDPOINT", address)
+        monkeypatch.setattr(
+            constants, "HUGGINGFACE_CO_URL_TEMPLATE", address + "/{repo_id}/resolve/{revision}/{filename}"
+        )
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+        monkeypatch.setattr(Dinov2, "published", published)
+        yield body
+        server.shutdown()
+
+
+def test_a_download_says_its_size_shows_progress_and_can_be_stopped(hub):
+    def stop(update):
+        if update.done:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        Dinov2().files(stop)
+    assert Dinov2().download_bytes() == len(hub)
+    updates = []
+    (path,) = Dinov2().files(updates.append)
+    assert path.read_bytes() == hub
+    assert {update.stage for update in updates} == {"Downloading DINOv2-small (25 MB, once)"}
+    assert 0 < updates[-2].done < updates[-1].done == updates[-1].total
+    assert Dinov2().download_bytes() == 0
+
+
+def test_offline_it_says_what_to_fetch_and_where_to_put_it(hub, photos, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    with pytest.raises(ShiftlensError) as refusal:
+        load_domains(photos)
+    folder = Dinov2.published.folder
+    assert f"facebook/dinov2-small/resolve/{Dinov2.published.revision}/model.safetensors" in str(
+        refusal.value
+    )
+    assert str(folder) in str(refusal.value)
+    folder.mkdir(parents=True)
+    (folder / "model.safetensors").write_bytes(hub[:1000])
+    with pytest.raises(ShiftlensError, match="is damaged"):
+        Dinov2().files(silent)
+    (folder / "model.safetensors").write_bytes(hub)
+    assert Dinov2().files(silent) == [folder / "model.safetensors"]
