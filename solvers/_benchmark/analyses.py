@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from . import gfk_analyses, rdalr_analyses
+from . import gfk_analyses, noisy_source, rdalr_analyses
 from .findings import Compute
 from .protocols import PROTOCOLS, Protocol
 
@@ -77,6 +77,22 @@ ANALYSES = {
             source_per_class="auto",
             target_per_class=(5,),
             background="",
+        ),
+        _analysis(
+            "noisy-source",
+            "The RDALR paper's claim about web data: 60% of the classes are the task, and up to 40% of the "
+            "source is replaced by rows of the others under wrong labels.",
+            noisy_source.accuracy_by_pollution,
+            "rdalr-web",
+            methods=("target-only", "nc", "ndar", "rdalr"),
+            trials=5,
+            source_per_class="auto",
+            target_per_class=(3,),
+            C=(0.001,),
+            parameters={
+                method_id: {**values, "alpha": (4.0,)}
+                for method_id, values in PROTOCOLS["rdalr-web"].parameters.items()
+            },
         ),
     )
 }

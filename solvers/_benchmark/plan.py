@@ -11,6 +11,7 @@ from .._core import UNLABELLED, Classes, Domain, ShiftlensError, check_widths, l
 from .._methods import AUTO
 from .._pipeline import Split, per_class
 from .papers import PAPER_TABLES, column_code, identify
+from .pollution import Pollution
 from .protocols import PROTOCOLS, Contender, Protocol
 from .split_files import read_splits
 
@@ -37,6 +38,8 @@ class Trial:
     folds: int
     precision: bool = False
     """Also measure each class's average precision."""
+    pollution: Pollution | None = None
+    """Where given, ``split`` indexes the rows that it draws."""
 
 
 class Study:

@@ -44,7 +44,8 @@ class TrialStore:
             self.trouble = f"Finished trials could not be kept for the next run. {error}"
 
     def _path(self, trial: Trial) -> Path:
-        split = trial.split
+        split, pollution = trial.split, trial.pollution
+        drawn = () if pollution is None else (*pollution.shown, *pollution.labelled_as, pollution.target)
         described = [
             _code_digest(),
             hashlib.sha256(method_entry(trial.contender.settings.method).code).hexdigest(),
@@ -57,7 +58,7 @@ class TrialStore:
             trial.precision,
             [
                 None if rows is None else hashlib.sha256(rows.astype(np.int64).data).hexdigest()
-                for rows in (*split.source_train, split.target_train, split.target_test)
+                for rows in (*split.source_train, split.target_train, split.target_test, *drawn)
             ],
         ]
         key = hashlib.sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()

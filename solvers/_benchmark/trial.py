@@ -13,10 +13,11 @@ import numpy as np
 from sklearn.metrics import average_precision_score
 
 from .._core import Cancelled, Domain, Progress, ShiftlensError, ShiftlensWarning, describe, silent
-from .._methods import load_plugin, plugin_files
+from .._methods import OutlierScores, load_plugin, plugin_files
 from .._numerics import reusing
 from .._pipeline import Experiment, Result, prepare, run
 from .plan import Trial
+from .pollution import Pollution
 from .tuning import tuned
 
 
@@ -33,6 +34,8 @@ class Score:
     seconds: float = 0.0
     warning: str = ""
     error: str = ""
+    outliers: dict[str, float] = field(default_factory=dict)
+    """With a polluted source, how well the method's outlier scores find its wrong rows."""
 
     def accuracy(self, metric: str) -> float | None:
         return self.class_mean if metric == "class-mean" else self.overall
@@ -70,8 +73,11 @@ class TrialRunner:
     def _score(self, trial: Trial, progress: Progress) -> Score:
         started = time.perf_counter()
         sources = tuple(self._domains[source] for source in trial.task.sources)
+        target = self._domains[trial.task.target]
+        if trial.pollution is not None:
+            sources, target = trial.pollution.applied(sources, target)
         settings, grid = trial.contender.settings, trial.contender.grid
-        experiment = Experiment(sources, self._domains[trial.task.target], settings, trial.split)
+        experiment = Experiment(sources, target, settings, trial.split)
         if grid or len(trial.C) > 1:
             problem = prepare(experiment, settings.build_method(), progress).problem
             settings = tuned(problem, trial.contender, trial.C, trial.folds, progress)
@@ -91,7 +97,13 @@ class TrialRunner:
             _precisions(result) if trial.precision else {},
             time.perf_counter() - started,
             " ".join(result.warnings),
+            outliers=_outliers_found(result, trial.pollution, progress) if trial.pollution else {},
         )
+
+
+def _outliers_found(result: Result, pollution: Pollution, progress: Progress) -> dict[str, float]:
+    scored = (found for found in result.fitted.diagnostics(progress) if isinstance(found, OutlierScores))
+    return next(map(pollution.found_by, scored), {})
 
 
 def _precisions(result: Result) -> dict[str, float]:

@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from .pictures import small_picture
+from .storage import check_sizes, storable
 
 MediaKind = Literal["image", "text"]
 
@@ -40,6 +41,7 @@ class Media:
         return small_picture(self.items[row], size) if self.kind == "image" and self.items[row] else None
 
 
+@storable("encoding")
 @dataclass(frozen=True, eq=False)
 class Encoding:
     """How a domain's features were made from its media. Models keep it, to treat new rows alike."""
@@ -49,6 +51,7 @@ class Encoding:
     title: str
     fingerprint: str
     """Equal for two encoders that give the same vectors, wherever their files lie."""
+    kind: MediaKind
     width: int
     column: str = ""
     """The column that held the prose or the paths."""
@@ -56,3 +59,6 @@ class Encoding:
     """What an encoder fitted on the data counts: a vocabulary, or the centres of a codebook."""
     weights: np.ndarray | None = None
     """Of each word."""
+
+    def __post_init__(self) -> None:
+        check_sizes([self.width, *(len(part) for part in (self.words, self.weights) if part is not None)])

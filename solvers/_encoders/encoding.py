@@ -53,7 +53,9 @@ def encode(
 def _fitted(
     encoder: Encoder, cache: Cache, contents: list[bytes], column: str, progress: Progress
 ) -> Encoding:
-    encoding = Encoding(encoder.option, encoder.title, encoder.fingerprint, len(cache[contents[0]]), column)
+    encoding = Encoding(
+        encoder.option, encoder.title, encoder.fingerprint, encoder.kind, len(cache[contents[0]]), column
+    )
     if not isinstance(encoder, CountingEncoder):
         return encoding
     # In the order of their contents, so that neither a label nor the order of the files can matter.

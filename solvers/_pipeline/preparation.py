@@ -9,6 +9,7 @@ from .._core import (
     UNLABELLED,
     Classes,
     Domain,
+    Encoding,
     Progress,
     ShiftlensError,
     check_widths,
@@ -43,6 +44,8 @@ class Prepared:
     reduction: Affine
     feature_names: Sequence[str] | None
     notes: tuple[str, ...]
+    encoding: Encoding | None = None
+    """How the features were made from images or text."""
 
 
 def preprocessed(domain: Domain, recipe: str, progress: Progress) -> tuple[np.ndarray, Scaling]:
@@ -73,7 +76,7 @@ def prepare(experiment: Experiment, method: Method, progress: Progress) -> Prepa
     settings = experiment.settings
     if not experiment.sources:
         raise ShiftlensError("At least one source domain is needed.")
-    domains, notes = reused("aligned", experiment.domains, lambda: align(experiment.domains))
+    domains, notes = reused("aligned", experiment.domains, lambda: align(experiment.domains, progress))
     check_widths(domains)
     rows = _rows_in_play(experiment)
     check_memory(method, [len(kept) for kept in rows], domains[0].X.shape[1], settings.pca)
@@ -102,8 +105,20 @@ def prepare(experiment: Experiment, method: Method, progress: Progress) -> Prepa
     names = [domain.name for domain in domains]
     problem = Problem(data[:-1], visible[:-1], data[-1], visible[-1], names[:-1], names[-1])
     features = domains[-1].feature_names
+    encoding = next(filter(None, (domain._encoding for domain in reversed(domains))), None)
     return Prepared(
-        experiment, problem, rows, classes, truth, tested, recipe, scaled[-1][1], reduction, features, notes
+        experiment,
+        problem,
+        rows,
+        classes,
+        truth,
+        tested,
+        recipe,
+        scaled[-1][1],
+        reduction,
+        features,
+        notes,
+        encoding,
     )
 
 

@@ -15,7 +15,7 @@ def rank_domains(
     domains: Sequence[Domain], preprocess: str, dimension: Any, progress: Progress
 ) -> tuple[RodMatrix, str]:
     """The matrix, and the id of the preprocessing that was used."""
-    domains, _ = align(domains)
+    domains, _ = align(domains, progress)
     check_widths(domains)
     recipe = choose_recipe(domains) if preprocess == "auto" else preprocess
     scaled = [Domain(domain.name, preprocessed(domain, recipe, progress)[0]) for domain in domains]

@@ -13,6 +13,7 @@ from .._classifiers import Model
 from .._core import (
     Classes,
     Domain,
+    Encoding,
     NotStorable,
     Progress,
     ShiftlensError,
@@ -47,6 +48,7 @@ class FittedModel:
     """By class code."""
     width: int
     feature_names: Sequence[str] | None
+    encoding: Encoding | None = None
 
     @classmethod
     def of(cls, result: Result) -> "FittedModel":
@@ -64,16 +66,19 @@ class FittedModel:
             ],
             prepared.problem.target.shape[1] if reduction is None else len(reduction),
             prepared.feature_names,
+            prepared.encoding,
         )
 
     def columns(self) -> Domain:
         """A stand-in for the data that the model was fitted on, to match a new file's columns against."""
-        return Domain("the model", np.zeros((1, self.width)), feature_names=self.feature_names)
+        return Domain(
+            "the model", np.zeros((1, self.width)), feature_names=self.feature_names, _encoding=self.encoding
+        )
 
     def predict(self, domain: Domain, progress: Progress) -> np.ndarray:
         """The label of each row. Named columns may come in any order."""
         own = self.columns()
-        (aligned, domain), _ = align([own, domain])
+        (aligned, domain), _ = align([own, domain], progress)
         if aligned.X.shape[1] < self.width:
             absent = [name for name in own.feature_names or () if name not in (aligned.feature_names or ())]
             raise ShiftlensError(

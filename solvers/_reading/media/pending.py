@@ -1,12 +1,13 @@
 """Domains whose pictures or prose are found but not yet encoded. A preview stops at these."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from ..._core import Domain, Encoding, Media, MediaKind, Progress, ShiftlensError, counted
+from ..._core import Domain, Encoding, Media, MediaKind, Progress, ShiftlensError, counted, folded
 from ..._encoders import Encoder, default_encoder, encode, find_encoder
 from ..options import ReadOptions
 from ..report import Reading
@@ -16,7 +17,7 @@ _NOUNS = {"image": "images", "text": "text"}
 
 def awaiting(domain: Domain, media: Media, column: str = "") -> Domain:
     """``domain`` with a column of zeros in place of the features that ``media`` is to give."""
-    X, unmade = np.zeros((len(media), 1), np.float32), Encoding("", "", "", 1, column)
+    X, unmade = np.zeros((len(media), 1), np.float32), Encoding("", "", "", media.kind, 1, column)
     return replace(domain, X=X, feature_names=None, _media=media, _encoding=unmade)
 
 
@@ -84,3 +85,20 @@ def encoded(reading: Reading, options: ReadOptions, progress: Progress) -> Readi
         files=[path for path in reading.files if path not in unread],
         skipped=[*reading.skipped, *skipped],
     )
+
+
+def encoded_alike(options: ReadOptions, found: Reading, others: Sequence[Domain]) -> ReadOptions:
+    """The options under which ``found``, read with ``options``, gets the encoder of the open domains."""
+    media = next((domain._media for domain in found.domains if domain._media), None)
+    if options.encoder is not None or media is None:
+        return options
+    for other in others:
+        encoding = other._encoding
+        if encoding is None or encoding.kind != media.kind:
+            continue
+        has_column = folded(encoding.column) in map(folded, found.contents.columns)
+        if has_column and media.kind == "text" and options.text is None:
+            options = replace(options, text=encoding.column)
+        if has_column or any(map(is_awaiting, found.domains)):
+            return replace(options, encoder=encoding.encoder)
+    return options

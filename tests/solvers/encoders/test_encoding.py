@@ -1,11 +1,15 @@
 """The cache, the encoders that need no download, and one space for the domains of a run."""
 
+import json
+
 import numpy as np
 import onnx.parser
+import pandas as pd
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from shiftlens.solvers import Domain, ShiftlensError, load_domains, run_experiment
+from shiftlens.solvers._cli.main import main
 from shiftlens.solvers._core import Cancelled
 from shiftlens.solvers._encoders.own_model import OwnModel
 from shiftlens.solvers._pipeline import align
@@ -101,7 +105,7 @@ def test_tfidf_is_fitted_on_all_domains_of_a_run(tmp_path):
         np.testing.assert_allclose(
             domain.X.toarray(), plain.transform(domain._media.items).toarray(), atol=1e-6
         )
-    assert run_experiment(apart[:1], apart[1], "source-only").accuracy_after == 1
+    assert run_experiment(apart[:1], apart[1], "source-only").accuracy == 1
 
 
 def test_domains_from_different_encoders_are_refused_but_plain_vectors_are_not(photos, colour_model):
@@ -111,4 +115,20 @@ def test_domains_from_different_encoders_are_refused_but_plain_vectors_are_not(p
         run_experiment([field], counted, "source-only")
     with pytest.raises(ShiftlensError, match=r"surf holds .* that came from elsewhere"):
         run_experiment([counted], Domain("surf", counted.X), "source-only")
-    assert run_experiment([field], Domain("plain", lab.X, lab.y), "source-only").accuracy_after == 1
+    assert run_experiment([field], Domain("plain", lab.X, lab.y), "source-only").accuracy == 1
+
+
+@pytest.mark.parametrize("encoder", ["own", "sift"])
+def test_a_model_records_its_encoder_and_takes_new_images(photos, colour_model, tmp_path, capsys, encoder):
+    model, flags = (
+        str(tmp_path / "model.npz"),
+        ["--encoder", str(colour_model) if encoder == "own" else encoder],
+    )
+    domains = ["--source", str(photos / "lab"), "--target", str(photos / "field")]
+    outputs = ["--model", model, "--out", str(tmp_path / "run.csv")]
+    assert main(["run", *domains, "--method", "gfk", *flags, *outputs]) == 0
+    capsys.readouterr()
+    assert main(["apply", model, str(photos / "field/red"), *flags, "--json"]) == 0
+    (applied,) = json.loads(capsys.readouterr().out)["domains"]
+    ran = pd.read_csv(tmp_path / "run.csv")
+    assert applied["predictions"] == ran["prediction"][-4:].tolist()
