@@ -99,3 +99,9 @@ def colour_model(tmp_path_factory):
     onnx.save(onnx.parser.parse_model(graph), path)
     path.with_name("preprocessor_config.json").write_text('{"do_normalize": false}')
     return path
+
+
+@pytest.fixture(scope="session")
+def cases():
+    """Small files of invented values, one folder for each kind of file that is easily misread."""
+    return Path(__file__).parent / "fixtures" / "cases"

@@ -64,6 +64,19 @@ def add_reader_arguments(parser: argparse.ArgumentParser) -> None:
     add("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark: . or ,")
     add("--encoding", metavar="NAME", help="of a text file, such as cp1252")
     add(
+        "--unlabelled",
+        metavar="MARK",
+        action="append",
+        default=[],
+        help="a label that stands for none, such as -1; repeatable",
+    )
+    add(
+        "--categories",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="whether text columns of recurring values are used as features; --drop leaves out one",
+    )
+    add(
         "--missing",
         choices=("error", "drop", "impute"),
         default="error",

@@ -1,3 +1,4 @@
+from .agreement import Correction as Correction, corrections as corrections, label_place as label_place
 from .blocks import row_blocks as row_blocks
 from .charts import (
     Chart as Chart,
@@ -17,6 +18,7 @@ from .domain import (
     floats as floats,
     labelled as labelled,
     row_numbers as row_numbers,
+    take_columns as take_columns,
     take_rows as take_rows,
 )
 from .errors import (
@@ -35,11 +37,16 @@ from .files import (
     spreadsheet_text as spreadsheet_text,
     user_folder as user_folder,
 )
+from .header import Header as Header, Sureness as Sureness
 from .labels import (
     UNLABELLED as UNLABELLED,
     Classes as Classes,
+    class_key as class_key,
+    is_labelled as is_labelled,
+    is_spelled as is_spelled,
     labels_from_codes as labels_from_codes,
     one_hot as one_hot,
+    plain_key as plain_key,
 )
 from .media import Encoding as Encoding, Media as Media, MediaKind as MediaKind
 from .names import counted as counted, folded as folded, listed as listed, words as words

@@ -8,12 +8,13 @@ import numpy as np
 from scipy import sparse
 
 from .errors import ShiftlensError
+from .header import Header
 from .labels import as_labels, is_labelled
 from .media import Encoding, Media
 
 # Up to this many values, work is done in float64 whatever the input's type.
 _ALWAYS_DOUBLE = 1 << 24
-_PER_ROW = ("_numbers", "_file_rows", "_gaps", "_categorical", "_media")
+_PER_ROW = ("_numbers", "_file_rows", "_gaps", "_categorical", "_label_cells", "_media")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,6 +37,8 @@ class Domain:
     _file_rows: np.ndarray | None = None  # its index among the data rows of the table that it was read from
     _gaps: Any = None  # sparse, rows x features: True in each cell that reading filled in
     _categorical: Mapping[str, np.ndarray] = field(default_factory=dict)  # text by column; None is blank
+    _label_cells: np.ndarray | None = None  # the label column as read, which may turn out to be a feature
+    _header: Header | None = None
     _media: Media | None = None  # its picture or prose
     _encoding: Encoding | None = None  # how X was made from the media; None if X was read as numbers
 
@@ -52,7 +55,7 @@ class Domain:
             if values is not None and len(values) != count:
                 raise ShiftlensError(f"{self.name} has {count} {axis} but {len(values)} {what}.")
         # A caller's dataclasses.replace may have changed X under what reading knew of it.
-        for key in ("_numbers", "_file_rows", "_media"):
+        for key in ("_numbers", "_file_rows", "_label_cells", "_media"):
             if (values := getattr(self, key)) is not None and len(values) != rows:
                 object.__setattr__(self, key, None)
         if self._gaps is not None and self._gaps.shape != self.X.shape:
@@ -104,6 +107,17 @@ def take_rows(domain: Domain, rows: np.ndarray) -> Domain:
         y=None if domain.y is None else domain.y[rows],
         row_names=None if domain.row_names is None else [domain.row_names[row] for row in rows],
         **{key: _rows_of(getattr(domain, key), rows) for key in _PER_ROW},
+    )
+
+
+def take_columns(domain: Domain, columns: np.ndarray) -> Domain:
+    """The domain cut down to the feature indices ``columns``."""
+    names = domain.feature_names
+    return replace(
+        domain,
+        X=domain.X[:, columns],
+        feature_names=None if names is None else [names[at] for at in columns],
+        _gaps=None if domain._gaps is None else domain._gaps[:, columns],
     )
 
 

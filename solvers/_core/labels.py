@@ -2,6 +2,7 @@
 
 import math
 import numbers
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from .errors import ShiftlensError
 
 UNLABELLED = -1
 """The code, never the label, of a row without a class."""
+
+_SPELLED = re.compile(r"[-+]?(0\d+|\d{16,}|\d+[.,]\d*[1-9]0+)")
 
 
 def as_labels(values: Any, owner: str) -> np.ndarray:
@@ -41,8 +44,24 @@ def is_labelled(labels: np.ndarray) -> np.ndarray:
     return labels == labels
 
 
+def is_spelled(text: str) -> bool:
+    """Whether a number is written in a way that a float would lose: 007, 1.10, or with very many digits."""
+    return bool(_SPELLED.fullmatch(text))
+
+
 def class_key(value: Any) -> int | float | str:
-    """What makes two labels the same class: 1, 1.0 and "1" agree, as do the two spellings of "é"."""
+    """What makes two labels the same class: 1, 1.0 and "1" agree, but "01" and "1.10" stay as written."""
+    text = value.decode(errors="replace") if isinstance(value, bytes) else value
+    key = plain_key(value)
+    return (
+        text.strip()
+        if isinstance(text, str) and is_spelled(text.strip()) and text.strip() != str(key)
+        else key
+    )
+
+
+def plain_key(value: Any) -> int | float | str:
+    """A label's number, however it is written. Otherwise its text, with one spelling of "é"."""
     if isinstance(value, numbers.Integral | np.bool_):
         return int(value)
     if isinstance(value, numbers.Real):
@@ -56,7 +75,7 @@ def class_key(value: Any) -> int | float | str:
         number = int(text) if text.lstrip("+-").isdecimal() else float(text)
     except ValueError:
         return text
-    return class_key(number) if math.isfinite(number) else text
+    return plain_key(number) if math.isfinite(number) else text
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +95,7 @@ class Classes:
             if labels is not None:
                 for value in dict.fromkeys(labels[is_labelled(labels)].tolist()):
                     spelling.setdefault(class_key(value), value)
-        keys = sorted(spelling, key=lambda key: (isinstance(key, str), key))
+        keys = sorted(spelling, key=lambda key: (isinstance(plain_key(key), str), plain_key(key), str(key)))
         values = [spelling[key] for key in keys]
         shown = {class_key(value): name for mapping in names for value, name in (mapping or {}).items()}
         mixed = len({type(value) for value in values}) > 1

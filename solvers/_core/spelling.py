@@ -1,47 +1,57 @@
 """One spelling for a class that was typed in several ways."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
+from .labels import class_key, is_labelled, plain_key
 from .names import folded
 
 
-def _texts(labels: np.ndarray) -> set[str]:
-    distinct = set(labels.tolist()) if labels.dtype.kind in "OU" else ()
-    return {value for value in distinct if isinstance(value, str)}
-
-
-def _key(text: str) -> str:
+def _family(value: Any) -> Any:
+    """Equal for values that may be one class: "Cat" and "cat", "01" and 1."""
+    key = plain_key(value)
     # A single letter's case is its meaning, as in a set of handwritten characters.
-    return text.strip() if len(text.strip()) == 1 else folded(text).rstrip(".") or text
+    return folded(key).rstrip(".") or key if isinstance(key, str) and len(key) > 1 else key
 
 
-def spellings(label_sets: Sequence[np.ndarray]) -> dict[str, str]:
-    """Each stray spelling of a class, with the usual one in the first label set that has that class.
+def spellings(
+    label_sets: Sequence[np.ndarray], written: Sequence[Mapping[Any, str]] = ()
+) -> list[dict[Any, Any]]:
+    """For each label set, its stray spellings, with the usual one of the first set that has that class.
 
-    Short codes that one set has in two spellings, such as the genotypes "Aa" and "AA", stay apart.
+    A set changes nothing in those before it, so a target's labels cannot reach a source. Numbers and short
+    codes that one set has in two spellings, such as 1.1 and 1.10 or the genotypes "Aa" and "AA", stay apart.
+    ``written`` says, for each set, how its file spelled values that do not show it.
     """
-    usual: dict[str, str] = {}
-    variants: dict[str, str] = {}
-    distinct = set()
-    for labels in label_sets:
-        groups = defaultdict(list)
-        for text in sorted(_texts(labels)):
-            groups[_key(text)].append(text)
-            variants[text] = _key(text)
-        for key, texts in groups.items():
-            if len(texts) > 1:
-                texts.sort(key=lambda text: (-np.count_nonzero(labels == text), len(text)))
-            usual.setdefault(key, texts[0])
-            if len(key) <= 2 and len(texts) > 1:
-                distinct.add(key)
-    return {text: usual[key] for text, key in variants.items() if key not in distinct and text != usual[key]}
+    known: dict[Any, dict[Any, Any]] = defaultdict(dict)
+    changes = []
+    for index, labels in enumerate(label_sets):
+        spelled = written[index] if written else {}
+        counts = Counter(labels[is_labelled(labels)].tolist())
+        families = defaultdict(list)
+        for value in sorted(counts, key=lambda value: (-counts[value], len(str(value)), str(value))):
+            families[_family(value)].append(value)
+        changes.append({})
+        for family, values in families.items():
+            keys = [class_key(spelled.get(value, value)) for value in values]
+            is_exact = any(isinstance(value, str) and value in spelled for value in values)
+            is_code = not isinstance(family, str) or len(family) <= 2
+            are_apart = is_code and (is_exact or len(set(keys)) > 1 or len(known[family]) > 1)
+            for value, key in zip(values, keys, strict=True):
+                first = value if are_apart else next(iter(known[family].values()), value)
+                usual = known[family].get(key, first)
+                if are_apart or not known[family]:
+                    known[family].setdefault(key, usual)
+                if class_key(usual) != class_key(value) or (isinstance(family, str) and usual != value):
+                    changes[-1][value] = usual
+    return changes
 
 
-def respell(labels: np.ndarray, changes: Mapping[str, str]) -> np.ndarray:
-    """``labels`` with ``changes`` made; the same array if none applies."""
-    if changes.keys().isdisjoint(_texts(labels)):
+def respell(labels: np.ndarray, changes: Mapping[Any, Any]) -> np.ndarray:
+    """``labels`` with ``changes`` made; the same array if there are none."""
+    if not changes:
         return labels
     return np.array([changes.get(value, value) for value in labels.tolist()], dtype=object)

@@ -8,14 +8,26 @@ from itertools import count
 import numpy as np
 from scipy import sparse
 
-from .._core import Domain, Progress, ShiftlensError, check_widths, folded, listed, respell, silent, spellings
+from .._core import (
+    Domain,
+    Progress,
+    ShiftlensError,
+    check_widths,
+    folded,
+    listed,
+    respell,
+    silent,
+    spellings,
+    take_columns,
+)
 from .._encoders import in_one_space
+from .label_columns import with_same_label_column
 
 
 def align(domains: Sequence[Domain], progress: Progress = silent) -> tuple[list[Domain], list[str]]:
     """The domains with matching columns, and notes on what changed. An unchanged domain is not copied."""
     notes: list[str] = []
-    aligned = in_one_space(domains, progress)
+    aligned = with_same_label_column(in_one_space(domains, progress), notes)
     named = [index for index, domain in enumerate(aligned) if domain.feature_names is not None]
     if len({tuple(_names(aligned[index])) for index in named}) > 1:
         group = [aligned[index] for index in named]
@@ -92,17 +104,19 @@ def _match(domains: list[Domain], notes: list[str]) -> list[Domain]:
                 notes.append(f"Left out of {domain.name}, as not every domain has them: {listed(extra)}.")
             if (np.diff(columns) < 0).any():
                 notes.append(f"The columns of {domain.name} were put in the order of {domains[0].name}.")
-            domain = replace(domain, X=domain.X[:, columns], feature_names=[names[at] for at in columns])
+            domain = take_columns(domain, columns)
         matched.append(domain)
     return matched
 
 
 def _respelled(domains: list[Domain], notes: list[str]) -> list[Domain]:
-    changes = spellings([domain.y for domain in domains if domain.y is not None])
-    if not changes:
-        return domains
-    notes.append(f"Classes matched across domains: {listed(f'{a!r} is {b!r}' for a, b in changes.items())}.")
-    labels = [None if domain.y is None else respell(domain.y, changes) for domain in domains]
+    changes = spellings(
+        [np.empty(0) if domain.y is None else domain.y for domain in domains],
+        [domain._header.spelled if domain._header else {} for domain in domains],
+    )
+    if pairs := dict.fromkeys(f"{a!r} is {b!r}" for own in changes for a, b in own.items()):
+        notes.append(f"Classes matched across domains: {listed(pairs)}.")
     return [
-        domain if y is domain.y else replace(domain, y=y) for domain, y in zip(domains, labels, strict=True)
+        replace(domain, y=respell(domain.y, own)) if own else domain
+        for domain, own in zip(domains, changes, strict=True)
     ]

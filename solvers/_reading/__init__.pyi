@@ -1,5 +1,9 @@
-from .companions import read_beside as read_beside
-from .loading import load_domains as load_domains, read as read, try_reading as try_reading
+from .loading import (
+    load_domains as load_domains,
+    read as read,
+    read_beside as read_beside,
+    try_reading as try_reading,
+)
 from .media.pending import anchored as anchored
 from .options import (
     Column as Column,

@@ -1,48 +1,48 @@
-"""Reading a file in the light of the domains that it will be used with."""
+"""Reading files in the light of each other."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from .._core import Domain, Progress, folded
-from .loading import read
+from .._core import Domain, Progress, corrections
 from .options import NotInFile, ReadOptions
 from .report import Reading
 
+Read = Callable[[Path, ReadOptions, Progress], Reading]
+ReadFile = tuple[Path, ReadOptions, Reading]
+"""A file, the options that held for it, and what they gave."""
 
-def read_beside(
-    path: Path, options: ReadOptions, progress: Progress, others: Sequence[Domain]
-) -> tuple[ReadOptions, Reading]:
-    """Read with options meant for several files, and return the options that held for this one.
 
-    An unlabelled target lacks its sources' label column. That is no error, and the column that stands
-    in its place is a feature.
-    """
+def read_leniently(read: Read, path: Path, options: ReadOptions, progress: Progress) -> ReadFile:
+    """With options meant for several files. An unlabelled target lacks its sources' label column."""
     notes = []
     while True:
         try:
             reading = read(path, options, progress)
-            break
         except NotInFile as absent:
             options = options.without(absent)
             notes.append(absent.passed_over(path))
-    if others and _took_a_feature(reading, others[0]):
-        options = replace(options, label=False)
-        reading = read(path, options, progress)
-        notes.append(f"{path.name} has just the features of {others[0].name}, so it is read as unlabelled.")
-    return options, replace(reading, notes=[*notes, *reading.notes])
+        else:
+            return path, options, replace(reading, notes=[*notes, *reading.notes])
 
 
-def _took_a_feature(reading: Reading, other: Domain) -> bool:
-    """Whether the column read as labels is one of the features of ``other``."""
-    domain, contents = reading.domains[0], reading.contents
-    taken = [
-        contents.columns[at]
-        for at, role in contents.roles.items()
-        if role == "label" and at < len(contents.columns)
-    ]
-    if not taken or domain.y is None:
-        return False
-    if domain.feature_names is not None and other.feature_names is not None:
-        return folded(taken[0]) in map(folded, other.feature_names)
-    return domain.X.shape[1] + 1 == other.X.shape[1] and domain.y.dtype.kind in "iuf"
+def reread_alike(
+    read: Read, files: Sequence[ReadFile], progress: Progress, settled: Sequence[Domain] = ()
+) -> list[ReadFile]:
+    """``files``, each read again if the others, or the ``settled`` domains, have another label column."""
+    domains = [*settled, *(domain for _, _, reading in files for domain in reading.domains)]
+    found = corrections(domains)
+    alike, start = [], len(settled)
+    for path, options, reading in files:
+        own = [found.get(index) for index in range(start, start + len(reading.domains))]
+        start += len(own)
+        # One option holds for a whole file. Where its domains differ, aligning them mends each.
+        if (correction := own[0]) is not None and all(own) and len({c and c.has_labels for c in own}) == 1:
+            first, theirs = reading.domains[0], correction.header
+            is_named = first.feature_names is not None and correction.model.feature_names is not None
+            label = (theirs.label if is_named else theirs.label_number) if correction.has_labels else False
+            note = correction.note(path.name, first._header.label if first._header else "")
+            _, options, reading = read_leniently(read, path, replace(options, label=label), progress)
+            reading = replace(reading, notes=[note, *reading.notes])
+        alike.append((path, options, reading))
+    return alike

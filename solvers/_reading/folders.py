@@ -8,22 +8,23 @@ from dataclasses import replace
 from pathlib import Path
 
 from .._core import Progress, ShiftlensError, Update, counted, listed, quietly
+from .companions import read_leniently, reread_alike
 from .formats.archives import unpack
 from .formats.dispatch import blaming
 from .job import Job, NoFeatures
 from .media.pending import asked_kind, is_awaiting
 from .media.trees import beside_pictures, documents_among, is_picture, read_documents, read_pictures
 from .media.unpacked import with_pictures_kept
-from .options import NeedsChoice, NotInFile, ReadOptions
+from .options import NeedsChoice, ReadOptions
 from .report import Contents, Reading
 from .sample_tree import holds_samples, read_samples
 
-ReadFile = Callable[[Job], Reading]
+ReadJob = Callable[[Job], Reading]
 
 _MOST_FILES = 500_000
 
 
-def read_archive(job: Job, read_file: ReadFile) -> Reading:
+def read_archive(job: Job, read_file: ReadJob) -> Reading:
     with tempfile.TemporaryDirectory(prefix="shiftlens-") as scratch:
         job.format = "an archive"
         with blaming(job):
@@ -34,7 +35,7 @@ def read_archive(job: Job, read_file: ReadFile) -> Reading:
     return replace(reading, files=[job.path], skipped=skipped)
 
 
-def read_folder(job: Job, folder: Path, read_file: ReadFile) -> Reading:
+def read_folder(job: Job, folder: Path, read_file: ReadJob) -> Reading:
     """Feature files are read if there are any, unless they are few beside the images."""
     files = _files(job, folder)
     pictures = list(filter(is_picture, files))
@@ -57,23 +58,28 @@ def read_folder(job: Job, folder: Path, read_file: ReadFile) -> Reading:
     return replace(reading, notes=[*reading.notes, unread])
 
 
-def _read_features(job: Job, folder: Path, files: list[Path], read_file: ReadFile) -> Reading:
+def _read_features(job: Job, folder: Path, files: list[Path], read_file: ReadJob) -> Reading:
     if holds_samples(job, folder, files):
         return read_samples(job, folder, files)
-    readings: dict[Path, Reading] = {}
+
+    def read(path: Path, options: ReadOptions, progress: Progress) -> Reading:
+        return read_file(Job(path, options, progress))
+
+    found = []
     errors: dict[Path, ShiftlensError] = {}
     for done, path in enumerate(files):
         progress = quietly(job.progress, Update(f"Reading {job.name}", done, len(files)))
         try:
-            readings[path] = _read_leniently(path, job.options, progress, read_file)
+            found.append(read_leniently(read, path, job.options, progress))
         except ShiftlensError as error:
             errors[path] = error
-    if not all(is_awaiting(reading.domains[0]) for reading in readings.values()):
-        for path in [path for path, reading in readings.items() if is_awaiting(reading.domains[0])]:
-            del readings[path]
+    if not all(is_awaiting(reading.domains[0]) for _, _, reading in found):
+        for path in [path for path, _, reading in found if is_awaiting(reading.domains[0])]:
             errors[path] = NoFeatures(f"{path.name} has no numeric features, unlike the files beside it.")
-    label_files = {path for reading in readings.values() for path in reading.files[1:]}
-    readings = {path: reading for path, reading in readings.items() if path not in label_files}
+    label_files = {path for file, _, reading in found if file not in errors for path in reading.files[1:]}
+    found = [file for file in found if file[0] not in label_files and file[0] not in errors]
+    progress = quietly(job.progress, Update(f"Reading {job.name}", len(files), len(files)))
+    readings = {path: reading for path, _, reading in reread_alike(read, found, progress)}
     if not readings:
         raise _nothing_read(job, list(errors.values()))
     job.contents = next(iter(readings.values())).contents
@@ -111,17 +117,6 @@ def _files(job: Job, folder: Path) -> list[Path]:
                 f"{job.name} holds more than {_MOST_FILES:,} files. Open a folder inside it."
             )
     return files
-
-
-def _read_leniently(path: Path, options: ReadOptions, progress: Progress, read_file: ReadFile) -> Reading:
-    """The options are for the whole folder, so a file may lack what they name."""
-    notes = []
-    while True:
-        try:
-            return read_file(Job(path, options, progress, notes=list(notes)))
-        except NotInFile as absent:
-            options = options.without(absent)
-            notes.append(absent.passed_over(path))
 
 
 def _longer_name(name: str, path: Path, readings: dict[Path, Reading]) -> str:

@@ -24,6 +24,8 @@ class Job:
     format: str = ""
     is_either_way_round: bool = False
     """Whether the format's users store samples as columns about as often as they do as rows."""
+    is_quoted: bool = True
+    """False for text in which a quotation mark is known to be a character like any other."""
     contents: Contents = field(default_factory=Contents)
     notes: list[str] = field(default_factory=list)
     other_files: list[Path] = field(default_factory=list)

@@ -3,15 +3,16 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from .._core import Domain, Progress, ShiftlensError, silent
+from .companions import ReadFile, read_leniently, reread_alike
 from .folders import read_archive, read_folder
 from .formats.dispatch import read_stored
 from .job import IsArchive, Job
 from .layouts.assembly import assemble
 from .media.pending import anchored, encoded
-from .options import Column, ReadOptions, as_columns
+from .options import Column, ReadOptions, as_columns, as_marks
 from .report import Contents, Reading
 
 
@@ -35,6 +36,8 @@ def load_domains(
     text: Column | Literal[False] | None = None,
     pictures: Column | os.PathLike[str] | Literal[False] | None = None,
     encoder: str | os.PathLike[str] | None = None,
+    unlabelled: Any = (),
+    categories: bool = True,
 ) -> list[Domain]:
     """The domains in a file, folder or archive, with their values as stored.
 
@@ -67,6 +70,8 @@ def load_domains(
         text=text,
         pictures=os.fspath(pictures) if isinstance(pictures, os.PathLike) else pictures,
         encoder=None if encoder is None else os.fspath(encoder),
+        unlabelled=as_marks(unlabelled),
+        categories=categories,
     )
     return read(Path(path), anchored(options), silent).domains
 
@@ -74,6 +79,21 @@ def load_domains(
 def read(path: Path, options: ReadOptions, progress: Progress) -> Reading:
     """The domains at ``path``, with an account of how they were read. Raises ShiftlensError."""
     return encoded(_read(Job(path.expanduser(), options, progress)), options, progress)
+
+
+def read_alike(
+    files: Sequence[ReadFile], progress: Progress, settled: Sequence[Domain] = ()
+) -> list[ReadFile]:
+    """Files that were read one by one, with the same label column as each other and as ``settled``."""
+    return reread_alike(read, files, progress, settled)
+
+
+def read_beside(
+    path: Path, options: ReadOptions, progress: Progress, others: Sequence[Domain]
+) -> tuple[ReadOptions, Reading]:
+    """Read a file that is to be used with ``others``, and return the options that held for it."""
+    ((_, options, reading),) = read_alike([read_leniently(read, path, options, progress)], progress, others)
+    return options, reading
 
 
 def try_reading(

@@ -26,7 +26,7 @@ class ReadOptions:
     domain_column: Column | Literal[False] | None = None
     drop: tuple[Column, ...] = ()
     keep: tuple[Column, ...] = ()
-    """Columns that are features, though they look like ids."""
+    """Columns that are features or categories, though they look like ids or a model's outputs."""
     header: bool | None = None
     skip_rows: int | None = None
     delimiter: str | None = None
@@ -39,10 +39,15 @@ class ReadOptions:
     """The column that names each row's picture, or the folder that holds the pictures."""
     encoder: str | None = None
     """An id, or the path of a model. Given for a table, it has the pictures or prose encoded."""
+    unlabelled: tuple[str, ...] = ()
+    """Labels that stand for none, such as -1."""
+    categories: bool = True
+    """Whether text columns of recurring values are kept beside the numbers."""
 
     def __post_init__(self) -> None:
         for name in ("drop", "keep"):
             object.__setattr__(self, name, as_columns(getattr(self, name)))
+        object.__setattr__(self, "unlabelled", as_marks(self.unlabelled))
         for name, (is_valid, expected) in _CHECKS.items():
             value = getattr(self, name)
             if value is not None and not is_valid(value):
@@ -79,6 +84,10 @@ def as_columns(columns: Any) -> tuple[Column, ...]:
     return tuple(columns) if isinstance(columns, list | tuple | range) else (columns,)
 
 
+def as_marks(marks: Any) -> tuple[str, ...]:
+    return () if marks is None else tuple(map(str, as_columns(marks)))
+
+
 def relative_to_data(label_file: Path, data: Path) -> str:
     """``label_file`` as the option stores it, so that the two files can be moved together."""
     try:
@@ -104,6 +113,7 @@ _CHECKS = {
     "drop": _COLUMNS,
     "keep": _COLUMNS,
     "header": (lambda value: isinstance(value, bool), "True or False"),
+    "categories": (lambda value: isinstance(value, bool), "True or False"),
     "skip_rows": (lambda value: type(value) is int and value >= 0, "a count of rows"),
     "delimiter": (
         lambda value: isinstance(value, str) and len(value) == 1 and value.isascii() and value not in '\r\n"',

@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from .._core import Domain
+from .._core import Domain, listed
+
+_MOST_SKIPPED_NOTES = 6
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,8 @@ class Layout:
     """What set this domain apart from the others in its file."""
     dropped: tuple[tuple[str, str], ...] = ()
     """Each column that is no feature, and why."""
+    categories: tuple[str, ...] = ()
+    """The text columns that are kept beside the numbers."""
 
 
 @dataclass
@@ -32,6 +36,8 @@ class Contents:
     sheets: list[str] = field(default_factory=list)
     matrices: list[str] = field(default_factory=list)
     vectors: list[str] = field(default_factory=list)
+    described: list[str] = field(default_factory=list)
+    """The columns of a label file."""
     columns: list[str] = field(default_factory=list)
     first_rows: list[list[str]] = field(default_factory=list)
     """Cells under the leftmost and rightmost ``columns``, whose positions are in ``shown``."""
@@ -55,3 +61,12 @@ class Reading:
     skipped: list[tuple[Path, str]]
     """The files of a folder that gave no domain, each with the reason."""
     contents: Contents
+
+    @property
+    def all_notes(self) -> list[str]:
+        """The notes, and one for each file that was skipped, as far as a reader will follow."""
+        skipped = [f"Skipped {path.name}: {reason}" for path, reason in self.skipped]
+        if len(skipped) > _MOST_SKIPPED_NOTES:
+            rest = [path.name for path, _ in self.skipped[_MOST_SKIPPED_NOTES:]]
+            skipped[_MOST_SKIPPED_NOTES:] = [f"Also skipped: {listed(rest, 12)}."]
+        return list(dict.fromkeys([*self.notes, *skipped]))

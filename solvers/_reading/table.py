@@ -1,16 +1,18 @@
 """What format readers return: tables of columns, or named variables."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from .._core import folded, listed
+from .._core import folded, is_spelled, listed
 from .options import Column, NotInFile
 
 Variables = dict[str, Any]
 """Arrays, sparse matrices, lists (cells), dicts (structs and groups) and Unreadables, by name."""
+Cells = tuple[list[str] | None, list[Any]]
+"""A table as it was written: the header, if it has one, and the cells of each column."""
 
 
 @dataclass(frozen=True)
@@ -28,14 +30,28 @@ class Table:
     """Every cell, dense or sparse, with NaN where it is no number."""
     names: list[str] | None = None
     texts: dict[int, np.ndarray] = field(default_factory=dict)
-    """For each column that has text, its cells as written; None where blank or plainly a number."""
+    """For columns whose spelling may matter, the cells as written; None where blank or plainly a number."""
     lines: np.ndarray | None = None
     """Where each row stands in the file, from 1."""
     sheet: str = ""
+    """Its name within the file."""
     line_count: int = 0
     """Of a text file, with its blank lines."""
+    # What the format states, which no rule may overturn.
+    stated: dict[int, str] = field(default_factory=dict)
+    """Roles by column: "label", "index", "meta" or "ignored"."""
+    likely_label: int | None = None
+    """Where the format's users put the labels, unless a name says otherwise."""
+    is_pure: bool = False
+    """Every column is a feature, and every row a sample."""
+    row_names: list[str] | None = None
+    about: "Table | None" = None
+    """Columns that describe the same rows, and are no features."""
+    places: list[int] | None = None
+    """Where each of the file's columns starts, if some were spread over several."""
 
     _words: dict[int, np.ndarray] = field(default_factory=dict, init=False)
+    _spelled: dict[int, dict[str, float]] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return self.numbers.shape[0]
@@ -55,29 +71,58 @@ class Table:
         is_sparse = sparse.issparse(self.numbers)
         return self.numbers[:, [column]].toarray()[:, 0] if is_sparse else self.numbers[:, column]
 
+    def rows(self, rows: slice | np.ndarray) -> "Table":
+        texts = {at: cells[rows] for at, cells in self.texts.items()}
+        lines = None if self.lines is None else self.lines[rows]
+        return replace(self, numbers=self.numbers[rows], texts=texts, lines=lines)
+
     def words(self, column: int) -> np.ndarray:
         """True for each cell that is neither a number nor blank."""
         if column not in self.texts:
             return np.zeros(len(self), bool)
         if column not in self._words:
-            self._words[column] = self.texts[column].astype(bool) & np.isnan(self.numbers[:, column])
+            self._words[column] = self.texts[column].astype(bool) & np.isnan(self.column(column))
         return self._words[column]
 
+    def spelled(self, column: int) -> dict[str, float]:
+        """The numbers of a column that are written in a way that their value loses, such as 007 and 1.10."""
+        if column not in self.texts:
+            return {}
+        if column not in self._spelled:
+            pairs = dict(zip(self.texts[column].tolist(), self.column(column).tolist(), strict=True))
+            self._spelled[column] = {
+                text: value for text, value in pairs.items() if text and value == value and is_spelled(text)
+            }
+        return self._spelled[column]
+
     def values(self, column: int) -> np.ndarray:
-        """A column as labels or names: integers if it can be, else floats, else text with None for blank."""
+        """A column as labels: integers if it can be, else floats, else text with None for blank."""
+        if not self.words(column).any() and not self._needs_spelling(column):
+            return as_whole(self.column(column))
+        return np.array([text or None for text in self.strings(column)], object)
+
+    def _needs_spelling(self, column: int) -> bool:
+        """Whether two classes, such as 1.1 and 1.10, have one value. Measurements may be written anyhow."""
+        if not (spelled := self.spelled(column)):
+            return False
         numbers = self.column(column)
-        if not self.words(column).any():
-            return as_whole(numbers)
-        values = self.texts[column].copy()
-        for row in np.flatnonzero(~np.isnan(numbers)):
-            values[row] = values[row] or f"{numbers[row]:.15g}"
-        return values
+        distinct = len(np.unique(numbers))
+        is_long = max(map(abs, spelled.values())) >= 2**53
+        return is_long or (distinct <= max(20, len(self) // 4) and len(set(self.strings(column))) > distinct)
 
     def strings(self, column: int) -> list[str]:
-        """A column as written, so that the id 007 keeps its zeros."""
-        texts = self.texts.get(column)
-        values = texts if texts is not None and texts.astype(bool).all() else self.values(column)
-        return [value if type(value) is str else cell_text(value) for value in values.tolist()]
+        """A column as written, so that the id 007 keeps its zeros. Among numbers, 7.0 is 7."""
+        texts, has_words = self.texts.get(column), self.words(column).any()
+        if texts is not None and has_words and texts.astype(bool).all():
+            return texts.tolist()
+        numbers = as_whole(self.column(column)).tolist()
+        if texts is None:
+            return list(map(cell_text, numbers))
+        spelled = self.spelled(column)
+        return [
+            text if text and (has_words or text in spelled or text.isalpha()) else cell_text(number)
+            for text, number in zip(texts.tolist(), numbers, strict=True)
+        ]
 
     def find(self, column: Column, option: str) -> int:
         """The position of the column that the user means."""
@@ -89,8 +134,9 @@ class Table:
                 if matches:
                     return matches[0]
         text = {"first": "1", "last": "-1"}.get(folded(text), folded(text).removeprefix("column "))
-        if text.removeprefix("-").isdecimal() and 0 < abs(number := int(text)) <= self.width:
-            return number - 1 if number > 0 else self.width + number
+        places = self.places or range(self.width)
+        if text.removeprefix("-").isdecimal() and 0 < abs(number := int(text)) <= len(places):
+            return places[number - 1 if number > 0 else number]
         has = f"Its columns are {listed(names, 12)}" if self.names else f"It has {self.width} unnamed columns"
         raise NotInFile(f"{self.owner} has no column {column!r}. {has}.", option, column)
 

@@ -14,7 +14,37 @@ _LABELS = {
     **dict.fromkeys(("class", "classes", "cls", "y", "yy", "target", "targets"), 1),
     **dict.fromkeys(("category", "categories", "outcome", "lab", "labs"), 2),
 }
-_QUALIFIERS = {"id", "ids", "idx", "index", "name", "names", "true", "ground", "code", "num", "text", "str"}
+_QUALIFIERS = {
+    *("id", "ids", "idx", "index", "name", "names", "code", "num", "text", "str"),
+    *("true", "ground", "actual", "gold", "clf", "classification"),
+}
+_PREDICTIONS = {"pred", "preds", "predicted", "prediction", "predictions", "yhat", "ypred"}
+_CONFIDENCES = {
+    "prob",
+    "probs",
+    "proba",
+    "probas",
+    "probability",
+    "probabilities",
+    "confidence",
+    "logit",
+    "logits",
+}
+_BATCHES = {
+    "batch",
+    "donor",
+    "patient",
+    "sample",
+    "site",
+    "lane",
+    "plate",
+    "run",
+    "study",
+    "split",
+    "fold",
+    "tech",
+}
+_AXES = {"wavelength", "wavelengths", "wavenumber", "wavenumbers", "nm", "cm 1", "raman shift", "m z", "mz"}
 _IDS = {"id", "ids", "idx", "index", "indices", "indexes", "ind", "uuid"}
 _ROW_NAMES = {"row", "no", "nr", "file", "filename", "path", "name", "image", "img", "sample"}
 _DOMAINS = {"domain", "domains", "dataset"}
@@ -65,6 +95,43 @@ def column_label_rank(name: str) -> int | None:
 def label_rank(name: str) -> int | None:
     """How surely a variable's or file's name says "labels", whatever else it says: 0 is surest."""
     return min((_LABELS[part] for part in _label_words(_parts(name))), default=None)
+
+
+def names_prediction(name: str) -> bool:
+    """For "y_pred", "predicted_label" and "y_pred_proba_cat", but not "predicted rainfall" or "pred1"."""
+    lower = name.lower()
+    if "pred" not in lower and not lower.startswith("y"):
+        return False
+    parts = words(name)
+    if parts[:1] == ["y"] and len(parts) > 1 and parts[1] in {*_PREDICTIONS, *_CONFIDENCES, "hat", "score"}:
+        return True
+    rest = [part for part in parts if part not in _PREDICTIONS]
+    is_plain = all(
+        part in _LABELS or part in _QUALIFIERS or part in ("model", "score", "value") for part in rest
+    )
+    return len(rest) < len(parts) and (is_plain or not _CONFIDENCES.isdisjoint(rest))
+
+
+def names_confidence(name: str) -> bool:
+    parts = words(name)
+    return bool(parts) and (
+        parts[0] in _CONFIDENCES or parts in (["model", "score"], ["model", "confidence"])
+    )
+
+
+def names_batch(name: str) -> bool:
+    """Where or how a row was measured, which is seldom what is to be predicted."""
+    return not _BATCHES.isdisjoint(words(name))
+
+
+def names_cell_type(name: str) -> bool:
+    return words(name) in (["cell", "type"], ["celltype"], ["cell", "types"])
+
+
+def names_axis(name: str) -> bool:
+    """For "Wavelength (nm)" and the like."""
+    parts = words(name)
+    return not _AXES.isdisjoint((" ".join(parts[:1]), " ".join(parts[:2])))
 
 
 def names_features(name: str) -> bool:

@@ -8,11 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from .delimiters import Dialect
 from .grid import Block, Grid
 from .numbers import BLANKS, Notation
 
 _MAYBE_NUMBER = r"(?i)^([\p{N}\p{Z}\p{Pd}−+.,'’()e]+|true|false|[-+]?inf(inity)?)$"  # noqa: RUF001
-BLANK_SPELLINGS = sorted({spell(blank) for blank in BLANKS for spell in (str.lower, str.upper)} | {"NaN"})
+_BLANK_SPELLINGS = sorted({spell(blank) for blank in BLANKS for spell in (str.lower, str.upper)} | {"NaN"})
 
 
 def split_strings(column: pa.ChunkedArray, notation: Notation) -> tuple[np.ndarray, np.ndarray]:
@@ -22,40 +23,43 @@ def split_strings(column: pa.ChunkedArray, notation: Notation) -> tuple[np.ndarr
     texts = distinct.to_numpy(zero_copy_only=False)
     texts[np.asarray(pc.is_in(pc.utf8_lower(distinct), pa.array(sorted(BLANKS))))] = None
     numbers = np.full(len(texts), np.nan)
-    maybe = np.asarray(pc.match_substring_regex(distinct, _MAYBE_NUMBER))
+    is_plain = pc.match_substring_regex(distinct, rf"^-?\d+(\{notation.decimal}\d+)?$")
+    plain = pc.replace_substring(distinct.filter(is_plain), notation.decimal, ".")
+    numbers[np.asarray(is_plain)] = plain.cast(pa.float64())
+    maybe = np.asarray(pc.and_not(pc.match_substring_regex(distinct, _MAYBE_NUMBER), is_plain))
     numbers[maybe] = [notation.number(text) for text in texts[maybe]]
     codes = np.asarray(encoded.indices)
     return numbers[codes], texts[codes]
 
 
-def has_row_without_numbers(numbers: np.ndarray) -> bool:
+def _has_row_without_numbers(numbers: np.ndarray) -> bool:
     """Such a row may be a remark, a second header or bare separators, and no sample at all."""
     fullest = np.isnan(numbers[:20]).sum(axis=0).argmin()
     return bool(np.isnan(numbers[np.isnan(numbers[:, fullest])]).all(axis=1).any())
 
 
-def keeps_quotes(column: pa.ChunkedArray) -> bool:
-    """The quick parsers take a quote that follows a space for part of the cell."""
-    return bool(pc.any(pc.starts_with(column, ' "')).as_py())
-
-
 class TidyParser:
-    """Parses blocks of text in which every row is whole and every number is plain."""
+    """Parses blocks of text in which every row is whole and every number is plain. Safe across threads."""
 
-    def __init__(self, grid: Grid, delimiter: str) -> None:
+    def __init__(self, grid: Grid, dialect: Dialect) -> None:
         self._notation = grid.notation
         self._width = grid.heading.width
         self._text_columns = sorted(grid.heading.text_columns)
         self._number_columns = sorted(set(range(self._width)) - grid.heading.text_columns)
         self._names = [str(at) for at in range(self._width)]
         types = dict.fromkeys(self._names, pa.float64()) | {str(at): pa.string() for at in self._text_columns}
-        self._parse = pyarrow.csv.ParseOptions(delimiter=delimiter)
+        self._parse = pyarrow.csv.ParseOptions(
+            delimiter=dialect.delimiter, quote_char='"' if dialect.is_quoted else False
+        )
         self._convert = pyarrow.csv.ConvertOptions(
-            column_types=types, null_values=BLANK_SPELLINGS, decimal_point=grid.notation.decimal
+            check_utf8=False,
+            column_types=types,
+            null_values=_BLANK_SPELLINGS,
+            decimal_point=grid.notation.decimal,
         )
 
-    def parse(self, text: str, first_line: int) -> Block | None:
-        """None if any row needs a closer look."""
+    def parse(self, text: str) -> tuple[Block, int] | None:
+        """The rows, with their lines counted from 0, and the count of lines. None if a row is untidy."""
         data = text.encode()
         read = pyarrow.csv.ReadOptions(column_names=self._names, use_threads=False, block_size=len(data) + 1)
         try:
@@ -63,7 +67,7 @@ class TidyParser:
         except pa.ArrowInvalid:
             return None
         ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
-        lines = first_line + np.flatnonzero(np.diff(ends, prepend=-1) > 1)
+        lines = np.flatnonzero(np.diff(ends, prepend=-1) > 1)
         if len(lines) != parsed.num_rows or not len(lines):  # a quoted cell holds a line break
             return None
         numbers = np.empty((len(lines), self._width))
@@ -76,7 +80,7 @@ class TidyParser:
         texts = {}
         for at in self._text_columns:
             column = parsed.column(at)
-            if keeps_quotes(column):
+            if pc.any(pc.starts_with(column, ' "')).as_py():  # Arrow takes this quote for part of the cell
                 return None
             numbers[:, at], texts[at] = split_strings(column, self._notation)
-        return None if has_row_without_numbers(numbers) else Block(numbers, texts, lines)
+        return None if _has_row_without_numbers(numbers) else (Block(numbers, texts, lines), len(ends))

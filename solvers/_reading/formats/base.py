@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import IO
 
 from ..job import Job, NoFeatures
-from ..table import Table, Variables
+from ..table import Cells, Table, Variables
 from .streams import decoded, head
 
 
@@ -55,11 +55,18 @@ class Format:
     name: str
     recognises: Test
     module: str
-    """Of this package, with ``load(job, probe)``. Imported when needed: a CSV need not wait for HDF5."""
+    """Of this package, and imported when needed: a CSV need not wait for HDF5.
+
+    It has ``load(job, probe)``. A format of tables may add ``cells(job, probe, sheet)``.
+    """
 
     def read(self, job: Job, probe: Probe) -> Variables | Table | list[Table]:
         job.format = self.name
         return import_module(f".{self.module}", __package__).load(job, probe)
+
+    def cells(self, job: Job, probe: Probe, sheet: str) -> Cells | None:
+        cells = getattr(import_module(f".{self.module}", __package__), "cells", None)
+        return cells and cells(job, probe, sheet)
 
 
 @dataclass(frozen=True)

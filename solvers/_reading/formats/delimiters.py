@@ -3,23 +3,41 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
+from .cell_vectors import is_vector
 from .heading import usual_width
 from .numbers import is_number
 
 # A comma comes late, because it may be a decimal mark in a file separated by any of the others.
 _CANDIDATES = "\t;|, "
 _SEVERAL_NUMBERS = re.compile(r"[-+\d.,eE]*\d\s+[-+.]*\d[-+\d.,eE]*(\s|$)")
+_QUOTED = re.compile(r'"([^"]|""|\\")*"')
 _MOST_CELLS_TRIED = 200
 
 NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 
 
-def split(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row with the index of its first line. A space stands for any run of white space."""
-    if delimiter == " ":
+class Dialect(NamedTuple):
+    delimiter: str
+    """A space stands for any run of white space."""
+    is_quoted: bool = True
+
+
+def quotes_cells(lines: Sequence[str]) -> bool:
+    """False for cells between tabs in which a quotation mark is a character like any other."""
+    if len({line.count("\t") for line in lines if line.strip()}) != 1 or "\t" not in "".join(lines):
+        return True
+    cells = (cell.strip() for line in lines if '"' in line for cell in line.split("\t"))
+    return all(_QUOTED.fullmatch(cell) for cell in cells if cell.startswith('"'))
+
+
+def split(lines: Iterable[str], dialect: Dialect) -> Iterator[tuple[int, list[str]]]:
+    """Each row with the index of its first line."""
+    if dialect.delimiter == " ":
         lines = (" ".join(line.split()) for line in lines)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    quoting = csv.QUOTE_MINIMAL if dialect.is_quoted else csv.QUOTE_NONE
+    reader = csv.reader(lines, delimiter=dialect.delimiter, skipinitialspace=True, quoting=quoting)
     index = 0
     for row in reader:
         yield index, row
@@ -43,7 +61,7 @@ def _has_stray_tabs(lines: Sequence[str]) -> bool:
 
 def _grade(lines: Sequence[str], delimiter: str) -> int:
     try:
-        rows = [row for _, row in split(lines, delimiter) if any(row)]
+        rows = [row for _, row in split(lines, Dialect(delimiter)) if any(row)]
     except csv.Error:  # a wide line, left whole, is longer than any cell may be
         return -1
     width = usual_width(rows) if rows else 0
@@ -52,7 +70,7 @@ def _grade(lines: Sequence[str], delimiter: str) -> int:
     if width < 2 or len(alike) * 2 < len(later):
         return 0
     cells = [cell.strip() for row in alike[:8] for cell in row]
-    numeric = [is_number(cell) for cell in cells]
+    numeric = [is_number(cell) or is_vector(cell) for cell in cells]
     if not any(numeric):
         return 0 if delimiter == " " else 1
     words = (cell for cell, number in zip(cells, numeric, strict=True) if not number)

@@ -5,8 +5,10 @@ from contextlib import contextmanager
 
 from ..._core import ShiftlensError
 from ..job import Job
-from ..table import Table, Variables
-from .base import Probe
+from ..table import Cells, Table, Variables
+from .base import Format, Probe, Refused
+from .cell_vectors import with_vectors_spread
+from .records import tables_among
 from .registry import FORMATS
 from .streams import opened
 
@@ -37,5 +39,21 @@ def read_stored(job: Job) -> Variables | list[Table]:
     """What the file holds, before any rule says which part is what."""
     with blaming(job), opened(job) as stream:
         probe = Probe(job, stream)
-        stored = next(kind for kind in FORMATS if kind.recognises(probe)).read(job, probe)
-    return [stored] if isinstance(stored, Table) else stored
+        stored = _format(probe).read(job, probe)
+        if isinstance(stored, dict):
+            return tables_among(job, stored) or stored
+        return [
+            with_vectors_spread(job, table) for table in (stored if isinstance(stored, list) else [stored])
+        ]
+
+
+def read_cells(job: Job, sheet: str) -> Cells | None:
+    """The rows of data of a table as they were written; None for a file of another kind."""
+    with blaming(job), opened(job) as stream:
+        probe = Probe(job, stream)
+        kind = _format(probe)
+        return kind.cells(job, probe, sheet) if isinstance(kind, Format) else None
+
+
+def _format(probe: Probe) -> Format | Refused:
+    return next(kind for kind in FORMATS if kind.recognises(probe))

@@ -3,15 +3,16 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..._core import ShiftlensError, counted, folded, listed
 from ..job import Job, NoFeatures
 from ..limits import check_dense
-from ..table import Table, cell_text
+from ..table import Cells, Table, cell_text
 from ..vocabulary import column_label_rank
+from .cell_vectors import is_vector
 from .heading import Row, find_heading
 from .numbers import choose_notation, is_number, tidy
 
@@ -67,7 +68,19 @@ class Grid:
         is_label = heading.names is not None and column_label_rank(heading.names[last]) is not None
         # Editors trim the separator before a blank last cell, but a lone short row has lost a cell.
         self._often_short = sum(len(row) == last for row in body) > 1
-        self._last_is_optional = last in heading.text_columns or (is_label and self._often_short)
+        self._last_is_optional = last in heading.word_columns or (is_label and self._often_short)
+        self._unused = [  # no name, and nothing in the first rows: only a stray cell makes the sheet so wide
+            at
+            for at in heading.word_columns
+            if heading.names
+            and not any(heading.names[at:])
+            and sum(not is_blank(row[at : at + 1]) for row in body) < 2
+        ]
+        if heading.is_axis:
+            job.note(
+                f"The first row of {owner} runs like an axis, such as wavelengths, so it names the columns. "
+                "If it is a sample, read the file with no header."
+            )
         job.contents.decided |= {"header": heading.names is not None, "decimal": self.notation.decimal}
 
     def add(self, block: Block) -> None:
@@ -98,8 +111,15 @@ class Grid:
         first = str(row[0]).strip()
         is_comment = first.startswith("# ") or (first.startswith(("#", "```")) and len(row) != width)
         is_header = names is not None and first == names[0] and [str(cell).strip() for cell in row] == names
-        is_remark = width > 2 and self.heading.has_numbers and is_blank(row[1:]) and not is_number(first)
-        if is_comment or is_header or (is_remark and tidy(first)):
+        is_remark = (
+            width > 2
+            and self.heading.has_numbers
+            and is_blank(row[1:])
+            and not is_number(first)
+            and not is_vector(first)
+        )
+        is_stray = self._unused and is_blank([cell for at, cell in enumerate(row) if at not in self._unused])
+        if is_comment or is_header or is_stray or (is_remark and tidy(first)):
             self._passed_over.append(line)
             return False
         may_be_short = self._last_is_optional and (line != self.unfinished_line or self._often_short)
@@ -134,13 +154,12 @@ class Grid:
     def table(self) -> Table:
         whole = self._joined()
         numbers, texts, lines = whole.numbers, whole.texts, whole.lines
-        table = Table(self._owner, numbers, self.heading.names, texts, lines)
+        table = Table(self._owner, numbers, self.heading.names, texts, lines, stated=self.heading.stated)
         if not len(table):
             raise NoFeatures(f"{self._owner} has no rows of data.")
         if _ends_in_totals(table):
             self._passed_over.append(lines[-1])
-            cut = {at: cells[:-1] for at, cells in texts.items()}
-            table = replace(table, numbers=numbers[:-1], texts=cut, lines=lines[:-1])
+            table = table.rows(slice(-1))
         if self._passed_over:
             which = f"{'Lines' if len(self._passed_over) > 1 else 'Line'} {listed(self._passed_over)}"
             self._job.note(f"{which} of {self._owner} held no sample, but a title, remark or total.")
@@ -179,3 +198,10 @@ def _ends_in_totals(table: Table) -> bool:
         return False
     columns = (table.column(at) for at in summed)
     return all(np.isclose(cells[:-1].sum(), cells[-1]) and np.count_nonzero(cells) > 2 for cells in columns)
+
+
+def cells_of(table: Table, rows: Iterable[NumberedRow]) -> Cells:
+    """Those of a file's ``rows`` that became ``table``, as they are."""
+    lines = set() if table.lines is None else set(table.lines.tolist())
+    kept = [[*row[: table.width], *[""] * (table.width - len(row))] for line, row in rows if line in lines]
+    return table.names, [np.array(column, object) for column in zip(*kept, strict=True)]

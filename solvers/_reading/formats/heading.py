@@ -1,20 +1,26 @@
 """Finding where a table starts, below any title and header, from its first rows."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
+from ..._core import folded
 from ..options import ReadOptions
 from ..table import cell_text
-from ..vocabulary import column_label_rank, is_unnamed, names_id
-from .numbers import is_number, tidy
+from ..vocabulary import column_label_rank, is_domain_column, is_unnamed, names_axis, names_id
+from .axes import is_axis
+from .cell_vectors import is_vector
+from .numbers import any_number, is_number, tidy
+from .orange import flagged_names, stated_roles
 
 Row = Sequence[Any]
 
 _BLANK, _NUMBER, _TEXT = " ", "n", "t"
-_ARFF_DECLARATION = re.compile(r"@(relation|attribute|inputs?|outputs?|data)\b", re.IGNORECASE).match
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?([eE][-+]\d+)?").fullmatch
 
 
@@ -26,9 +32,15 @@ class Heading:
     """The index of the first row of data."""
     passed_over: list[int]
     """Rows above it, other than the header."""
+    word_columns: frozenset[int]
+    """Columns with words in them, or with no numbers."""
     text_columns: frozenset[int]
-    """Columns whose cells are to be kept as written."""
+    """Those and any others whose cells are to be kept as written."""
     has_numbers: bool
+    stated: dict[int, str]
+    """The roles that the header gives to columns."""
+    is_axis: bool
+    """Whether the names were told from a sample only by being the values of an axis."""
 
 
 def _kinds(row: Row) -> str:
@@ -38,7 +50,7 @@ def _kinds(row: Row) -> str:
 def _kind(cell: Any) -> str:
     if isinstance(cell, str) and _PLAIN_NUMBER(cell):  # by far the commonest, and quick to tell
         return _NUMBER
-    return _NUMBER if is_number(cell) else _TEXT if tidy(cell) else _BLANK
+    return _NUMBER if is_number(cell) or is_vector(cell) else _TEXT if tidy(cell) else _BLANK
 
 
 def _filled(kinds: str) -> int:
@@ -63,27 +75,77 @@ def find_heading(rows: Sequence[Row], options: ReadOptions) -> Heading:
     header, start = _header_and_start(rows, kinds, numeric) if numeric else (None, 0)
     if header is None and (options.header or _is_header(rows[start:], kinds[start:], numeric)):
         header, start = start, start + 1
+    has_axis = header is None and options.header is None and _starts_with_axis(rows[start:], numeric)
+    if has_axis:
+        header, start = start, start + 1
     if options.skip_rows is not None and (header is not None or options.header is not None):
         header, start = 0, 1
+    stated, header_rows = {}, 1
+    if options.header is not False and (orange := stated_roles(rows)) is not None:
+        header_rows, stated = orange
+        header, start, has_axis = 0, header_rows, False
     if options.header is False:
         header, start = None, start if header is None else header
     elif header is None and options.skip_rows is not None:
         start = 0
     names = None if header is None else _names(rows[header], kinds[start:], width)
-    text_columns = {
+    if names is not None and not stated:
+        names, stated = flagged_names(names)
+    word_columns = {
         at
         for row, kind in zip(rows[start:], kinds[start:], strict=True)
         for at, cell in enumerate(row[:width])
         if isinstance(cell, str)
-        and (kind[at] == _TEXT or "." not in cell)
+        and (kind[at] == _TEXT or "." not in cell or "[" in cell)
         and _is_worth_keeping(cell.strip())
     }
     body = zip(*kinds[start:], strict=True)
-    text_columns |= {at for at, column in enumerate(body) if _NUMBER not in column}
-    passed_over = [index for index in range(start) if index != header]
+    word_columns |= {at for at, column in enumerate(body) if _NUMBER not in column}
+    text_columns = word_columns | _spelled_columns(names, rows[start:], width, options)
+    above = set() if header is None else range(header, header + header_rows)
+    passed_over = [index for index in range(start) if index not in above]
+    width = len(names) if names else width
     return Heading(
-        len(names) if names else width, names, start, passed_over, frozenset(text_columns), bool(numeric)
+        width,
+        names,
+        start,
+        passed_over,
+        frozenset(word_columns),
+        frozenset(text_columns),
+        bool(numeric),
+        stated,
+        has_axis,
     )
+
+
+def _spelled_columns(
+    names: list[str] | None, body: Sequence[Row], width: int, options: ReadOptions
+) -> set[int]:
+    """Columns that may hold labels, domains or ids, in which 1.10 is not 1.1."""
+    asked = {folded(str(column)) for column in (options.label, options.domain_column) if column}
+    places = {0: "first", width - 1: "last"}
+    columns = {
+        at
+        for at, name in enumerate(names or [""] * width)
+        if (asked and not asked.isdisjoint((folded(name), str(at + 1), str(at - width), places.get(at))))
+        or (name and (column_label_rank(name) is not None or is_domain_column(name) or names_id(name)))
+    }
+    for at in places:
+        cells = [row[at] for row in body if at < len(row)]
+        if len(set(cells)) * 2 <= len(cells):
+            columns.add(at)
+    return columns
+
+
+def _starts_with_axis(rows: Sequence[Row], numeric: list[int]) -> bool:
+    """Whether the first row has wavelengths or the like over nearly all the columns of numbers."""
+    columns = [at for at in numeric if rows and at < len(rows[0]) and is_number(rows[0][at])]
+    if len(columns) < len(numeric) - 3:
+        return False
+    values = [
+        [any_number(row[at]) if at < len(row) else math.nan for at in columns[:200]] for row in rows[:20]
+    ]
+    return bool(values) and is_axis(np.array(values[0]), np.array(values[1:]))
 
 
 def _is_worth_keeping(text: str) -> bool:
@@ -107,7 +169,6 @@ def _header_and_start(rows: Sequence[Row], kinds: list[str], numeric: list[int])
         if picked[at].count(_TEXT) * 2 > len(numeric) - 1
         and picked[at].count(_TEXT) > picked[at].count(_NUMBER)
         and _filled(kinds[at]) > min(1, usual - 1)
-        and not _ARFF_DECLARATION(str(rows[at][0]))
         and not (_is_comment(rows[at]) and len(rows[at]) - len(kinds[at]) not in (0, 1))
     ]
     if not headers:
@@ -138,7 +199,7 @@ def _is_header(rows: Sequence[Row], kinds: list[str], numeric: list[int]) -> boo
     first, rest = rows[0], rows[1:]
     for at, cell in enumerate(first):
         name = tidy(cell) if kinds[0][at : at + 1] == _TEXT else ""
-        if column_label_rank(name) is None and not names_id(name):
+        if column_label_rank(name) is None and not names_id(name) and not (at == 0 and names_axis(name)):
             continue
         is_lone = all(tidy(row[at]) != name for row in rest if at < len(row))
         if is_lone and (at in numeric or not any(map(str.isdigit, name))):

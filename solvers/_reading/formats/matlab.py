@@ -12,7 +12,9 @@ from ..limits import check_dense, check_sparse
 from ..table import Unreadable, Variables
 from .base import Probe
 
-MATLAB_OBJECT = Unreadable("it is a MATLAB object, such as a table or string; save it as a matrix or cellstr")
+MATLAB_OBJECT = Unreadable(
+    "it is a MATLAB object, such as a table, string or categorical; save it as a matrix or cellstr"
+)
 
 
 def load(job: Job, probe: Probe) -> Variables:
@@ -27,7 +29,14 @@ def load(job: Job, probe: Probe) -> Variables:
                 check_dense(f"{name} in {job.name}", shape, 8 if kind in ("cell", "struct") else 1, size)
         stream.seek(0)
         stored = matlab.loadmat(stream, spmatrix=False)
-    return {name: _plain(value) for name, value in stored.items() if not name.startswith("__")}
+        variables = {name: _plain(value) for name, value in stored.items() if not name.startswith("__")}
+        if isinstance(stored.get("None"), matlab.MatlabOpaque):  # SciPy loads every object under this name
+            del variables["None"]
+            stream.seek(0)
+            for _, file in matlab.varmats_from_mat(stream):
+                if (item := matlab.loadmat(file, spmatrix=False).get("None")) is not None:
+                    job.note(f"{item[0][0].decode()} in {job.name} is not loaded: {MATLAB_OBJECT.reason}.")
+    return variables
 
 
 def _declared(stream: IO[bytes]) -> list[tuple[str, tuple[int, ...], str]]:

@@ -19,7 +19,7 @@ def load(job: Job, probe: Probe) -> Variables | Table:
     array = read_array(job.name, probe.stream, job.path.stat().st_size)
     if isinstance(array, Unreadable):
         raise ShiftlensError(f"{job.name} is not loaded: {array.reason}.")
-    return records_table(job, array) if array.dtype.names else {"array": array}
+    return records_table(job.name, array) if array.dtype.names else {"array": array}
 
 
 def read_array(what: str, stream: IO[bytes], stored_bytes: int) -> Any:

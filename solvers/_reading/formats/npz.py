@@ -19,7 +19,7 @@ def load(job: Job, probe: Probe) -> Variables:
             name = member.filename.removesuffix(".npy")
             with archive.open(member) as stream:
                 variables[name] = read_array(f"{name} in {job.name}", stream, member.compress_size)
-    if {"data", "shape"} <= variables.keys() and ("indptr" in variables or "row" in variables):
+    if {"data", "shape"} <= variables.keys() and variables.keys() & {"indptr", "row", "coords", "offsets"}:
         layout = variables.pop("format", np.array("csr")).astype(str).item()
         variables["data"] = sparse_from_parts(job.name, layout, variables.pop("shape"), variables)
     return variables

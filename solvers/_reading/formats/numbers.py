@@ -60,9 +60,14 @@ class Notation:
 _POINT, _COMMA = Notation(".", grouped=True), Notation(",", grouped=True)
 
 
+def any_number(cell: Any) -> float:
+    """The value of a cell in either notation; NaN if it has none."""
+    value = _POINT.number(cell)
+    return _COMMA.number(cell) if math.isnan(value) else value
+
+
 def is_number(cell: Any) -> bool:
-    """In either notation."""
-    return not (math.isnan(_POINT.number(cell)) and math.isnan(_COMMA.number(cell)))
+    return not math.isnan(any_number(cell))
 
 
 def choose_notation(rows: Iterable[Sequence[Any]], delimiter: str, given: str | None, owner: str) -> Notation:

@@ -13,10 +13,11 @@ import pyarrow.parquet
 from ..._core import ShiftlensError
 from ..job import Job, NoFeatures
 from ..limits import check_dense
-from ..table import Table
+from ..table import Cells, Table
 from .arrow import split_strings
 from .base import Probe
 from .numbers import Notation
+from .records import long_digits
 
 
 def load(job: Job, probe: Probe) -> Table:
@@ -29,20 +30,52 @@ def load(job: Job, probe: Probe) -> Table:
     values = sum(group.column(at).num_values for group in groups for at in range(group.num_columns))
     check_dense(job.name, (metadata.num_rows, max(metadata.num_columns, values // metadata.num_rows)), 8)
     stored = file.read(use_threads=False)
-    names, blocks, texts = [], [], {}
+    indexes = (stored.schema.pandas_metadata or {}).get("index_columns", [])
+    names, blocks, texts, stated = [], [], {}, {}
     for done, (name, column) in enumerate(zip(stored.column_names, stored.columns, strict=True)):
         job.tick(done, stored.num_columns)
+        column = _plain(column)
+        if name in indexes:
+            stated[len(names)] = "index"
         if _holds_vectors(column.type):
             blocks.append(_vectors(job, name, column))
             names += [f"{name} {at}" for at in range(blocks[-1].shape[1])]
             continue
         if _is_numeric(column.type):
             numbers = _numbers(column)
+            if (
+                pa.types.is_integer(column.type)
+                and long_digits(pc.fill_null(column, 0).to_numpy()) is not None
+            ):
+                texts[len(names)] = _strings(column).to_numpy()
         else:
             numbers, texts[len(names)] = split_strings(_strings(column), Notation())
         blocks.append(numbers[:, None])
         names.append(name.strip())
-    return Table(job.name, _side_by_side(blocks), names, texts)
+    table = Table(job.name, _side_by_side(blocks), names, texts, stated=stated)
+    for index in indexes:  # pandas stores an index that counts in steps as no more than its bounds
+        if isinstance(index, dict) and (index["name"] or (index["start"], index["step"]) != (0, 1)):
+            counts = range(index["start"], index["stop"], index["step"])
+            table.row_names = list(map(str, counts)) if len(counts) == len(table) else None
+    return table
+
+
+def cells(job: Job, probe: Probe, sheet: str) -> Cells:
+    stored = pyarrow.parquet.ParquetFile(probe.stream).read(use_threads=False)
+    return stored.column_names, [column.to_pandas(types_mapper=_arrow_type) for column in stored.columns]
+
+
+def _arrow_type(kind: pa.DataType) -> Any:
+    from pandas import ArrowDtype  # reading features need not wait for pandas
+
+    return ArrowDtype(kind)
+
+
+def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """The values behind an extension type, such as a tensor, or behind a category's codes."""
+    if isinstance(column.type, pa.BaseExtensionType):
+        return pa.chunked_array([chunk.storage for chunk in column.chunks], column.type.storage_type)
+    return column.cast(column.type.value_type) if pa.types.is_dictionary(column.type) else column
 
 
 def _is_numeric(kind: pa.DataType) -> bool:

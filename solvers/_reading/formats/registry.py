@@ -3,6 +3,8 @@
 A file is known by its content, whatever its name, and goes to the first line that recognises it.
 """
 
+import re
+
 from ..job import IsArchive
 from .base import Format, Probe, Refused, starts
 from .svmlight import is_svmlight
@@ -10,6 +12,7 @@ from .tabbed_prose import holds_prose
 
 _HDF5 = rb"(.{512})?\x89HDF\r\n\x1a\n"
 _MATLAB = rb"MATLAB \d|.{124}(\0\x01IM|\x01\0MI)|[\x00-\x34]\0\0\0.{8}[\0\1]\0\0\0[\x02-\x40]\0\0\0[A-Za-z]"
+_ARFF = re.compile(r"(?:\s|%[^\n]*\n)*+@(relation|attribute)\s", re.IGNORECASE)
 _PICKLE = "a Python pickle, which could run code and is never loaded; save the arrays with numpy.savez"
 
 
@@ -51,6 +54,7 @@ FORMATS: tuple[Format | Refused, ...] = (
         "a Git LFS pointer, not the data; fetch that with git lfs pull", starts(rb"version https://git-lfs")
     ),
     Refused("JSON, which is not read as features; save the table as CSV", starts(rb'\s*(\{\s*"|\[\s*[\[{])')),
+    Format("ARFF", lambda probe: _ARFF.match(probe.opening), "arff"),
     Format("svmlight", lambda probe: is_svmlight(probe.opening), "svmlight"),
     Format("lines of prose", holds_prose, "tabbed_prose"),
     Format("text", lambda probe: True, "text"),

@@ -10,8 +10,9 @@ from scipy import sparse
 from ..._core import ShiftlensError
 from ..job import Job
 from ..limits import MOST_SPARSE_FEATURES
-from ..table import Variables, as_whole
+from ..table import Table
 from .base import Probe
+from .records import columns_table
 
 _PAIR = r"(?:qid|\d+):[-+.\w]+"
 _LINE = re.compile(rf"\s*(?:[^\s:]+\s+)?{_PAIR}(?:\s+{_PAIR})*\s*")
@@ -27,7 +28,7 @@ def is_svmlight(start: str) -> bool:
     return sum(bool(_LINE.fullmatch(line)) for line in telling) * 2 > len(telling)
 
 
-def load(job: Job, probe: Probe) -> Variables:
+def load(job: Job, probe: Probe) -> Table:
     blocks, labels = [], []
     line = 1
     while lines := probe.text.readlines(_BLOCK_CHARACTERS):
@@ -51,9 +52,11 @@ def load(job: Job, probe: Probe) -> Variables:
     X: Any = sparse.csr_array(sparse.vstack(blocks))
     # Indices count from 1 unless a 0 occurs. The names keep them, so files of either kind can be aligned.
     first = int(X.nnz > 0 and X.indices.min() > 0)
-    names = np.arange(first, width).astype("U7")
-    variables = {"features": X[:, first:] if first else X, "feature names": names}
-    return variables | {"labels": _as_labels(labels)} if any(labels) else variables
+    table = Table(job.name, X[:, first:] if first else X, list(map(str, range(first, width))), is_pure=True)
+    if any(labels):
+        table.about = columns_table("the start of each line", [("labels", np.array(labels, object))])
+        table.about.stated[0] = "label"
+    return table
 
 
 def _label_and_pairs(line: str) -> tuple[str | None, str]:
@@ -78,10 +81,3 @@ def _parse(job: Job, rows: dict[int, str]) -> Any:
         cause = too_large if isinstance(error, OverflowError) else str(error).rstrip(".")
         raise ShiftlensError(f"Line {min(rows)} of {job.name} is not valid svmlight: {cause}.") from None
     return block
-
-
-def _as_labels(labels: list[str | None]) -> np.ndarray:
-    try:
-        return as_whole(np.array([None if label == "?" else label for label in labels], float))
-    except ValueError:
-        return np.array(labels, object)

@@ -1,31 +1,59 @@
-"""Tables in text: CSV, TSV, or cells set apart by white space."""
+"""Tables in text: CSV, TSV, or cells set apart by white space.
+
+Arrow parses the file block by block. A block that it cannot take as it is, is taken cell by cell.
+"""
 
 import csv
 import io
+import os
 import re
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import chain, islice
 from typing import IO
 
 from ..._core import ShiftlensError
 from ..job import Job, NoFeatures
-from ..table import Table
+from ..table import Cells, Table
 from .arrow import TidyParser
 from .base import Probe
-from .delimiters import NAMES, choose_delimiter, split
-from .grid import Grid, is_blank, sample_size
+from .cell_vectors import is_vector
+from .delimiters import NAMES, Dialect, choose_delimiter, quotes_cells, split
+from .grid import Block, Grid, cells_of, is_blank, sample_size
 from .numbers import is_number
 
-_BLOCK_CHARACTERS = 1 << 22
-# pandas reports no progress and cannot be stopped, so it gets only what takes it about a second.
-_WHOLE_FILE_BYTES = range(4_000_000, 200_000_000)
-_MOST_LINES_IN_A_CELL = 100
+# Small blocks stay in the processor's cache, but each costs something for every column.
+_BLOCK_CHARACTERS = 1 << 20
+_BLOCK_CHARACTERS_A_COLUMN = 1 << 12
+_MOST_BLOCK_CHARACTERS = 1 << 25
+_THREADS = min(os.cpu_count() or 1, 4)
+_MOST_LINES_IN_A_CELL = 1000
 _CONTROL = re.compile("[\0-\x08\x0e-\x1f]")
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 
 
 def load(job: Job, probe: Probe) -> Table:
-    text = probe.text
+    try:
+        lines, dialect = _first_lines(job, probe.text)
+        return _read_rows(job, probe.text, lines, dialect)
+    except csv.Error as error:
+        raise ShiftlensError(
+            f"{job.name} is no table, or has a quote that is never closed: {error}."
+        ) from None
+
+
+def cells(job: Job, probe: Probe, sheet: str) -> Cells:
+    table = load(job, probe)
+    probe.text.seek(0)
+    lines, dialect = _first_lines(job, probe.text)
+    top = (job.options.skip_rows or 0) + 1
+    return cells_of(table, ((top + index, row) for index, row in split(chain(lines, probe.text), dialect)))
+
+
+def _first_lines(job: Job, text: IO[str]) -> tuple[list[str], Dialect]:
+    """The lines from which the heading is found, and how they are cut into cells."""
     job.contents.is_text = True
     skipped = job.options.skip_rows or 0
     lines = [line.removeprefix("\ufeff") for line in islice(text, skipped, skipped + sample_size(1 << 30))]
@@ -37,75 +65,87 @@ def load(job: Job, probe: Probe) -> Table:
     delimiter = job.options.delimiter
     if lines and (declared := _SEPARATOR_LINE.fullmatch(lines[0])):  # Excel's way to name the delimiter
         delimiter, lines[0] = delimiter or declared[1], "\n"
-    lines.append(_rest_of_cell("".join(lines), text))
-    lines = io.StringIO("".join(lines)).readlines()
-    delimiter = delimiter or choose_delimiter(lines)
+    if job.is_quoted:
+        lines = io.StringIO("".join([*lines, _rest_of_cell("".join(lines), text)])).readlines()
+    is_quoted = job.is_quoted and (delimiter not in (None, "\t") or quotes_cells(lines))
+    delimiter = delimiter or (choose_delimiter(lines) if is_quoted else "\t")
     job.contents.decided["delimiter"] = delimiter
     job.format = f"text separated by {NAMES.get(delimiter, repr(delimiter))}"
-    try:
-        return _read_rows(job, text, lines, delimiter)
-    except csv.Error as error:
-        raise ShiftlensError(
-            f"{job.name} is no table, or has a quote that is never closed: {error}."
-        ) from None
+    return lines, Dialect(delimiter, is_quoted)
 
 
-def _read_rows(job: Job, text: io.TextIOWrapper, lines: list[str], delimiter: str) -> Table:
+def _read_rows(job: Job, text: IO[str], lines: list[str], dialect: Dialect) -> Table:
     top = (job.options.skip_rows or 0) + 1
-    sample = [(top + index, row) for index, row in split(lines, delimiter) if not is_blank(row)]
+    sample = [(top + index, row) for index, row in split(lines, dialect) if not is_blank(row)]
     if _is_prose([row for _, row in sample]):
         raise NoFeatures(f"{job.name} holds text, but no table of numbers.")
-    grid = Grid(job, job.name, sample, delimiter)
-    is_plain = isinstance(text.buffer, io.BufferedReader) and text.encoding.lower() in (
-        "utf-8",
-        "cp1252",
+    grid = Grid(job, job.name, sample, dialect.delimiter)
+    size = min(
+        max(_BLOCK_CHARACTERS, grid.heading.width * _BLOCK_CHARACTERS_A_COLUMN), _MOST_BLOCK_CHARACTERS
     )
-    if is_plain and job.path.stat().st_size in _WHOLE_FILE_BYTES:
-        from .whole_file import parse_whole  # small files need not wait for pandas to be imported
-
-        job.tick(0, 0)
-        if (whole := parse_whole(job, grid, delimiter, text.encoding)) is not None:
-            grid.add(whole)
-            return grid.table()
-    parser = TidyParser(grid, delimiter)
-    line = grid.first_line
-    for block in chain(["".join(lines[line - top :])], _blocks(text)):
-        line = _add(job, grid, parser, _squeezed(block) if delimiter == " " else block, line, delimiter)
+    blocks = chain(["".join(lines[grid.first_line - top :])], _blocks(text, size, dialect))
+    rows = _Rows(job, grid, dialect)
+    rows.add(map(_squeezed, blocks) if dialect.delimiter == " " else blocks)
     table = grid.table()
-    table.line_count = line - 1
+    table.line_count = rows.line - 1
     return table
 
 
 def _is_prose(rows: list[list[str]]) -> bool:
     later = rows[len(rows) // 2 :]
     is_ragged = len(set(map(len, later))) > 1
-    return is_ragged and sum(any(map(is_number, row)) for row in later) * 2 < len(later)
+    return is_ragged and sum(
+        any(is_number(cell) or is_vector(cell) for cell in row) for row in later
+    ) * 2 < len(later)
 
 
-def _add(job: Job, grid: Grid, parser: TidyParser, block: str, line: int, delimiter: str) -> int:
-    """Add the rows of ``block``, which starts at ``line``, and return the line after it."""
-    if not block.endswith("\n"):
-        grid.unfinished_line = line + block.count("\n")
-        block += "\n"
-    if (parsed := parser.parse(block, line)) is not None:
-        grid.add(parsed)
-        blank_lines = len(block) - len(block.rstrip("\n")) - 1 if block.endswith("\n\n") else 0
-        return int(parsed.lines[-1]) + 1 + blank_lines
-    # Taking cells one by one is slow, so first see whether most of the block is tidy after all.
-    pieces = list(_blocks(io.StringIO(block), len(block) // 8)) if len(block) > 1 << 18 else []
-    if len(pieces) > 1:
-        for piece in pieces:
-            line = _add(job, grid, parser, piece, line, delimiter)
-        return line
-    job.tick()
-    grid.add_rows((line + index, row) for index, row in split(io.StringIO(block), delimiter))
-    return line + block.count("\n")
+class _Rows:
+    """Feeds blocks of text to a grid in order, while later blocks are parsed on other threads."""
+
+    def __init__(self, job: Job, grid: Grid, dialect: Dialect) -> None:
+        self._job, self._grid, self._dialect = job, grid, dialect
+        self._parser = TidyParser(grid, dialect)
+        self.line = grid.first_line
+
+    def add(self, blocks: Iterable[str]) -> None:
+        with ThreadPoolExecutor(_THREADS) as pool:
+            waiting = deque()
+            for block in blocks:
+                waiting.append((block, pool.submit(self._parse, block)))
+                if len(waiting) > _THREADS:
+                    oldest, parsed = waiting.popleft()
+                    self._add(oldest, parsed.result())
+            for block, parsed in waiting:
+                self._add(block, parsed.result())
+
+    def _parse(self, block: str) -> tuple[Block, int] | None:
+        return self._parser.parse(block if block.endswith("\n") else block + "\n")
+
+    def _add(self, block: str, parsed: tuple[Block, int] | None) -> None:
+        self._job.tick()
+        if parsed is not None:
+            rows, count = parsed
+            self._grid.add(replace(rows, lines=rows.lines + self.line))
+            self.line += count
+            return
+        # Taking cells one by one is slow, so first see whether most of the block is tidy after all.
+        is_long = len(block) > 1 << 18
+        pieces = list(_blocks(io.StringIO(block), len(block) // 8, self._dialect)) if is_long else []
+        if len(pieces) > 1:
+            for piece in pieces:
+                self._add(piece, self._parse(piece))
+            return
+        if not block.endswith("\n"):
+            self._grid.unfinished_line = self.line + block.count("\n")
+        rows = split(io.StringIO(block), self._dialect)
+        self._grid.add_rows((self.line + index, row) for index, row in rows)
+        self.line += block.count("\n") + (not block.endswith("\n"))
 
 
-def _blocks(text: IO[str], size: int = _BLOCK_CHARACTERS) -> Iterator[str]:
+def _blocks(text: IO[str], size: int, dialect: Dialect) -> Iterator[str]:
     while block := text.read(size):
         block += text.readline()
-        yield block + _rest_of_cell(block, text)
+        yield block + _rest_of_cell(block, text) if dialect.is_quoted else block
 
 
 def _rest_of_cell(block: str, text: IO[str]) -> str:

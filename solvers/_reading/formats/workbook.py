@@ -1,28 +1,21 @@
 """Excel and OpenDocument workbooks."""
 
-import re
-import zipfile
 from itertools import chain, islice
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from ..._core import folded, listed
 from ..job import Job, NoFeatures
-from ..limits import check_dense
 from ..options import NotInFile
-from ..table import Table
+from ..table import Cells, Table
 from .base import Probe
-from .grid import Grid, is_blank, sample_size
-
-_DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
-_BYTES_A_CELL = 32
+from .far_cells import without_far_cells
+from .grid import Grid, cells_of, is_blank, sample_size
 
 
 def load(job: Job, probe: Probe) -> list[Table]:
     """A table for each visible sheet that has cells, or for the one that the options name."""
-    stream = probe.stream
-    if zipfile.is_zipfile(stream):
-        _check_dimensions(job, zipfile.ZipFile(stream))
+    stream = without_far_cells(job, probe.stream)
     stream.seek(0)
     with CalamineWorkbook.from_filelike(stream) as book:
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -45,15 +38,16 @@ def load(job: Job, probe: Probe) -> list[Table]:
     return tables
 
 
-def _check_dimensions(job: Job, archive: zipfile.ZipFile) -> None:
-    """Calamine allocates a sheet's whole rectangle, and ends the process if it cannot."""
-    for member in archive.infolist():
-        if member.filename.startswith("xl/worksheets/") and member.filename.endswith(".xml"):
-            with archive.open(member) as sheet:
-                declared = _DIMENSION.search(sheet.read(4096))
-            if declared:
-                width = sum((letter - 64) * 26**place for place, letter in enumerate(declared[1][::-1]))
-                check_dense(job.name, (int(declared[2]), width), _BYTES_A_CELL)
+def cells(job: Job, probe: Probe, sheet: str) -> Cells:
+    stream = without_far_cells(job, probe.stream)
+    stream.seek(0)
+    with CalamineWorkbook.from_filelike(stream) as book:
+        found = book.get_sheet_by_name(sheet)
+        rows = (
+            [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
+            for row in found.iter_rows()
+        )
+        return cells_of(_read_sheet(job, job.name, found), enumerate(rows, 1))
 
 
 def _read_sheet(job: Job, owner: str, sheet: CalamineSheet) -> Table:

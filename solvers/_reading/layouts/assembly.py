@@ -6,11 +6,23 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..._core import Domain, ShiftlensError, counted, folded, listed, respell, spellings, take_rows
+from ..._core import (
+    Domain,
+    ShiftlensError,
+    Sureness,
+    counted,
+    folded,
+    is_labelled,
+    listed,
+    respell,
+    spellings,
+    take_rows,
+)
 from ..job import Job, NoFeatures
 from ..options import NotInFile, ReadOptions
 from ..report import Layout
 from ..table import Table, Variables, cell_text
+from .annotating import categories, header, label_warning, without_marks
 from .columns import sort_columns
 from .gaps import ask_about_gaps, imputed, rows_with_gaps
 from .label_files import stem
@@ -20,6 +32,7 @@ from .roles import MOST_DOMAINS
 from .sheets import table_matrices
 from .variables import find_matrices
 
+_USED = ("label", "one-hot label", "domain", "category")
 _PREVIEW_ROWS = 12
 _PREVIEW_EDGE = 30
 _MOST_LISTED_COLUMNS = 20_000
@@ -81,7 +94,9 @@ def _sorted_parts(job: Job, matrices: list[Matrix]) -> list[Part]:
     widest = max(len(part.columns) for part in parts)
     return [
         sort_columns(job, part.matrix, replace(options, label=False))
-        if part.guessed_label and len(part.columns) == widest - 1 and options.label is None
+        if part.sureness == Sureness.GUESSED
+        and "label" in part.roles.values()
+        and len(part.columns) == widest - 1
         else part
         for part in parts
     ]
@@ -152,28 +167,39 @@ def _domains(job: Job, part: Part, name: str) -> list[tuple[Domain, Layout]]:
     for note in part.notes:
         job.note(note)
     has_names = table.names is not None and any(table.names[at] for at in part.columns)
+    labels = annotations.labels
+    if labels is not None:
+        labels = without_marks(labels, job.options.unlabelled)
+        if warning := label_warning(job.name, annotations.label_source, labels):
+            job.note(warning)
     whole = Domain(
         name,
         X,
-        _one_spelling(job, annotations.labels, "Classes"),
+        labels,
         row_names=annotations.row_names,
         feature_names=tuple(table.name(at) for at in part.columns) if has_names else None,
         class_names=annotations.class_names,
+        _file_rows=np.arange(len(table)),
+        _categorical=categories(part),
+        _label_cells=labels if "label" in part.roles.values() else None,
+        _header=header(job, part),
     )
-    dropped = [
-        (table.name(at), role) for at, role in sorted(part.roles.items()) if role not in ("label", "domain")
-    ]
+    dropped = [(table.name(at), role) for at, role in sorted(part.roles.items()) if role not in _USED]
     layout = replace(
         part.matrix.layout,
         format=job.format,
         labels=annotations.label_source,
         split=annotations.domain_source,
         dropped=tuple(dropped),
+        categories=tuple(whole._categorical),
     )
     found = []
     for suffix, rows in _rows_of_domains(job, part).items():
         domain = take_rows(replace(whole, name=f"{name}_{suffix}") if suffix else whole, rows)
         domain = _without_gaps(job, domain, bad[rows])
+        # Domain by domain, so that how a target's labels are spelled changes nothing in a source.
+        if domain.y is not None and (y := _one_spelling(job, domain.y, "Classes")) is not domain.y:
+            domain = replace(domain, y=y, _label_cells=None if domain._label_cells is None else y)
         count = _count_labels(domain.y)
         if domain.y is not None and 0 < count < len(domain.y):
             job.note(f"{domain.name} has labels for {count:,} of its {len(domain.y):,} rows.")
@@ -184,11 +210,11 @@ def _domains(job: Job, part: Part, name: str) -> list[tuple[Domain, Layout]]:
 def _count_labels(labels: np.ndarray | None) -> int:
     if labels is None:
         return 0
-    return int(np.count_nonzero(labels if labels.dtype == object else labels == labels))
+    return int(is_labelled(labels).sum())
 
 
 def _one_spelling(job: Job, values: np.ndarray | None, what: str) -> np.ndarray | None:
-    changes = {} if values is None else spellings([values])
+    changes = spellings([values])[0] if values is not None and values.dtype == object else {}
     if values is None or not changes:
         return values
     job.note(f"{what} merged in {job.name}: {listed(f'{a!r} is {b!r}' for a, b in changes.items())}.")
@@ -214,9 +240,9 @@ def _without_gaps(job: Job, domain: Domain, bad: np.ndarray) -> Domain:
     if not bad.any():
         return domain
     if job.options.missing == "impute":
-        X, count = imputed(job, domain.X, bad)
-        job.note(f"Imputed {counted(count, 'value')} of {domain.name}, each with its column's median.")
-        return replace(domain, X=X)
+        X, gaps = imputed(job, domain.X, bad)
+        job.note(f"Imputed {counted(gaps.nnz, 'value')} of {domain.name}, each with its column's median.")
+        return replace(domain, X=X, _gaps=gaps)
     if bad.all():
         raise ShiftlensError(
             f"Every row of {domain.name} has a missing or infinite value. Impute, or drop a column."

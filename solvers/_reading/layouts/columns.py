@@ -1,18 +1,21 @@
-"""Sorting the columns of a table into features, labels, domains, ids and the rest."""
+"""Sorting the columns of a table into features, categories, labels, domains, ids and the rest."""
 
 from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
 
-from ..._core import ShiftlensError, counted, listed
+from ..._core import Sureness, counted, folded, listed
 from ..job import Job, NoFeatures
-from ..options import ReadOptions
+from ..options import NotInFile, ReadOptions
 from ..table import Table
 from ..vocabulary import column_label_rank, is_unnamed, names_rows
 from . import roles as rules
+from .annotating import annotate
+from .joining import Rows
 from .label_files import outside_annotations
-from .label_shapes import is_class_codes, is_class_text, is_whole
+from .label_shapes import group_alike, is_category_text, is_class_codes, is_class_text, is_whole
+from .outputs import model_outputs, one_hot_labels
 from .parts import Annotations, Matrix, Part
 
 
@@ -20,48 +23,100 @@ def sort_columns(job: Job, matrix: Matrix, options: ReadOptions) -> Part:
     table = matrix.table
     part = Part(matrix, [], replace(matrix.annotations), {})
     roles = part.roles
-    roles |= {table.find(column, "drop"): "dropped" for column in options.drop}
     kept = {table.find(column, "keep") for column in options.keep}
-    if options.domain_column:
-        roles[table.find(options.domain_column, "domain_column")] = "domain"
-    if options.label:
-        roles[table.find(options.label, "label")] = "label"
-    by_rule = not matrix.is_pure and not sparse.issparse(table.numbers)
     wants_labels = options.label is None and options.label_file is None and part.annotations.labels is None
+    absent_domain = _take_what_is_said(part, options, kept, wants_labels=wants_labels)
+    by_rule = not matrix.is_pure and not sparse.issparse(table.numbers)
 
     def free() -> list[int]:
         return [at for at in range(table.width) if at not in roles and at not in kept]
 
+    def lacks_labels() -> bool:
+        return wants_labels and "label" not in roles.values() and part.annotations.labels is None
+
     if by_rule:
         if options.domain_column is None and (found := rules.domain_column(table, free())) is not None:
             roles[found] = "domain"
-        _set_aside_named_labels(table, roles, free(), take=wants_labels)
-        _set_aside_non_features(table, roles, free())
-    for at in kept:
-        if at in table.texts and rules.is_text(table, at):
-            raise ShiftlensError(
-                f"In {table.owner}, {table.describe(at)} is text, so it cannot be a feature."
-            )
-    part.annotations.row_names = part.annotations.row_names or _row_names(table, roles)
-    if options.label_file is not None or (wants_labels and "label" not in roles.values()):
-        outside = outside_annotations(job, len(table), part.annotations.row_names, matrix.name)
+        roles |= dict.fromkeys(model_outputs(table, free()), "prediction")
+    if by_rule or (table.texts and not matrix.is_pure):
+        _set_aside_named_labels(part, free(), take=lacks_labels())
+        roles |= {at: "text" for at in kept if at in table.texts and rules.is_text(table, at)}
+        _set_aside_text(table, roles, free())
+    if by_rule:
+        _set_aside_one_hot(part, free(), take=lacks_labels())
+        _set_aside_numbers(part, free())
+    id_column = _id_column(table, roles) if part.annotations.row_names is None else None
+    if id_column is not None:
+        part.annotations.row_names, part.id_column = table.strings(id_column), table.name(id_column)
+    if options.label_file is not None or lacks_labels() or absent_domain:
+        rows = Rows(len(table), part.annotations.row_names, part.id_column)
+        outside = outside_annotations(job, rows, matrix.name, absent_domain and absent_domain.value)
+        if absent_domain and outside.domains is None:
+            raise absent_domain
+        if options.label is False or "label" in roles.values():
+            outside.labels, outside.label_source = None, ""
         part.annotations = _merged(outside, part.annotations)
-    if by_rule and wants_labels and "label" not in roles.values() and part.annotations.labels is None:
-        _guess_label(part, free())
+    if lacks_labels() and not matrix.is_pure:
+        _guess_label(part, [at for at in free() if by_rule], kept)
+    for at in [at for at, role in roles.items() if role == "text"]:
+        if options.categories and (at in kept or is_category_text(table.texts[at])):
+            roles[at] = "category"
     part.columns = [at for at in range(table.width) if at not in roles]
     _check_features(part)
-    _annotate(part)
+    annotate(part, options)
     return part
 
 
-def _set_aside_named_labels(table: Table, roles: dict[int, str], free: list[int], *, take: bool) -> None:
+def _take_what_is_said(
+    part: Part, options: ReadOptions, kept: set[int], *, wants_labels: bool
+) -> NotInFile | None:
+    """By the format, and then by the user. Returns the complaint if the domain column must be elsewhere."""
+    table, roles = part.matrix.table, part.roles
+    for at, role in table.stated.items():
+        if at not in kept:
+            is_spare = role == "label" and (not wants_labels or "label" in roles.values())
+            roles[at] = "other labels" if is_spare else role
+    roles |= {table.find(column, "drop"): "dropped" for column in options.drop}
+    if "label" in roles.values():
+        part.sureness = Sureness.NAMED
+    if options.label is not None or options.label_file is not None:
+        part.sureness = Sureness.CHOSEN
+    if options.label:
+        try:
+            roles[at := table.find(options.label, "label")] = "label"
+            if folded(str(options.label)) != folded(table.name(at)):  # in a target, "last" may be a feature
+                part.sureness = Sureness.NAMED
+        except NotInFile:
+            if sparse.issparse(table.numbers) or not _set_aside_one_hot(
+                part, list(range(table.width)), take=True, wanted=str(options.label)
+            ):
+                raise
+    try:
+        if options.domain_column:
+            roles[table.find(options.domain_column, "domain_column")] = "domain"
+    except NotInFile as absent:
+        return absent
+    return None
+
+
+def _set_aside_named_labels(part: Part, free: list[int], *, take: bool) -> None:
     """A column called "label" is never a feature, even when the labels are to come from elsewhere."""
-    if take and (found := rules.named_label(table, free)) is not None:
-        roles[found] = "label"
+    table, roles = part.matrix.table, part.roles
+    named = [at for at in free if table.names and column_label_rank(table.name(at)) is not None]
+    for at in named:
+        if rules.names_each_row(table, at):
+            roles[at] = "id"
+            part.notes.append(
+                f"In {table.owner}, {table.describe(at)} has a new value in every row, so it is taken for "
+                "the rows' names and not for labels."
+            )
+    named = [at for at in named if at not in roles]
+    if take and (found := rules.named_label(table, named)) is not None:
+        roles[found], part.sureness = "label", Sureness.NAMED
     label = next((at for at, role in roles.items() if role == "label"), None)
-    for at in free if table.names else ():
+    for at in named:
         rank = column_label_rank(table.name(at))
-        if at in roles or rank is None:
+        if at in roles:
             continue
         if label is not None and rules.same_classes(table, label, at):
             roles[at] = "class names" if rules.is_text(table, at) else "labels again"
@@ -69,17 +124,49 @@ def _set_aside_named_labels(table: Table, roles: dict[int, str], free: list[int]
             roles[at] = "other labels"
 
 
-def _set_aside_non_features(table: Table, roles: dict[int, str], free: list[int]) -> None:
-    starts_blank = np.isnan(table.numbers[0]).tolist()
+def _set_aside_one_hot(part: Part, free: list[int], *, take: bool, wanted: str | None = None) -> bool:
+    table = part.matrix.table
+    if (found := one_hot_labels(table, free, wanted)) is None:
+        return False
+    described = f"columns {listed(map(table.name, found.columns), 3)}"
+    if take and found.labels is not None:
+        part.roles |= dict.fromkeys(found.columns, "one-hot label")
+        part.annotations.labels, part.annotations.label_source = found.labels, described
+        part.notes.append(f"The labels of {table.owner} were taken from the one-hot {described}.")
+        return True
+    label = next((at for at, role in part.roles.items() if role == "label"), None)
+    is_repeat = label is not None and (
+        folded(table.name(label)) == folded(found.prefix)
+        or (found.labels is not None and group_alike(table.strings(label), map(str, found.labels)))
+    )
+    if is_repeat or label is None or column_label_rank(found.prefix) == 0:
+        part.roles |= dict.fromkeys(found.columns, "other labels")
+        why = "a row may have several" if take else "they are labels"
+        part.notes.append(f"The {described} of {table.owner} are left out: {why}.")
+    return True
+
+
+def _set_aside_text(table: Table, roles: dict[int, str], free: list[int]) -> None:
     for at in free:
-        if starts_blank[at] and table.lines is not None and rules.is_empty(table, at):
-            roles[at] = "empty"
-        elif at in table.texts and rules.is_text(table, at):
+        if at in table.texts and rules.is_text(table, at):
             is_named = table.names is not None and (
                 names_rows(table.names[at]) or is_unnamed(table.names[at])
             )
             is_id = (is_named or at == 0) and not is_class_text(table.texts[at])
             roles[at] = "id" if is_id else "text"
+
+
+def _set_aside_numbers(part: Part, free: list[int]) -> None:
+    table, roles = part.matrix.table, part.roles
+    is_gappy = np.isnan(table.numbers[:3]).any(axis=0).tolist()
+    for at in free if table.lines is not None else ():
+        if is_gappy[at] and rules.is_empty(table, at):
+            roles[at] = "empty"
+        elif is_gappy[at] and rules.is_stray(table, at):
+            roles[at] = "stray"
+            part.notes.append(
+                f"Left out of {table.owner}: a stray cell in column {at + 1}, which has no name."
+            )
     numeric = [at for at in free if at not in roles]
     others = numeric[1:]
     for at in numeric if table.names else numeric[:1]:
@@ -87,12 +174,19 @@ def _set_aside_non_features(table: Table, roles: dict[int, str], free: list[int]
             roles[at] = "id"
 
 
-def _row_names(table: Table, roles: dict[int, str]) -> list[str] | None:
-    ids = [at for at, role in roles.items() if role == "id"]
-    ids += [at for at, role in roles.items() if role == "text" and not is_class_text(table.texts[at])][:1]
+def _id_column(table: Table, roles: dict[int, str]) -> int | None:
+    ids = [at for at, role in roles.items() if role in ("id", "index")]
+    described = [at for at, role in roles.items() if role in ("text", "meta") and at in table.texts]
+    ids += [at for at in described if not is_class_text(table.texts[at])][:1]
     # A column with a name of its own says more than the index that pandas adds.
-    ids.sort(key=lambda at: (roles[at] != "id", is_unnamed(table.names[at] if table.names else ""), at))
-    return table.strings(ids[0]) if ids else None
+    ids.sort(
+        key=lambda at: (
+            roles[at] not in ("id", "index"),
+            is_unnamed(table.names[at] if table.names else ""),
+            at,
+        )
+    )
+    return ids[0] if ids else None
 
 
 def _merged(outside: Annotations, inside: Annotations) -> Annotations:
@@ -101,21 +195,21 @@ def _merged(outside: Annotations, inside: Annotations) -> Annotations:
     )
 
 
-def _guess_label(part: Part, numeric: list[int]) -> None:
+def _guess_label(part: Part, numeric: list[int], kept: set[int]) -> None:
     table = part.matrix.table
-    texts = [at for at, role in part.roles.items() if role == "text"]
-    found = rules.guessed_label(table, texts, numeric)
+    texts = [at for at, role in part.roles.items() if role == "text" and at not in kept]
+    found, why = table.likely_label, "being its last nominal attribute"
+    if found is None or found in kept or part.roles.get(found, "text") != "text":
+        found, why = (rules.guessed_label(table, texts, numeric) if numeric else None), "by its values"
     if found is not None:
         part.roles[found] = "label"
-        part.guessed_label = True
-        part.notes.append(
-            f"The labels of {table.owner} were taken from {table.describe(found)}, by its values."
-        )
+        part.notes.append(f"The labels of {table.owner} were taken from {table.describe(found)}, {why}.")
+        return
+    hint = "{} is read as unlabelled. If {} holds {}, choose it as the label column."
+    if named := [at for at in numeric if table.names and column_label_rank(table.name(at)) is not None]:
+        part.notes.append(hint.format(table.owner, table.describe(named[0]), "the number to predict"))
     elif table.lines is not None and len(numeric) > 1 and is_class_codes(table.numbers[:, numeric[-1]]):
-        part.notes.append(
-            f"{table.owner} is read as unlabelled. If {table.describe(numeric[-1])} holds classes, "
-            "choose it as the label column."
-        )
+        part.notes.append(hint.format(table.owner, table.describe(numeric[-1]), "classes"))
 
 
 def _check_features(part: Part) -> None:
@@ -129,28 +223,3 @@ def _check_features(part: Part) -> None:
     if not part.columns:
         columns = listed(f"{table.name(at)[:40]} ({role})" for at, role in sorted(part.roles.items()))
         raise NoFeatures(f"{table.owner} holds no numeric features. Its columns are {columns}.")
-
-
-def _annotate(part: Part) -> None:
-    table, annotations = part.matrix.table, part.annotations
-    by_role = {role: at for at, role in part.roles.items()}
-    if (at := by_role.get("label")) is not None:
-        annotations.labels, annotations.label_source = _labels(table, at), table.describe(at)
-        if "class names" in by_role:
-            pairs = zip(annotations.labels.tolist(), table.strings(by_role["class names"]), strict=True)
-            annotations.class_names = {value: name for value, name in pairs if name}
-    if (at := by_role.get("domain")) is not None:
-        annotations.domains, annotations.domain_source = (
-            np.array(table.strings(at), object),
-            table.describe(at),
-        )
-    if words := [table.name(at) for at, role in part.roles.items() if role == "text"]:
-        part.notes.append(f"Left out of {table.owner}, being text and not numbers: {listed(words)}.")
-
-
-def _labels(table: Table, column: int) -> np.ndarray:
-    words = table.words(column)
-    is_numeric = words.any() and not rules.is_text(table, column)
-    if is_numeric and all(map(rules.NO_VALUE.fullmatch, table.texts[column][words])):
-        return table.column(column).copy()
-    return table.values(column)

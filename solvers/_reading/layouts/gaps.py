@@ -44,21 +44,21 @@ def ask_about_gaps(part: Part, X: Any, bad: np.ndarray) -> NeedsChoice:
     )
 
 
-def imputed(job: Job, X: Any, bad: np.ndarray) -> tuple[Any, int]:
-    """``X``, changed in place, with each gap set to its column's median (0 if it has none); and the count."""
+def imputed(job: Job, X: Any, bad: np.ndarray) -> tuple[Any, Any]:
+    """``X``, changed in place, with each gap set to its column's median (0 if it has none); and the gaps."""
     if sparse.issparse(X):
         gaps = ~np.isfinite(X.data)
+        filled = sparse.csr_array((gaps, X.indices, X.indptr), X.shape, copy=True)
+        filled.eliminate_zeros()
         by_column = X.tocsc()
         for at in np.unique(X.indices[gaps]):
             X.data[gaps & (X.indices == at)] = _median(by_column[:, [at]].toarray())
-        return X, int(gaps.sum())
-    count = 0
-    for at in np.flatnonzero(~np.isfinite(X[bad]).all(axis=0)):
+        return X, filled
+    rows, columns = np.nonzero(~np.isfinite(X[bad]))
+    for at in np.unique(columns):
         job.tick()
-        gaps = ~np.isfinite(X[:, at])
-        X[gaps, at] = _median(X[:, at])
-        count += int(gaps.sum())
-    return X, count
+        X[~np.isfinite(X[:, at]), at] = _median(X[:, at])
+    return X, sparse.csr_array((np.ones(len(rows), bool), (np.flatnonzero(bad)[rows], columns)), X.shape)
 
 
 def _median(values: np.ndarray) -> float:

@@ -1,21 +1,23 @@
 """Labels kept apart from their features, as the Embedding Projector's metadata is."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
-
-import numpy as np
 
 from ..._core import ShiftlensError, counted, words
 from ..formats.dispatch import read_stored
 from ..job import Job
-from ..options import ReadOptions
-from ..table import Table, Variables, cell_text
-from ..vocabulary import label_rank, names_rows, tag_key
-from . import roles as rules
+from ..options import Column, ReadOptions
+from ..report import Contents
+from ..table import Table, Variables
+from ..vocabulary import label_rank, tag_key
 from .arrays import flatten, label_vector
-from .label_shapes import is_class_codes, is_class_text
+from .descriptions import table_annotations
+from .joining import Rows
 from .parts import Annotations
+from .vectors import named_rows
 
+_QUOTED_LINE = re.compile(r'"[^"]*"(\t|$)')
 _PACKED = (".gz", ".bz2", ".xz", ".tar")
 
 
@@ -27,17 +29,24 @@ def stem(path: Path) -> str:
     return name.name if ".tar" in path.name.lower() else name.stem
 
 
-def outside_annotations(job: Job, rows: int, row_names: list[str] | None, part: str) -> Annotations:
-    """From the label file of the options; otherwise from a neighbour that is named as this file's labels."""
-    if job.options.label_file is not None:
-        return _from_file(job, job.path.parent / job.options.label_file, rows, row_names)
+def outside_annotations(job: Job, rows: Rows, part: str, domain: Column | None) -> Annotations:
+    """From the label file of the options; otherwise from a neighbour that is named as this file's labels.
+
+    ``domain`` is a domain column that the features' own table lacks.
+    """
+    options = job.options
+    domain = domain or (None if options.domain_column is None else False)
+    if options.label_file is not None:
+        return file_annotations(job, job.path.parent / options.label_file, rows, options.label, domain)
     for path in [] if part else _neighbours(job.path):
         try:
-            found = _from_file(job, path, rows, row_names)
+            found = file_annotations(job, path, rows, None if options.label is None else False, domain)
         except ShiftlensError as error:
             job.note(f"{path.name} was not used for labels: {error}")
         else:
-            what = "row names" if found.labels is None else "labels"
+            what = (
+                "labels" if found.labels is not None else "row names" if found.domains is None else "domains"
+            )
             job.note(f"The {what} of {job.name} come from {path.name}, which lies beside it.")
             return found
     return Annotations()
@@ -63,115 +72,65 @@ def _neighbours(path: Path) -> list[Path]:
     )
 
 
-def _from_file(job: Job, path: Path, rows: int, row_names: list[str] | None) -> Annotations:
-    column = job.options.label or None if job.options.label_file is not None else None
-    inner = Job(path, ReadOptions(label=column), job.progress)
+def file_annotations(
+    job: Job, path: Path, rows: Rows, label: Column | None, domain: Column | None
+) -> Annotations:
+    inner = Job(path, ReadOptions(label=label or None, domain_column=domain or None), job.progress)
     stored = _read_labels(inner)
     if isinstance(stored, list):
-        found = table_annotations(stored[0], rows, row_names, inner.options)
+        job.contents.described = [stored[0].name(at) for at in range(stored[0].width) if stored[0].names]
+        found = table_annotations(job, stored[0], rows, label, domain)
     else:
         vectors = {name: label_vector(array.values) for name, array in flatten(inner, stored).items()}
-        fitting = [name for name, vector in vectors.items() if vector is not None and len(vector) == rows]
-        fitting = [name for name in fitting if column in (None, name)]
-        if not fitting:
-            raise ShiftlensError(
-                f"{path.name} holds no vector of {counted(rows, 'label')}, one for each sample."
+        fitting = {
+            name: vector
+            for name, vector in vectors.items()
+            if vector is not None and len(vector) == rows.count
+        }
+        found = Annotations()
+        if isinstance(domain, str) and domain in fitting:
+            found.domains, found.domain_source = (
+                named_rows(fitting.pop(domain), {}),
+                f"{domain} in {path.name}",
             )
-        best = min(fitting, key=lambda name: label_rank(name) is None)
-        found = Annotations(labels=vectors[best], label_source=path.name)
+        if names := [name for name in fitting if label in (None, False, name)]:
+            found.labels = fitting[min(names, key=lambda name: label_rank(name) is None)]
+            found.label_source = path.name
+        elif found.domains is None:
+            raise ShiftlensError(
+                f"{path.name} holds no vector of {counted(rows.count, 'label')}, one for each sample."
+            )
     job.other_files.append(path)
     return found
 
 
 def _read_labels(job: Job) -> Variables | list[Table]:
-    """Spaces separate cells only after an id, as in "0001.jpg 3". Otherwise "class 1" is one label."""
+    """A comma or a space may be part of a label, as in "tench, Tinca tinca" and "class 1".
+
+    Spaces separate cells only after an id, as in "0001.jpg 3". The Projector's metadata has no quoting.
+    """
+    by_tabs = replace(job, options=replace(job.options, delimiter="\t"), contents=Contents())
+    if ".tsv" in job.path.name.lower():
+        stored = read_stored(replace(by_tabs, is_quoted=False))
+        lines = by_tabs.contents.first_lines
+        if not isinstance(stored, list) or stored[0].width > 1 or not _is_comma_table(lines):
+            return read_stored(by_tabs) if lines and _QUOTED_LINE.match(lines[0]) else stored  # as R writes
     decided = job.contents.decided
     try:
         stored = read_stored(job)
     except ShiftlensError:
-        if decided.get("delimiter") != " ":
+        has_phrases = decided.get("delimiter") == "," and not _is_comma_table(job.contents.first_lines)
+        if decided.get("delimiter") != " " and not has_phrases:
             raise
     else:
         if decided.get("delimiter") != " " or not isinstance(stored, list):
             return stored
         if len(set(stored[0].strings(0))) == len(stored[0]) > stored[0].line_count / 2:
             return stored
-    return read_stored(replace(job, options=ReadOptions(delimiter="\t")))
+    return read_stored(by_tabs)
 
 
-def table_annotations(
-    table: Table, rows: int, row_names: list[str] | None, options: ReadOptions
-) -> Annotations:
-    """Labels, row names and domains for ``rows`` samples, from a table that describes them."""
-    if table.names is None and len(table) == rows + 1 and (table.words(0)[0] or 0 in table.texts):
-        table = _with_header(table)
-    columns = list(range(table.width))
-    domain = rules.domain_column(table, columns) if table.width > 1 else None
-    columns = [at for at in columns if at != domain]
-    label = table.find(options.label, "label") if options.label else _label_column(table, columns)
-    unique = [at for at in columns if at != label and len(set(table.strings(at))) == len(table)]
-    key = min(unique, key=lambda at: not names_rows(table.name(at)), default=None)
-    order = _order(table, key, rows, row_names)
-    found = Annotations()
-    if label is not None:
-        found.labels = _in_order(table.values(label), order)
-        found.label_source = table.owner if table.width == 1 else f"{table.describe(label)} of {table.owner}"
-    if key is not None and row_names is None:
-        found.row_names = [cell_text(name) for name in _in_order(np.array(table.strings(key), object), order)]
-    if domain is not None:
-        found.domains = _in_order(np.array(table.strings(domain), object), order)
-        found.domain_source = f"{table.describe(domain)} of {table.owner}"
-    return found
-
-
-def _with_header(table: Table) -> Table:
-    """Over columns of nothing but text, only the count of rows shows that the first is a header."""
-    names = [table.strings(at)[0] for at in range(table.width)]
-    texts = {at: cells[1:] for at, cells in table.texts.items()}
-    lines = None if table.lines is None else table.lines[1:]
-    return replace(table, numbers=table.numbers[1:], names=names, texts=texts, lines=lines)
-
-
-def _label_column(table: Table, columns: list[int]) -> int | None:
-    if (named := rules.named_label(table, columns)) is not None:
-        return named
-    classes = [
-        at
-        for at in columns
-        if (is_class_text(table.texts[at]) if rules.is_text(table, at) else is_class_codes(table.column(at)))
-    ]
-    if len(classes) > 1 and not all(rules.same_classes(table, classes[0], at) for at in classes[1:]):
-        raise rules.ask_for_label(table, classes)
-    if (
-        not classes
-        and table.width == 1
-        and not (rules.is_text(table, 0) and len(set(table.strings(0))) == len(table))
-    ):
-        return 0
-    return classes[0] if classes else None
-
-
-def _order(table: Table, key: int | None, rows: int, row_names: list[str] | None) -> np.ndarray:
-    """For each sample, its row of ``table``; -1 if it has none."""
-    if key is not None and row_names is not None:
-        position = {name: row for row, name in enumerate(table.strings(key))}
-        order = np.array([position.get(name, -1) for name in row_names])
-        if np.count_nonzero(order >= 0) >= min(rows, len(table)) or (
-            len(table) != rows and (order >= 0).any()
-        ):
-            return order
-    if len(table) == rows:
-        return np.arange(rows)
-    if table.width == 1 and table.lines is not None and table.line_count == rows + (table.names is not None):
-        order = np.full(rows, -1)  # in a single column, a blank line is a blank label
-        order[table.lines - 1 - (table.names is not None)] = np.arange(len(table))
-        return order
-    raise ShiftlensError(f"{table.owner} has {counted(len(table), 'row')}, but there are {rows:,} samples.")
-
-
-def _in_order(values: np.ndarray, order: np.ndarray) -> np.ndarray:
-    if (order >= 0).all():
-        return values[order]
-    ordered = values[order].astype(object if values.dtype == object else float)
-    ordered[order < 0] = None
-    return ordered
+def _is_comma_table(lines: list[str]) -> bool:
+    return any(re.search(r"[,;]\S", line) for line in lines) and all(
+        re.search("[,;]", line) for line in lines if line
+    )

@@ -8,6 +8,8 @@ import numpy as np
 from ..table import Table
 
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b.*|\d\d?:\d\d.*")
+_LONGEST_CATEGORY = 60
+_TOO_FEW_TO_RECUR = 20
 _MOST_PEERS = 100
 _MOST_PEER_ROWS = 5000
 
@@ -38,6 +40,15 @@ def is_class_text(cells: np.ndarray) -> bool:
     """Whether these are a few words used over and over."""
     sample = list(filter(None, cells[:: len(cells) // 100_000 + 1].tolist()))
     return bool(sample) and repeats(len(set(sample)), len(sample)) and not is_date(sample[0])
+
+
+def is_category_text(cells: np.ndarray) -> bool:
+    """Whether these are short values that recur, or are too few to show it: not ids, dates or prose."""
+    sample = list(filter(None, cells[:: len(cells) // 100_000 + 1].tolist()))
+    distinct = set(sample)
+    if not sample or is_date(sample[0]) or sum(map(len, distinct)) > _LONGEST_CATEGORY * len(distinct):
+        return False
+    return len(sample) <= _TOO_FEW_TO_RECUR or len(distinct) <= 0.8 * len(sample)
 
 
 def is_class_codes(numbers: np.ndarray) -> bool:

@@ -38,6 +38,8 @@ def choose_matrices(
             )
         return {name: known[name]}
     usable = {name: array for name, array in matrices.items() if _may_be_features(name, array)}
+    if not usable and len(matrices) == 1 and _holds_measurements(*matrices.values()):
+        usable = matrices  # whatever it is called
     if not usable:
         usable = {
             name: array for name, array in columns.items() if names_features(name) and array.values.size > 1
@@ -56,6 +58,11 @@ def _as_matrix(vector: Array, vectors: beside.Vectors) -> Array:
     return Array(
         vector.values[None] if vector.was_row and not has_fellow else vector.values[:, None], stacked=True
     )
+
+
+def _holds_measurements(array: Array) -> bool:
+    """Not the row numbers of some trials."""
+    return sparse.issparse(array.values) or not is_whole(array.values[:50]) or not array.stacked
 
 
 def _may_be_features(name: str, array: Array) -> bool:

@@ -14,7 +14,7 @@ from .roles import guessed_label
 
 def sample_counts(job: Job, array: Array) -> tuple[int, ...]:
     shape = array.values.shape
-    orientation = job.options.orientation or ("rows" if array.stacked or job.format == "svmlight" else None)
+    orientation = job.options.orientation or ("rows" if array.stacked else None)
     return {"rows": shape[:1], "columns": shape[-1:], None: (shape[0], shape[-1])}[orientation]
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..._core import Sureness
 from ..report import Layout
 from ..table import Table
 
@@ -16,6 +17,8 @@ class Annotations:
     labels: np.ndarray | None = None
     label_source: str = ""
     class_names: dict[Any, str] | None = None
+    spelled: dict[Any, str] | None = None
+    """See Header."""
     row_names: list[str] | None = None
     domains: np.ndarray | None = None
     """The name of each row's domain."""
@@ -43,5 +46,6 @@ class Part:
     columns: list[int]
     annotations: Annotations
     roles: dict[int, str]
-    guessed_label: bool = False
+    id_column: str = ""
+    sureness: Sureness = Sureness.GUESSED
     notes: list[str] = field(default_factory=list)

@@ -34,14 +34,32 @@ def is_text(table: Table, column: int) -> bool:
     words = table.words(column)
     if not words.any():
         return False
-    numbers = np.count_nonzero(~np.isnan(table.numbers[:, column]))
+    numbers = np.count_nonzero(~np.isnan(table.column(column)))
     if not numbers:
         return True
     return sum(not NO_VALUE.fullmatch(cell) for cell in table.texts[column][words]) > int(numbers)
 
 
 def is_empty(table: Table, column: int) -> bool:
-    return bool(np.isnan(table.numbers[:, column]).all() and not table.words(column).any())
+    return bool(np.isnan(table.column(column)).all() and not table.words(column).any())
+
+
+def is_stray(table: Table, column: int) -> bool:
+    """Whether this is a cell or two, jotted beside a table with a header."""
+    has_no_name = table.names is not None and not any(table.names[column:])
+    return has_no_name and len(table) >= 10 and int(np.count_nonzero(~np.isnan(table.column(column)))) <= 2
+
+
+def names_each_row(table: Table, column: int) -> bool:
+    """Whether a column has a new word, or the next number, in every row. Such a column is no label."""
+    if len(table) <= _TOO_FEW_TO_REPEAT:
+        return False
+    if is_text(table, column):
+        cells = table.texts[column]
+        return all(len(set(part.tolist()) - {None}) == len(part) for part in (cells[:1000], cells))
+    numbers = table.column(column)
+    is_count = is_whole(numbers) and np.ptp(numbers) == len(table) - 1
+    return bool(is_count and len(np.unique(numbers)) == len(table))
 
 
 def is_id(table: Table, column: int, others: Sequence[int]) -> bool:
@@ -53,7 +71,7 @@ def is_id(table: Table, column: int, others: Sequence[int]) -> bool:
     numbers = table.numbers[:, column].astype(float)
     if is_so_named or not is_whole(numbers):
         return is_so_named and is_whole(numbers)
-    distinct = len(np.unique(numbers))
+    distinct = len(set(table.strings(column)) if table.spelled(column) else np.unique(numbers))
     if name and names_rows(name):
         return distinct == len(table)
     peers = peers_of(table, list(others))
@@ -102,7 +120,7 @@ def named_label(table: Table, columns: Sequence[int]) -> int | None:
         # A y may be a coordinate, and a "category" or "target" of fractions is no class.
         is_doubtful = ranks[at] > 1 or folded(table.names[at]) == "y"
         if is_doubtful and not is_text(table, at):
-            numbers = table.numbers[:, at]
+            numbers = table.column(at)
             if not (is_class_codes(numbers) if has_x else is_whole(numbers)):
                 del ranks[at]
     if not ranks:

@@ -35,7 +35,7 @@ def find_matrices(job: Job, variables: Variables) -> list[Matrix]:
     for name, array in chosen.items():
         X = as_rows(job, name, array.values, turned=turned[name])
         own = vectors if len(chosen) == 1 else _not_of_others(name, list(chosen), vectors)
-        owner = job.name if len(arrays) == 1 or job.format == "svmlight" else f"{name} in {job.name}"
+        owner = job.name if len(arrays) == 1 else f"{name} in {job.name}"
         layout = Layout("", name if owner != job.name else "", "columns" if turned[name] else "rows")
         table = Table(owner, X, beside.feature_names(X.shape, vectors))
         annotations = _annotations(job, name, X.shape[0], labels.get(name), own, is_alone=len(chosen) == 1)
@@ -105,8 +105,7 @@ def _annotations(
         row_names=beside.row_names(matrix, rows, {k: v for k, v in vectors.items() if k != label})
     )
     if label is not None and job.options.label is not False:
-        source = "the start of each line" if job.format == "svmlight" else f"variable {label}"
-        found = replace(found, labels=vectors[label], label_source=source)
+        found = replace(found, labels=vectors[label], label_source=f"variable {label}")
     wanted = job.options.domain_column
     if wanted is False or (wanted is None and not is_alone):
         return found

@@ -131,10 +131,10 @@ def test_a_row_of_the_wrong_length_is_named(write, row):
         load_domains(write(CLEAN + row))
 
 
-@pytest.fixture(params=["whole", "blocks"])
+@pytest.fixture(params=[1 << 20, 2000])
 def long_lines(request, monkeypatch):
-    """The lines of a file that goes well past the rows that are looked at first, for each quick parser."""
-    monkeypatch.setattr(text, "_WHOLE_FILE_BYTES", range(1 << 30 if request.param == "whole" else 0))
+    """The lines of a file that goes well past the rows that are looked at first, in one block or many."""
+    monkeypatch.setattr(text, "_MOST_BLOCK_CHARACTERS", request.param)
     return ["id,a,b,label\n", *(f"r{row},{row}.5,-{row}.25,{row % 3}\n" for row in range(1000))]
 
 

@@ -1,0 +1,119 @@
+"""Which column is the label, in tables that are used together."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from .domain import Domain
+from .header import Header, Sureness
+from .names import folded
+
+
+@dataclass(frozen=True, eq=False)
+class Correction:
+    """A domain is to have the label column of ``model``, or none."""
+
+    model: Domain
+    has_labels: bool
+
+    @property
+    def header(self) -> Header:
+        return self.model._header or Header()
+
+    def note(self, name: str, mistaken: str) -> str:
+        was = f"{mistaken} is not the label of {self.model.name}, so it is not that of {name} either"
+        if not self.has_labels:
+            return f"{was}, which is read as unlabelled."
+        now = f"The labels of {name} are in {self.header.label}, as those of {self.model.name} are."
+        return f"{was}. {now}" if mistaken else now
+
+
+def corrections(domains: Sequence[Domain]) -> dict[int, Correction]:
+    """By index, for each domain that takes another column for its labels than the rest would have it."""
+    found = {}
+    for index, domain in enumerate(domains):
+        header = domain._header
+        if (
+            header is None
+            or header.sureness == Sureness.CHOSEN
+            or (domain.y is not None and not header.label)
+        ):
+            continue
+        for place, other in enumerate(domains):
+            if place == index or place in found:
+                continue
+            is_overruled = _is_overruled(domain, other, is_later=place < index)
+            if _has_label_of(domain, other) and (is_overruled or not header.label):
+                found[index] = Correction(other, True)
+            elif is_overruled and (other.y is not None or not _may_follow(other, domain)):
+                found[index] = Correction(other, False)
+            if index in found:
+                break
+    return found
+
+
+def _may_follow(domain: Domain, model: Domain) -> bool:
+    header = domain._header
+    return header is not None and header.sureness != Sureness.CHOSEN and _has_label_of(domain, model)
+
+
+def _are_named(*domains: Domain) -> bool:
+    return all(domain.feature_names is not None for domain in domains)
+
+
+def _other_columns(domain: Domain) -> set[str]:
+    others = domain._header.others if domain._header else ()
+    return set(
+        map(
+            folded,
+            (*(() if domain.feature_names is None else domain.feature_names), *domain._categorical, *others),
+        )
+    )
+
+
+def _is_overruled(domain: Domain, other: Domain, *, is_later: bool) -> bool:
+    """Whether ``other`` has the label column of ``domain`` as something else, and is the better witness."""
+    own, theirs = domain._header or Header(), other._header or Header()
+    if not own.label or folded(own.label) == folded(theirs.label):
+        return False
+    is_shared = folded(own.label) in _other_columns(other)
+    if not is_shared and not _are_named(domain, other):
+        is_number = domain._label_cells is not None and domain._label_cells.dtype != object
+        extra = other.X.shape[1] - domain.X.shape[1]
+        is_shared = is_number and (extra == 1 or (extra == 0 and _has_label_of(domain, other)))
+    if not is_shared:
+        return False
+    if _has_label_of(domain, other):  # each has the other's labels among its columns
+        return theirs.sureness > own.sureness or (is_later and theirs.sureness == own.sureness)
+    return is_later or (own.sureness == Sureness.GUESSED and other.y is not None)
+
+
+def label_place(domain: Domain, model: Domain) -> int | None:
+    """Where among the features of ``domain`` the label column of ``model`` stands."""
+    theirs, own = model._header or Header(), domain._header or Header()
+    if _are_named(domain, model):
+        names = list(map(folded, domain.feature_names or ()))
+        return names.index(folded(theirs.label)) if folded(theirs.label) in names else None
+    has_own = bool(own.label) and domain._label_cells is not None and domain._label_cells.dtype != object
+    if domain.X.shape[1] + has_own != model.X.shape[1] + 1 or (
+        has_own and own.label_place == theirs.label_place
+    ):
+        return None
+    return theirs.label_place - (has_own and own.label_place < theirs.label_place)
+
+
+def _has_label_of(domain: Domain, model: Domain) -> bool:
+    """Whether the column that gives ``model`` its labels is one of the other columns of ``domain``."""
+    theirs, labels = model._header or Header(), model._label_cells
+    if not theirs.label or labels is None:
+        return False
+    place = label_place(domain, model)
+    if place is None:
+        return folded(theirs.label) in _other_columns(domain)
+    if theirs.sureness > Sureness.GUESSED and _are_named(domain, model):
+        return True
+    values = domain.X[:, [place]]
+    values = values.toarray() if sparse.issparse(values) else values
+    return labels.dtype != object and np.isin(values, labels).mean() >= 0.5

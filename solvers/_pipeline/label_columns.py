@@ -1,0 +1,62 @@
+"""Giving domains that were read apart the same label column."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from .._core import Correction, Domain, Header, corrections, folded, label_place, take_columns
+
+
+def with_same_label_column(domains: Sequence[Domain], notes: list[str]) -> list[Domain]:
+    agreed = list(domains)
+    for index, correction in corrections(domains).items():
+        domain = domains[index]
+        if sparse.issparse(domain.X):
+            continue
+        mistaken = domain._header.label if domain._header else ""
+        domain = _with_label_given_back(domain) if mistaken else domain
+        taken = _with_label_taken(domain, correction) if correction.has_labels else None
+        agreed[index] = taken or domain
+        if taken or mistaken:
+            notes.append(replace(correction, has_labels=taken is not None).note(domain.name, mistaken))
+    return agreed
+
+
+def _with_label_given_back(domain: Domain) -> Domain:
+    header, cells, y = domain._header or Header(), domain._label_cells, domain.y
+    # Labels that a caller has put in place of the column's own are the caller's.
+    is_as_read = cells is not None and y is not None and bool(np.all((y == cells) | (cells != cells)))
+    bare = replace(domain, y=None if is_as_read else y, _header=replace(header, label=""), _label_cells=None)
+    if cells is None:
+        return bare
+    if cells.dtype == object:
+        return replace(bare, _categorical={**domain._categorical, header.label: cells})
+    place, blank = header.label_place, np.isnan(cells)
+    values = np.where(blank, 0 if blank.all() else np.nanmedian(cells), cells)
+    names = domain.feature_names
+    gaps = np.zeros(domain.X.shape, bool) if domain._gaps is None else domain._gaps.toarray()
+    gaps = np.insert(gaps, place, blank, axis=1)
+    return replace(
+        bare,
+        X=np.insert(domain.X.astype(np.result_type(domain.X, np.float32), copy=False), place, values, axis=1),
+        feature_names=None if names is None else (*names[:place], header.label, *names[place:]),
+        _gaps=sparse.csr_array(gaps) if gaps.any() else None,
+    )
+
+
+def _with_label_taken(domain: Domain, correction: Correction) -> Domain | None:
+    """None if reading left that column out."""
+    for name, cells in domain._categorical.items():
+        if folded(name) == folded(correction.header.label):
+            rest = {other: column for other, column in domain._categorical.items() if other != name}
+            return replace(domain, y=cells, _categorical=rest)
+    place = label_place(domain, correction.model)
+    if place is None or domain.X.shape[1] == 1:
+        return None
+    y = domain.X[:, place].astype(float)
+    if domain._gaps is not None:  # a label is never imputed
+        y[domain._gaps[:, [place]].toarray()[:, 0]] = np.nan
+    y = y.astype(int) if np.all(y == np.rint(y)) else y
+    return replace(take_columns(domain, np.delete(np.arange(domain.X.shape[1]), place)), y=y)
