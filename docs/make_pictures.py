@@ -48,11 +48,11 @@ def main() -> None:
 
         bench.session.edit(bench.session.document.with_settings(method="rdalr"))
         settle(bench)
-        bench.tabs.setCurrentWidget(bench.compare)
+        bench.tabs.setCurrentWidget(bench.experiments.compare)
         _save(bench, "compare")
 
         apply_theme("light")
-        bench.tabs.setCurrentWidget(bench.recommend)
+        bench.tabs.setCurrentWidget(bench.predict)
         bench.run_tab()
         _save(bench, "recommend")
 

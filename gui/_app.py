@@ -32,8 +32,18 @@ def prepare_application() -> "QApplication":
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="shiftlens", description="Domain adaptation that you can watch.")
-    parser.add_argument("paths", metavar="FILE", type=Path, nargs="*", help="feature files, or one project")
-    paths = parser.parse_args(argv).paths
+    parser.add_argument(
+        "paths", metavar="FILE", type=Path, nargs="*", help="data files or folders, or one project"
+    )
+    parser.add_argument(
+        "--plugin",
+        metavar="FILE.py",
+        type=Path,
+        action="append",
+        default=[],
+        help="run this file, and offer its methods",
+    )
+    arguments = parser.parse_args(argv)
     if problem := display_problem():
         print(f"shiftlens: {problem}", file=sys.stderr)
         return 1
@@ -44,7 +54,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     from ._worker import join_all
 
     app = prepare_application()
-    window = MainWindow(paths)
+    window = MainWindow(arguments.paths, arguments.plugin)
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         """PyQt aborts the process on an exception in a slot, unless there is a hook."""

@@ -20,6 +20,7 @@ from ..solvers._project import (
 )
 from . import _messages
 from ._exports import ask_where
+from ._plugins import Plugins
 from ._preferences import remember_file
 from ._qt import Owned, signal
 from ._recovery import Recovery
@@ -36,6 +37,7 @@ class Projects(Owned):
         super().__init__(window)
         self._session, self._banner, self._window = session, banner, window
         self.worker, self._keeper = Worker(self), Worker(self)
+        self.plugins = Plugins(banner, window)
         self.path: Path | None = None
         self._saved: Project | None = session.project
         self._recovery = Recovery()
@@ -129,8 +131,8 @@ class Projects(Owned):
         except (ShiftlensError, OSError) as error:
             self._banner.tell("project", describe(error))
             return
-        if self.may_discard():
-            self._resolve(project, project, then)
+        if self.may_discard() and (runnable := self.plugins.completed(project)):
+            self._resolve(project, runnable, then)
 
     def _resolve(self, stored: Project, project: Project, then: Callable[[bool], None]) -> None:
         """The open work is replaced only once all of the project's data has been read."""

@@ -5,7 +5,8 @@ from enum import Enum, auto
 
 from PyQt6.QtCore import QTimer
 
-from ..solvers._present import Frame, Scene, watch, with_tsne
+from ..solvers._pipeline import Result
+from ..solvers._present import Frame, Scene, scene_of, watch, with_tsne
 from ..solvers._project import Document, Record
 from ._qt import Owned, signal
 from ._session import Session
@@ -39,6 +40,8 @@ class Runner(Owned):
         self.scene: Scene | None = None
         self.scene_document = Document()
         self.automatic = True
+        self.known: tuple[Document, Result] | None = None
+        """A result that was computed elsewhere, and need only be drawn."""
         self._linear: Scene | None = None
         self._projection = session.view.projection
         self._running: tuple[Document, object] | None = None
@@ -97,9 +100,12 @@ class Runner(Owned):
             self._end(State.EMPTY)
             return
         projection = self._projection = self._session.view.projection
+        known = self.known[1] if self.known and self.known[0] == document else None
         self._patience.start()
         self.worker.submit(
-            lambda progress: watch(experiment, projection, progress),
+            lambda progress: (
+                scene_of(known, projection, progress) if known else watch(experiment, projection, progress)
+            ),
             lambda scene: self._finished(scene, document, gesture),
             on_error=self._failed,
             on_details=self._receive,

@@ -8,8 +8,8 @@ from PyQt6.QtCore import QObject
 
 from ..solvers._core import Domain
 from ..solvers._project import Document, Input, Project, Record, Resolved, Role, Slot, ViewSettings, resolve
+from ._context import Context
 from ._qt import Owned, signal
-from ._tabs.context import Context
 from ._worker import Worker
 
 _UNDO_STEPS = 200
@@ -35,8 +35,9 @@ class Session(Owned):
         self._plugins: Mapping[str, str] = {}
         self.data: dict[Input, Sequence[Domain]] = {}
         self.gesture: object = None
-        """The drag that the last edit belongs to. Its edits make one undo step and one history entry."""
+        """The drag that the last edit belongs to. Its edits make one history entry."""
         self._recorded_gesture: object = None
+        self._undo_gesture: object = None
         self._past: list[Document] = []
         self._future: list[Document] = []
         for event in (self.changed, self.history_changed, self.view_changed):
@@ -59,11 +60,11 @@ class Session(Owned):
         return bool(self._future)
 
     def domain(self, slot: Slot) -> Domain | None:
-        return self.data[slot.origin][slot.part] if slot.origin in self.data else None
+        return self.document.domain(slot, self.data) if slot.origin in self.data else None
 
     def context(self) -> Context:
         """Only when ``ready``."""
-        pairs = [(slot.role, self.data[slot.origin][slot.part]) for slot in self.document.slots]
+        pairs = [(slot.role, self.document.domain(slot, self.data)) for slot in self.document.slots]
         return Context(
             tuple(domain for _, domain in pairs),
             tuple(domain for role, domain in pairs if role is Role.SOURCE),
@@ -73,15 +74,24 @@ class Session(Owned):
         )
 
     def edit(
-        self, document: Document, gesture: object = None, data: Mapping[Input, Sequence[Domain]] | None = None
+        self,
+        document: Document,
+        gesture: object = None,
+        data: Mapping[Input, Sequence[Domain]] | None = None,
+        *,
+        dragging: bool = True,
     ) -> None:
+        """Edits of one ``gesture`` are one undo step. Unless it is ``dragging``, each is a run of its own."""
         if document == self.document:
             return
-        if (gesture is None or gesture is not self.gesture) and (self._past or self.document != Document()):
+        if (gesture is None or gesture is not self._undo_gesture) and (
+            self._past or self.document != Document()
+        ):
             self._past = [*self._past[-_UNDO_STEPS:], self.document]
         self._future = []
         self.data = {**(data or {}), **self.data}
-        self._become(document, gesture)
+        self._become(document, gesture if dragging else None)
+        self._undo_gesture = gesture
 
     def undo(self) -> None:
         if self._past:
@@ -132,7 +142,7 @@ class Session(Owned):
             )
 
     def _become(self, document: Document, gesture: object = None) -> None:
-        self.document, self.gesture = document, gesture
+        self.document, self.gesture, self._undo_gesture = document, gesture, gesture
         self.changed.emit()
         self.load()
 

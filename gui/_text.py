@@ -3,7 +3,7 @@
 import html
 
 from PyQt6.QtCore import QSize, Qt
-from PyQt6.QtGui import QPainter, QPaintEvent
+from PyQt6.QtGui import QColor, QPainter, QPaintEvent
 from PyQt6.QtWidgets import QLabel, QWidget
 
 
@@ -46,4 +46,9 @@ class ElidedLabel(QLabel):
     def paintEvent(self, a0: QPaintEvent | None) -> None:
         area = self.contentsRect()
         shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width() + 1)
-        QPainter(self).drawText(area, int(self.alignment()), shown)
+        painter = QPainter(self)
+        painter.setPen(self._ink())
+        painter.drawText(area, int(self.alignment()), shown)
+
+    def _ink(self) -> QColor:
+        return self.palette().color(self.foregroundRole())

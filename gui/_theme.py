@@ -9,15 +9,16 @@ from PyQt6.QtWidgets import QApplication, QStyledItemDelegate
 _Role = QPalette.ColorRole
 THEMES = ("light", "dark")
 _COLOURS = {
-    (_Role.Window,): ("#f2f3f5", "#26292e"),
-    (_Role.Base, _Role.ToolTipBase): ("#ffffff", "#191b1f"),
-    (_Role.AlternateBase,): ("#f5f7fa", "#21242a"),
+    (_Role.Window,): ("#f2f3f5", "#121417"),
+    (_Role.Base, _Role.ToolTipBase): ("#ffffff", "#1d2025"),
+    (_Role.AlternateBase,): ("#f5f7fa", "#24282e"),
     (_Role.Button,): ("#f7f8fa", "#353940"),
     (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.ToolTipText): ("#1c1f24", "#e4e6ea"),
     (_Role.PlaceholderText,): ("#646b75", "#9aa1ab"),
     (_Role.Highlight, _Role.Accent): ("#1b6fc0", "#3b82c9"),
     (_Role.Link,): ("#1b6fc0", "#74b4f5"),
     (_Role.HighlightedText,): ("#ffffff", "#ffffff"),
+    (_Role.Midlight,): ("#dfe2e7", "#30343b"),
     (_Role.Mid,): ("#c3c7ce", "#4b515a"),
 }
 _CHECK_BOX = ("#ffffff", "#555b65")
@@ -27,6 +28,10 @@ _DISABLED = ("#9a9fa7", "#71777f")
 def system_theme() -> str:
     hints = QApplication.styleHints()
     return "dark" if hints is not None and hints.colorScheme() == Qt.ColorScheme.Dark else "light"
+
+
+def current_theme() -> str:
+    return THEMES[QApplication.palette().color(_Role.Base).lightness() < 128]
 
 
 def apply_theme(name: str) -> None:

@@ -21,10 +21,10 @@ if TYPE_CHECKING:
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, paths: Sequence[Path] = ()) -> None:
+    def __init__(self, paths: Sequence[Path] = (), plugins: Sequence[Path] = ()) -> None:
         super().__init__()
         self.bench: Workbench | None = None
-        self._paths = list(paths)
+        self._paths, self._plugins = list(paths), plugins
         self._closed = False
         self.setWindowTitle("Shiftlens")
         self.setWindowIcon(QIcon(str(resources.files("shiftlens.assets") / "icon.svg")))
@@ -48,13 +48,13 @@ class MainWindow(QMainWindow):
 
         _freeze_imports()
         self.bench = Workbench(self)
-        self.bench.start(self._paths)
+        self.bench.start(self._paths, self._plugins)
 
     def complain(self, text: str) -> None:
         if self.bench is None:
             self._waiting.setText(text)
         else:
-            self.bench.complain(text)
+            self.bench.workspace.complain(text)
 
     def dragEnterEvent(self, a0: QDragEnterEvent | None) -> None:
         if a0 is not None and _dropped_paths(a0):
@@ -62,7 +62,7 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, a0: QDropEvent | None) -> None:
         if a0 is not None and self.bench is not None:
-            self.bench.open_paths(_dropped_paths(a0))
+            self.bench.files.open_paths(_dropped_paths(a0))
         elif a0 is not None:
             self._paths += _dropped_paths(a0)
 

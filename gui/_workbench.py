@@ -5,30 +5,30 @@ from functools import partial
 from pathlib import Path
 
 from PyQt6.QtCore import QByteArray
-from PyQt6.QtWidgets import QFileDialog, QMainWindow, QMenu, QSplitter, QTabWidget, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
 
-from ..solvers._core import Domain, Fixable, describe
-from ..solvers._pipeline import Settings
+from ..solvers._core import Fixable, describe
 from ..solvers._present import heading
-from ..solvers._project import SUFFIX, MissingFile, relinked
+from ..solvers._project import MissingFile, relinked
+from ._choosing import FileChooser
+from ._commands import edit_commands, example_commands, file_commands, help_commands, view_commands
 from ._exports import writer
-from ._menus import Menus
-from ._messages import Banner
+from ._look import FlatTabs
+from ._menus import Command, MenuItem, Menus
 from ._opening import Opener
 from ._panels.sidebar import Sidebar
 from ._preferences import preferences
 from ._projects import Projects
 from ._publishing import Publisher
 from ._qt import Owned
-from ._runner import Runner, State
-from ._session import Session
-from ._status import StatusBar
+from ._runner import State
 from ._tabs.adapt.tab import AdaptTab
-from ._tabs.benchmark import BenchmarkTab
-from ._tabs.compare import CompareTab
-from ._tabs.recommend import RecommendTab
+from ._tabs.base import Tab
+from ._tabs.experiments.tab import ExperimentsTab
+from ._tabs.predict.tab import PredictTab
 from ._tabs.sources import SourcesTab
 from ._worker import Worker
+from ._workspace import Workspace
 
 _FIRST_EXAMPLE = "rdalr-toy"
 
@@ -37,62 +37,65 @@ class Workbench(Owned):
     def __init__(self, window: QMainWindow) -> None:
         super().__init__(window)
         self.window = window
-        self.session = Session(self)
-        self.runner = Runner(self.session)
-        self.banner, self.status = Banner(), StatusBar()
+        self.workspace = space = Workspace(self)
+        self.session, self.runner, self.banner, self.status = (
+            space.session,
+            space.runner,
+            space.banner,
+            space.status,
+        )
         self.opener = Opener(self.session, self.banner, window)
         self.projects = Projects(self.session, self.banner, window)
-        examples_menu = QMenu("E&xamples", window)
-        self.sidebar = Sidebar(self.session, self.runner, examples_menu)
-        self.adapt = AdaptTab(self.session, self.runner)
-        self.sources = SourcesTab(self.session, self.runner)
-        self.compare = CompareTab(self.session)
-        workers = Worker(self), Worker(self)
-        self.recommend, self.benchmark = RecommendTab(workers[0]), BenchmarkTab(workers[1])
+        self.files = FileChooser(window, self.banner, self.opener, self.projects)
+        self.sources, self.adapt = SourcesTab(space), AdaptTab(space)
+        self.predict, self.experiments = PredictTab(space), ExperimentsTab(space)
+        self._tabs: list[Tab] = [self.sources, self.adapt, self.predict, self.experiments]
         self.publisher = Publisher(self.session, self.runner, self.adapt)
+        self.menus = Menus(window, self._commands())
+        self.sidebar = Sidebar(self.session, self.runner, self.menus.menus["Examples"])
         self._starting, self._play_next = False, False
         self._lay_out()
-        self.menus = Menus(self, examples_menu)
-        owners = (self.opener, self.projects, self.session, self.runner, self.sources, self.compare)
-        for worker in (*(owner.worker for owner in owners), *workers):
-            self.status.watch(worker)
-            worker.failed.connect(self.complain)
+        for owner in (self.opener, self.projects):
+            space.watch(owner.worker)
         self._connect()
 
-    def start(self, paths: Sequence[Path]) -> None:
+    def start(self, paths: Sequence[Path], plugins: Sequence[Path] = ()) -> None:
         """What the window opens on is not unsaved work."""
         self._starting = True
+        for path in plugins:
+            self.projects.plugins.load(path)
         self.projects.offer_recovery()
         if paths:
-            self.open_paths(paths)
+            self.files.open_paths(paths)
         else:
             self.opener.open_example(_FIRST_EXAMPLE)
 
-    def open_paths(self, paths: Sequence[Path]) -> None:
-        projects = [path for path in paths if path.suffix.lower() == SUFFIX]
-        if not projects:
-            self.opener.open_files(paths)
-            return
-        self.opener.abandon()
-        self.projects.open(projects[0])
-        if len(paths) > 1:
-            self.banner.tell(
-                "opening", f"A project opens alone, so only {projects[0].name} was taken.", error=False
-            )
-
-    def choose_files(self) -> None:
-        chosen, _ = QFileDialog.getOpenFileNames(self.window, "Open feature files or a project")
-        self.open_paths([Path(name) for name in chosen])
-
-    def choose_folder(self) -> None:
-        if chosen := QFileDialog.getExistingDirectory(self.window, "Open a folder of feature files"):
-            self.open_paths([Path(chosen)])
-
     def run_tab(self) -> None:
-        getattr(self.tabs.currentWidget(), "start", self.runner.run)()
+        self._tabs[self.tabs.currentIndex()].start()
 
-    def complain(self, text: str) -> None:
-        self.banner.tell("error", text)
+    def _commands(self) -> dict[str, list[MenuItem]]:
+        leave = Command("&Quit", self.window.close, ("Ctrl+Q",))
+        return {
+            "&File": [*file_commands(self.workspace, self.files, self.projects, self.publisher), None, leave],
+            "&Edit": edit_commands(self.workspace, self.publisher),
+            "E&xamples": example_commands(self.opener),
+            "&Run": [
+                Command("&Run this tab", self.run_tab, ("Ctrl+R", "F5")),
+                Command("&Stop", self.status.stop_all, ("Esc",)),
+                Command("&Play the timeline", self.adapt.scrubber.toggle, ("Ctrl+P",)),
+            ],
+            "&View": view_commands(self.workspace, self._tabs),
+            "&Help": help_commands(self.window, lambda: self.menus.shortcuts()),
+        }
+
+    def _show_tab(self, key: str) -> None:
+        self.tabs.setCurrentIndex([tab.key for tab in self._tabs].index(key))
+
+    def _use_plugin(self, ids: Sequence[str]) -> None:
+        self.sidebar.method.list_methods()
+        self.experiments.benchmark.form.list_methods()
+        self.session.edit(self.session.document.with_settings(method=ids[0], parameters={}))
+        self.runner.run()  # also if only its code has changed
 
     def _withdraw_complaint(self) -> None:
         self.banner.withdraw("error")
@@ -110,16 +113,10 @@ class Workbench(Owned):
         self.projects.close()
 
     def _lay_out(self) -> None:
-        self.tabs = QTabWidget()
-        self.tabs.setDocumentMode(True)
-        for title, tab in (
-            ("Adapt", self.adapt),
-            ("Sources (ROD)", self.sources),
-            ("Recommend", self.recommend),
-            ("Compare", self.compare),
-            ("Benchmark", self.benchmark),
-        ):
-            self.tabs.addTab(tab, title)
+        self.tabs = FlatTabs(scale=1.12)
+        for tab in self._tabs:
+            self.tabs.addTab(tab, tab.title)
+        self._show_tab(AdaptTab.key)
         columns = QSplitter()
         columns.setChildrenCollapsible(False)
         columns.addWidget(self.sidebar)
@@ -144,20 +141,21 @@ class Workbench(Owned):
         sidebar.stop.clicked.connect(self.status.stop_all)
         sidebar.stop.setEnabled(False)
         self.status.busy_changed.connect(sidebar.stop.setEnabled)
-        sidebar.domains.open_requested.connect(self.choose_files)
+        sidebar.domains.open_requested.connect(self.files.choose_files)
         sidebar.domains.preview_requested.connect(lambda file: self.opener.preview(file.path, file.options))
         self.adapt.details.marker_moved.connect(
             lambda name, at: sidebar.method.set_parameter(name, round(at))
         )
         self.adapt.export_requested.connect(lambda: self.publisher.rows(selected_only=True))
-        self.compare.restored.connect(lambda: self.tabs.setCurrentWidget(self.adapt))
-        self.recommend.open_requested.connect(self._open_candidate)
-        self.benchmark.download_requested.connect(self.opener.download)
+        self.workspace.tab_wanted.connect(self._show_tab)
+        self.workspace.download_wanted.connect(self.opener.download)
+        self.projects.plugins.loaded.connect(self._use_plugin)
+        for event in (self.session.changed, self.runner.state_changed, self.workspace.selection.changed):
+            event.connect(lambda *_: self.menus.refresh())
         self.opener.opened.connect(self._opened)
         self.opener.example_opened.connect(self.projects.detach)
         self.opener.example_opened.connect(partial(self._opened, play=True))
         self.session.changed.connect(self._edited)
-        self.session.loaded.connect(self._share_context)
         self.session.warned.connect(partial(self.banner.tell, "project", error=False))
         for source in (self.session, self.runner):
             source.failed.connect(self._run_failed)
@@ -165,8 +163,9 @@ class Workbench(Owned):
         for event in (self.projects.said, self.publisher.said, writer().written):
             event.connect(self.status.say)
         writer().written.connect(self._withdraw_complaint)
-        writer().failed.connect(self.complain)
-        self._share_context()
+        writer().failed.connect(self.workspace.complain)
+        for tab in (*self._tabs, self.experiments.benchmark):
+            tab.set_context(self.session.context())
 
     def _edited(self) -> None:
         self._play_next = False
@@ -181,22 +180,6 @@ class Workbench(Owned):
         if self._starting and not self.session.can_undo and self.projects.path is None:
             self.projects.mark_saved()
         self._starting = False
-
-    def _share_context(self) -> None:
-        context = self.session.context()
-        self.recommend.set_context(context)
-        self.benchmark.set_context(context)
-
-    def _open_candidate(self, settings: Settings, sources: Sequence[Domain]) -> None:
-        document = self.session.document
-        if self.session.ready and document.in_use():
-            chosen = [
-                index for index, slot in enumerate(document.slots) if self.session.domain(slot) in sources
-            ]
-            self.session.edit(
-                document.with_roles(chosen, document.in_use()[-1]).with_settings(**vars(settings))
-            )
-            self.tabs.setCurrentWidget(self.adapt)
 
     def _run_changed(self) -> None:
         if self.runner.state is not State.FAILED:

@@ -6,7 +6,7 @@ from typing import Any
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QVBoxLayout, QWidget
 
-from ...solvers._methods import METHODS
+from ...solvers._methods import methods
 from .._qt import signal
 from .._runner import Runner
 from .._session import Session
@@ -24,11 +24,8 @@ class MethodPanel(QWidget):
         self._built_for = ""
         self._remembered: dict[str, Any] = {}
         self.fields: dict[str, Field] = {}
-        self.choice = ChoiceField({key: entry.title for key, entry in METHODS.items()})
+        self.choice = ChoiceField({})
         self.choice.setAccessibleName("Method")
-        self.choice.setMaxVisibleItems(len(METHODS))
-        for index, entry in enumerate(METHODS.values()):
-            self.choice.setItemData(index, rich(entry.summary), Qt.ItemDataRole.ToolTipRole)
         self.choice.edited.connect(self._choose)
         self._main, self._advanced = Form(), Form()
         self.more = Section("More parameters", self._advanced, folded=True)
@@ -39,6 +36,16 @@ class MethodPanel(QWidget):
             column.addWidget(widget)
         runner.state_changed.connect(self._refresh)
         session.changed.connect(self._refresh)
+        self.list_methods()
+
+    def list_methods(self) -> None:
+        """Again once a plug-in has been loaded, whose form may have changed too."""
+        self.choice.clear()
+        for index, (key, entry) in enumerate(methods().items()):
+            self.choice.addItem(entry.title, key)
+            self.choice.setItemData(index, rich(entry.summary), Qt.ItemDataRole.ToolTipRole)
+        self.choice.setMaxVisibleItems(len(methods()))
+        self._built_for, self._remembered = "", {}
         self._refresh()
 
     def set_parameter(self, name: str, value: Any, gesture: object = None) -> None:
@@ -56,6 +63,10 @@ class MethodPanel(QWidget):
 
     def _refresh(self) -> None:
         settings, scene = self._session.document.settings, self._runner.finished_scene
+        if settings.method not in methods():  # a run of the history, whose plug-in is not loaded
+            return
+        if self.choice.count() != len(methods()):
+            self.list_methods()
         if settings.method != self._built_for:
             self._rebuild(settings.method)
         chosen = scene.result.fit.chosen if scene and scene.result else {}
@@ -63,7 +74,7 @@ class MethodPanel(QWidget):
             field.show_value(settings.parameters.get(name, self._defaults[name]), chosen.get(name))
 
     def _rebuild(self, method: str) -> None:
-        entry, self._built_for = METHODS[method], method
+        entry, self._built_for = methods()[method], method
         self.choice.show_value(method)
         self.choice.setToolTip(rich(entry.summary))
         self._defaults = entry.build().get_params()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from PyQt6.QtGui import QShowEvent
-from PyQt6.QtWidgets import QHBoxLayout, QPlainTextEdit, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QHBoxLayout, QPlainTextEdit, QVBoxLayout
 
 from ...solvers._core import Domain, Progress, describe, take_rows
 from ...solvers._measures import RodMatrix
@@ -12,11 +12,10 @@ from ...solvers._methods import DIMENSION
 from ...solvers._pipeline import RECIPES, rank_domains
 from .._panels.fields import Form, NumberField
 from .._plots.chart_view import ChartView
-from .._runner import Runner
-from .._session import Session
 from .._text import plain_label
-from .._worker import Worker
+from .._workspace import Workspace
 from .adapt.headline import standing
+from .base import Tab
 
 _ABOUT = (
     "Rank of domain (ROD) weighs how far two domains' subspaces and spreads differ. It needs no labels. "
@@ -24,11 +23,12 @@ _ABOUT = (
 )
 
 
-class SourcesTab(QWidget):
-    def __init__(self, session: Session, runner: Runner) -> None:
-        super().__init__()
-        self._session, self._runner = session, runner
-        self.worker = Worker(self)
+class SourcesTab(Tab):
+    key, title = "sources", "Sources"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        session, runner = self._session, self._runner = workspace.session, workspace.runner
         self.matrix: RodMatrix | None = None
         self._asked: object = None
         self.heatmap = ChartView()

@@ -10,6 +10,7 @@ from .gfk import GFK as GFK
 from .iterations import Iteration as Iteration, convergence_pages as convergence_pages
 from .parameters import AUTO as AUTO, Choice as Choice, Number as Number, Parameter as Parameter
 from .plugins import (
+    broken_plugins as broken_plugins,
     load_plugin as load_plugin,
     method_entry as method_entry,
     methods as methods,
@@ -18,6 +19,5 @@ from .plugins import (
 from .problem import Problem as Problem
 from .rdalr.method import RDALR as RDALR
 from .record import Fit as Fit, Fitted as Fitted
-from .registry import METHODS as METHODS
 from .skada_adapter import SkadaAdapter as SkadaAdapter
 from .subspace import DIMENSION as DIMENSION

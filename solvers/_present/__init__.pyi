@@ -17,6 +17,12 @@ from .palette import (
 )
 from .rows import export_rows as export_rows
 from .samples import Samples as Samples, Side as Side
-from .scene import SAME_AXES as SAME_AXES, Scene as Scene, watch as watch, with_tsne as with_tsne
+from .scene import (
+    SAME_AXES as SAME_AXES,
+    Scene as Scene,
+    scene_of as scene_of,
+    watch as watch,
+    with_tsne as with_tsne,
+)
 from .summary import accuracy_line as accuracy_line, heading as heading, whole_figure as whole_figure
 from .timeline import Frame as Frame

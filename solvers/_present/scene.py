@@ -76,6 +76,14 @@ def watch(experiment: Experiment, projection: str = "pca", progress: Progress = 
         return _explained(_with_after_view(scene, result, projection, drawing), result, diagnostics)
 
 
+def scene_of(result: Result, projection: str = "pca", progress: Progress = silent) -> Scene:
+    frame = _project(result.prepared.problem, projection, progress, result.prepared)
+    scene = Scene(Samples.of(result.prepared), frame, {}, result)
+    return _explained(
+        _with_after_view(scene, result, projection, progress), result, result.fitted.diagnostics(progress)
+    )
+
+
 def with_tsne(scene: Scene, progress: Progress) -> Scene:
     from .._measures import tsne  # slow to import
 

@@ -10,8 +10,8 @@ def facts(document: Document) -> dict[str, str]:
     settings, slots = document.settings, document.used_slots
     found = {
         "method": settings.method_title,
-        "sources": " + ".join(slot.name for slot in slots[:-1]),
-        "target": "".join(slot.name for slot in slots[-1:]),
+        "sources": " + ".join(slot.title for slot in slots[:-1]),
+        "target": "".join(slot.title for slot in slots[-1:]),
     }
     plain = {**settings.as_json(), "classifier": settings.build_classifier().title, **settings.parameters}
     found |= {name: str(value) for name, value in plain.items() if name not in ("method", "parameters")}
@@ -19,13 +19,13 @@ def facts(document: Document) -> dict[str, str]:
     for slot in slots:
         if isinstance(slot.origin, FileInput):
             found |= {
-                f"{slot.name} {name}": str(value) for name, value in slot.origin.options.as_json().items()
+                f"{slot.title} {name}": str(value) for name, value in slot.origin.options.as_json().items()
             }
             continue
         found |= {f"example {name}": f"{value:g}" for name, value in slot.origin.values}
         pose = slot.origin.pose(slot.part)
         if any((pose.degrees, pose.x, pose.y, pose.added)):
-            found[f"{slot.name} cloud"] = (
+            found[f"{slot.title} cloud"] = (
                 f"turned {pose.degrees:.0f}°, moved ({pose.x:.1f}, {pose.y:.1f}), {len(pose.added)} added"
             )
     return found

@@ -9,6 +9,7 @@ from .._core import Domain
 from .._examples import ExampleInput, examples
 from .._pipeline import Experiment, Settings
 from .._reading import ReadOptions
+from .edits import Edits, edited
 
 
 @dataclass(frozen=True)
@@ -36,12 +37,20 @@ class Slot:
     name: str
     role: Role
     excluded: frozenset[int] = frozenset()
+    alias: str = ""
+    """What the user renamed it to. ``name`` stays the one in the data, by which it is found."""
+
+    @property
+    def title(self) -> str:
+        return self.alias or self.name
 
 
 @dataclass(frozen=True)
 class Document:
     slots: tuple[Slot, ...] = ()
     settings: Settings = field(default_factory=Settings)
+    class_aliases: tuple[tuple[str, str], ...] = ()
+    """Each class that the user renamed, as its label in text, with its new name."""
 
     @classmethod
     def of_example(cls, origin: ExampleInput, domains: Sequence[Domain]) -> "Document":
@@ -82,11 +91,15 @@ class Document:
     def used_slots(self) -> list[Slot]:
         return [self.slots[index] for index in self.in_use()]
 
+    def domain(self, slot: Slot, data: Mapping[Input, Sequence[Domain]]) -> Domain:
+        """As the user has edited it. It stays the same object for as long as data and edits do."""
+        return edited(data[slot.origin][slot.part], Edits(slot.alias, self.class_aliases))
+
     def experiment(self, data: Mapping[Input, Sequence[Domain]]) -> Experiment | None:
         slots = self.used_slots
         if not slots:
             return None
-        *sources, target = (data[slot.origin][slot.part] for slot in slots)
+        *sources, target = (self.domain(slot, data) for slot in slots)
         return Experiment(tuple(sources), target, self.settings, excluded=tuple(s.excluded for s in slots))
 
     def with_settings(self, **changes: object) -> "Document":

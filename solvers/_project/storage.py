@@ -118,10 +118,12 @@ def _stored_document(document: Document, folder: Path) -> dict[str, Any]:
                 "name": slot.name,
                 "role": slot.role,
                 "excluded": sorted(slot.excluded),
+                "alias": slot.alias,
             }
             for slot in document.slots
         ],
         "settings": document.settings.as_json(),
+        "class_aliases": dict(document.class_aliases),
     }
 
 
@@ -152,10 +154,12 @@ def _document(stored: Mapping[str, Any], folder: Path, plugins: Mapping[str, str
             str(entry["name"]),
             Role(entry["role"]),
             frozenset(map(int, entry["excluded"])),
+            str(entry.get("alias", "")),
         )
         for entry in stored["domains"]
     )
-    return Document(slots, Settings.from_json(stored["settings"], plugins))
+    aliases = tuple((str(label), str(name)) for label, name in stored.get("class_aliases", {}).items())
+    return Document(slots, Settings.from_json(stored["settings"], plugins), aliases)
 
 
 def _record(stored: Mapping[str, Any], folder: Path, plugins: Mapping[str, str]) -> Record:

@@ -8,10 +8,10 @@ import pytest
 from PyQt6.QtCore import QPoint, Qt
 from PyQt6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QListWidget, QPlainTextEdit, QSpinBox
 
+from shiftlens.gui._context import Context
 from shiftlens.gui._exports import writer
-from shiftlens.gui._tabs.benchmark import BenchmarkTab
-from shiftlens.gui._tabs.context import Context
-from shiftlens.gui._worker import Worker
+from shiftlens.gui._tabs.experiments.benchmark import BenchmarkTab
+from shiftlens.gui._workspace import Workspace
 from shiftlens.solvers import Domain
 from shiftlens.solvers._benchmark.analyses import ANALYSES
 from shiftlens.solvers._benchmark.protocols import PROTOCOLS
@@ -31,15 +31,14 @@ def context(*names):
 
 
 @pytest.fixture
-def worker():
-    worker = Worker()
-    yield worker
-    worker.shut_down()
+def worker(tab):
+    yield tab.worker
+    tab.worker.shut_down()
 
 
 @pytest.fixture
-def tab(qtbot, worker):
-    tab = BenchmarkTab(worker)
+def tab(qtbot):
+    tab = BenchmarkTab(Workspace())
     qtbot.addWidget(tab)
     tab.resize(960, 620)
     tab.show()
@@ -86,7 +85,7 @@ def texts(tab):
 def test_the_empty_tab_says_how_to_fill_it(qtbot, tab):
     assert not tab.run_button.isEnabled()
     assert "two labelled domains" in tab.status.text()
-    with qtbot.waitSignal(tab.download_requested):
+    with qtbot.waitSignal(tab.workspace.download_wanted):
         qtbot.mouseClick(tab.download_button, LEFT)
     fields = tab.form.findChildren((QComboBox, QSpinBox, QListWidget, QPlainTextEdit, QLineEdit))
     assert all(field.toolTip() for field in fields if field.parent() is tab.form)

@@ -13,9 +13,9 @@ from ....solvers._methods import Page
 from ....solvers._present import Confusion, Scene, confusion
 from ..._plots.chart_view import ChartView
 from ..._qt import signal
+from ..._selection import Selection
 from ..._text import caption
 from .sample_table import SampleTable
-from .selection import Selection
 
 _NO_CONFUSION = "A confusion matrix needs labels on both sides. Mark a labelled domain as the target."
 

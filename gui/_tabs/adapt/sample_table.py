@@ -7,7 +7,7 @@ from PyQt6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionMode
 from PyQt6.QtWidgets import QHeaderView, QTableView
 
 from ....solvers._present import Samples
-from .selection import Selection
+from ..._selection import Selection
 
 COLUMNS = (
     "Domain",

@@ -13,12 +13,12 @@ from ....solvers._methods import Iteration, convergence_pages
 from ....solvers._present import Frame, Side
 from ..._plots.scatter_pair import ScatterPair
 from ..._qt import signal
-from ..._runner import Runner, State
-from ..._session import Session
+from ..._runner import State
+from ..._workspace import Workspace
+from ..base import Tab
 from .details import Details
 from .headline import Headline
 from .scrubber import Scrubber
-from .selection import Selection
 from .tools import Tools
 from .veil import Veil
 
@@ -32,16 +32,17 @@ _HINTS = {
 }
 
 
-class AdaptTab(QWidget):
+class AdaptTab(Tab):
+    key, title, shows_rows = "adapt", "Adapt", True
     export_requested = signal()
     """For the selection."""
 
-    def __init__(self, session: Session, runner: Runner) -> None:
-        super().__init__()
-        self._session, self._runner = session, runner
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        session, runner = self._session, self._runner = workspace.session, workspace.runner
         self._iterations: list[Iteration] = []
         self._live: tuple[Projection, str] | None = None
-        self.selection = Selection(self)
+        self.selection = workspace.selection
         self.headline = Headline(session, runner)
         self.plots = ScatterPair()
         self.tools = Tools(session, runner, self.plots, self.selection)
@@ -71,10 +72,6 @@ class AdaptTab(QWidget):
     def shown_scatters(self) -> list[Scatter]:
         return [chart for view in self.plots.views if (chart := view.shown_chart())]
 
-    def exclude_selection(self) -> None:
-        if self._runner.state is State.CURRENT:
-            self._session.edit(self.selection.excluded_from(self._session.document))
-
     def _lay_out(self) -> None:
         self.selected = QLabel()
         self.selection_buttons = {name: QToolButton() for name in ("Export…", "Exclude", "Clear")}
@@ -86,7 +83,7 @@ class AdaptTab(QWidget):
         for (name, button), tip, slot in zip(
             self.selection_buttons.items(),
             ("Export the selected rows", "Run again without the selected rows", "Select nothing"),
-            (self.export_requested, self.exclude_selection, lambda: self.selection.select(None)),
+            (self.export_requested, self.workspace.exclude_selection, lambda: self.selection.select(None)),
             strict=True,
         ):
             button.setText(name)
@@ -137,7 +134,6 @@ class AdaptTab(QWidget):
     def _show_scene(self) -> None:
         scene = self._runner.scene
         self._iterations, self._live = [], None
-        self.selection.carry_over(scene and scene.samples)
         self.scrubber.show_scene(scene)
         self.details.show_scene(scene)
         self._show_state()

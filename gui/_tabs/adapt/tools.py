@@ -12,8 +12,8 @@ from ..._plots.gestures import Drag
 from ..._plots.scatter_pair import ScatterPair
 from ..._plots.scatter_view import ScatterView
 from ..._runner import Runner
+from ..._selection import Selection
 from ..._session import Session
-from .selection import Selection
 
 _TOOLS = {
     "Move": ("M", "Drag the background to pan, or a toy's cloud in Before to move it. Click selects a point"),

@@ -132,7 +132,7 @@ def test_any_two_runs_can_be_compared_and_one_restored(user, files):
         user.choose(user.bench.sidebar.method.choice, method)
         user.settle()
     user.press("Ctrl+4")
-    tab = user.bench.compare
+    tab = user.bench.experiments.compare
     first, _, third = (tab.table.visualItemRect(tab.table.topLevelItem(row)).center() for row in range(3))
     user.click(tab.table.viewport(), first)
     user.click(tab.table.viewport(), third, Qt.KeyboardModifier.ControlModifier)

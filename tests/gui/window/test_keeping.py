@@ -60,9 +60,12 @@ def test_recent_files_theme_and_layout_are_remembered(user, saved):
     menus = user.launch().bench.menus
     assert user.adapt.splitter.sizes() == pytest.approx(sizes, abs=3)
     assert menus.actions["Dark theme"].isChecked()
-    menus.recent.popup(QPoint())
-    assert "R&&D" in menus.recent.actions()[-1].text()
-    user.click(menus.recent, menus.recent.actionGeometry(menus.recent.actions()[0]).center())
+    menus.menus["Open recent"].popup(QPoint())
+    assert "R&&D" in menus.menus["Open recent"].actions()[-1].text()
+    user.click(
+        menus.menus["Open recent"],
+        menus.menus["Open recent"].actionGeometry(menus.menus["Open recent"].actions()[0]).center(),
+    )
     assert user.scene.result.experiment.settings.method == "gfk"
 
 

@@ -8,11 +8,19 @@ from PyQt6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PyQt6.QtGui import QColor, QFont, QFontMetrics, QPalette
 from PyQt6.QtWidgets import QComboBox, QHeaderView, QMenu, QTableView, QVBoxLayout, QWidget
 
-from ...solvers._benchmark import Cell, Findings, ScoreTable, Tally, trial_rows, write_rows, write_score_table
-from ...solvers._core import Curves, Heatmap, counted
-from .._exports import ask_where, export_figure, writer
-from .._plots.chart_view import ChartView
-from .._text import rich
+from ....solvers._benchmark import (
+    Cell,
+    Findings,
+    ScoreTable,
+    Tally,
+    trial_rows,
+    write_rows,
+    write_score_table,
+)
+from ....solvers._core import Curves, Heatmap, counted
+from ..._exports import ask_where, export_figure, writer
+from ..._plots.chart_view import ChartView
+from ..._text import rich
 
 _Role = Qt.ItemDataRole
 

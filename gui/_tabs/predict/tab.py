@@ -1,21 +1,22 @@
-"""The Recommend tab: one button for the best predictions, and the reasons for them."""
+"""One button for the best predictions, and the reasons for them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QPalette
-from PyQt6.QtWidgets import QCheckBox, QHBoxLayout, QPushButton, QStackedLayout, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QCheckBox, QHBoxLayout, QPushButton, QStackedLayout, QVBoxLayout
 
-from ...solvers._core import TABLE_KINDS, Domain, labelled
-from ...solvers._pipeline import Experiment
-from ...solvers._recommend import Answer, search
-from .._exports import ask_where, writer
-from .._qt import signal
-from .._text import ElidedLabel, plain_label
-from .._worker import Worker
-from .context import Context
-from .recommend_pages import AnswerPages
+from ....solvers._core import TABLE_KINDS, Domain, labelled
+from ....solvers._pipeline import Experiment, Settings
+from ....solvers._recommend import Answer, search
+from ..._context import Context
+from ..._exports import ask_where, writer
+from ..._text import ElidedLabel, plain_label
+from ..._workspace import Workspace
+from ..base import Tab
+from .pages import AnswerPages
 
 _NO_DOMAINS = "Open a labelled source and a target, then press Recommend."
 _READY = (
@@ -30,13 +31,12 @@ def _rows_left_out(experiment: Experiment) -> dict[Domain, frozenset[int]]:
     return dict(zip(experiment.domains, excluded, strict=True))
 
 
-class RecommendTab(QWidget):
-    open_requested = signal(object, object)
-    """A candidate's Settings, and the tuple of its source Domains."""
+class PredictTab(Tab):
+    key, title = "predict", "Predict"
 
-    def __init__(self, worker: Worker) -> None:
-        super().__init__()
-        self._worker = worker
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        worker = self.worker
         self._experiment: Experiment | None = None
         self._asked: Experiment | None = None
         self._ending = ""
@@ -66,7 +66,7 @@ class RecommendTab(QWidget):
         self.run_button.clicked.connect(self.start)
         self.stop_button.clicked.connect(worker.stop)
         self.export_button.clicked.connect(self._export)
-        self.pages.open_requested.connect(self.open_requested)
+        self.pages.open_requested.connect(self._open_in_adapt)
         worker.busy_changed.connect(self._refresh)
         worker.progressed.connect(lambda update: self.status.setText(f"{update.stage}…"))
         worker.stopped.connect(lambda: self._end("Stopped."))
@@ -77,8 +77,8 @@ class RecommendTab(QWidget):
     def set_context(self, context: Context) -> None:
         earlier, self._experiment = self._experiment, context.experiment
         self._offer_labels(earlier)
-        if self._worker.busy and not self._is_current():
-            self._worker.stop()
+        if self.worker.busy and not self._is_current():
+            self.worker.stop()
         self._refresh()
 
     def start(self) -> None:
@@ -88,9 +88,7 @@ class RecommendTab(QWidget):
         allowed = (settings.target_per_class or "all") if self.use_labels.isChecked() else 0
         asked = self._asked = replace(self._experiment, settings=replace(settings, target_per_class=allowed))
         self.answer, self._ending = None, ""
-        self._worker.submit(
-            lambda progress: search(asked, progress), self._show, on_details=self._show_newest
-        )
+        self.worker.submit(lambda progress: search(asked, progress), self._show, on_details=self._show_newest)
         self._refresh()
 
     def _offer_labels(self, earlier: Experiment | None) -> None:
@@ -128,7 +126,7 @@ class RecommendTab(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        busy, current = self._worker.busy, self._is_current()
+        busy, current = self.worker.busy, self._is_current()
         shown = self.answer is not None and current
         self.run_button.setEnabled(self._experiment is not None and not busy)
         self.stop_button.setEnabled(busy)
@@ -142,6 +140,10 @@ class RecommendTab(QWidget):
             self.hint.setText(_READY if self.answer is None else _OUTDATED)
         else:
             self.hint.setText("Measuring the shift…" if busy else f"{self._ending}\n\n{_READY}")
+
+    def _open_in_adapt(self, settings: Settings, sources: Sequence[Domain]) -> None:
+        self.workspace.adopt(settings, sources)
+        self.workspace.tab_wanted.emit("adapt")
 
     def _export(self) -> None:
         answer = self.answer

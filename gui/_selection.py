@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 from PyQt6.QtCore import QObject
 
-from ....solvers._present import Samples
-from ....solvers._project import Document
-from ..._qt import Owned, signal
+from ..solvers._present import Samples
+from ..solvers._project import Document
+from ._qt import Owned, signal
 
 
 class Selection(Owned):

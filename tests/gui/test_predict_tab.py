@@ -7,10 +7,10 @@ import pytest
 from PyQt6.QtCore import QPoint, Qt
 from PyQt6.QtWidgets import QFileDialog
 
+from shiftlens.gui._context import Context
 from shiftlens.gui._exports import writer
-from shiftlens.gui._tabs import recommend as module
-from shiftlens.gui._tabs.context import Context
-from shiftlens.gui._worker import Worker
+from shiftlens.gui._tabs.predict import tab as module
+from shiftlens.gui._workspace import Workspace
 from shiftlens.solvers import Domain
 from shiftlens.solvers._pipeline.settings import Experiment, Settings
 from shiftlens.solvers._recommend.searching import search
@@ -35,8 +35,8 @@ def context(sources=(NEAR, FAR), target=TARGET, settings=None, excluded=()):
 
 class Driver:
     def __init__(self, qtbot):
-        self.qtbot, self.worker = qtbot, Worker()
-        self.tab = module.RecommendTab(self.worker)
+        self.qtbot, self.tab = qtbot, module.PredictTab(Workspace())
+        self.worker = self.tab.worker
         self.pages = self.tab.pages
         qtbot.addWidget(self.tab)
         self.tab.resize(960, 620)
@@ -86,7 +86,7 @@ def test_opening_a_candidate_keeps_the_answer_and_other_changes_hide_it(user, qt
     user.turn_to(0)
     assert user.tab.minimumSizeHint().width() <= 960 and user.tab.minimumSizeHint().height() <= 620
     user.click(view.viewport(), view.visualRect(view.model().index(2, 0)).center())
-    with qtbot.waitSignal(user.tab.open_requested) as opened:
+    with qtbot.waitSignal(user.pages.open_requested) as opened:
         user.click(user.pages.open_button)
     settings, sources = opened.args
     assert settings is answer.ranked[2].plan.settings and sources == (NEAR,)

@@ -20,7 +20,7 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from ...solvers._benchmark import (
+from ....solvers._benchmark import (
     ANALYSES,
     PROTOCOLS,
     Execution,
@@ -31,13 +31,13 @@ from ...solvers._benchmark import (
     Tally,
     run_trials,
 )
-from ...solvers._core import Domain, Progress, ShiftlensError, Update
-from .._qt import signal
-from .._text import plain_label, rich
-from .._worker import Worker
+from ....solvers._core import Domain, Progress, ShiftlensError, Update
+from ..._context import Context
+from ..._text import plain_label, rich
+from ..._workspace import Workspace
+from ..base import Tab
 from .benchmark_form import ProtocolForm
 from .benchmark_results import ChartPages, ScoreTableView, offer_exports
-from .context import Context
 
 _PRESETS = {**PROTOCOLS, **{name: analysis.protocol for name, analysis in ANALYSES.items()}}
 _HINT = (
@@ -67,12 +67,12 @@ def _compute(request: _Request, execution: Execution, progress: Progress) -> Fin
     return None
 
 
-class BenchmarkTab(QWidget):
-    download_requested = signal()
+class BenchmarkTab(Tab):
+    key, title = "benchmark", "Benchmark"
 
-    def __init__(self, worker: Worker) -> None:
-        super().__init__()
-        self._worker = worker
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        worker = self.worker
         self._context: Context | None = None
         self._request: _Request | None = None
         self._result: Tally | Findings | None = None
@@ -106,7 +106,7 @@ class BenchmarkTab(QWidget):
         self.pages.setCurrentIndex(0)
         self._show_notes(())
         work = partial(_compute, request, self.form.execution())
-        self._worker.submit(work, self._finished, on_details=self._fill_in)
+        self.worker.submit(work, self._finished, on_details=self._fill_in)
         self._refresh()
 
     def _current_request(self) -> _Request:
@@ -205,7 +205,7 @@ class BenchmarkTab(QWidget):
         self.preset.setMaxVisibleItems(len(_PRESETS))
         self.preset.currentIndexChanged.connect(self._choose_preset)
         self.run_button = _button("Run", "Run the trials that have not finished yet", self.start)
-        self.stop_button = _button("Stop", "Stop, keeping the trials that have finished", self._worker.stop)
+        self.stop_button = _button("Stop", "Stop, keeping the trials that have finished", self.worker.stop)
         self.export_button = QPushButton("Export")
         self.export_button.setToolTip("Write the result to a file")
         self.export_menu = QMenu(self)
@@ -247,7 +247,7 @@ class BenchmarkTab(QWidget):
         self.download_button = _button(
             "Get the Office-Caltech10 data",
             "Download the GFK paper's four SURF files, 0.3 MB in all, and open them",
-            self.download_requested.emit,
+            self.workspace.download_wanted.emit,
         )
         page = QWidget()
         page.setBackgroundRole(QPalette.ColorRole.Base)

@@ -23,14 +23,14 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from ...solvers._benchmark import METRICS, TASKS, Execution, Protocol, parse_count, parse_numbers
-from ...solvers._classifiers import CLASSIFIERS
-from ...solvers._core import Domain
-from ...solvers._methods import AUTO, methods
-from ...solvers._pipeline import RECIPES
-from .._qt import signal
-from .._text import rich
-from .._theme import VisibleTicks
+from ....solvers._benchmark import METRICS, TASKS, Execution, Protocol, parse_count, parse_numbers
+from ....solvers._classifiers import CLASSIFIERS
+from ....solvers._core import Domain
+from ....solvers._methods import AUTO, methods
+from ....solvers._pipeline import RECIPES
+from ..._qt import signal
+from ..._text import rich
+from ..._theme import VisibleTicks
 
 W = TypeVar("W", bound=QWidget)
 _VALUE = Qt.ItemDataRole.UserRole
@@ -90,13 +90,7 @@ class ProtocolForm(QWidget):
     def show_protocol(self, protocol: Protocol) -> None:
         self._base = protocol
         self.blockSignals(True)
-        contenders = map(protocol.contender, dict.fromkeys([*protocol.methods, *methods()]))
-        self.methods.fill(
-            [
-                (c.title, methods()[c.settings.method].summary, c.name, c.name in protocol.methods)
-                for c in contenders
-            ]
-        )
+        self._list(protocol.methods)
         for name in ("tasks", "preprocess", "classifier", "metric"):
             box: QComboBox = getattr(self, f"{name}_box")
             box.setCurrentIndex(box.findData(getattr(protocol, name)))
@@ -113,6 +107,17 @@ class ProtocolForm(QWidget):
         self._form.setRowVisible(self.background, protocol.background is not None)
         self.blockSignals(False)
         self._edited()
+
+    def list_methods(self) -> None:
+        """Again once a plug-in has been loaded."""
+        self._list(self.methods.ticked())
+        self.parameters.setToolTip(rich(_parameter_help()))
+
+    def _list(self, ticked: Sequence[str]) -> None:
+        contenders = map(self._base.contender, dict.fromkeys([*ticked, *self._base.methods, *methods()]))
+        self.methods.fill(
+            [(c.title, methods()[c.settings.method].summary, c.name, c.name in ticked) for c in contenders]
+        )
 
     def protocol(self) -> Protocol:
         """As edited. Raises ShiftlensError where a field cannot be read."""

@@ -12,7 +12,7 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from ...solvers._recommend import (
+from ....solvers._recommend import (
     RANKING_CAVEAT,
     Answer,
     Plan,
@@ -22,10 +22,10 @@ from ...solvers._recommend import (
     source_lines,
     source_table,
 )
-from .._plots.chart_view import ChartView
-from .._qt import signal
-from .._text import ElidedLabel, plain_label
-from .recommend_tables import PredictionModel, TextModel, TextTableView
+from ..._plots.chart_view import ChartView
+from ..._qt import signal
+from ..._text import ElidedLabel, plain_label
+from .tables import PredictionModel, TextModel, TextTableView
 
 
 def _prose(lines: int) -> QPlainTextEdit:

@@ -6,9 +6,9 @@ import numpy as np
 from PyQt6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PyQt6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from ...solvers._core import UNLABELLED
-from ...solvers._recommend import Answer, TextTable
-from .._text import rich
+from ....solvers._core import UNLABELLED
+from ....solvers._recommend import Answer, TextTable
+from ..._text import rich
 
 _Role = Qt.ItemDataRole
 _ROOT = QModelIndex()

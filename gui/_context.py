@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ...solvers._core import Domain
-from ...solvers._pipeline import Experiment, Settings
+from ..solvers._core import Domain
+from ..solvers._pipeline import Experiment, Settings
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,27 +18,25 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from ...solvers._core import Progress, describe
-from ...solvers._present import SAME_AXES, Scene, watch
-from ...solvers._project import COLOURINGS, Record, differences, facts, resolve, unusual_settings
-from .._panels.fields import ChoiceField
-from .._plots.scatter_pair import ScatterPair
-from .._qt import signal
-from .._session import Session
-from .._text import plain_label, rich
-from .._worker import Worker
+from ....solvers._core import Progress, describe
+from ....solvers._present import SAME_AXES, Scene, watch
+from ....solvers._project import COLOURINGS, Record, differences, facts, resolve, unusual_settings
+from ..._panels.fields import ChoiceField
+from ..._plots.scatter_pair import ScatterPair
+from ..._text import plain_label, rich
+from ..._workspace import Workspace
+from ..base import Tab
 
 _COLUMNS = ("Run", "Method", "Domains", "Settings", "Before", "After", "Finished")
 _HINT = "Select two runs above, with Ctrl+click, to see them side by side."
 
 
-class CompareTab(QWidget):
-    restored = signal()
+class CompareTab(Tab):
+    key, title = "compare", "Compare runs"
 
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session = session
-        self.worker = Worker(self)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        session = self._session = workspace.session
         self._listed: tuple[Record, ...] = ()
         self._compared: list[Record] = []
         self.scenes: list[Scene] = []
@@ -126,7 +124,7 @@ class CompareTab(QWidget):
     def _restore(self) -> None:
         if chosen := self._selected():
             self._session.edit(chosen[-1].document)
-            self.restored.emit()
+            self.workspace.tab_wanted.emit("adapt")
 
     def _clear(self, hint: str) -> None:
         self.scenes = []

@@ -1,0 +1,163 @@
+"""The few widgets that give the window its look. They paint from the palette, so they follow the theme."""
+
+from typing import TypeVar
+
+from PyQt6.QtCore import QRectF, QSize, Qt
+from PyQt6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPalette
+from PyQt6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QLayout,
+    QSizePolicy,
+    QTabBar,
+    QTabWidget,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ._text import ElidedLabel, caption
+
+W = TypeVar("W", bound=QWidget)
+_Role = QPalette.ColorRole
+GAP = 8
+_TONES = {"gain": ("#13753f", "#5fd394"), "loss": ("#b3261e", "#ff8a80"), "even": ("#59606a", "#aab1bb")}
+
+
+def tone_colour(tone: str, widget: QWidget) -> QColor:
+    """Of "gain", "loss" or "even", for text on the widget's background."""
+    return QColor(_TONES[tone][widget.palette().color(_Role.Base).lightness() < 128])
+
+
+def styled(widget: W, *, scale: float = 1.0, bold: bool = False, muted: bool = False) -> W:
+    font = widget.font()
+    font.setPointSizeF(scale * font.pointSizeF())
+    font.setBold(bold)
+    widget.setFont(font)
+    if muted:
+        widget.setForegroundRole(_Role.PlaceholderText)
+    return widget
+
+
+def stack(
+    *parts: QWidget | QLayout, across: bool = False, grow: int | None = None, gap: int = 4
+) -> QBoxLayout:
+    """``parts`` in a column or a row with no margin. The one at ``grow`` takes the room that is left."""
+    layout = QHBoxLayout() if across else QVBoxLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(gap)
+    for index, part in enumerate(parts):
+        stretch = int(index == grow)
+        layout.addWidget(part, stretch) if isinstance(part, QWidget) else layout.addLayout(part, stretch)
+    return layout
+
+
+class Card(QWidget):
+    """A rounded sheet under its contents."""
+
+    def __init__(self, contents: QWidget | QLayout, margin: int = GAP) -> None:
+        super().__init__()
+        self.setLayout(layout := stack(contents))
+        layout.setContentsMargins(margin, margin, margin, margin)
+
+    def paintEvent(self, a0: QPaintEvent | None) -> None:
+        painter = QPainter(self)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(self.palette().color(_Role.Midlight))
+        painter.setBrush(self.palette().base())
+        painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+
+
+class TonedLabel(ElidedLabel):
+    """Bold text in the colour of a gain or a loss; a ``badge`` stands on a tint of it."""
+
+    def __init__(self, *, badge: bool = False) -> None:
+        super().__init__(bold=True)
+        self.tone, self._badge = "even", badge
+        if badge:
+            self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            self.setContentsMargins(8, 4, 8, 4)
+            self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
+    def show_text(self, text: str, tone: str) -> None:
+        self.tone = tone
+        self.setText(text)
+        self.update()
+
+    def _ink(self) -> QColor:
+        return tone_colour(self.tone, self)
+
+    def paintEvent(self, a0: QPaintEvent | None) -> None:
+        if self._badge:
+            painter, tint = QPainter(self), self._ink()
+            tint.setAlpha(36)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(tint)
+            painter.drawRoundedRect(QRectF(self.rect()), 6, 6)
+            painter.end()
+        super().paintEvent(a0)
+
+
+class LinkButton(QToolButton):
+    """A button that reads as a phrase."""
+
+    def __init__(self, text: str = "", tip: str = "") -> None:
+        super().__init__()
+        self.setText(caption(text))
+        self.setToolTip(tip)
+        self.setAutoRaise(True)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def sizeHint(self) -> QSize:
+        return self.fontMetrics().size(Qt.TextFlag.TextShowMnemonic.value, self.text()) + QSize(2, 4)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def paintEvent(self, a0: QPaintEvent | None) -> None:
+        painter, font = QPainter(self), self.font()
+        font.setUnderline(self.underMouse() or self.hasFocus())
+        painter.setFont(font)
+        painter.setPen(self.palette().color(_Role.Link if self.isEnabled() else _Role.PlaceholderText))
+        painter.drawText(
+            self.rect(), Qt.AlignmentFlag.AlignVCenter.value | Qt.TextFlag.TextShowMnemonic.value, self.text()
+        )
+
+
+class _UnderlinedBar(QTabBar):
+    def tabSizeHint(self, index: int) -> QSize:
+        font = self.font()
+        font.setBold(True)
+        return QFontMetrics(font).size(Qt.TextFlag.TextShowMnemonic.value, self.tabText(index)) + QSize(
+            20, 14
+        )
+
+    def paintEvent(self, a0: QPaintEvent | None) -> None:
+        painter, font = QPainter(self), self.font()
+        for index in range(self.count()):
+            area, current = self.tabRect(index), index == self.currentIndex()
+            font.setBold(current)
+            font.setUnderline(current and self.hasFocus())
+            painter.setFont(font)
+            painter.setPen(self.palette().color(_Role.Link if current else _Role.PlaceholderText))
+            flags = Qt.AlignmentFlag.AlignCenter.value | Qt.TextFlag.TextShowMnemonic.value
+            painter.drawText(area.adjusted(0, 0, 0, -3), flags, self.tabText(index))
+            if current:
+                painter.fillRect(area.adjusted(8, area.height() - 5, -8, -3), self.palette().link())
+
+
+class FlatTabs(QTabWidget):
+    """Tabs as words, the current one underlined."""
+
+    def __init__(self, scale: float = 1.0) -> None:
+        super().__init__()
+        bar = styled(_UnderlinedBar(), scale=scale)
+        self.setTabBar(bar)
+        self.setDocumentMode(True)
+        bar.setDrawBase(False)
+        bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        bar.setExpanding(False)
+
+    def paintEvent(self, a0: QPaintEvent | None) -> None:
+        """It has no frame, not even under a corner widget."""

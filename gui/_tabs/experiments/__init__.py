@@ -1,0 +1,1 @@
+"""The Experiments tab: the run history, and the benchmark."""

@@ -1,0 +1,1 @@
+"""The Predict tab: the best predictions for the target, and how far to trust them."""
