@@ -1,3 +1,12 @@
+from .combined import (
+    Corrected as Corrected,
+    Mapped as Mapped,
+    Mixture as Mixture,
+    Tilted as Tilted,
+    probabilities_over as probabilities_over,
+)
+from .correcting import corrected_by_labels as corrected_by_labels
+from .deciding import AIMS as AIMS, with_equal_classes as with_equal_classes, with_threshold as with_threshold
 from .models import (
     AngularKernel as AngularKernel,
     Kernel as Kernel,
@@ -6,10 +15,16 @@ from .models import (
     rbf_kernel as rbf_kernel,
     unit_rows as unit_rows,
 )
+from .neighbourhood import Neighbourhood as Neighbourhood
 from .training import (
     CLASSIFIERS as CLASSIFIERS,
     Classifier as Classifier,
     check_kernel_size as check_kernel_size,
     rbf_gamma as rbf_gamma,
 )
-from .transduction import KernelView as KernelView, self_train as self_train
+from .transduction import (
+    Clusters as Clusters,
+    ClusterView as ClusterView,
+    KernelView as KernelView,
+    self_train as self_train,
+)

@@ -19,6 +19,9 @@ class ForeignModel(Model):
     spelling: np.ndarray
     """What the estimator calls each of ``classes``, rising."""
 
+    def probabilities(self, scores: np.ndarray) -> np.ndarray:
+        return scores if hasattr(self.estimator, "predict_proba") else super().probabilities(scores)
+
     def _block_scores(self, X: np.ndarray) -> np.ndarray:
         winners = np.searchsorted(self.spelling, np.ravel(self.estimator.predict(X)))
         scores = np.zeros((len(X), len(self.classes)))

@@ -46,6 +46,9 @@ class Forest(Model):
             (self.shares, self.columns, self.starts), (len(self.feature), len(self.classes))
         )
 
+    def probabilities(self, scores: np.ndarray) -> np.ndarray:
+        return scores
+
     def _values_per_row(self) -> int:
         return max(len(self.roots), len(self.classes))
 

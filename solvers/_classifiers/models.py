@@ -26,6 +26,11 @@ class Model(ABC):
     def predict(self, X: np.ndarray, progress: Progress = silent) -> np.ndarray:
         return self.classes[self.scores(X, progress).argmax(1)]
 
+    def probabilities(self, scores: np.ndarray) -> np.ndarray:
+        """What its ``scores`` say of each class. An SVM's or 1-NN's only order the rows."""
+        odds = np.exp(scores - scores.max(1, keepdims=True))
+        return odds / odds.sum(1, keepdims=True)
+
     def _values_per_row(self) -> int:
         return len(self.classes)
 
@@ -66,6 +71,10 @@ class Neighbours(Model):
         check_sizes(
             (len(self.classes), len(self.starts)), (rows, len(self.half_squares)), (width, len(self.centre))
         )
+
+    def probabilities(self, scores: np.ndarray) -> np.ndarray:
+        """In units of a tenth of the rows' spread, so that they do not depend on the features' unit."""
+        return super().probabilities(scores / (0.1 * float(self.half_squares.mean()) or 1.0))
 
     def _values_per_row(self) -> int:
         return len(self.rows)

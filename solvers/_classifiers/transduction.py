@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -14,6 +15,7 @@ from .models import rbf_kernel
 _LABEL_RIDGE = 0.1
 _GUESS_RIDGE = 1.0
 """A guessed label is trusted ten times less than a given one."""
+_CLOSE_RIDGE = 0.01
 _NEIGHBOURS = 10
 _SMOOTHING = 0.5
 _TEMPERATURE = 0.5
@@ -55,7 +57,38 @@ class KernelView:
 
     def scores(self, guesses: np.ndarray) -> np.ndarray:
         """Each target row's scores from a fit that leaves its own guess out, so no guess confirms itself."""
-        return guesses - self._inverse @ (guesses - self.first_scores) / np.diag(self._inverse)[:, None]
+        return _left_out(self._inverse, guesses, self.first_scores)
+
+
+class Clusters:
+    """The target's rows alone, as a kernel and a graph of neighbours."""
+
+    def __init__(self, places: np.ndarray, pause: Callable[[], object]) -> None:
+        kernel = rbf_kernel(places, places, 1.0)
+        self.graph = neighbour_graph(kernel, _NEIGHBOURS)
+        self.inverse = ridge_inverse(kernel, _GUESS_RIDGE, pause)
+        self._close_fit = ridge_factor(kernel, _CLOSE_RIDGE, pause)
+
+    def duals(self, values: np.ndarray) -> np.ndarray:
+        """Of the kernel regression that repeats ``values``, and extends them to unseen rows."""
+        return self._close_fit.T @ (self._close_fit @ values)
+
+
+class ClusterView:
+    """As KernelView, with another classifier's ``first_scores`` in place of the labelled rows."""
+
+    def __init__(self, clusters: Clusters, first_scores: np.ndarray) -> None:
+        self._inverse, self.graph, self.first_scores = clusters.inverse, clusters.graph, first_scores
+
+    def scores(self, guesses: np.ndarray) -> np.ndarray:
+        return _left_out(self._inverse, guesses, self.first_scores)
+
+
+View = TypeVar("View", KernelView, ClusterView)
+
+
+def _left_out(inverse: np.ndarray, guesses: np.ndarray, first_scores: np.ndarray) -> np.ndarray:
+    return guesses - inverse @ (guesses - first_scores) / np.diag(inverse)[:, None]
 
 
 def neighbour_graph(similarity: np.ndarray, count: int) -> sparse.csr_array:
@@ -92,12 +125,13 @@ def balanced(logits: np.ndarray, shares: np.ndarray, strength: float) -> np.ndar
 
 
 def self_train(
-    views: Mapping[KernelView, float],
+    views: Mapping[View, float],
     shares: np.ndarray,
     known: np.ndarray,
     balance: float,
     rounds: int,
     progress: Progress,
+    log_prior: np.ndarray | float = 0.0,
 ) -> list[np.ndarray]:
     """The target's log probabilities before the first round and after each.
 
@@ -115,5 +149,5 @@ def self_train(
         opinions = [smoothed(own, view.graph) for view, own in zip(views, scores, strict=True)]
         mean = np.average(opinions, 0, list(views.values()))
         spread = max(float((mean - mean.mean(0)).std()), 1e-3)
-        history.append(balanced(mean / (_TEMPERATURE * spread), shares, balance))
+        history.append(balanced(mean / (_TEMPERATURE * spread) + log_prior, shares, balance))
     return history

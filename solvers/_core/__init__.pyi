@@ -20,6 +20,7 @@ from .domain import (
     row_numbers as row_numbers,
     take_columns as take_columns,
     take_rows as take_rows,
+    with_labels as with_labels,
 )
 from .errors import (
     Cancelled as Cancelled,

@@ -161,3 +161,12 @@ def check_widths(domains: Iterable[Domain]) -> None:
     if len({width for _, width in widths}) > 1:
         listed = ", ".join(f"{name} has {width}" for name, width in widths)
         raise ShiftlensError(f"The domains differ in their number of features: {listed}.")
+
+
+def with_labels(domain: Domain, labels: Mapping[int, Any]) -> Domain:
+    """The domain with ``labels`` in place of its own, at those row indices."""
+    if not labels:
+        return domain
+    y = np.full(domain.X.shape[0], None) if domain.y is None else domain.y.astype(object)
+    y[list(labels)] = list(labels.values())
+    return replace(domain, y=y)

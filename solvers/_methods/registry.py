@@ -5,12 +5,18 @@ from typing import Any
 
 from .._core import ShiftlensError
 from .asvm import AdaptiveSVM
+from .average import Average
 from .base import Method
 from .baselines import NaiveCombination, SourceOnly, TargetOnly
+from .class_shares import ClassShares
+from .clusters import ClusterRefinement
 from .coral import CORAL
 from .cross_domain_metric import CrossDomainMetric
 from .gfk import GFK
+from .importance import ImportanceWeighting
 from .itml import ITML
+from .linear_transport import LinearTransport
+from .normalising import RankNormalising, ZScoring
 from .parameters import Parameter
 from .pooled_pca import PooledPCA
 from .rdalr.method import RDALR
@@ -56,6 +62,13 @@ METHODS = {
     "sa": MethodEntry("Subspace alignment", SubspaceAlignment),
     "coral": MethodEntry("CORAL (match covariances)", CORAL),
     "self-training": MethodEntry("Self-training on GFK", SelfTraining),
+    "z-score": MethodEntry("Z-scoring each domain", ZScoring),
+    "ranks": MethodEntry("Rank normalisation", RankNormalising),
+    "linear-ot": MethodEntry("Linear optimal transport", LinearTransport),
+    "importance": MethodEntry("Importance weighting", ImportanceWeighting),
+    "shares": MethodEntry("Estimated class shares", ClassShares),
+    "clusters": MethodEntry("Refinement by clusters", ClusterRefinement),
+    "average": MethodEntry("Average of methods", Average),
     "pca": MethodEntry("Pooled PCA", PooledPCA),
     "source-only": MethodEntry("Source only", SourceOnly),
     "target-only": MethodEntry("Target only", TargetOnly),

@@ -1,5 +1,6 @@
 from .affine import Affine as Affine
-from .damping import Damping as Damping
+from .columnwise import Ranking as Ranking, Standardising as Standardising
+from .damping import DAMPED_DIRECTIONS as DAMPED_DIRECTIONS, Damping as Damping
 from .geodesic import Geodesic as Geodesic
 from .inverse import ridge_factor as ridge_factor, ridge_inverse as ridge_inverse
 from .logdet import (
@@ -7,9 +8,14 @@ from .logdet import (
     learn_metric as learn_metric,
     squared_distances as squared_distances,
 )
-from .pca import Principal as Principal, principal as principal, total_variance as total_variance
+from .pca import (
+    Principal as Principal,
+    principal as principal,
+    scatter as scatter,
+    total_variance as total_variance,
+)
 from .perturbation import perturbation_weights as perturbation_weights
 from .pls import pls_basis as pls_basis
-from .reuse import reused as reused, reusing as reusing
+from .reuse import reused as reused, reused_by_content as reused_by_content, reusing as reusing
 from .span import gram as gram, row_norms as row_norms, row_span as row_span
 from .spread import content_order as content_order, shuffled_rows as shuffled_rows, spread_rows as spread_rows

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .._core import storable
 from .affine import Affine
 from .pca import Principal
 
-_DIRECTIONS = 20
+DAMPED_DIRECTIONS = 20
 
 
+@storable("damping")
 @dataclass(frozen=True, eq=False)
 class Damping:
     """Half a whitening of the leading principal directions, which carry most of a domain's style."""
@@ -21,7 +23,7 @@ class Damping:
 
     @classmethod
     def of(cls, spread: Principal) -> "Damping":
-        count = min(_DIRECTIONS, len(spread.mean) // 2)
+        count = min(DAMPED_DIRECTIONS, len(spread.mean) // 2)
         variances = spread.variances[:count]
         return cls(spread.mean, spread.basis[:, :count], 1 - (variances[-1:] / variances) ** 0.25)
 

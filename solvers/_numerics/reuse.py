@@ -1,14 +1,17 @@
 """Computing a thing once for arrays that many fits share, such as a domain's subspace in 20 trials."""
 
+import hashlib
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
+import numpy as np
+
 T = TypeVar("T")
 
-_CAPACITY = 48
+_CAPACITY = 64
 _store: ContextVar[OrderedDict[Hashable, tuple[Sequence[object], Any]] | None] = ContextVar(
     "reuse", default=None
 )
@@ -39,3 +42,16 @@ def reused(what: Hashable, inputs: Sequence[object], compute: Callable[[], T]) -
     if len(store) > _CAPACITY:
         store.popitem(last=False)
     return store[key][1]
+
+
+def reused_by_content(what: Hashable, arrays: Sequence[np.ndarray], compute: Callable[[], T]) -> T:
+    """As ``reused``, for arrays that may have been computed again."""
+
+    def digest(X: np.ndarray) -> Hashable:
+        return (
+            X.shape,
+            X.dtype.str,
+            hashlib.sha1(np.ascontiguousarray(X).data, usedforsecurity=False).digest(),
+        )
+
+    return reused((what, *(reused("digest", [X], lambda X=X: digest(X)) for X in arrays)), [], compute)

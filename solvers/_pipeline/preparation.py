@@ -16,6 +16,7 @@ from .._core import (
     floats,
     listed,
     take_rows,
+    with_labels,
 )
 from .._methods import Method, Needs, Problem
 from .._numerics import Affine, principal, reused
@@ -79,6 +80,7 @@ def prepare(experiment: Experiment, method: Method, progress: Progress) -> Prepa
     domains, notes = reused("aligned", experiment.domains, lambda: align(experiment.domains, progress))
     check_widths(domains)
     rows = _rows_in_play(experiment)
+    domains = [*domains[:-1], with_labels(domains[-1], experiment.labels)]
     check_memory(method, [len(kept) for kept in rows], domains[0].X.shape[1], settings.pca)
     domains = [take_rows(domain, kept) for domain, kept in zip(domains, rows, strict=True)]
 
@@ -152,6 +154,7 @@ def _training_and_test_rows(
         for mask, codes, count in zip(training, truth, counts, strict=True):
             if count != "all":
                 mask &= np.isin(np.arange(len(codes)), per_class(codes, int(count), rng))
+    training[-1] |= np.isin(rows[-1], list(experiment.labels))
     return training, tested & ~training[-1]
 
 

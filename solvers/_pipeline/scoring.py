@@ -19,6 +19,11 @@ class Outcome:
     accuracy: float | None
     class_mean_accuracy: float | None
 
+    @property
+    def probabilities(self) -> np.ndarray:
+        """A column for each of the model's classes."""
+        return self.model.probabilities(self.scores)
+
 
 def score(model: Model, target: np.ndarray, prepared: Prepared, progress: Progress) -> Outcome:
     scores = model.scores(target, progress)

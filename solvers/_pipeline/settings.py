@@ -104,6 +104,8 @@ class Experiment:
     """In place of the one that the settings would draw."""
     excluded: tuple[frozenset[int], ...] = ()
     """Rows to leave out: none, or a set for each source and then the target's."""
+    labels: Mapping[int, Any] = field(default_factory=dict)
+    """What the user says that target rows are, by index. Training uses these, whatever the settings."""
 
     @property
     def domains(self) -> tuple[Domain, ...]:

@@ -17,6 +17,7 @@ from shiftlens.solvers._pipeline.settings import Experiment, Settings, Split
 pytestmark = pytest.mark.parametrize("method_id", METHODS)
 
 WITHOUT_CHARTS = ("asvm", "coral", "source-only", "target-only", "nc")
+WITHOUT_CHARTS += ("z-score", "ranks", "linear-ot", "importance", "shares", "clusters", "average")
 TRAINING = np.arange(9)
 
 
