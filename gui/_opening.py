@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PyQt6.QtCore import Qt
+from PyQt6.QtCore import Qt, QTimer
 from PyQt6.QtWidgets import QWidget
 
 from ..solvers._core import Domain, Progress, ShiftlensError, describe
+from ..solvers._encoders import Offer
 from ..solvers._examples import CREDIT, ExampleInput, fetch_office_caltech
 from ..solvers._project import Document, FileInput, identify
-from ..solvers._reading import NeedsChoice, Reading, ReadOptions, read_beside
+from ..solvers._reading import NeedsChoice, Reading, ReadOptions, encoded, read_beside
 from ._messages import Banner
 from ._preferences import remember_file
 from ._qt import Owned, signal
@@ -41,6 +42,12 @@ class Opener(Owned):
         self._read: list[tuple[FileInput, Reading]] = []
         self._problems: list[str] = []
         self.worker.stopped.connect(self._stopped)
+        self._offer: Offer | None = None
+        self._patience = QTimer(self)  # rows that are in the cache are done before anything is said
+        self._patience.setSingleShot(True)
+        self._patience.setInterval(1000)
+        self._patience.timeout.connect(self._tell_of_encoding)
+        self.worker.busy_changed.connect(lambda busy: busy or self._encoding_ends())
 
     def open_files(self, paths: Iterable[Path]) -> None:
         self._enqueue([_FileToOpen(path) for path in paths])
@@ -96,9 +103,35 @@ class Opener(Owned):
             options, reading = request.options or document.options_of(request.path), request.reading
             if reading is None:
                 options, reading = read_beside(request.path, options, progress, beside)
+            reading = encoded(reading, options, progress)  # a preview leaves that undone
             return identify(request.path, options, reading, progress), reading
 
-        self.worker.submit(work, self._was_read, on_error=self._not_read)
+        self.worker.submit(work, self._was_read, on_error=self._not_read, on_details=self._encoding_begins)
+
+    def _encoding_begins(self, offers: list[Offer]) -> None:
+        self._offer = offers[-1]
+        self._patience.start()
+
+    def _tell_of_encoding(self) -> None:
+        if not self._queue or self._offer is None:
+            return
+        request, offer = self._queue[0], self._offer
+
+        def choose_another() -> None:
+            self.worker.stop()
+            self.preview(request.path, request.options or ReadOptions())
+
+        download = f", a download of {offer.download_bytes / 1e6:.0f} MB" * bool(offer.download_bytes)
+        text = (
+            f"Encoding {request.path.name} with {offer.title}{download}. What is finished is kept, so you "
+            "can stop now and go on later."
+        )
+        actions = {"Choose another encoder…": choose_another, "Stop": self.worker.stop}
+        self._banner.tell("encoding", text, actions, error=False)
+
+    def _encoding_ends(self) -> None:
+        self._offer = None
+        self._banner.withdraw("encoding")
 
     def _was_read(self, result: tuple[FileInput, Reading]) -> None:
         remember_file(self._queue.pop(0).path)
@@ -111,7 +144,7 @@ class Opener(Owned):
             self.preview(path, ReadOptions())
         else:
             self._problems.append(describe(error))
-            fixable = isinstance(error, ShiftlensError) and path.is_file() and len(self._problems) == 1
+            fixable = isinstance(error, ShiftlensError) and path.exists() and len(self._problems) == 1
             actions = {"Import options…": lambda: self.preview(path, ReadOptions())} if fixable else {}
             self._banner.tell("opening", "\n".join(self._problems), actions)
         self._next()

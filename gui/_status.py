@@ -6,6 +6,7 @@ from PyQt6.QtWidgets import QProgressBar, QStatusBar
 from ..solvers._core import Update
 from ._qt import signal
 from ._text import ElidedLabel
+from ._time_left import ProgressWords
 from ._worker import Worker
 
 
@@ -16,6 +17,7 @@ class StatusBar(QStatusBar):
         super().__init__()
         self.workers: list[Worker] = []
         self._resting_text = ""
+        self._words = ProgressWords()
         self.text = ElidedLabel()
         self.bar = QProgressBar()
         self.bar.setFixedSize(180, self.fontMetrics().height())
@@ -51,7 +53,7 @@ class StatusBar(QStatusBar):
     def _show_progress(self, update: Update) -> None:
         if self._patience.isActive():
             return
-        self.text.setText(f"{update.stage}…")
+        self.text.setText(self._words(update))
         self.bar.setRange(0, 1000 if update.total else 0)
         self.bar.setValue(int(1000 * update.done / (update.total or 1)))
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from PyQt6.QtCore import QSignalBlocker, Qt
+from PyQt6.QtGui import QPalette
 from PyQt6.QtWidgets import (
     QComboBox,
     QFileDialog,
@@ -20,12 +21,17 @@ from PyQt6.QtWidgets import (
 )
 
 from ...solvers._core import folded
+from ...solvers._encoders import Offer
 from ...solvers._reading import Column, Contents, Layout, ReadOptions, relative_to_data
 from .._qt import signal
 from .._text import plain_label
 from .._theme import VisibleTicks
+from .import_media import encoder_caption
 
 _CAPTIONS = {
+    "encoder": "Enc&oder",
+    "text": "&Text to encode",
+    "pictures": "P&ictures",
     "variable": "&Variable",
     "sheet": "S&heet",
     "orientation": "&Samples are",
@@ -36,7 +42,7 @@ _CAPTIONS = {
     "header": "H&eader row",
     "delimiter": "Se&parator",
     "decimal": "Decimal mar&k",
-    "encoding": "E&ncoding",
+    "encoding": "Character e&ncoding",
 }
 _ENCODINGS = ("utf-8", "utf-16-le", "cp1252", "cp1250", "cp1251", "gb18030", "shift_jis", "cp949")
 _FIXED_CHOICES: dict[str, dict[Any, str]] = {
@@ -49,7 +55,13 @@ _FIXED_CHOICES: dict[str, dict[Any, str]] = {
 }
 # These make another table of the file, in which the columns chosen so far mean nothing.
 _RESHAPING = ("variable", "sheet", "orientation", "header", "delimiter")
+_BROWSING_TITLES = {
+    "label_file": "Choose the file of labels",
+    "encoder": "Choose the model",
+    "pictures": "Choose the folder of pictures",
+}
 _BROWSE = ...
+_BROWSE_FOLDER = object()
 
 
 class ImportForm(QWidget):
@@ -65,6 +77,9 @@ class ImportForm(QWidget):
         self._values: dict[str, list[Any]] = {}
         self._form = QFormLayout()
         self.boxes = {option: self._add_box(option) for option in _CAPTIONS}
+        self.about_encoder = plain_label()
+        self.about_encoder.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+        self._form.insertRow(1, self.about_encoder)
         self.skip_rows = QSpinBox()
         self.skip_rows.setRange(-1, 100_000)
         self.skip_rows.setSpecialValueText("Automatic")
@@ -84,9 +99,10 @@ class ImportForm(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(self._form)
-        for widget in (plain_label("Columns used as features"), self.search):
-            layout.addWidget(widget)
-        layout.addWidget(self.features, 1)
+        self._column_list = (plain_label("Columns used as features"), self.search, self.features)
+        for widget in self._column_list:
+            layout.addWidget(widget, 1000 * (widget is self.features))
+        layout.addStretch(1)
 
     def _add_box(self, option: str) -> QComboBox:
         box = QComboBox()
@@ -114,8 +130,8 @@ class ImportForm(QWidget):
         if layout is not None:
             decided |= {"orientation": layout.orientation, "label": layout.labels or "none"}
             decided |= {"domain_column": layout.split or "none"}
-        for option, box in self.boxes.items():
-            self._fill(option, box, choices[option], decided.get(option))
+        for option, own in choices.items():
+            self._fill(option, self.boxes[option], own, decided.get(option))
         with QSignalBlocker(self.skip_rows):
             self.skip_rows.setValue(-1 if options.skip_rows is None else options.skip_rows)
         has_cells = contents.is_text or bool(contents.sheets)
@@ -128,6 +144,29 @@ class ImportForm(QWidget):
             for widget in widgets:
                 self._form.setRowVisible(widget, is_shown)
         self._list_columns(columns, contents.columns)
+
+    def show_media(self, contents: Contents, encoders: list[Offer], *, is_encoded: bool) -> None:
+        """After ``show_state``. ``encoders`` are those that suit the rows' pictures or prose."""
+        options, decided = self._options, contents.decided
+        named = {False: "None"} | {contents.columns[at]: contents.columns[at] for at in contents.worded}
+        own = {_BROWSE: "Your own ONNX image model…", _BROWSE_FOLDER: "A model in a folder…"}
+        captions = {offer.option: encoder_caption(offer) for offer in encoders}
+        default = next(iter(captions.values()), None) if is_encoded else "none, the numbers are used"
+        self._fill("encoder", self.boxes["encoder"], captions | own, default)
+        self._fill("text", self.boxes["text"], named, decided.get("text", "none"))
+        folder = {_BROWSE_FOLDER: "In a folder…"}
+        self._fill("pictures", self.boxes["pictures"], named | folder, decided.get("pictures", "none"))
+        chosen = (offer for offer in encoders if is_encoded and options.encoder in (None, offer.option))
+        self.about_encoder.setText(next((offer.summary for offer in chosen), ""))
+        is_table = bool(contents.columns) or not is_encoded
+        shown = dict.fromkeys(("orientation", "label", "label_file", "domain_column", "pictures"), is_table)
+        shown |= {"missing": not is_encoded, "text": bool(contents.worded) or options.text is not None}
+        shown |= {"encoder": bool(encoders) or options.encoder is not None}
+        for option, is_shown in shown.items():
+            self._form.setRowVisible(self.boxes[option], is_shown)
+        self._form.setRowVisible(self.about_encoder, bool(self.about_encoder.text()))
+        for widget in self._column_list:
+            widget.setVisible(not is_encoded)
 
     def _fill(self, option: str, box: QComboBox, choices: Mapping[Any, str], decided: Any) -> None:
         value = getattr(self._options, option)
@@ -179,22 +218,26 @@ class ImportForm(QWidget):
         self._set(drop=tuple(dropped), keep=(*kept, column) if is_by_rule else tuple(kept), **freed)
 
     def _choose(self, option: str, value: Any) -> None:
-        if value is _BROWSE:
-            self.boxes[option].setCurrentIndex(self._values[option].index(self._options.label_file))
-            self._browse()
+        if value is _BROWSE or value is _BROWSE_FOLDER:
+            self.boxes[option].setCurrentIndex(self._values[option].index(getattr(self._options, option)))
+            self._browse(option, is_folder=value is _BROWSE_FOLDER)
         elif value != getattr(self._options, option):
             afresh = (
                 {"label": None, "domain_column": None, "drop": (), "keep": ()} if option in _RESHAPING else {}
             )
             self._set(**afresh, **({"label_file": None} if option == "label" else {}), **{option: value})
 
-    def _browse(self) -> None:
-        dialog = QFileDialog(self, "Choose the file of labels", str(self._path.parent))
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    def _browse(self, option: str, *, is_folder: bool) -> None:
+        def adopt(chosen: str) -> None:
+            if option == "label_file":
+                self._set(label=None, label_file=relative_to_data(Path(chosen), self._path))
+            else:
+                self._set(**{option: chosen})
+
+        dialog = QFileDialog(self, _BROWSING_TITLES[option], str(self._path.parent))
+        dialog.setFileMode(QFileDialog.FileMode.Directory if is_folder else QFileDialog.FileMode.ExistingFile)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.fileSelected.connect(
-            lambda file: self._set(label=None, label_file=relative_to_data(Path(file), self._path))
-        )
+        dialog.fileSelected.connect(adopt)
         dialog.open()
 
     def _set(self, **changes: Any) -> None:

@@ -17,21 +17,28 @@ from PyQt6.QtWidgets import (
 )
 
 from ...solvers._core import Progress, Update, describe
-from ...solvers._reading import Contents, NeedsChoice, Reading, ReadOptions
+from ...solvers._encoders import Offer, offers
+from ...solvers._reading import Contents, NeedsChoice, Reading, ReadOptions, is_awaiting
+from .._media.gallery import Gallery
 from .._qt import signal
 from .._text import caption, plain_label
 from .._worker import Worker
 from .import_form import ImportForm
+from .import_media import show_sample
 from .import_tables import TextTable, show_domains, show_first_rows
 
 _MOST_ANSWER_BUTTONS = 4
 _LONGEST_QUESTION = 400
 
+_Attempt = tuple[Reading | Exception | None, Contents, list[Offer]]
 
-def _attempt(path: Path, options: ReadOptions, progress: Progress) -> tuple[Reading | Exception, Contents]:
+
+def _attempt(path: Path, options: ReadOptions, progress: Progress) -> _Attempt:
     from ...solvers._reading import try_reading  # imported in the worker, so the dialog opens at once
 
-    return try_reading(path, options, progress)
+    outcome, contents = try_reading(path, options, progress)
+    media = (domain._media for domain in outcome.domains) if isinstance(outcome, Reading) else ()
+    return outcome, contents, next((offers(own.kind) for own in media if own), [])
 
 
 class ImportPreview(QDialog):
@@ -52,6 +59,9 @@ class ImportPreview(QDialog):
         self.answers: list[QPushButton] = []
         self.domains = TextTable("Domains")
         self.first_rows = TextTable("First rows")
+        self.sample = Gallery()
+        self.sample.setAccessibleName("Some of the rows")
+        self._titles: dict[QWidget, QWidget] = {}
         self.notes = QPlainTextEdit()
         self._banner = QFrame()
         self._answer_row = QHBoxLayout()
@@ -64,7 +74,7 @@ class ImportPreview(QDialog):
         self._worker.busy_changed.connect(self._bar.setVisible)
         self._buttons.accepted.connect(self.accept)
         self._buttons.rejected.connect(self.reject)
-        self._show((reading, reading.contents if reading else Contents()))
+        self._show((reading, reading.contents if reading else Contents(), []))
         if reading is None:
             self._read(options)
 
@@ -83,8 +93,9 @@ class ImportPreview(QDialog):
         self.notes.setAccessibleName("Notes")
         self.notes.setTabChangesFocus(True)
         results = QVBoxLayout()
-        for widget, stretch in ((self.domains, 3), (self.first_rows, 7), (self.notes, 2)):
-            results.addWidget(plain_label(widget.accessibleName()))
+        for widget, stretch in ((self.domains, 3), (self.first_rows, 7), (self.sample, 7), (self.notes, 2)):
+            self._titles[widget] = plain_label(widget.accessibleName())
+            results.addWidget(self._titles[widget])
             results.addWidget(widget, stretch)
             widget.setMinimumHeight(56)
         self._bar.hide()
@@ -110,18 +121,28 @@ class ImportPreview(QDialog):
         self._worker.submit(
             lambda progress: _attempt(path, options, progress),
             self._show,
-            on_error=lambda error: self._show((error, Contents())),
+            on_error=lambda error: self._show((error, Contents(), [])),
         )
 
     def _show_progress(self, update: Update) -> None:
         self._bar.setRange(0, 100 if update.total else 0)  # counts of bytes overflow a progress bar
         self._bar.setValue(100 * update.done // max(update.total, 1))
 
-    def _show(self, attempt: tuple[Reading | Exception | None, Contents]) -> None:
-        outcome, contents = attempt
+    def _show(self, attempt: _Attempt) -> None:
+        outcome, contents, encoders = attempt
         reading = self._reading = outcome if isinstance(outcome, Reading) else None
         self.ok.setEnabled(reading is not None)
         self.form.show_state(self._options, contents, reading.layouts[0] if reading else None)
+        is_encoded = reading is not None and any(map(is_awaiting, reading.domains))
+        self.form.show_media(contents, encoders, is_encoded=is_encoded)
+        show_sample(self.sample, reading.domains if reading else ())
+        has_sample = self.sample.count() > 0
+        for widget, is_shown in (
+            (self.sample, has_sample),
+            (self.first_rows, bool(contents.first_rows) or not has_sample),
+        ):
+            widget.setVisible(is_shown)
+            self._titles[widget].setVisible(is_shown)
         show_domains(self.domains, reading)
         show_first_rows(self.first_rows, contents, is_settled=reading is not None)
         notes = [*reading.notes, *(f"Skipped: {why}" for _, why in reading.skipped)] if reading else []

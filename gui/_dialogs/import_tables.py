@@ -6,7 +6,7 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QFont
 from PyQt6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem
 
-from ...solvers._reading import Contents, Reading
+from ...solvers._reading import ENCODED, Contents, Reading, is_awaiting
 from .._text import rich
 
 _WIDEST_COLUMN = 260
@@ -55,7 +55,8 @@ def show_domains(table: TextTable, reading: Reading | None) -> None:
     rows = [
         [
             domain.name,
-            f"{domain.X.shape[0]:,} × {domain.X.shape[1]:,}",
+            f"{domain.X.shape[0]:,}"
+            + (", to be encoded" if is_awaiting(domain) else f" × {domain.X.shape[1]:,}"),
             layout.variable or layout.format,
             layout.orientation,
             layout.labels or "none",
@@ -82,4 +83,4 @@ def show_first_rows(table: TextTable, contents: Contents, *, is_settled: bool) -
     table.fill([f"{name}\n{role}".strip() for name, role in zip(names, roles, strict=True)], rows)
     for place, role in enumerate(roles):
         if role not in ("feature", ""):
-            table.mark(place, is_used=role in ("label", "domain", "id", "class names"))
+            table.mark(place, is_used=role in ("label", "domain", "id", "class names", ENCODED))

@@ -16,6 +16,8 @@ class Update:
     done: int = 0
     total: int = 0
     detail: Any = None
+    is_steady: bool = False
+    """The steps take about equally long, so the time left can be told."""
 
 
 Progress = Callable[[Update], object]

@@ -3,6 +3,7 @@
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
@@ -15,11 +16,22 @@ Describe = Callable[[str], np.ndarray]
 """From one row's prose, or the path of its picture, to an array. Several threads call it at once."""
 
 
+@dataclass(frozen=True)
+class Offer:
+    """An encoder as a user who has to choose one sees it."""
+
+    option: str
+    title: str
+    summary: str
+    download_bytes: int
+
+
 class Encoder(ABC):
     id: ClassVar[str]
     kind: ClassVar[MediaKind]
     title: str
     summary: ClassVar[str]
+    needs_location: ClassVar[bool] = False
     recipe: ClassVar[int] = 1
     """Raise this when a change to the code changes the descriptions."""
 
@@ -49,6 +61,9 @@ class Encoder(ABC):
     def download_bytes(self) -> int:
         """What ``start`` has yet to fetch."""
         return 0
+
+    def offer(self) -> Offer:
+        return Offer(self.option, self.title, self.summary, self.download_bytes())
 
     def notes(self) -> list[str]:
         """What was assumed."""

@@ -33,14 +33,14 @@ def describe_rows(
     bad = {}
     if wanted:
         describe, stage = encoder.start(progress), f"Encoding {len(wanted):,} {noun} with {encoder.title}"
-        progress(Update(stage, 0, len(wanted)))
+        progress(Update(stage, 0, len(wanted), is_steady=True))
         with closing(_in_threads(describe, wanted)) as results:
             for done, (content, result) in enumerate(results, 1):
                 try:
                     cache[content] = result.result()
                 except BadPicture as fault:
                     bad[content] = str(fault)
-                progress(Update(stage, done, len(wanted)))
+                progress(Update(stage, done, len(wanted), is_steady=True))
     return contents, faults | {row: bad[content] for row, content in enumerate(contents) if content in bad}
 
 

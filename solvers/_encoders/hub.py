@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -58,7 +58,7 @@ class PublishedEncoder(Encoder):
         for name, (size, digest) in published.files.items():
             if (path := published.on_disk(name)) is None:
                 stage = f"Downloading {self.title} ({total / 1e6:.0f} MB, once)"
-                path = _download(published, name, progress, Update(stage, done, total))
+                path = _download(published, name, progress, Update(stage, done, total, is_steady=True))
                 done += size
             if sha256_of(path) != digest:
                 raise ShiftlensError(
@@ -81,7 +81,7 @@ def _download(published: Published, name: str, progress: Progress, start: Update
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0
             try:
-                progress(Update(start.stage, min(start.done + int(self.n), start.total), start.total))
+                progress(replace(start, done=min(start.done + int(self.n), start.total)))
             except Exception as stop:
                 stops.append(stop)
                 raise

@@ -20,6 +20,7 @@ _POOLED = ("image_embeds", "pooler_output", "embedding", "embeddings", "features
 class OwnModel(Encoder):
     id, kind, title = "onnx", "image", "Your own ONNX model"
     summary = "A network that takes one image and gives its features."
+    needs_location = True
 
     def __init__(self, location: Path | None = None) -> None:
         if location is None:

@@ -5,6 +5,14 @@ from .loading import (
     try_reading as try_reading,
 )
 from .media.pending import anchored as anchored
+from .companions import read_beside as read_beside
+from .loading import load_domains as load_domains, read as read, try_reading as try_reading
+from .media.pending import (
+    ENCODED as ENCODED,
+    anchored as anchored,
+    encoded as encoded,
+    is_awaiting as is_awaiting,
+)
 from .options import (
     Column as Column,
     NeedsChoice as NeedsChoice,

@@ -39,6 +39,8 @@ class Contents:
     described: list[str] = field(default_factory=list)
     """The columns of a label file."""
     columns: list[str] = field(default_factory=list)
+    worded: list[int] = field(default_factory=list)
+    """The positions of the ``columns`` that hold text."""
     first_rows: list[list[str]] = field(default_factory=list)
     """Cells under the leftmost and rightmost ``columns``, whose positions are in ``shown``."""
     shown: list[int] = field(default_factory=list)

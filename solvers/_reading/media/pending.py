@@ -7,11 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from ..._core import Domain, Encoding, Media, MediaKind, Progress, ShiftlensError, counted, folded
+from ..._core import Domain, Encoding, Media, MediaKind, Progress, ShiftlensError, Update, counted, folded
 from ..._encoders import Encoder, default_encoder, encode, find_encoder
 from ..options import ReadOptions
 from ..report import Reading
 
+ENCODED = "encoded"
+"""The role of the column whose prose or pictures give the features."""
 _NOUNS = {"image": "images", "text": "text"}
 
 
@@ -62,6 +64,7 @@ def encoded(reading: Reading, options: ReadOptions, progress: Progress) -> Readi
     if encoder is None:
         return reading
     waiting = [domain for domain in reading.domains if is_awaiting(domain)]
+    progress(Update("Encoding", detail=encoder.offer()))
     column = waiting[0]._encoding.column if waiting[0]._encoding else ""
     done, faults = encode(waiting, encoder, progress, column)
     names = {

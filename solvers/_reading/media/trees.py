@@ -21,7 +21,6 @@ _FEWEST_DOCUMENTS = 4
 _MOST_CHARACTERS = 1_000_000
 _NO_CLASS = {"unlabelled", "unlabeled", "unsup"}
 _CONTAINERS = {"images", "imgs", "img", "photos", "pictures", "texts", "docs", "documents", "data"}
-_PREVIEW_ROWS = 12
 _MOST_NAMED_ALIKE = 20  # a few tables may each have a plot of the same name
 
 
@@ -118,7 +117,6 @@ def _read_tree(
         domains.append(awaiting(domain, Media.of(kind, (items[path] for path in paths))))
         source = "the names of the folders"
         layouts.append(Layout(job.format, labels=source * is_labelled, split=source * has_domains))
-    _show(job, domains[0])
     used = [path for members in groups.values() for path, _ in members]
     return Reading(domains, layouts, job.notes, used, skipped, job.contents)
 
@@ -136,9 +134,3 @@ def _levels(job: Job, folder: Path, files: list[Path]) -> dict[Path, tuple[str, 
         for parent, parts in parents.items()
     }
     return {path: kept[path.parent] for path in files}
-
-
-def _show(job: Job, domain: Domain) -> None:
-    rows = range(0, domain.X.shape[0], domain.X.shape[0] // _PREVIEW_ROWS + 1)
-    names = domain.row_names or ()
-    job.contents.first_lines = [names[row] for row in rows]

@@ -1,0 +1,31 @@
+"""The import preview's part for pictures and prose: the encoders on offer, and a sample of the rows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...solvers._core import Domain, labelled
+from ...solvers._encoders import Offer
+from .._media.gallery import Gallery
+from .._media.tiles import Tile
+
+_SAMPLED = 60
+
+
+def encoder_caption(offer: Offer) -> str:
+    download = f"downloads {offer.download_bytes / 1e6:.0f} MB" if offer.download_bytes else "no download"
+    return f"{offer.title} ({download})"
+
+
+def show_sample(gallery: Gallery, domains: Sequence[Domain]) -> None:
+    """Rows from all over each domain, captioned as they were understood."""
+    tiles = []
+    for domain in domains:
+        if (media := domain._media) is None:
+            continue
+        for row in np.unique(
+            np.linspace(0, len(media) - 1, _SAMPLED // len(domains) + 1).astype(int)
+        ).tolist():
+            label = "no label" if not labelled(domain)[row] else str(domain.y[row])
+            tiles.append(Tile(media, row, label if len(domains) == 1 else f"{label} · {domain.name}"))
+    gallery.show_tiles(len(tiles), tiles.__getitem__)
