@@ -65,12 +65,8 @@ def _are_named(*domains: Domain) -> bool:
 
 def _other_columns(domain: Domain) -> set[str]:
     others = domain._header.others if domain._header else ()
-    return set(
-        map(
-            folded,
-            (*(() if domain.feature_names is None else domain.feature_names), *domain._categorical, *others),
-        )
-    )
+    features = () if domain.feature_names is None or domain._encoding else domain.feature_names
+    return set(map(folded, (*features, *domain._categorical, *others)))
 
 
 def _is_overruled(domain: Domain, other: Domain, *, is_later: bool) -> bool:
@@ -79,7 +75,7 @@ def _is_overruled(domain: Domain, other: Domain, *, is_later: bool) -> bool:
     if not own.label or folded(own.label) == folded(theirs.label):
         return False
     is_shared = folded(own.label) in _other_columns(other)
-    if not is_shared and not _are_named(domain, other):
+    if not is_shared and not _are_named(domain, other) and not domain._encoding:
         is_number = domain._label_cells is not None and domain._label_cells.dtype != object
         extra = other.X.shape[1] - domain.X.shape[1]
         is_shared = is_number and (extra == 1 or (extra == 0 and _has_label_of(domain, other)))
@@ -93,6 +89,8 @@ def _is_overruled(domain: Domain, other: Domain, *, is_later: bool) -> bool:
 def label_place(domain: Domain, model: Domain) -> int | None:
     """Where among the features of ``domain`` the label column of ``model`` stands."""
     theirs, own = model._header or Header(), domain._header or Header()
+    if domain._encoding or model._encoding:  # such features are no columns of a file
+        return None
     if _are_named(domain, model):
         names = list(map(folded, domain.feature_names or ()))
         return names.index(folded(theirs.label)) if folded(theirs.label) in names else None

@@ -1,7 +1,7 @@
 """How long work reports on itself. A progress callable cancels the work by raising."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 
@@ -16,7 +16,7 @@ class Update:
     done: int = 0
     total: int = 0
     detail: Any = None
-    is_steady: bool = False
+    is_steady: bool = field(default=False, kw_only=True)
     """The steps take about equally long, so the time left can be told."""
 
 

@@ -4,9 +4,6 @@ from .loading import (
     read_beside as read_beside,
     try_reading as try_reading,
 )
-from .media.pending import anchored as anchored
-from .companions import read_beside as read_beside
-from .loading import load_domains as load_domains, read as read, try_reading as try_reading
 from .media.pending import (
     ENCODED as ENCODED,
     anchored as anchored,

@@ -12,6 +12,7 @@ from .companions import read_leniently, reread_alike
 from .formats.archives import unpack
 from .formats.dispatch import blaming
 from .job import Job, NoFeatures
+from .media.attaching import lists_pictures_of
 from .media.pending import asked_kind, is_awaiting
 from .media.trees import beside_pictures, documents_among, is_picture, read_documents, read_pictures
 from .media.unpacked import with_pictures_kept
@@ -77,6 +78,8 @@ def _read_features(job: Job, folder: Path, files: list[Path], read_file: ReadJob
         for path in [path for path, _, reading in found if is_awaiting(reading.domains[0])]:
             errors[path] = NoFeatures(f"{path.name} has no numeric features, unlike the files beside it.")
     label_files = {path for file, _, reading in found if file not in errors for path in reading.files[1:]}
+    pictured = [file for file, _, reading in found if reading.domains[0]._media]
+    label_files |= {path for path in errors if any(lists_pictures_of(path, file) for file in pictured)}
     found = [file for file in found if file[0] not in label_files and file[0] not in errors]
     progress = quietly(job.progress, Update(f"Reading {job.name}", len(files), len(files)))
     readings = {path: reading for path, _, reading in reread_alike(read, found, progress)}

@@ -11,7 +11,7 @@ from .folders import read_archive, read_folder
 from .formats.dispatch import read_stored
 from .job import IsArchive, Job
 from .layouts.assembly import assemble
-from .media.pending import anchored, encoded
+from .media.pending import anchored, encoded, encoded_alike
 from .options import Column, ReadOptions, as_columns, as_marks
 from .report import Contents, Reading
 
@@ -92,6 +92,9 @@ def read_beside(
     path: Path, options: ReadOptions, progress: Progress, others: Sequence[Domain]
 ) -> tuple[ReadOptions, Reading]:
     """Read a file that is to be used with ``others``, and return the options that held for it."""
+    if options.encoder is None and any(other._encoding for other in others):
+        found, _ = try_reading(path, options, progress)
+        options = encoded_alike(options, found, others) if isinstance(found, Reading) else options
     ((_, options, reading),) = read_alike([read_leniently(read, path, options, progress)], progress, others)
     return options, reading
 

@@ -59,7 +59,7 @@ def _has_stray_tabs(lines: Sequence[str]) -> bool:
     return len({len(row.split()) for row in rows}) == 1 < len({row.count("\t") for row in rows})
 
 
-def _grade(lines: Sequence[str], delimiter: str) -> int:
+def _grade(lines: Sequence[str], delimiter: str) -> float:
     try:
         rows = [row for _, row in split(lines, Dialect(delimiter)) if any(row)]
     except csv.Error:  # a wide line, left whole, is longer than any cell may be
@@ -72,6 +72,7 @@ def _grade(lines: Sequence[str], delimiter: str) -> int:
     cells = [cell.strip() for row in alike[:8] for cell in row]
     numeric = [is_number(cell) or is_vector(cell) for cell in cells]
     if not any(numeric):
-        return 0 if delimiter == " " else 1
+        # Prose holds every delimiter here and there, so the one that cuts all rows alike wins.
+        return 0 if delimiter == " " else 1 + sum(len(row) == width for row in rows) / (len(rows) + 1)
     words = (cell for cell, number in zip(cells, numeric, strict=True) if not number)
     return 2 if sum(bool(_SEVERAL_NUMBERS.match(cell)) for cell in words) >= len(alike[:8]) else 3

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..._core import folded
+from ..media.recognising import titles_media
 from ..options import ReadOptions
 from ..table import cell_text
 from ..vocabulary import column_label_rank, is_domain_column, is_unnamed, names_axis, names_id
@@ -204,7 +205,7 @@ def _is_header(rows: Sequence[Row], kinds: list[str], numeric: list[int]) -> boo
         is_lone = all(tidy(row[at]) != name for row in rest if at < len(row))
         if is_lone and (at in numeric or not any(map(str.isdigit, name))):
             return True
-    return bool(rest) and _counts_columns(first, rest, kinds[0])
+    return (not numeric and titles_media(rows)) or (bool(rest) and _counts_columns(first, rest, kinds[0]))
 
 
 def _counts_columns(first: Row, rest: Sequence[Row], kinds: str) -> bool:

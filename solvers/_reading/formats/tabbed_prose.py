@@ -2,16 +2,18 @@
 
 import csv
 import io
+import re
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
 from ..job import Job, NoFeatures
 from ..media.pending import asked_kind
-from ..media.prose import count_words, names_prose, wordiness
-from ..table import Table
+from ..media.recognising import count_words, names_prose, titles_media, wordiness
+from ..table import Cells, Table
 from .base import Probe
-from .numbers import is_number
+from .records import columns_table
 
 _FEWEST_PLAIN_LINES = 5
 
@@ -21,24 +23,25 @@ def _lines(text: str) -> list[str]:
     return [line for line in text.split("\n") if line.strip()]
 
 
-def is_tabbed_prose(text: str) -> bool:
+def tabbed_columns(text: str) -> int:
+    """How many cells the lines have, if one of those is prose; otherwise 0."""
     rows = [line.split("\t") for line in _lines(text)[:200]]
-    width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
-    regular = [row for row in rows if len(row) == width]
-    if not 2 <= width <= 3 or len(regular) < max(2, 0.8 * len(rows)):
-        return False
-    return any(
-        wordiness(column, column[0] if count_words(column[0]) < 3 else "")
-        for column in zip(*regular, strict=True)
-    )
+    width = _usual_width(rows)
+    regular = [row for row in rows if len(row) == width and row[0]]
+    if width < 2 or len(regular) < max(2, len(rows) / 2):
+        return 0
+    columns = zip(*regular, strict=True)
+    return width * any(wordiness(own, own[0] if count_words(own[0]) < 3 else "") for own in columns)
 
 
 def holds_prose(probe: Probe) -> bool:
     if probe.job.options.delimiter not in (None, "\t") or "\0" in probe.opening:
         return False
-    if is_tabbed_prose(probe.opening):
-        return True
+    if width := tabbed_columns(probe.opening):
+        return width == 2  # more make an ordinary table
     lines = _lines(probe.opening)[:200]
+    if len(lines) > 1 and re.fullmatch(r"\w+( \w+)?", lines[0].strip()) and names_prose(lines[0]):
+        return bool(wordiness(lines[1:], lines[0]))  # one column, whose commas need no quotes
     is_asked_for = asked_kind(probe.job.options) == "text"
     if probe.job.path.suffix.lower() != ".txt" or len(lines) < (1 if is_asked_for else _FEWEST_PLAIN_LINES):
         return False
@@ -53,26 +56,40 @@ def _is_even(lines: list[str], delimiter: str) -> bool:
     return width > 1 and count > max(1, 0.9 * len(lines))
 
 
+def _usual_width(rows: list[list[str]]) -> int:
+    """Rows that have no label may lack their tab as well."""
+    tabbed = [len(row) for row in rows if len(row) > 1]
+    return Counter(tabbed).most_common(1)[0][0] if 2 * len(tabbed) >= len(rows) > 0 else 1
+
+
 def load(job: Job, probe: Probe) -> Table:
+    (names, columns), lines = _read(job, probe)
+    table = columns_table(job.name, zip(names or [""] * len(columns), columns, strict=True))
+    return replace(table, names=names, lines=np.array(lines))
+
+
+def cells(job: Job, probe: Probe, sheet: str) -> Cells:
+    return _read(job, probe)[0]
+
+
+def _read(job: Job, probe: Probe) -> tuple[Cells, list[int]]:
+    """And the line of each row."""
     job.contents.is_text = True
-    job.contents.decided["delimiter"] = "\t"
     skipped = job.options.skip_rows or 0
     text = "".join(probe.text.readlines()[skipped:]).removeprefix("\ufeff")
     job.contents.first_lines = [line[:300] for line in _lines(text[:20_000])[:12]]
     numbered = _quoted_rows(text) or [(at, line.split("\t")) for at, line in enumerate(text.split("\n"), 1)]
     numbered = [(at + skipped, row) for at, row in numbered if any(map(str.strip, row))]
-    if not numbered:
-        raise NoFeatures(f"{job.name} has no lines left to read.")
-    width = Counter(len(row) for _, row in numbered).most_common(1)[0][0]
-    regular = [row for _, row in numbered[:1000] if len(row) == width]
-    prose = max(range(width), key=lambda at: sum(len(row[at]) for row in regular))
+    first = [row for _, row in numbered[:200]]
+    width = _usual_width(first)
+    prose = max(range(width), key=lambda at: sum(len(row[at]) for row in first if len(row) == width))
     rows = [_fitted(row, width, prose) for _, row in numbered]
-    has_header = job.options.header if job.options.header is not None else _is_header(rows, prose)
-    job.contents.decided["header"] = has_header
-    columns = [[row[at] for row in rows[has_header:]] for at in range(width)]
-    return table_of_cells(
-        job.name, columns, rows[0] if has_header else None, [at for at, _ in numbered[has_header:]]
-    )
+    start = int(titles_media(rows[:200]) if job.options.header is None else job.options.header)
+    if len(rows) <= start:
+        raise NoFeatures(f"{job.name} has no rows of data.")
+    job.contents.decided |= {"delimiter": "\t", "header": bool(start)}
+    columns = [np.array(column, object) for column in zip(*rows[start:], strict=True)]
+    return (rows[0] if start else None, columns), [line for line, _ in numbered[start:]]
 
 
 def _quoted_rows(text: str) -> list[tuple[int, list[str]]]:
@@ -94,19 +111,3 @@ def _fitted(row: list[str], width: int, prose: int) -> list[str]:
     end = prose + 1 + max(len(row) - width, 0)
     cells = [*row[:prose], " ".join(row[prose:end]), *row[end:]]
     return [cell.strip() for cell in cells + [""] * width][:width]
-
-
-def _is_header(rows: list[list[str]], prose: int) -> bool:
-    first, *rest = rows
-    others = [at for at in range(len(first)) if at != prose]
-    is_new = all(not is_number(first[at]) and all(row[at] != first[at] for row in rest) for at in others)
-    is_titled = names_prose(first[prose]) or (bool(others) and all(first[at] for at in others))
-    return bool(rest) and is_new and is_titled and count_words(first[prose]) <= 2
-
-
-def table_of_cells(owner: str, columns: list[list[str]], names: list[str] | None, lines: list[int]) -> Table:
-    numbers = np.array(
-        [[float(c) if c.lstrip("+-").isdecimal() else np.nan for c in cells] for cells in columns]
-    ).T
-    texts = {at: np.array([cell or None for cell in cells], object) for at, cells in enumerate(columns)}
-    return Table(owner, numbers, names, texts, np.array(lines))

@@ -19,11 +19,12 @@ from ..._core import (
     take_rows,
 )
 from ..job import Job, NoFeatures
+from ..media.columns import sort_with_media, with_media, without_blanks
+from ..media.pending import ENCODED
 from ..options import NotInFile, ReadOptions
 from ..report import Layout
 from ..table import Table, Variables, cell_text
 from .annotating import categories, header, label_warning, without_marks
-from .columns import sort_columns
 from .gaps import ask_about_gaps, imputed, rows_with_gaps
 from .label_files import stem
 from .matrices import variable_named
@@ -32,7 +33,7 @@ from .roles import MOST_DOMAINS
 from .sheets import table_matrices
 from .variables import find_matrices
 
-_USED = ("label", "one-hot label", "domain", "category")
+_USED = ("label", "one-hot label", "domain", "category", ENCODED)
 _PREVIEW_ROWS = 12
 _PREVIEW_EDGE = 30
 _MOST_LISTED_COLUMNS = 20_000
@@ -74,7 +75,7 @@ def _sorted_parts(job: Job, matrices: list[Matrix]) -> list[Part]:
         own = options
         while True:
             try:
-                parts.append(sort_columns(job, matrix, own))
+                parts.append(sort_with_media(job, matrix, own))
             except NotInFile as absent:
                 absences.append(absent)
                 if sum(other.value == absent.value for other in absences) >= len(matrices):
@@ -93,7 +94,7 @@ def _sorted_parts(job: Job, matrices: list[Matrix]) -> list[Part]:
         job.note(f"Skipped: {refusal}")
     widest = max(len(part.columns) for part in parts)
     return [
-        sort_columns(job, part.matrix, replace(options, label=False))
+        sort_with_media(job, part.matrix, replace(options, label=False))
         if part.sureness == Sureness.GUESSED
         and "label" in part.roles.values()
         and len(part.columns) == widest - 1
@@ -134,6 +135,7 @@ def _show(job: Job, table: Table) -> None:
     width = min(table.width, _MOST_LISTED_COLUMNS)
     contents.columns = [table.name(at) for at in range(width)]
     named = {at for at in table.texts if at < width}
+    contents.worded = [at for at in sorted(named) if table.words(at).any()]
     contents.shown = sorted(
         {*range(width)[:_PREVIEW_EDGE], *range(width)[-_PREVIEW_EDGE:], *sorted(named)[:_PREVIEW_EDGE]}
     )
@@ -149,6 +151,8 @@ def _show(job: Job, table: Table) -> None:
 
 def _features(part: Part) -> Any:
     numbers = part.matrix.table.numbers
+    if not part.columns:  # until its media are encoded
+        return np.zeros((numbers.shape[0], 1))
     if len(part.columns) == numbers.shape[1]:
         return numbers
     if sparse.issparse(numbers):
@@ -184,6 +188,7 @@ def _domains(job: Job, part: Part, name: str) -> list[tuple[Domain, Layout]]:
         _label_cells=labels if "label" in part.roles.values() else None,
         _header=header(job, part),
     )
+    whole = with_media(whole, part)
     dropped = [(table.name(at), role) for at, role in sorted(part.roles.items()) if role not in _USED]
     layout = replace(
         part.matrix.layout,
@@ -196,7 +201,7 @@ def _domains(job: Job, part: Part, name: str) -> list[tuple[Domain, Layout]]:
     found = []
     for suffix, rows in _rows_of_domains(job, part).items():
         domain = take_rows(replace(whole, name=f"{name}_{suffix}") if suffix else whole, rows)
-        domain = _without_gaps(job, domain, bad[rows])
+        domain = without_blanks(job, _without_gaps(job, domain, bad[rows]))
         # Domain by domain, so that how a target's labels are spelled changes nothing in a source.
         if domain.y is not None and (y := _one_spelling(job, domain.y, "Classes")) is not domain.y:
             domain = replace(domain, y=y, _label_cells=None if domain._label_cells is None else y)

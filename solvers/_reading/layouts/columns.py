@@ -7,6 +7,7 @@ from scipy import sparse
 
 from ..._core import Sureness, counted, folded, listed
 from ..job import Job, NoFeatures
+from ..media.pending import ENCODED
 from ..options import NotInFile, ReadOptions
 from ..table import Table
 from ..vocabulary import column_label_rank, is_unnamed, names_rows
@@ -62,7 +63,8 @@ def sort_columns(job: Job, matrix: Matrix, options: ReadOptions) -> Part:
         if options.categories and (at in kept or is_category_text(table.texts[at])):
             roles[at] = "category"
     part.columns = [at for at in range(table.width) if at not in roles]
-    _check_features(part)
+    if ENCODED not in roles.values():
+        _check_features(part)
     annotate(part, options)
     return part
 

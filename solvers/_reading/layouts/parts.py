@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._core import Sureness
+from ..._core import Media, Sureness
 from ..report import Layout
 from ..table import Table
 
@@ -49,3 +49,6 @@ class Part:
     id_column: str = ""
     sureness: Sureness = Sureness.GUESSED
     notes: list[str] = field(default_factory=list)
+    media: Media | None = None
+    """With no ``columns``, the features are to be made from this."""
+    media_column: str = ""

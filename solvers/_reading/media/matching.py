@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..._core import PICTURE_SUFFIXES
 from ..job import Job
 from ..layouts.label_files import stem
+from .recognising import is_picture_name
 
 _MOST_SEARCHED = 500_000
 _MOST_NAMESAKES = 2000
@@ -26,7 +26,7 @@ def find_pictures(job: Job, names: Sequence[str], hints: Sequence[str], folder: 
         if done % 500 == 0:
             job.tick(done, len(names))
         path = os.path.join(base, name.strip().replace("\\", "/"))  # noqa: PTH118 (thrice as fast)
-        found.append(os.path.normpath(path) if _has_suffix(name) and os.path.isfile(path) else "")  # noqa: PTH113
+        found.append(os.path.normpath(path) if is_picture_name(name) and os.path.isfile(path) else "")  # noqa: PTH113
     # Where most paths lead to a file, the others are missing, and a namesake elsewhere is another picture.
     if 2 * sum(map(bool, found)) > len(found):
         return found
@@ -38,15 +38,6 @@ def find_pictures(job: Job, names: Sequence[str], hints: Sequence[str], folder: 
             job.tick(done, len(names))
         found[done] = found[done] or _best(by_stem, name.strip(), hint)
     return found
-
-
-def _has_suffix(name: str) -> bool:
-    return name.strip().lower().endswith(PICTURE_SUFFIXES)
-
-
-def names_pictures(cells: Sequence[str | None]) -> bool:
-    sample = [cell for cell in cells[:: len(cells) // 200 + 1] if cell]
-    return 2 * sum(map(_has_suffix, sample)) > len(sample)
 
 
 def _squashed(name: str) -> str:
@@ -76,13 +67,13 @@ def _pictures_under(job: Job, folders: Sequence[Path]) -> Iterator[tuple[str, fr
             if (searched := searched + len(names) + 1) > _MOST_SEARCHED:
                 return
             levels = frozenset(map(_squashed, Path(parent).relative_to(folder.absolute().parent).parts))
-            yield from ((f"{parent}{os.sep}{name}", levels) for name in names if _has_suffix(name))
+            yield from ((f"{parent}{os.sep}{name}", levels) for name in names if is_picture_name(name))
 
 
 def _best(by_stem: dict[str, list[tuple[str, frozenset[str]]]], name: str, hint: str) -> str:
     """dslr_mug_01 is dslr/mug/01.jpg: it ends in the stem, and names each folder that matters."""
-    bare = name.rpartition(".")[0] if _has_suffix(name) else name
-    is_path = "/" in bare or "\\" in bare or _has_suffix(name)
+    bare = name.rpartition(".")[0] if is_picture_name(name) else name
+    is_path = "/" in bare or "\\" in bare or is_picture_name(name)
     parts = re.split(r"[/\\]" if is_path else r"[\W_]+", bare)
     for start in range(len(parts) - 1 if is_path else 0, len(parts)):
         namesakes = by_stem.get(_squashed("".join(parts[start:])), [])

@@ -68,7 +68,7 @@ def encoded(reading: Reading, options: ReadOptions, progress: Progress) -> Readi
     column = waiting[0]._encoding.column if waiting[0]._encoding else ""
     done, faults = encode(waiting, encoder, progress, column)
     names = {
-        path: f"{domain.name}/{name}" if not column else Path(path).name
+        path: f"{domain.name}/{name}" if domain._header is None else name
         for domain in (waiting if faults else ())
         if domain._media
         for path, name in zip(domain._media.items, domain.row_names or domain._media.items, strict=True)
@@ -91,17 +91,13 @@ def encoded(reading: Reading, options: ReadOptions, progress: Progress) -> Readi
 
 
 def encoded_alike(options: ReadOptions, found: Reading, others: Sequence[Domain]) -> ReadOptions:
-    """The options under which ``found``, read with ``options``, gets the encoder of the open domains."""
-    media = next((domain._media for domain in found.domains if domain._media), None)
-    if options.encoder is not None or media is None:
-        return options
-    for other in others:
-        encoding = other._encoding
-        if encoding is None or encoding.kind != media.kind:
+    """The options under which ``found``, read with ``options``, is encoded as one of ``others`` was."""
+    kinds = {domain._media.kind for domain in found.domains if is_awaiting(domain) and domain._media}
+    for encoding in filter(None, (other._encoding for other in others)):
+        if encoding.column and folded(encoding.column) in map(folded, found.contents.columns):
+            if encoding.kind == "text" and options.text is None:
+                options = replace(options, text=encoding.column)
+        elif encoding.kind not in kinds:
             continue
-        has_column = folded(encoding.column) in map(folded, found.contents.columns)
-        if has_column and media.kind == "text" and options.text is None:
-            options = replace(options, text=encoding.column)
-        if has_column or any(map(is_awaiting, found.domains)):
-            return replace(options, encoder=encoding.encoder)
+        return replace(options, encoder=encoding.encoder)
     return options

@@ -8,7 +8,7 @@ import numpy as np
 from ..._core import PICTURE_SUFFIXES, Domain, Media, MediaKind, ShiftlensError, Update, quietly
 from ..formats.dispatch import blaming
 from ..formats.streams import decoded, opened
-from ..formats.tabbed_prose import is_tabbed_prose
+from ..formats.tabbed_prose import tabbed_columns
 from ..job import Job
 from ..layouts.label_files import stem
 from ..layouts.roles import MOST_DOMAINS
@@ -57,7 +57,7 @@ def _is_document(job: Job, path: Path) -> bool:
     except ShiftlensError:
         return False
     marks = "".join(start.split())
-    return 2 * sum(map(str.isalpha, marks)) > len(marks) and not is_tabbed_prose(start)
+    return 2 * sum(map(str.isalpha, marks)) > len(marks) and not tabbed_columns(start)
 
 
 def _text_of(job: Job, path: Path, update: Update, most: int) -> str:
