@@ -41,7 +41,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
         save_figure(found.chart_rows(), arguments.figure)
     grid = [list(row) for row in found.rows[:1]] + [list(map(_shown, row.values())) for row in found.rows]
     data = {"protocol": asdict(protocol), "rows": found.rows, "notes": found.notes}
-    return Report("\n".join([table(grid), "", *found.notes]).strip(), data, found.problems)
+    return Report("\n".join([table(grid), "", *found.notes]).strip(), data, found.problems, is_aligned=False)
 
 
 def _shown(value: Any) -> str:

@@ -1,10 +1,11 @@
 """shiftlens-cli apply."""
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 from .._core import Progress, counted, refuse_overwriting
-from .._project import FittedModel, accuracy_of, export_predictions
+from .._project import FittedModel, accuracy_of, export_predictions, read_for_model
 from .reading import add_reader_arguments, load_named
 from .terminal import Report
 
@@ -18,9 +19,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     model = FittedModel.load(arguments.model)
-    loaded = load_named(arguments.file, arguments, progress, beside=[model.columns()])
+    loaded = load_named(arguments.file, arguments, progress, partial(read_for_model, model))
     refuse_overwriting([arguments.model, loaded.path], [arguments.out])
-    domains = loaded.domains
+    matched = [model.matched(domain, progress) for domain in loaded.domains]
+    domains = [domain for domain, _ in matched]
+    notes = list(dict.fromkeys(note for _, own in matched for note in own))
     predictions = [model.predict(domain, progress) for domain in domains]
     if arguments.out:
         export_predictions(domains, predictions, arguments.out)
@@ -31,4 +34,5 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
         lines.append(f"{domain.name}: {counted(len(labels), 'row')} classified{scored}")
         entries.append({"name": domain.name, "accuracy": accuracy, "predictions": labels})
     lines += ["Add --out FILE.csv to keep the predictions."] * (not arguments.out)
-    return Report("\n".join(lines), {"domains": entries})
+    lines += [f"Note: {note}" for note in notes]
+    return Report("\n".join(lines), {"domains": entries, "notes": notes})

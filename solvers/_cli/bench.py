@@ -67,4 +67,4 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
         "reused": reused,
         "notes": tally.notes(),
     }
-    return Report("\n".join(lines), data, tally.problems())
+    return Report("\n".join(lines), data, tally.problems(), is_aligned=False)

@@ -31,7 +31,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
         else:
             files.append(facts)
             texts.append(_file_text(facts))
-    return Report("\n\n".join(texts), {"files": files}, problems)
+    return Report("\n\n".join(texts), {"files": files}, problems, wants_notes=False)
 
 
 def _file_facts(loaded: Loaded) -> dict[str, Any]:
@@ -62,6 +62,7 @@ def _domain_facts(domain: Domain, layout: Layout) -> dict[str, Any]:
         "labels": layout.labels or None,
         "split": layout.split or None,
         "dropped": [{"column": name, "reason": reason} for name, reason in layout.dropped],
+        "categories": layout.categories,
         "labelled": labelled(domain).sum(),
         "classes": dict(zip(classes.names, np.bincount(codes[codes >= 0]).tolist(), strict=True)),
         "feature_names": domain.feature_names,
@@ -86,6 +87,7 @@ def _domain_text(facts: dict[str, Any]) -> str:
         "split by": facts["split"],
         "labels": f"{facts['labels']}; {facts['labelled']} rows labelled" if facts["labels"] else "none",
         "classes": classes and f"{len(facts['classes'])}: {classes}",
+        "categories": listed(facts["categories"], 12),
         "dropped": listed((f"{item['column']} ({item['reason']})" for item in facts["dropped"]), 12),
     }
     shown = facts["first_rows"].shape[1]

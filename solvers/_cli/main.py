@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module, metadata
 
 from .._core import Fixable, Remedy, ShiftlensError, ShiftlensWarning, describe
+from .notes import reading_notes, with_notes
 from .terminal import progress_bars
 
 # Each command is a module here with add_arguments(parser) and execute(arguments, progress) -> Report.
@@ -52,9 +53,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with progress_bars() as progress, warnings.catch_warnings():
             warnings.simplefilter("ignore", ShiftlensWarning)  # reports carry these as notes
-            report = arguments.execute(arguments, progress)
+            report = with_notes(arguments.execute(arguments, progress), arguments)
     except (ShiftlensError, OSError, MemoryError) as error:
         text = error.worded(_as_flag) if isinstance(error, Fixable) else describe(error)
+        for note in reading_notes(arguments):  # how a file was read is often why it is of no use
+            print(f"Note: {note}", file=sys.stderr)
         print(f"shiftlens-cli: {text}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

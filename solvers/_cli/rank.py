@@ -5,7 +5,7 @@ import argparse
 from .._core import Progress
 from .._methods import DIMENSION
 from .._pipeline import RECIPES, rank_domains
-from .reading import add_reader_arguments, load_named
+from .reading import add_reader_arguments, load_files
 from .terminal import Report, table
 
 
@@ -20,7 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     dimension = DIMENSION.parse(arguments.dimension)
-    domains = [domain for spec in arguments.files for domain in load_named(spec, arguments, progress).domains]
+    domains = [
+        domain for loaded in load_files(arguments.files, arguments, progress) for domain in loaded.domains
+    ]
     matrix, recipe = rank_domains(domains, arguments.preprocess, dimension, progress)
     names = matrix.names
     rows = [
@@ -44,4 +46,4 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
             for name, (best, *others) in zip(names, matrix.rivals, strict=True)
         ],
     }
-    return Report(f"{title}\n{table([['target', *names, 'best source'], *rows])}", data)
+    return Report(f"{title}\n{table([['target', *names, 'best source'], *rows])}", data, is_aligned=False)

@@ -1,7 +1,7 @@
 """The flags that say how files are read, shared by every command that takes feature files."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
@@ -13,9 +13,12 @@ from .._reading import (
     ReadOptions,
     anchored,
     read,
+    read_alike,
     read_beside,
     relative_to_data,
 )
+
+Reader = Callable[[Path, ReadOptions, Progress], tuple[ReadOptions, Reading]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,15 +105,25 @@ def reader_options(arguments: argparse.Namespace) -> ReadOptions:
     return anchored(ReadOptions(**given))
 
 
+def load_files(specs: Sequence[str], arguments: argparse.Namespace, progress: Progress) -> list[Loaded]:
+    """Files that are to be used together, read alike. Sources come first."""
+    files = [load_named(spec, arguments, progress) for spec in specs]
+    alike = read_alike([(file.path, file.options, file.reading) for file in files], progress)
+    arguments.loaded_files = [
+        Loaded(path, options, reading, _picked(reading, _split(spec)[1], path))
+        for spec, (path, options, reading) in zip(specs, alike, strict=True)
+    ]
+    return arguments.loaded_files
+
+
 def load_named(
-    spec: str, arguments: argparse.Namespace, progress: Progress, beside: Sequence[Domain] = ()
+    spec: str, arguments: argparse.Namespace, progress: Progress, reader: Reader | None = None
 ) -> Loaded:
-    """Read FILE or FILE::DOMAIN. Load sources first: the flags must fit the first file of a command.
+    """Read FILE or FILE::DOMAIN. The flags must fit the first file of a command.
 
     A later file may lack what the flags name, as an unlabelled target lacks the label column.
     """
-    file, mark, wanted = spec.rpartition("::")
-    path, wanted = (Path(file), wanted) if mark and not Path(spec).exists() else (Path(spec), "")
+    path, wanted = _split(spec)
     earlier: list[Loaded] = vars(arguments).setdefault("loaded_files", [])
     options = reader_options(arguments)
     if options.label_file is not None:
@@ -118,14 +131,21 @@ def load_named(
         label_file = relative_to_data(Path(options.label_file), path) if is_first else None
         options = replace(options, label_file=label_file)
     try:
-        if others := earlier[0].domains if earlier else beside:
-            options, reading = read_beside(path, options, progress, others)
+        if reader is not None:
+            options, reading = reader(path, options, progress)
+        elif earlier:
+            options, reading = read_beside(path, options, progress, earlier[0].domains)
         else:
             reading = read(path, options, progress)
     except NeedsChoice as choice:
         raise ShiftlensError(_with_flags(choice)) from choice
     earlier.append(Loaded(path, options, reading, _picked(reading, wanted, path)))
     return earlier[-1]
+
+
+def _split(spec: str) -> tuple[Path, str]:
+    file, mark, wanted = spec.rpartition("::")
+    return (Path(file), wanted) if mark and not Path(spec).exists() else (Path(spec), "")
 
 
 def _with_flags(choice: NeedsChoice) -> str:

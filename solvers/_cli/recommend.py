@@ -17,7 +17,8 @@ from .._recommend import (
     search,
     source_table,
 )
-from .reading import add_reader_arguments, load_named
+from .notes import reading_notes
+from .reading import add_reader_arguments, load_files
 from .sampling import add_sampling_arguments
 from .terminal import Once, Report, table
 
@@ -47,9 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     if arguments.out:
         check_table_name(arguments.out)
-    *sources, target = files = [
-        load_named(spec, arguments, progress) for spec in (*arguments.source, arguments.target)
-    ]
+    *sources, target = files = load_files([*arguments.source, arguments.target], arguments, progress)
     refuse_overwriting([loaded.path for loaded in files], [arguments.out])
     if len(target.domains) > 1:
         names = listed(domain.name for domain in target.domains)
@@ -57,7 +56,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     given = {name: getattr(arguments, name) for name in ("target_per_class", "max_rows", "pca", "seed")}
     domains = tuple(domain for loaded in sources for domain in loaded.domains)
     answer = _search_until_stopped(Experiment(domains, target.domains[0], Settings(**given)), progress)
-    notes = [note for loaded in files for note in loaded.reading.notes]
+    notes = reading_notes(arguments)
     if not answer.known.any() and 0 < (answer.truth >= 0).sum() < len(answer.rows):
         notes.append("The target is partly labelled. To learn from its labels, add --target-per-class all.")
     answer = replace(answer, notes=tuple(dict.fromkeys([*notes, *answer.notes])))

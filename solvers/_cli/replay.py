@@ -46,5 +46,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
                 raise ShiftlensError(f"{absent} Say where it is now with --relink FILE.") from absent
             document = relinked(document, absent.origin.path, places.pop(0))
     return report(
-        run_and_write(resolved, project.view, arguments, progress), warnings=[*notes, *resolved.changes]
+        run_and_write(resolved, project.view, arguments, progress),
+        resolved.notes,
+        [*notes, *resolved.changes],
     )

@@ -23,7 +23,7 @@ from .._project import (
 )
 from .outputs import add_output_arguments, report, run_and_write
 from .plugins import add_plugin_argument, load_plugins
-from .reading import add_reader_arguments, load_named
+from .reading import add_reader_arguments, load_files
 from .sampling import add_sampling_arguments
 from .terminal import Once, Report, table
 
@@ -76,19 +76,20 @@ def _settings(arguments: argparse.Namespace) -> Settings:
 
 def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     settings = _settings(arguments)
-    slots, notes = [], []
+    slots = []
     data: dict[Input, Sequence[Domain]] = {}
-    for spec, role in [*((spec, Role.SOURCE) for spec in arguments.source), (arguments.target, Role.TARGET)]:
-        loaded = load_named(spec, arguments, progress)
+    files = load_files([*arguments.source, arguments.target], arguments, progress)
+    for loaded, role in zip(files, [Role.SOURCE] * len(arguments.source) + [Role.TARGET], strict=True):
         if role is Role.TARGET and len(loaded.domains) > 1:
             names = ", ".join(domain.name for domain in loaded.domains)
-            raise ShiftlensError(f"{spec} holds several domains: {names}. Pick the target as FILE::DOMAIN.")
+            raise ShiftlensError(
+                f"{arguments.target} holds several domains: {names}. Pick the target as FILE::DOMAIN."
+            )
         origin = identify(loaded.path, loaded.options, loaded.reading, progress)
         data[origin] = loaded.reading.domains
         slots += [Slot(origin, data[origin].index(domain), domain.name, role) for domain in loaded.domains]
-        notes += loaded.reading.notes
     document = Document(tuple(slots), settings)
     result = run_and_write(Resolved(document, data, ()), ViewSettings(), arguments, progress)
     if arguments.save:
         save_project(Project(document, (Record.of(document, result),)), arguments.save)
-    return report(result, list(dict.fromkeys(notes)))
+    return report(result)

@@ -11,7 +11,7 @@ from .._core import Domain, Progress, ShiftlensError
 from .._methods import AUTO, methods
 from .._pipeline import RECIPES
 from .plugins import add_plugin_argument, load_plugins
-from .reading import add_reader_arguments, load_named
+from .reading import add_reader_arguments, load_files
 
 
 def add_study_arguments(parser: argparse.ArgumentParser) -> None:
@@ -93,7 +93,7 @@ def chosen_execution(arguments: argparse.Namespace) -> Execution:
 
 def load_all(arguments: argparse.Namespace, outputs: list[Path | None], progress: Progress) -> list[Domain]:
     """The files' domains. ``outputs`` are checked now, so that a long run does not end in a mistyped path."""
-    loaded = [load_named(spec, arguments, progress) for spec in arguments.files]
+    loaded = load_files(arguments.files, arguments, progress)
     for path in filter(None, outputs):
         if path.is_dir() or not os.access(path.resolve().parent, os.W_OK):
             raise ShiftlensError(f"Cannot write {path}: it must be a file in a folder that you may write to.")

@@ -20,6 +20,10 @@ class Report:
     text: str
     data: Any
     problems: Sequence[str] = ()
+    wants_notes: bool = True
+    """False where the command itself says how each file was read."""
+    is_aligned: bool = True
+    """False where its own notes do not say how the domains were matched with each other."""
 
     def as_json(self) -> Any:
         return _plain(self.data)

@@ -38,7 +38,7 @@ from .files import (
     spreadsheet_text as spreadsheet_text,
     user_folder as user_folder,
 )
-from .header import Header as Header, Sureness as Sureness
+from .header import Header as Header, Indicator as Indicator, Sureness as Sureness
 from .labels import (
     UNLABELLED as UNLABELLED,
     Classes as Classes,
@@ -49,6 +49,7 @@ from .labels import (
     one_hot as one_hot,
     plain_key as plain_key,
 )
+from .marks import suspected_marks as suspected_marks
 from .media import Encoding as Encoding, Media as Media, MediaKind as MediaKind
 from .names import counted as counted, folded as folded, listed as listed, words as words
 from .pictures import (

@@ -59,6 +59,10 @@ def _may_follow(domain: Domain, model: Domain) -> bool:
     return header is not None and header.sureness != Sureness.CHOSEN and _has_label_of(domain, model)
 
 
+def _width(domain: Domain) -> int:
+    return domain.X.shape[1] - len(domain._indicators)
+
+
 def _are_named(*domains: Domain) -> bool:
     return all(domain.feature_names is not None for domain in domains)
 
@@ -77,7 +81,7 @@ def _is_overruled(domain: Domain, other: Domain, *, is_later: bool) -> bool:
     is_shared = folded(own.label) in _other_columns(other)
     if not is_shared and not _are_named(domain, other) and not domain._encoding:
         is_number = domain._label_cells is not None and domain._label_cells.dtype != object
-        extra = other.X.shape[1] - domain.X.shape[1]
+        extra = _width(other) - _width(domain)
         is_shared = is_number and (extra == 1 or (extra == 0 and _has_label_of(domain, other)))
     if not is_shared:
         return False
@@ -95,9 +99,7 @@ def label_place(domain: Domain, model: Domain) -> int | None:
         names = list(map(folded, domain.feature_names or ()))
         return names.index(folded(theirs.label)) if folded(theirs.label) in names else None
     has_own = bool(own.label) and domain._label_cells is not None and domain._label_cells.dtype != object
-    if domain.X.shape[1] + has_own != model.X.shape[1] + 1 or (
-        has_own and own.label_place == theirs.label_place
-    ):
+    if _width(domain) + has_own != _width(model) + 1 or (has_own and own.label_place == theirs.label_place):
         return None
     return theirs.label_place - (has_own and own.label_place < theirs.label_place)
 

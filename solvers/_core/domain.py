@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from .errors import ShiftlensError
-from .header import Header
+from .header import Header, Indicator
 from .labels import as_labels, is_labelled
 from .media import Encoding, Media
 
@@ -39,6 +39,9 @@ class Domain:
     _categorical: Mapping[str, np.ndarray] = field(default_factory=dict)  # text by column; None is blank
     _label_cells: np.ndarray | None = None  # the label column as read, which may turn out to be a feature
     _header: Header | None = None
+    _indicators: tuple[
+        Indicator, ...
+    ] = ()  # what the last features are, once aligning has encoded categories
     _media: Media | None = None  # its picture or prose
     _encoding: Encoding | None = None  # how X was made from the media; None if X was read as numbers
 

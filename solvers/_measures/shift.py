@@ -1,11 +1,12 @@
 """How far apart two samples are: a domain classifier's AUC, and the maximum mean discrepancy."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.stats import rankdata
 
-from .._core import Progress, Update, silent
+from .._core import Progress, Update, listed, silent
 from .._numerics import content_order, ridge_inverse, shuffled_rows
 
 MOST_ROWS = 600
@@ -28,6 +29,8 @@ class Shift:
     mmd: float
     """The unbiased estimate of the squared discrepancy, which can fall just below zero."""
     p_value: float
+    left_out: tuple[str, ...] = ()
+    """Columns that are constant within each domain. They name it, as a version does, and are no shift."""
 
     @property
     def size(self) -> str:
@@ -43,7 +46,22 @@ class Shift:
             "large": "The shift is large: nearly every row gives away which domain it comes from",
         }[self.size]
         figures = f"domain classifier's AUC {self.auc:.2f}; MMD² {self.mmd:.3f}, p = {self.p_value:.3f}"
-        return f"{meaning} ({figures})."
+        constant = f" Measured without what is constant within each domain: {listed(self.left_out)}."
+        return f"{meaning} ({figures}).{constant if self.left_out else ''}"
+
+
+def column_name(names: Sequence[str] | None, column: int) -> str:
+    return f"column {column + 1}" if names is None else str(names[column])
+
+
+def naming_columns(source: np.ndarray, target: np.ndarray, sizes: Sequence[int] = ()) -> np.ndarray:
+    """The columns that differ only between domains. ``sizes`` are those of the pooled sources."""
+    parts = [*np.split(source, np.cumsum(sizes)[:-1].astype(int)), target]
+    columns = np.flatnonzero(np.ptp(np.array([part[0] for part in parts], float), axis=0) > 0)
+    for rows in (slice(20), slice(None)):  # a few rows rule out nearly all
+        for part in parts:
+            columns = columns[(part[rows, columns] == part[0, columns]).all(axis=0)]
+    return columns if len(columns) < source.shape[1] else columns[:0]
 
 
 def sample_rows(X: np.ndarray, seed: int = 0) -> np.ndarray:
@@ -51,12 +69,18 @@ def sample_rows(X: np.ndarray, seed: int = 0) -> np.ndarray:
 
 
 def measure_shift(
-    source: np.ndarray, target: np.ndarray, progress: Progress = silent, *, raw: bool = True
+    source: np.ndarray,
+    target: np.ndarray,
+    progress: Progress = silent,
+    *,
+    raw: bool = True,
+    names: Sequence[str] | None = None,
+    sizes: Sequence[int] = (),
 ) -> Shift | None:
     """None when a side has too few rows.
 
     ``raw`` columns are scaled on both sides together, which hides no shift. Adapted ones keep the weights
-    that their method gave them.
+    that their method gave them. ``sizes`` are the rows of each domain that ``source`` pools.
     """
     if min(len(source), len(target)) < FEWEST_ROWS:
         return None
@@ -64,13 +88,16 @@ def measure_shift(
     sides = sample_rows(source, 0), sample_rows(target, 1)
     X, in_target = np.vstack(sides), np.repeat([False, True], [len(side) for side in sides])
     X -= X[0].copy()  # so that a constant column is exactly zero
+    naming = naming_columns(source, target, sizes)
+    X[:, naming] = 0
     spread = X.std(0) if raw else np.ones(X.shape[1])
     X = (X - X.mean(0)) / np.where(spread > 0, spread, 1)
     kernel = median_kernel(X)
     progress(_STAGE)
     held_out = _held_out_scores(kernel, in_target, _folds(X), progress)
+    left_out = tuple(column_name(names, column) for column in naming)
     area = max(0.5, auc(held_out, in_target))
-    return Shift(area, _auc_error(area, *map(len, sides)), *mmd_test(kernel, in_target))
+    return Shift(area, _auc_error(area, *map(len, sides)), *mmd_test(kernel, in_target), left_out)
 
 
 def median_kernel(X: np.ndarray) -> np.ndarray:

@@ -1,4 +1,5 @@
 from .alignment import align as align
+from .categories import without_indicators as without_indicators
 from .preparation import Prepared as Prepared, prepare as prepare
 from .preprocess import (
     RECIPES as RECIPES,

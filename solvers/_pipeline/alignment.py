@@ -1,4 +1,4 @@
-"""Giving several domains the same columns, and the same spelling of each class."""
+"""Giving several domains the same columns and categories, and the same spelling of each class."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -18,22 +18,27 @@ from .._core import (
     respell,
     silent,
     spellings,
+    suspected_marks,
     take_columns,
 )
 from .._encoders import in_one_space
+from .categories import with_indicators, without_indicators
 from .label_columns import with_same_label_column
 
 
 def align(domains: Sequence[Domain], progress: Progress = silent) -> tuple[list[Domain], list[str]]:
     """The domains with matching columns, and notes on what changed. An unchanged domain is not copied."""
     notes: list[str] = []
-    aligned = with_same_label_column(in_one_space(domains, progress), notes)
+    aligned = with_same_label_column(in_one_space(list(map(without_indicators, domains)), progress), notes)
     named = [index for index, domain in enumerate(aligned) if domain.feature_names is not None]
     if len({tuple(_names(aligned[index])) for index in named}) > 1:
         group = [aligned[index] for index in named]
         matched = _pad(group, notes) if all(map(_is_indexed, group)) else _match(group, notes)
         for index, domain in zip(named, matched, strict=True):
             aligned[index] = domain
+    if 0 < len(named) < len(aligned):
+        nameless = listed(domain.name for domain in aligned if domain.feature_names is None)
+        notes.append(f"The columns of {nameless} have no names, so they are matched by position.")
     widths = {domain.X.shape[1] for domain in aligned}
     try:
         check_widths(aligned)
@@ -41,7 +46,11 @@ def align(domains: Sequence[Domain], progress: Progress = silent) -> tuple[list[
         if max(widths) - min(widths) > 1:
             raise
         raise ShiftlensError(f"{error} Check whether a label or id column was read as a feature.") from None
-    return _respelled(aligned, notes), notes
+    aligned = _respelled(with_indicators(aligned, domains[0]._indicators, notes), notes)
+    for mark in suspected_marks(aligned):
+        if mark.domain is not aligned[0]:
+            notes.append(f"{mark.sentence} If so, read it with the option unlabelled set to {mark.text}.")
+    return aligned, notes
 
 
 def _names(domain: Domain) -> Sequence[str]:

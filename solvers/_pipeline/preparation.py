@@ -47,6 +47,8 @@ class Prepared:
     notes: tuple[str, ...]
     encoding: Encoding | None = None
     """How the features were made from images or text."""
+    aligned: Sequence[Domain] = ()
+    """All the rows of each domain, with the same columns and before any preprocessing."""
 
 
 def preprocessed(domain: Domain, recipe: str, progress: Progress) -> tuple[np.ndarray, Scaling]:
@@ -77,10 +79,10 @@ def prepare(experiment: Experiment, method: Method, progress: Progress) -> Prepa
     settings = experiment.settings
     if not experiment.sources:
         raise ShiftlensError("At least one source domain is needed.")
-    domains, notes = reused("aligned", experiment.domains, lambda: align(experiment.domains, progress))
-    check_widths(domains)
+    aligned, notes = reused("aligned", experiment.domains, lambda: align(experiment.domains, progress))
+    check_widths(aligned)
     rows = _rows_in_play(experiment)
-    domains = [*domains[:-1], with_labels(domains[-1], experiment.labels)]
+    domains = [*aligned[:-1], with_labels(aligned[-1], experiment.labels)]
     check_memory(method, [len(kept) for kept in rows], domains[0].X.shape[1], settings.pca)
     domains = [take_rows(domain, kept) for domain, kept in zip(domains, rows, strict=True)]
 
@@ -121,6 +123,7 @@ def prepare(experiment: Experiment, method: Method, progress: Progress) -> Prepa
         features,
         notes,
         encoding,
+        aligned,
     )
 
 

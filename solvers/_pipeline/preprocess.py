@@ -109,7 +109,7 @@ def looks_like_counts(domain: Domain) -> bool:
     sample = domain.X[:: max(1, domain.X.shape[0] // 200)]
     sample = (sample.toarray() if sparse.issparse(sample) else sample).astype(float)
     whole = sample.min() >= 0 and np.array_equal(sample, np.round(sample))
-    return bool(sample.shape[1] >= 20 and whole and np.mean(sample == 0) >= 0.1)
+    return bool(sample.shape[1] >= 20 and not domain._indicators and whole and np.mean(sample == 0) >= 0.1)
 
 
 def looks_like_amounts(domain: Domain) -> bool:
@@ -119,7 +119,7 @@ def looks_like_amounts(domain: Domain) -> bool:
     """
     X = domain.X
     rows, width = X.shape
-    if width < 20 or X.min() < 0:
+    if width < 20 or domain._indicators or X.min() < 0:
         return False
     filled = X.count_nonzero() if sparse.issparse(X) else np.count_nonzero(X)
     totals = np.asarray(X.sum(0, dtype=np.float64))

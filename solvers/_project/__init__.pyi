@@ -1,3 +1,4 @@
+from .applying import read_for_model as read_for_model
 from .description import differences as differences, facts as facts, unusual_settings as unusual_settings
 from .document import Document as Document, FileInput as FileInput, Input as Input, Role as Role, Slot as Slot
 from .inputs import (

@@ -36,11 +36,13 @@ class Resolved:
     data: dict[Input, Sequence[Domain]]
     changes: tuple[str, ...]
     """A sentence for each file that is no longer what the document remembers."""
+    notes: tuple[str, ...] = ()
+    """Of the files that were read."""
 
 
 def resolve(document: Document, known: dict[Input, Sequence[Domain]], progress: Progress) -> Resolved:
     """Load each input that is not among ``known``, which is left as it is."""
-    data, changes = {}, []
+    data, changes, notes = {}, [], []
     for origin in document.files:
         if origin not in known and not origin.path.exists():
             raise MissingFile(origin)
@@ -53,6 +55,7 @@ def resolve(document: Document, known: dict[Input, Sequence[Domain]], progress: 
             reading = read(origin.path, origin.options, progress)
             now = identify(origin.path, origin.options, reading, progress)
             data[now] = reading.domains
+            notes += reading.all_notes
             if now != origin:
                 changes.append(
                     f"{origin.path.name} has changed since it was first read, so results may differ."
@@ -68,7 +71,7 @@ def resolve(document: Document, known: dict[Input, Sequence[Domain]], progress: 
         if part >= len(names):
             raise ShiftlensError(f"The data no longer holds the domain {slot.name}, only {', '.join(names)}.")
         document = document.with_slot(index, part=part, name=names[part])
-    return Resolved(document, data, tuple(changes))
+    return Resolved(document, data, tuple(changes), tuple(dict.fromkeys(notes)))
 
 
 def relinked(document: Document, old: Path, new: Path) -> Document:

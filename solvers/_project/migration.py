@@ -16,7 +16,12 @@ def current_model(header: dict[str, Any], arrays: Iterable[str]) -> dict[str, An
 
 
 def _project_2(stored: dict[str, Any]) -> dict[str, Any]:
-    return {**stored, "version": 2, "plugins": {}}
+    # Version 1 left text columns out.
+    inputs = [
+        {**entry, "options": {**entry["options"], "categories": False}} if "options" in entry else entry
+        for entry in stored["inputs"]
+    ]
+    return {**stored, "version": 2, "plugins": {}, "inputs": inputs}
 
 
 def _model_2(header: dict[str, Any], arrays: list[str]) -> dict[str, Any]:

@@ -3,11 +3,12 @@
 import json
 import zipfile
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from .._classifiers import Model
 from .._core import (
@@ -20,15 +21,18 @@ from .._core import (
     check_sizes,
     check_widths,
     floats,
+    listed,
     packed,
     replacing,
     row_numbers,
     storable,
+    take_columns,
     unpacked,
     write_table,
 )
 from .._numerics import Affine
-from .._pipeline import Result, Scaling, align
+from .._pipeline import Result, Scaling, align, without_indicators
+from .fitted_table import FittedTable
 from .migration import MODEL_VERSION, current_model
 
 MODEL_KINDS = {".npz": "Shiftlens model"}
@@ -49,6 +53,7 @@ class FittedModel:
     width: int
     feature_names: Sequence[str] | None
     encoding: Encoding | None = None
+    table: FittedTable = field(default_factory=FittedTable)
 
     @classmethod
     def of(cls, result: Result) -> "FittedModel":
@@ -67,24 +72,41 @@ class FittedModel:
             prepared.problem.target.shape[1] if reduction is None else len(reduction),
             prepared.feature_names,
             prepared.encoding,
+            FittedTable.of(prepared.aligned),
         )
 
     def columns(self) -> Domain:
         """A stand-in for the data that the model was fitted on, to match a new file's columns against."""
-        return Domain(
-            "the model", np.zeros((1, self.width)), feature_names=self.feature_names, _encoding=self.encoding
-        )
+        rows = max(len(self.labels), len(self.table.indicators), 1)
+        labels = np.resize(np.array(self.labels, object), rows) if self.labels else None
+        if labels is not None and not any(isinstance(label, str) for label in self.labels):
+            labels = np.array(labels.tolist())
+        # Sparse, as an svmlight file is, so that the two are padded alike.
+        X = np.zeros((rows, self.width)) if self.encoding else sparse.csr_array((rows, self.width))
+        names, encoding = self.feature_names, self.encoding
+        return self.table.described(Domain("the model", X, labels, feature_names=names, _encoding=encoding))
+
+    def matched(self, domain: Domain, progress: Progress) -> tuple[Domain, list[str]]:
+        """``domain`` with the model's columns and its spelling of each class, and notes on what changed."""
+        own = self.columns()
+        (aligned, domain), notes = align([own, domain], progress)
+        names = aligned.feature_names or ()
+        if aligned.X.shape[1] < self.width:
+            absent = [name for name in own._categorical if name not in aligned._categorical]
+            absent += [name for name in without_indicators(own).feature_names or () if name not in names]
+            raise ShiftlensError(f"{domain.name} lacks columns that the model needs: {listed(absent, 8)}.")
+        if aligned.X.shape[1] > self.width:  # an svmlight file uses indices that the model never saw
+            domain = take_columns(domain, np.flatnonzero(np.isin(names, own.feature_names or ())))
+        check_widths([own, domain])
+        if domain._gaps is not None and self.table.medians is not None:
+            notes.append(
+                f"The gaps of {domain.name} take the medians of the data that the model was fitted for."
+            )
+        return self.table.filled(domain), notes
 
     def predict(self, domain: Domain, progress: Progress) -> np.ndarray:
         """The label of each row. Named columns may come in any order."""
-        own = self.columns()
-        (aligned, domain), _ = align([own, domain], progress)
-        if aligned.X.shape[1] < self.width:
-            absent = [name for name in own.feature_names or () if name not in (aligned.feature_names or ())]
-            raise ShiftlensError(
-                f"{domain.name} lacks columns that the model needs: {', '.join(absent[:8])}."
-            )
-        check_widths([own, domain])
+        domain, _ = self.matched(domain, progress)
         rows = self.adaptation(self.reduction(self.scaling(floats(domain), progress)))
         return np.array(self.labels, object)[self.classifier.predict(rows, progress)]
 
@@ -117,7 +139,7 @@ class FittedModel:
 
     def _try_out(self) -> None:
         """One row through every part shows whether they fit together."""
-        sizes = (self.feature_names, self.scaling.mean, self.reduction.matrix)
+        sizes = (self.feature_names, self.scaling.mean, self.reduction.matrix, self.table.medians)
         check_sizes([self.width, *(len(part) for part in sizes if part is not None)])
         self.classifier.scores(self.adaptation(self.reduction(self.scaling(np.zeros((1, self.width))))))
         if not set(self.classifier.classes.tolist()) <= set(range(len(self.labels))):

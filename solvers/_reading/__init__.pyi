@@ -1,6 +1,7 @@
 from .loading import (
     load_domains as load_domains,
     read as read,
+    read_alike as read_alike,
     read_beside as read_beside,
     try_reading as try_reading,
 )

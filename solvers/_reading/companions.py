@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from .._core import Domain, Progress, corrections
+from .._core import Domain, Progress, corrections, folded
 from .options import NotInFile, ReadOptions
 from .report import Reading
 
@@ -44,5 +44,15 @@ def reread_alike(
             note = correction.note(path.name, first._header.label if first._header else "")
             _, options, reading = read_leniently(read, path, replace(options, label=label), progress)
             reading = replace(reading, notes=[note, *reading.notes])
+        if kept := _missed_categories(reading, domains[0], options):
+            keeping = replace(options, keep=(*options.keep, *kept))
+            _, options, reading = read_leniently(read, path, keeping, progress)
         alike.append((path, options, reading))
     return alike
+
+
+def _missed_categories(reading: Reading, model: Domain, options: ReadOptions) -> list[str]:
+    """In a few rows, no value recurs, so a column of categories looks like ids."""
+    wanted = set(map(folded, model._categorical)) - {folded(str(name)) for name in options.keep}
+    aside = [pair for layout in reading.layouts for pair in layout.dropped] if options.categories else []
+    return list({name: None for name, role in aside if role in ("id", "text") and folded(name) in wanted})

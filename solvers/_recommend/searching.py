@@ -80,8 +80,12 @@ class _Search:
         self._problem = problem = _with_sources(self._all, self._used)
 
         pooled = stacked(problem.sources)
-        self._before = measure_shift(pooled, problem.target, progress)
-        self._features = most_shifted(pooled, problem.target, self._prepared.feature_names, progress=progress)
+        names, sizes = self._prepared.feature_names, [len(X) for X in problem.sources]
+        indicators = self._prepared.aligned[-1]._indicators
+        self._before = measure_shift(pooled, problem.target, progress, names=names, sizes=sizes)
+        self._features = most_shifted(
+            pooled, problem.target, names, progress=progress, indicators=indicators, sizes=sizes
+        )
         amounts = looks_like_amounts(Domain("", pooled)) and problem.target.min() >= 0
         shifted = self._before is None or self._before.size != "none"
         self._situation = assess(problem, amounts, shared_recipe(amounts), shifted, progress)

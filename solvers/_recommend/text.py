@@ -51,10 +51,15 @@ def candidate_table(answer: Answer) -> TextTable:
 
 def feature_table(answer: Answer) -> TextTable:
     rows = tuple(
-        (feature.name, f"{feature.gap:.2f}", f"{feature.source_mean:.4g}", f"{feature.target_mean:.4g}")
+        (
+            f"{feature.name} {feature.change}".strip(),
+            f"{feature.gap:.2f}",
+            f"{feature.source_mean:.4g}",
+            f"{feature.target_mean:.4g}",
+        )
         for feature in answer.features
     )
-    gap = "The Kolmogorov-Smirnov statistic: 0 for equal distributions, 1 for ones that do not overlap"
+    gap = "0 for equal distributions, 1 for ones that do not overlap"
     return TextTable(("Most shifted feature", "Gap", "Source mean", "Target mean"), rows, ("", gap, "", ""))
 
 

@@ -43,7 +43,9 @@ def categories(part: Part) -> dict[str, np.ndarray]:
     table, columns = part.matrix.table, {}
     for at in with_role(part, "category"):
         name = table.name(at)
-        columns[f"{name} {at + 1}" if name in columns else name] = table.values(at)
+        columns[f"{name} {at + 1}" if name in columns else name] = np.array(
+            [text or None for text in table.strings(at)], object
+        )
     return columns
 
 
@@ -57,6 +59,7 @@ def header(job: Job, part: Part) -> Header:
         file=job.path.absolute() if part.matrix.layout.orientation == "rows" else None,
         sheet=table.sheet,
         rows=len(table),
+        missing=job.options.missing,
     )
     for at in with_role(part, "label"):
         number = table.places.index(at) + 1 if table.places and at in table.places else at + 1

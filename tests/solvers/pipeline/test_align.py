@@ -11,7 +11,7 @@ def named(name, columns, y=None):
 
 def test_matching_domains_are_not_copied():
     domains = [named("a", ["p", "q"], ["cat", "dog"]), named("b", ["P ", "Q"]), Domain("c", np.ones((2, 2)))]
-    assert align(domains) == (domains, [])
+    assert align(domains) == (domains, ["The columns of c have no names, so they are matched by position."])
 
 
 def test_columns_are_matched_by_name():
