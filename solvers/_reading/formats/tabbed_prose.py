@@ -100,7 +100,8 @@ def _quoted_rows(text: str) -> list[tuple[int, list[str]]]:
     except csv.Error:
         return []
     # Two stray quotation marks would swallow the rows between them.
-    has_swallowed = any("\n" in cell and ("\t" in cell or len(row) == 1) for _, row in rows for cell in row)
+    is_bare = not rows or (len(rows[0][1]) == 1 and not titles_media([row for _, row in rows[:200]]))
+    has_swallowed = any("\n" in cell and ("\t" in cell or is_bare) for _, row in rows for cell in row)
     return [] if has_swallowed or len({len(row) for _, row in rows}) > 1 else rows
 
 
