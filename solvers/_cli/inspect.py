@@ -16,7 +16,9 @@ _FIRST_FEATURES = 6
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="a feature file, or a folder of them")
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", help="a feature file, a table, or a folder of files or images"
+    )
     add_reader_arguments(parser)
 
 
@@ -63,6 +65,8 @@ def _domain_facts(domain: Domain, layout: Layout) -> dict[str, Any]:
         "split": layout.split or None,
         "dropped": [{"column": name, "reason": reason} for name, reason in layout.dropped],
         "categories": layout.categories,
+        "media": domain._media and domain._media.kind,
+        "encoder": domain._encoding and domain._encoding.title,
         "labelled": labelled(domain).sum(),
         "classes": dict(zip(classes.names, np.bincount(codes[codes >= 0]).tolist(), strict=True)),
         "feature_names": domain.feature_names,
@@ -82,6 +86,8 @@ def _domain_text(facts: dict[str, Any]) -> str:
     classes = listed((f"{name} ({count})" for name, count in facts["classes"].items()), 12)
     about = {
         "format": facts["format"],
+        "encoder": facts["encoder"],
+        "each row has": {"image": "a picture", "text": "a text"}.get(facts["media"]),
         "variable": facts["variable"],
         "samples are": facts["orientation"],
         "split by": facts["split"],

@@ -4,7 +4,7 @@ import hashlib
 import os
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -84,3 +84,10 @@ def open_cache(fingerprint: str) -> Iterator[Cache]:
         raise ShiftlensError(
             f"The cache of vectors cannot be used ({error}). Check that its disk has room, or delete {path}."
         ) from error
+
+
+@contextmanager
+def remembered_sha256() -> Iterator[Callable[[Path], str]]:
+    """As ``sha256_of``, without reading a file again that has not changed."""
+    with open_cache("") as cache:
+        yield lambda path: cache.content_of(str(path.absolute())).hex()

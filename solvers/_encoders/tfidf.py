@@ -12,6 +12,7 @@ from .._core import Encoding, Progress, ShiftlensError, Update
 from .base import CountingEncoder, Describe
 
 _MOST_WORDS = 4000
+_NO_WORD = "(no known word)"  # a row of zeros would be every other row's nearest neighbour
 # Chinese and Japanese leave no spaces, so each of their characters is a word.
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]{2,40}")
 
@@ -33,6 +34,7 @@ class Tfidf(CountingEncoder):
         words = sorted([word for word in ranked if texts[word] > 1] or ranked)
         if not words:
             raise ShiftlensError("The texts hold no words.")
+        words.append(_NO_WORD)
         return np.array(words), 1 + np.log((1 + len(described)) / (1 + np.array([texts[w] for w in words])))
 
     def count(self, described: Sequence[np.ndarray], encoding: Encoding, progress: Progress) -> Any:
@@ -41,8 +43,8 @@ class Tfidf(CountingEncoder):
         columns, values = [], []
         for row, description in enumerate(described):
             progress(Update("Counting words", row, len(described)))
-            known = np.array([places[word] for word in _words(description) if word in places], np.int32)
-            used, counts = np.unique(known, return_counts=True)
+            known = [places[word] for word in _words(description) if word in places] or [places[_NO_WORD]]
+            used, counts = np.unique(np.array(known, np.int32), return_counts=True)
             weighted = (1 + np.log(counts)) * np.asarray(encoding.weights)[used]
             columns.append(used)
             values.append((weighted / np.linalg.norm(weighted)).astype(np.float32))

@@ -101,6 +101,8 @@ def choose_recipe(domains: Sequence[Domain]) -> str:
     """None for points that can be plotted as they are, histogram for counts, and z-score otherwise."""
     if domains[0].X.shape[1] <= 3:
         return "none"
+    if (encoding := domains[0]._encoding) is not None and encoding.weights is not None:
+        return "none"  # a z-score would undo the weights of tf-idf
     return "histogram" if all(looks_like_counts(domain) for domain in domains) else "zscore"
 
 

@@ -2,10 +2,12 @@
 
 import hashlib
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .._core import Domain, Progress, ShiftlensError, Update
+from .._core import Domain, Progress, ShiftlensError, Update, sha256_of
+from .._encoders import remembered_sha256
 from .._reading import Reading, ReadOptions, read
 from .document import Document, FileInput, Input
 
@@ -19,10 +21,12 @@ class MissingFile(ShiftlensError):
 def identify(path: Path, options: ReadOptions, reading: Reading, progress: Progress) -> FileInput:
     """One file's hash is its SHA-256; that of several is the SHA-256 of their sorted hashes."""
     digests = []
-    for done, file in enumerate(reading.files):
-        progress(Update(f"Hashing {path.name}", done, len(reading.files)))
-        with file.open("rb") as stream:
-            digests.append(hashlib.file_digest(stream, "sha256").hexdigest())
+    # Encoding has just hashed every image, which can take minutes.
+    is_encoded = any(domain._encoding for domain in reading.domains)
+    with remembered_sha256() if is_encoded else nullcontext(sha256_of) as sha256:
+        for done, file in enumerate(reading.files):
+            progress(Update(f"Hashing {path.name}", done, len(reading.files)))
+            digests.append(sha256(file))
     combined = (
         digests[0] if len(digests) == 1 else hashlib.sha256("".join(sorted(digests)).encode()).hexdigest()
     )

@@ -14,7 +14,7 @@ from .formats.dispatch import blaming
 from .job import Job, NoFeatures
 from .media.attaching import lists_pictures_of
 from .media.pending import asked_kind, is_awaiting
-from .media.trees import beside_pictures, documents_among, is_picture, read_documents, read_pictures
+from .media.trees import beside_pictures, holds_documents, is_picture, read_documents, read_pictures
 from .media.unpacked import with_pictures_kept
 from .options import NeedsChoice, ReadOptions
 from .report import Contents, Reading
@@ -23,6 +23,7 @@ from .sample_tree import holds_samples, read_samples
 ReadJob = Callable[[Job], Reading]
 
 _MOST_FILES = 500_000
+_MOST_PLOTS = 20
 
 
 def read_archive(job: Job, read_file: ReadJob) -> Reading:
@@ -40,21 +41,25 @@ def read_folder(job: Job, folder: Path, read_file: ReadJob) -> Reading:
     """Feature files are read if there are any, unless they are few beside the images."""
     files = _files(job, folder)
     pictures = list(filter(is_picture, files))
-    if documents := documents_among(job, folder, files):
-        return read_documents(job, folder, documents)
+    if holds_documents(job, files):
+        return read_documents(job, folder, files)
     if not pictures or job.options.pictures is False:
         return _read_features(job, folder, files, read_file)
     try:
         reading = _read_features(job, folder, beside_pictures(files), read_file)
-    except NoFeatures:
-        return read_pictures(job, folder, pictures)
+    except ShiftlensError as error:
+        is_about_labels = isinstance(error, NeedsChoice) and error.option == "label"
+        if isinstance(error, NeedsChoice) and (is_about_labels or len(pictures) <= _MOST_PLOTS):
+            raise
+        job.contents = Contents()
+        return read_pictures(job, folder, files)
     if any(domain._media and domain._media.kind == "image" for domain in reading.domains):
         return reading
     rows = sum(domain.X.shape[0] for domain in reading.domains if not is_awaiting(domain))
     if rows < len(pictures) or asked_kind(job.options) == "image":
         job.contents = Contents()
         job.note(f"The images of {job.name} are read, and not {listed(p.name for p in reading.files)}.")
-        return read_pictures(job, folder, pictures)
+        return read_pictures(job, folder, files)
     unread = f"{job.name} also holds {counted(len(pictures), 'image')}. To read those, choose an encoder."
     return replace(reading, notes=[*reading.notes, unread])
 

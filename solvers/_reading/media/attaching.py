@@ -26,7 +26,7 @@ def pictures_named(job: Job, part: Part, names: Sequence[str], folder: Path | No
     known = [values.tolist() for values in (about.domains, about.labels) if values is not None]
     prefix = f"{stem(job.path)} {part.matrix.name}"
     hints = [" ".join([prefix, *(str(values[row]) for values in known)]) for row in range(len(names))]
-    paths = find_pictures(job, names, hints, folder)
+    paths = find_pictures(job, names, hints, folder, is_needed=not part.columns)
     if not any(paths):
         if part.columns and folder is None:
             return None

@@ -11,11 +11,14 @@ from ..job import Job
 from ..layouts import roles as rules
 from ..layouts.annotating import with_role
 from ..layouts.columns import sort_columns
+from ..layouts.label_files import stem
 from ..layouts.label_shapes import is_class_codes, is_class_text, is_whole
 from ..layouts.parts import Matrix, Part
 from ..options import NotInFile, ReadOptions
 from ..table import Table
+from ..vocabulary import names_rows
 from .attaching import pictures_named, pictures_of_rows
+from .matching import find_pictures
 from .pending import ENCODED, asked_kind, awaiting, is_awaiting
 from .recognising import names_pictures, wordiness
 
@@ -82,7 +85,17 @@ def _media_column(job: Job, table: Table, options: ReadOptions) -> tuple[_Found 
     prose = max(wordy, key=wordy.__getitem__, default=None)
     if prose is not None and wordy[prose] and options.text is not False and kind != "image" and not folder:
         return _Found("text", prose), None
-    return None, folder
+    may_be_list = options.pictures is not False and kind != "text" and 0 not in spoken_for
+    return (_Found("image", 0) if may_be_list and _lists_stems(job, table, folder) else None), folder
+
+
+def _lists_stems(job: Job, table: Table, folder: Path | None) -> bool:
+    """Whether this is an id and a label for each image, with ids that lack the files' extension."""
+    if table.width != 2 or not table.names or not names_rows(table.names[0]):
+        return False
+    names = table.strings(0)[:20]
+    paths = find_pictures(job, names, [stem(job.path)] * len(names), folder, is_needed=True)
+    return 2 * sum(map(bool, paths)) > len(names)
 
 
 def _sorted_around(

@@ -15,10 +15,13 @@ _MOST_NAMESAKES = 2000
 _PICTURE_FOLDER = re.compile(r"(?i)image|img|picture|photo|jpe?g|png")
 
 
-def find_pictures(job: Job, names: Sequence[str], hints: Sequence[str], folder: Path | None) -> list[str]:
+def find_pictures(
+    job: Job, names: Sequence[str], hints: Sequence[str], folder: Path | None, *, is_needed: bool
+) -> list[str]:
     """A path for each name, or "". ``hints`` has each row's domain and class, to tell namesakes apart.
 
     Without ``folder``, a name is a path from the data file, or is looked for in likely folders near it.
+    If the pictures are needed, being all the data there is, every folder beside the file is likely.
     """
     base = (folder or job.path.parent).absolute()
     found = []
@@ -31,7 +34,8 @@ def find_pictures(job: Job, names: Sequence[str], hints: Sequence[str], folder: 
     if 2 * sum(map(bool, found)) > len(found):
         return found
     by_stem: dict[str, list[tuple[str, frozenset[str]]]] = defaultdict(list)
-    for path, levels in _pictures_under(job, [folder] if folder else _likely_folders(job.path.absolute())):
+    folders = [folder] if folder else _likely_folders(job.path.absolute(), is_needed=is_needed)
+    for path, levels in _pictures_under(job, folders):
         by_stem[_squashed(Path(path).stem)].append((path, levels))
     for done, (name, hint) in enumerate(zip(names, hints, strict=True)):
         if done % 500 == 0:
@@ -44,7 +48,7 @@ def _squashed(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
-def _likely_folders(file: Path) -> list[Path]:
+def _likely_folders(file: Path, *, is_needed: bool) -> list[Path]:
     """Beside the file or beside its folder, and named for images or for the file."""
     likely = [file.parent] if _PICTURE_FOLDER.search(file.parent.name) else []
     for parent in () if likely else file.parents[:2]:
@@ -55,6 +59,12 @@ def _likely_folders(file: Path) -> list[Path]:
         named = [path for path in beside if _PICTURE_FOLDER.search(path.name) or path.name == stem(file)]
         if likely := list(filter(Path.is_dir, named)):
             break
+        if (
+            is_needed
+            and parent == file.parent
+            and any(path.is_dir() or is_picture_name(path.name) for path in beside)
+        ):
+            return [parent]
     return likely
 
 

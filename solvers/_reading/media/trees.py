@@ -19,6 +19,21 @@ from .pending import awaiting
 _PROBES = 9
 _FEWEST_DOCUMENTS = 4
 _MOST_CHARACTERS = 1_000_000
+_OTHER_IMAGES = {
+    ".heic",
+    ".heif",
+    ".avif",
+    ".jxl",
+    ".jp2",
+    ".dng",
+    ".cr2",
+    ".nef",
+    ".arw",
+    ".dcm",
+    ".pgm",
+    ".ppm",
+    ".svg",
+}
 _NO_CLASS = {"unlabelled", "unlabeled", "unsup"}
 _CONTAINERS = {"images", "imgs", "img", "photos", "pictures", "texts", "docs", "documents", "data"}
 _MOST_NAMED_ALIKE = 20  # a few tables may each have a plot of the same name
@@ -38,17 +53,27 @@ def beside_pictures(files: list[Path]) -> list[Path]:
 
 def read_pictures(job: Job, folder: Path, files: list[Path]) -> Reading:
     job.format = "a folder of images"
-    return _read_tree(job, folder, "image", {path: str(path) for path in files}, [])
+    skipped = [
+        (
+            path,
+            f"{path.relative_to(folder).as_posix()} is in a format that is not read; save it as JPEG or PNG.",
+        )
+        for path in files
+        if path.suffix.lower() in _OTHER_IMAGES
+    ]
+    return _read_tree(
+        job, folder, "image", {path: str(path.absolute()) for path in files if is_picture(path)}, skipped
+    )
 
 
-def documents_among(job: Job, folder: Path, files: list[Path]) -> list[Path]:
-    """The .txt files, if most are one text each. A few side by side are rather a domain each."""
+def holds_documents(job: Job, files: list[Path]) -> bool:
+    """Whether most files are .txt, with one text each. A few side by side are rather a domain each."""
     texts = [path for path in files if path.suffix.lower() == ".txt"]
     is_flat = all(path.parent == texts[0].parent for path in texts)
     if len(texts) < (_FEWEST_DOCUMENTS if is_flat else 2) or 2 * len(texts) <= len(files):
-        return []
+        return False
     probes = texts[:: len(texts) // _PROBES + 1]
-    return texts if 3 * sum(_is_document(job, path) for path in probes) > 2 * len(probes) else []
+    return 3 * sum(_is_document(job, path) for path in probes) > 2 * len(probes)
 
 
 def _is_document(job: Job, path: Path) -> bool:
@@ -70,6 +95,9 @@ def read_documents(job: Job, folder: Path, files: list[Path]) -> Reading:
     job.format = "a folder of texts"
     texts, skipped = {}, []
     for done, path in enumerate(files):
+        if path.suffix.lower() != ".txt":
+            skipped.append((path, f"{path.relative_to(folder).as_posix()} is no .txt file, unlike the rest."))
+            continue
         try:
             text = _text_of(job, path, Update(f"Reading {job.name}", done, len(files)), _MOST_CHARACTERS)
         except ShiftlensError as error:

@@ -101,9 +101,9 @@ def test_tfidf_is_fitted_on_all_domains_of_a_run(tmp_path):
     aligned, _ = align(apart)
     plain = TfidfVectorizer(min_df=2, sublinear_tf=True).fit([*texts["phones"], *texts["films"]])
     for domain in aligned:
-        assert list(domain.feature_names) == list(plain.get_feature_names_out())
+        assert list(domain.feature_names) == [*plain.get_feature_names_out(), "(no known word)"]
         np.testing.assert_allclose(
-            domain.X.toarray(), plain.transform(domain._media.items).toarray(), atol=1e-6
+            domain.X.toarray()[:, :-1], plain.transform(domain._media.items).toarray(), atol=1e-6
         )
     assert run_experiment(apart[:1], apart[1], "source-only").accuracy == 1
 
@@ -128,7 +128,19 @@ def test_a_model_records_its_encoder_and_takes_new_images(photos, colour_model, 
     outputs = ["--model", model, "--out", str(tmp_path / "run.csv")]
     assert main(["run", *domains, "--method", "gfk", *flags, *outputs]) == 0
     capsys.readouterr()
-    assert main(["apply", model, str(photos / "field/red"), *flags, "--json"]) == 0
+    assert main(["apply", model, str(photos / "field/red"), "--json"]) == 0
     (applied,) = json.loads(capsys.readouterr().out)["domains"]
     ran = pd.read_csv(tmp_path / "run.csv")
     assert applied["predictions"] == ran["prediction"][-4:].tolist()
+
+
+def test_a_project_records_its_encoder(photos, colour_model, tmp_path, capsys, monkeypatch):
+    project = str(tmp_path / "p.shiftlens")
+    monkeypatch.chdir(colour_model.parent)
+    domains = ["--source", f"{photos}::lab", "--target", f"{photos}::field", "--method", "gfk"]
+    assert main(["run", *domains, "--encoder", colour_model.name, "--save", project, "--json"]) == 0
+    first = json.loads(capsys.readouterr().out)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delattr(OwnModel, "start")
+    assert main(["replay", project, "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["accuracy"] == first["accuracy"] == 1

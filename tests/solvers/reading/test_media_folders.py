@@ -103,3 +103,11 @@ def test_a_tree_of_documents(tmp_path):
     assert {text[:4] for domain in reading.domains for text in domain._media.items} == {"Café"}
     assert [reason for _, reason in reading.skipped] == ["news/food/2.txt is empty."]
     assert found(tmp_path / "blog", "tfidf") == {"blog": ["food", "food", "sport", "sport"]}
+
+
+def test_other_files_do_not_stop_the_images_and_other_image_formats_are_named(photos, colour_model):
+    (photos / "weather.csv").write_text("a,b,c\n1.5,,2\n3.5,4.5,1\n2.5,1.5,7\n")
+    (photos / "lab/red/phone.HEIC").write_bytes(bytes(100))
+    reading = read(photos, ReadOptions(encoder=str(colour_model)), silent)
+    assert [domain.name for domain in reading.domains] == ["field", "lab"]
+    assert [path.name for path, _ in reading.skipped] == ["phone.HEIC"]

@@ -217,3 +217,13 @@ def test_real_sentences_saved_by_pandas(data, tmp_path, separator, columns):
         table.to_csv(tmp_path / "a.csv", sep=separator, index=False)
         expected = labels if "y" in columns else moods if "mood" in columns else None
         assert texts_and_labels(tmp_path / "a.csv") == (texts, expected)
+
+
+def test_a_list_of_ids_and_labels_beside_a_flat_folder(tmp_path, paint, colour_model):
+    colours = ["red", "blue", "green"] * 4
+    for number, colour in enumerate(colours, 1):
+        paint(tmp_path / f"train/{number}.png", colour)
+    pd.DataFrame({"id": range(1, 13), "hue": colours}).to_csv(tmp_path / "answers.csv", index=False)
+    (domain,) = load_domains(tmp_path, encoder=colour_model)
+    assert domain.y.tolist() == colours
+    assert [("red", "green", "blue")[at] for at in domain.X.reshape(-1, 3, 4).mean(2).argmax(1)] == colours
