@@ -40,7 +40,10 @@ def _is_missing(value: Any) -> bool:
 
 def is_labelled(labels: np.ndarray) -> np.ndarray:
     if labels.dtype == object:
-        return np.fromiter((not _is_missing(value) for value in labels), bool, len(labels))
+        values = labels.tolist()
+        if not (missing := set(filter(_is_missing, set(values)))):
+            return np.ones(len(values), bool)
+        return ~np.fromiter(map(missing.__contains__, values), bool, len(values))
     return labels == labels
 
 

@@ -30,10 +30,14 @@ def spellings(
     changes = []
     for index, labels in enumerate(label_sets):
         spelled = written[index] if written else {}
-        counts = Counter(labels[is_labelled(labels)].tolist())
+        distinct = np.fromiter(set(labels.tolist()), object)
         families = defaultdict(list)
-        for value in sorted(counts, key=lambda value: (-counts[value], len(str(value)), str(value))):
+        for value in sorted(distinct[is_labelled(distinct)], key=str):
             families[_family(value)].append(value)
+        if any(len(values) > 1 for values in families.values()):
+            counts = Counter(labels.tolist())
+            for values in families.values():
+                values.sort(key=lambda value: (-counts[value], len(str(value))))
         changes.append({})
         for family, values in families.items():
             keys = [class_key(spelled.get(value, value)) for value in values]

@@ -89,9 +89,11 @@ class Table:
         if column not in self.texts:
             return {}
         if column not in self._spelled:
-            pairs = dict(zip(self.texts[column].tolist(), self.column(column).tolist(), strict=True))
+            numbers = self.column(column)
+            rows = ~np.isnan(numbers)
+            pairs = dict(zip(self.texts[column][rows].tolist(), numbers[rows].tolist(), strict=True))
             self._spelled[column] = {
-                text: value for text, value in pairs.items() if text and value == value and is_spelled(text)
+                text: value for text, value in pairs.items() if text and is_spelled(text)
             }
         return self._spelled[column]
 
@@ -99,7 +101,12 @@ class Table:
         """A column as labels: integers if it can be, else floats, else text with None for blank."""
         if not self.words(column).any() and not self._needs_spelling(column):
             return as_whole(self.column(column))
-        return np.array([text or None for text in self.strings(column)], object)
+        if not self.words(column).any():
+            return np.array([text or None for text in self.strings(column)], object)
+        values, numbers = self.texts[column].copy(), self.column(column)
+        for row in np.flatnonzero(~np.isnan(numbers)):
+            values[row] = values[row] or cell_text(float(numbers[row]))
+        return values
 
     def _needs_spelling(self, column: int) -> bool:
         """Whether two classes, such as 1.1 and 1.10, have one value. Measurements may be written anyhow."""

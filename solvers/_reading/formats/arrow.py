@@ -13,22 +13,28 @@ from .grid import Block, Grid
 from .numbers import BLANKS, Notation
 
 _MAYBE_NUMBER = r"(?i)^([\p{N}\p{Z}\p{Pd}−+.,'’()e]+|true|false|[-+]?inf(inity)?)$"  # noqa: RUF001
+_FEW = 200
 _BLANK_SPELLINGS = sorted({spell(blank) for blank in BLANKS for spell in (str.lower, str.upper)} | {"NaN"})
 
 
 def split_strings(column: pa.ChunkedArray, notation: Notation) -> tuple[np.ndarray, np.ndarray]:
     """The numbers and the texts of a column of strings, as a Table keeps them."""
     encoded = pc.dictionary_encode(pc.fill_null(column, "").combine_chunks())
-    distinct = pc.utf8_trim(pc.utf8_trim_whitespace(encoded.dictionary), "\0\ufeff\u200b")
+    return _decoded(encoded.dictionary, np.asarray(encoded.indices), notation)
+
+
+def _decoded(distinct: pa.Array, codes: np.ndarray, notation: Notation) -> tuple[np.ndarray, np.ndarray]:
+    distinct = pc.utf8_trim(pc.utf8_trim_whitespace(distinct), "\0\ufeff\u200b")
     texts = distinct.to_numpy(zero_copy_only=False)
     texts[np.asarray(pc.is_in(pc.utf8_lower(distinct), pa.array(sorted(BLANKS))))] = None
     numbers = np.full(len(texts), np.nan)
-    is_plain = pc.match_substring_regex(distinct, rf"^-?\d+(\{notation.decimal}\d+)?$")
-    plain = pc.replace_substring(distinct.filter(is_plain), notation.decimal, ".")
-    numbers[np.asarray(is_plain)] = plain.cast(pa.float64())
-    maybe = np.asarray(pc.and_not(pc.match_substring_regex(distinct, _MAYBE_NUMBER), is_plain))
-    numbers[maybe] = [notation.number(text) for text in texts[maybe]]
-    codes = np.asarray(encoded.indices)
+    doubtful = slice(None)
+    if len(texts) > _FEW:  # only those that Arrow can neither convert nor rule out are left to Python
+        is_plain = pc.match_substring_regex(distinct, rf"^-?\d+(\{notation.decimal}\d+)?$")
+        plain = pc.replace_substring(distinct.filter(is_plain), notation.decimal, ".")
+        numbers[np.asarray(is_plain)] = plain.cast(pa.float64())
+        doubtful = np.asarray(pc.and_not(pc.match_substring_regex(distinct, _MAYBE_NUMBER), is_plain))
+    numbers[doubtful] = [notation.number(text) for text in texts[doubtful]]
     return numbers[codes], texts[codes]
 
 
@@ -43,11 +49,11 @@ class TidyParser:
 
     def __init__(self, grid: Grid, dialect: Dialect) -> None:
         self._notation = grid.notation
-        self._width = grid.heading.width
         self._text_columns = sorted(grid.heading.text_columns)
-        self._number_columns = sorted(set(range(self._width)) - grid.heading.text_columns)
-        self._names = [str(at) for at in range(self._width)]
-        types = dict.fromkeys(self._names, pa.float64()) | {str(at): pa.string() for at in self._text_columns}
+        self._names = [str(at) for at in range(grid.heading.width)]
+        types = dict.fromkeys(self._names, pa.float64()) | {
+            str(at): pa.dictionary(pa.int32(), pa.string()) for at in self._text_columns
+        }
         self._parse = pyarrow.csv.ParseOptions(
             delimiter=dialect.delimiter, quote_char='"' if dialect.is_quoted else False
         )
@@ -66,21 +72,20 @@ class TidyParser:
             parsed = pyarrow.csv.read_csv(pa.BufferReader(data), read, self._parse, self._convert)
         except pa.ArrowInvalid:
             return None
-        ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
-        lines = np.flatnonzero(np.diff(ends, prepend=-1) > 1)
+        is_end = np.frombuffer(data, np.uint8) == ord("\n")
+        count = int(np.count_nonzero(is_end))
+        lines = np.arange(count)
+        if count != parsed.num_rows:
+            lines = np.flatnonzero(np.diff(np.flatnonzero(is_end), prepend=-1) > 1)
         if len(lines) != parsed.num_rows or not len(lines):  # a quoted cell holds a line break
             return None
-        numbers = np.empty((len(lines), self._width))
-        if self._number_columns:
-            batch = parsed.select(self._number_columns).combine_chunks().to_batches()[0]
-            plain = batch.to_tensor(null_to_nan=True).to_numpy()
-            first, last = self._number_columns[0], self._number_columns[-1]
-            is_run = last - first + 1 == len(self._number_columns)
-            numbers[:, slice(first, last + 1) if is_run else self._number_columns] = plain
+        (batch,) = parsed.to_batches()
         texts = {}
         for at in self._text_columns:
-            column = parsed.column(at)
-            if pc.any(pc.starts_with(column, ' "')).as_py():  # Arrow takes this quote for part of the cell
+            cells = batch.column(at)
+            if pc.any(pc.starts_with(cells.dictionary, ' "')).as_py():  # Arrow keeps a quote after a space
                 return None
-            numbers[:, at], texts[at] = split_strings(column, self._notation)
-        return None if _has_row_without_numbers(numbers) else (Block(numbers, texts, lines), len(ends))
+            numbers, texts[at] = _decoded(cells.dictionary, np.asarray(cells.indices), self._notation)
+            batch = batch.set_column(at, self._names[at], pa.array(numbers))
+        numbers = batch.to_tensor(null_to_nan=True).to_numpy()
+        return None if _has_row_without_numbers(numbers) else (Block(numbers, texts, lines), count)

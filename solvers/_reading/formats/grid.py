@@ -132,8 +132,6 @@ class Grid:
         return True
 
     def _joined(self) -> Block:
-        if len(self._blocks) == 1:
-            return self._blocks.pop()
         texts = {at for block in self._blocks for at in block.texts}
         whole = Block(
             np.empty((self._rows, self.heading.width)),

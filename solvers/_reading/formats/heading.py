@@ -45,12 +45,11 @@ class Heading:
 
 
 def _kinds(row: Row) -> str:
-    return "".join(map(_kind, row))
+    plain = map(_PLAIN_NUMBER, map(str, row))  # by far the commonest, and quick to tell
+    return "".join([_NUMBER if is_plain else _kind(cell) for cell, is_plain in zip(row, plain, strict=True)])
 
 
 def _kind(cell: Any) -> str:
-    if isinstance(cell, str) and _PLAIN_NUMBER(cell):  # by far the commonest, and quick to tell
-        return _NUMBER
     return _NUMBER if is_number(cell) or is_vector(cell) else _TEXT if tidy(cell) else _BLANK
 
 

@@ -26,7 +26,7 @@ from .numbers import is_number
 
 # Small blocks stay in the processor's cache, but each costs something for every column.
 _BLOCK_CHARACTERS = 1 << 20
-_BLOCK_CHARACTERS_A_COLUMN = 1 << 12
+_BLOCK_CHARACTERS_A_COLUMN = 6000
 _MOST_BLOCK_CHARACTERS = 1 << 25
 _THREADS = min(os.cpu_count() or 1, 4)
 _MOST_LINES_IN_A_CELL = 1000

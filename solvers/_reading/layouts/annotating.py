@@ -13,6 +13,8 @@ from . import roles as rules
 from .label_shapes import is_whole
 from .parts import Part
 
+_MOST_ROWS_LOOKED_AT = 50_000
+
 
 def annotate(part: Part, options: ReadOptions) -> None:
     table, annotations = part.matrix.table, part.annotations
@@ -71,7 +73,7 @@ def header(job: Job, part: Part) -> Header:
 def written_labels(table: Table, column: int, labels: np.ndarray) -> dict[object, str]:
     """How the file spells labels: 01 for the number 1, or 1 and 01 as two classes."""
     spelled = table.spelled(column)
-    if labels.dtype != object:
+    if labels.dtype != object or not spelled:
         return {value: text for text, value in spelled.items()} if len(spelled) <= 10_000 else {}
     values = set(spelled.values())
     twins = Counter(plain_key(text) for text in set(labels.tolist()) if text)
@@ -104,6 +106,7 @@ def without_marks(labels: np.ndarray, marks: tuple[str, ...]) -> np.ndarray:
 
 def label_warning(owner: str, source: str, labels: np.ndarray) -> str | None:
     """For labels that are no classes."""
+    labels = labels[:: len(labels) // _MOST_ROWS_LOOKED_AT + 1]
     known = labels[is_labelled(labels)]
     distinct = len(set(known.tolist()))
     is_number = known.dtype.kind in "iuf"

@@ -12,7 +12,6 @@ from ..._core import (
     Sureness,
     counted,
     folded,
-    is_labelled,
     listed,
     respell,
     spellings,
@@ -215,7 +214,7 @@ def _domains(job: Job, part: Part, name: str) -> list[tuple[Domain, Layout]]:
 def _count_labels(labels: np.ndarray | None) -> int:
     if labels is None:
         return 0
-    return int(is_labelled(labels).sum())
+    return int(np.count_nonzero(labels if labels.dtype == object else labels == labels))
 
 
 def _one_spelling(job: Job, values: np.ndarray | None, what: str) -> np.ndarray | None:
