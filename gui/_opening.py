@@ -1,14 +1,14 @@
 """Bringing data in: feature files, examples and the papers' download."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from PyQt6.QtCore import Qt, QTimer
 from PyQt6.QtWidgets import QWidget
 
-from ..solvers._core import Domain, Progress, ShiftlensError, describe
+from ..solvers._core import Domain, Progress, ShiftlensError, corrections, describe, suspected_marks
 from ..solvers._encoders import Offer
 from ..solvers._examples import CREDIT, ExampleInput, fetch_office_caltech
 from ..solvers._project import Document, FileInput, identify
@@ -41,6 +41,7 @@ class Opener(Owned):
         self._queue: list[_FileToOpen] = []
         self._read: list[tuple[FileInput, Reading]] = []
         self._problems: list[str] = []
+        self._is_compared = False
         self.worker.stopped.connect(self._stopped)
         self._offer: Offer | None = None
         self._patience = QTimer(self)  # rows that are in the cache are done before anything is said
@@ -80,7 +81,7 @@ class Opener(Owned):
 
     def abandon(self) -> None:
         self.worker.abandon()
-        self._queue, self._read, self._problems = [], [], []
+        self._queue, self._read, self._problems, self._is_compared = [], [], [], False
 
     def _enqueue(self, requests: Sequence[_FileToOpen]) -> None:
         idle = not self._queue
@@ -90,14 +91,14 @@ class Opener(Owned):
             self._next()
 
     def _next(self) -> None:
+        if not self._queue and self._read and not self._is_compared:
+            self._is_compared = True
+            self._queue = self._files_to_read_alike()
         if not self._queue:
             self._adopt()
             return
         request, document = self._queue[0], self._session.document
-        beside = [domain for _, reading in self._read for domain in reading.domains]
-        beside += filter(
-            None, (self._session.domain(slot) for slot in document.slots if not document.example)
-        )
+        beside = [domain for file, domain in self._domains() if file.path != request.path.absolute()]
 
         def work(progress: Progress) -> tuple[FileInput, Reading]:
             options, reading = request.options or document.options_of(request.path), request.reading
@@ -107,6 +108,24 @@ class Opener(Owned):
             return identify(request.path, options, reading, progress), reading
 
         self.worker.submit(work, self._was_read, on_error=self._not_read, on_details=self._encoding_begins)
+
+    def _domains(self) -> list[tuple[FileInput, Domain]]:
+        """Those that are open, and then those just read, which replace any of the same file."""
+        fresh = [(file, domain) for file, reading in self._read for domain in reading.domains]
+        paths = {file.path for file, _ in fresh}
+        return [
+            (slot.origin, domain)
+            for slot in self._session.document.slots
+            if isinstance(slot.origin, FileInput)
+            and slot.origin.path not in paths
+            and (domain := self._session.domain(slot)) is not None
+        ] + fresh
+
+    def _files_to_read_alike(self) -> list[_FileToOpen]:
+        """A later file may show that an earlier one has its labels in another column, or has none."""
+        pairs = self._domains()
+        files = dict.fromkeys(pairs[index][0] for index in corrections([domain for _, domain in pairs]))
+        return [_FileToOpen(file.path, file.options) for file in files]
 
     def _encoding_begins(self, offers: list[Offer]) -> None:
         self._offer = offers[-1]
@@ -135,7 +154,9 @@ class Opener(Owned):
 
     def _was_read(self, result: tuple[FileInput, Reading]) -> None:
         remember_file(self._queue.pop(0).path)
-        self._read.append(result)
+        paths = [file.path for file, _ in self._read]
+        place = paths.index(result[0].path) if result[0].path in paths else len(paths)
+        self._read[place : place + 1] = [result]
         self._next()
 
     def _not_read(self, error: Exception) -> None:
@@ -154,19 +175,17 @@ class Opener(Owned):
         self._adopt()
 
     def _adopt(self) -> None:
-        read, self._read, self._problems = self._read, [], []
+        read, self._read, self._problems, self._is_compared = self._read, [], [], False
         if not read:
             return
         document, notes = self._session.document, []
         for origin, reading in read:
             document = document.with_file(origin, reading.domains)
-            notes += reading.notes
-            if reading.skipped:
-                notes.append("Skipped: " + "; ".join(f"{path.name} ({why})" for path, why in reading.skipped))
+            notes += reading.all_notes
         self._session.edit(document, data={origin: reading.domains for origin, reading in read})
         self._banner.withdraw("reading")
         if notes:
-            noted = [origin for origin, reading in read if reading.notes or reading.skipped]
+            noted = [origin for origin, reading in read if reading.all_notes]
             review = {
                 "How was it read?…" if len(read) == 1 else f"Review {file.path.name[:24]}…": partial(
                     self.preview, file.path, file.options
@@ -174,4 +193,16 @@ class Opener(Owned):
                 for file in noted[:2]
             }
             self._banner.tell("reading", " ".join(dict.fromkeys(notes)), review, error=False)
+        self._offer_marks()
         self.opened.emit()
+
+    def _offer_marks(self) -> None:
+        self._banner.withdraw("marks")
+        files = {domain: file for file, domain in self._domains()}
+        for mark in suspected_marks(list(files))[:1]:
+            file = files[mark.domain]
+            options = replace(file.options, unlabelled=(*file.options.unlabelled, mark.text))
+            action = {
+                f"Read {mark.text} as unlabelled": partial(self._enqueue, [_FileToOpen(file.path, options)])
+            }
+            self._banner.tell("marks", mark.sentence, action, error=False)

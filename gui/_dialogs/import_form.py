@@ -37,6 +37,7 @@ _CAPTIONS = {
     "orientation": "&Samples are",
     "label": "&Labels",
     "label_file": "Label &file",
+    "unlabelled": "&Unlabelled is",
     "domain_column": "&Domains by",
     "missing": "&Missing values",
     "header": "H&eader row",
@@ -74,6 +75,7 @@ class ImportForm(QWidget):
         self._options = ReadOptions()
         self._columns: list[Column] = []
         self._roles: dict[int, str] = {}
+        self._described: list[str] = []
         self._values: dict[str, list[Any]] = {}
         self._form = QFormLayout()
         self.boxes = {option: self._add_box(option) for option in _CAPTIONS}
@@ -119,11 +121,15 @@ class ImportForm(QWidget):
         columns = [name if uses[folded(name)] == 1 else at for at, name in enumerate(contents.columns, 1)]
         sources = {False: "None"} | {name: name for name in contents.vectors}
         sources |= dict(zip(columns, contents.columns, strict=True))
+        self._described = contents.described if options.label_file else []
+        sources |= {name: f"{name} (label file)" for name in self._described}
         choices: dict[str, dict[Any, str]] = _FIXED_CHOICES | {
             "variable": {name: name for name in contents.matrices},
             "sheet": {name: name for name in contents.sheets},
             "label": sources,
             "label_file": {_BROWSE: "Choose…"},
+            "unlabelled": {(): "A blank label"}
+            | {(name,): f"A blank label, or {name}" for name in contents.classes},
             "domain_column": sources,
         }
         decided = dict(contents.decided)
@@ -138,6 +144,7 @@ class ImportForm(QWidget):
         for is_shown, widgets in (
             (bool(contents.matrices) or options.variable is not None, [self.boxes["variable"]]),
             (len(contents.sheets) > 1 or options.sheet is not None, [self.boxes["sheet"]]),
+            (bool(contents.classes or options.unlabelled), [self.boxes["unlabelled"]]),
             (has_cells, [self.boxes["header"], self.boxes["decimal"], self.skip_rows]),
             (contents.is_text, [self.boxes["delimiter"], self.boxes["encoding"]]),
         ):
@@ -173,8 +180,8 @@ class ImportForm(QWidget):
         automatic = "Automatic"
         if value is None and decided is not None:
             automatic += f": {_FIXED_CHOICES.get(option, {}).get(decided, decided)}"
-        entries = {**({} if option == "missing" else {None: automatic}), **choices}
-        entries.setdefault(value, str(value))
+        entries = {**({} if option in ("missing", "unlabelled") else {None: automatic}), **choices}
+        entries.setdefault(value, ", ".join(value) if isinstance(value, tuple) else str(value))
         self._values[option] = list(entries)
         box.clear()
         box.addItems(entries.values())
@@ -190,7 +197,8 @@ class ImportForm(QWidget):
             for at, item in enumerate(self._items()):
                 role = self._roles.get(at)
                 item.setText(f"{names[at]} ({role})" if role else names[at])
-                item.setCheckState(Qt.CheckState.Unchecked if role else Qt.CheckState.Checked)
+                is_used = role in (None, "category")
+                item.setCheckState(Qt.CheckState.Checked if is_used else Qt.CheckState.Unchecked)
 
     def _items(self) -> list[QListWidgetItem]:
         return [item for at in range(self.features.count()) if (item := self.features.item(at)) is not None]
@@ -225,7 +233,8 @@ class ImportForm(QWidget):
             afresh = (
                 {"label": None, "domain_column": None, "drop": (), "keep": ()} if option in _RESHAPING else {}
             )
-            self._set(**afresh, **({"label_file": None} if option == "label" else {}), **{option: value})
+            leaves_file = option == "label" and value not in self._described
+            self._set(**afresh, **({"label_file": None} if leaves_file else {}), **{option: value})
 
     def _browse(self, option: str, *, is_folder: bool) -> None:
         def adopt(chosen: str) -> None:

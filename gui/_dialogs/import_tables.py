@@ -10,6 +10,7 @@ from ...solvers._reading import ENCODED, Contents, Reading, is_awaiting
 from .._text import rich
 
 _WIDEST_COLUMN = 260
+_USED = ("label", "one-hot label", "class names", "domain", "id", "index", ENCODED)
 
 
 class TextTable(QTableWidget):
@@ -56,7 +57,8 @@ def show_domains(table: TextTable, reading: Reading | None) -> None:
         [
             domain.name,
             f"{domain.X.shape[0]:,}"
-            + (", to be encoded" if is_awaiting(domain) else f" × {domain.X.shape[1]:,}"),
+            + (", to be encoded" if is_awaiting(domain) else f" × {domain.X.shape[1]:,}")
+            + (f" + {len(layout.categories)} text" if layout.categories else ""),
             layout.variable or layout.format,
             layout.orientation,
             layout.labels or "none",
@@ -72,7 +74,10 @@ def show_first_rows(table: TextTable, contents: Contents, *, is_settled: bool) -
         table.resizeColumnsToContents()
         return
     # Labels and ids come first, so that they show without scrolling past a thousand features.
-    order = sorted(range(len(contents.shown)), key=lambda index: contents.shown[index] not in contents.roles)
+    order = sorted(
+        range(len(contents.shown)),
+        key=lambda index: contents.roles.get(contents.shown[index], "category") == "category",
+    )
     columns = [contents.shown[index] for index in order]
     names = [contents.columns[at] for at in columns]
     roles = [contents.roles.get(at, "feature" if is_settled else "") for at in columns]
@@ -82,5 +87,5 @@ def show_first_rows(table: TextTable, contents: Contents, *, is_settled: bool) -
         rows = [[label, *row] for label, row in zip(contents.first_labels, rows, strict=True)]
     table.fill([f"{name}\n{role}".strip() for name, role in zip(names, roles, strict=True)], rows)
     for place, role in enumerate(roles):
-        if role not in ("feature", ""):
-            table.mark(place, is_used=role in ("label", "domain", "id", "class names", ENCODED))
+        if role not in ("feature", "category", ""):
+            table.mark(place, is_used=role in _USED)

@@ -1,4 +1,4 @@
-from .applying import read_for_model as read_for_model
+from .applying import Applied as Applied, apply_model as apply_model, read_for_model as read_for_model
 from .description import differences as differences, facts as facts, unusual_settings as unusual_settings
 from .document import Document as Document, FileInput as FileInput, Input as Input, Role as Role, Slot as Slot
 from .inputs import (
@@ -11,7 +11,6 @@ from .inputs import (
 from .model import (
     MODEL_KINDS as MODEL_KINDS,
     FittedModel as FittedModel,
-    accuracy_of as accuracy_of,
     export_predictions as export_predictions,
 )
 from .script import as_python as as_python

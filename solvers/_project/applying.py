@@ -1,11 +1,14 @@
-"""Reading a file for a saved model, as a run would read its target."""
+"""Classifying a file with a saved model. It is read and matched as a run's target would be."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .._core import Domain, Progress, folded
+import numpy as np
+
+from .._core import Domain, Progress, counted, folded
 from .._reading import NeedsChoice, Reading, ReadOptions, read_beside
-from .model import FittedModel
+from .model import FittedModel, accuracy_of, export_predictions
 
 
 def read_for_model(
@@ -36,3 +39,34 @@ def _read_with_columns(
     if kept := [name for name in dict.fromkeys(aside) if folded(name) in needed]:
         return read_beside(path, replace(options, keep=(*options.keep, *kept)), progress, [own])
     return options, reading
+
+
+@dataclass(frozen=True, eq=False)
+class Applied:
+    """A model's predictions for some domains, which have its columns and its spelling of each class."""
+
+    domains: Sequence[Domain]
+    predictions: Sequence[np.ndarray]
+    notes: Sequence[str]
+
+    def accuracies(self) -> list[float | None]:
+        return list(map(accuracy_of, self.predictions, self.domains))
+
+    def summary(self) -> list[str]:
+        return [
+            f"{domain.name}: {counted(domain.X.shape[0], 'row')} classified"
+            + ("" if accuracy is None else f", accuracy {accuracy:.1%}")
+            for domain, accuracy in zip(self.domains, self.accuracies(), strict=True)
+        ]
+
+    def save(self, path: Path) -> None:
+        export_predictions(self.domains, self.predictions, path)
+
+
+def apply_model(model: FittedModel, domains: Sequence[Domain], progress: Progress) -> Applied:
+    matched = [model.matched(domain, progress) for domain in domains]
+    return Applied(
+        [domain for domain, _ in matched],
+        [model.predict(domain, progress) for domain, _ in matched],
+        list(dict.fromkeys(note for _, notes in matched for note in notes)),
+    )

@@ -46,6 +46,8 @@ class Contents:
     shown: list[int] = field(default_factory=list)
     first_labels: list[str] = field(default_factory=list)
     """The labels of ``first_rows``, where they are in none of the columns."""
+    classes: list[str] = field(default_factory=list)
+    """The labels as they are written, if they are few."""
     roles: dict[int, str] = field(default_factory=dict)
     """By position, for columns that are no features: "label", "domain", "id", "dropped" and so on."""
     decided: dict[str, Any] = field(default_factory=dict)

@@ -120,3 +120,30 @@ def test_closing_ends_the_reading_and_chooses_nothing(qtbot, tmp_path):
     with qtbot.assertNotEmitted(dialog.chosen):
         dialog.close()
     assert "shiftlens-worker" not in [thread.name for thread in threading.enumerate()]
+
+
+def test_each_text_column_can_be_switched_off(qtbot, preview):
+    dialog = preview(label="R&D")
+    item = dialog.form.features.item(0)
+    assert (item.text(), item.checkState()) == ("colour (category)", Qt.CheckState.Checked)
+    item.setCheckState(Qt.CheckState.Unchecked)
+    options, (domain,) = confirm(qtbot, dialog)
+    assert (options["drop"], domain._categorical) == (["colour"], {})
+
+
+def test_a_text_column_that_an_older_project_left_out_can_be_switched_on(qtbot, preview):
+    dialog = preview(label="R&D", categories=False)
+    dialog.form.features.item(0).setCheckState(Qt.CheckState.Checked)
+    assert list(confirm(qtbot, dialog)[1][0]._categorical) == ["colour"]
+
+
+def test_a_label_can_be_made_to_mean_none(qtbot, preview):
+    dialog = preview(label="R&D")
+    choose(dialog, "unlabelled", "A blank label, or 2")
+    assert np.array_equal(confirm(qtbot, dialog)[1][0].y[:3], [0, 1, np.nan], equal_nan=True)
+
+
+def test_a_label_file_can_give_the_domains(qtbot, preview, cases):
+    dialog = preview(path=cases / "batch-in-metadata-file/pcs.tsv", label_file="meta.tsv")
+    choose(dialog, "domain_column", "donor (label file)")
+    assert [domain.name for domain in confirm(qtbot, dialog)[1]] == ["pcs_P", "pcs_Q"]

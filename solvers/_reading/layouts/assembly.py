@@ -33,6 +33,7 @@ from .sheets import table_matrices
 from .variables import find_matrices
 
 _USED = ("label", "one-hot label", "domain", "category", ENCODED)
+_MOST_CLASSES = 200
 _PREVIEW_ROWS = 12
 _PREVIEW_EDGE = 30
 _MOST_LISTED_COLUMNS = 20_000
@@ -51,6 +52,11 @@ def finish(job: Job, matrices: list[Matrix], prefix: str) -> list[tuple[Domain, 
     job.contents.roles = parts[0].roles
     if (labels := parts[0].annotations.labels) is not None and "label" not in parts[0].roles.values():
         job.contents.first_labels = [cell_text(label) for label in labels[:_PREVIEW_ROWS].tolist()]
+    labelled = (part.annotations.labels for part in parts if part.annotations.labels is not None)
+    seen = {value for own in labelled for value in own[:: len(own) // 20_000 + 1].tolist()}
+    job.contents.classes = (
+        sorted(filter(None, set(map(cell_text, seen)))) if len(seen) <= _MOST_CLASSES else []
+    )
     names = [prefix + part.matrix.name for part in parts] if len(parts) > 1 else [stem(job.path)]
     return [found for part, name in zip(parts, names, strict=True) for found in _domains(job, part, name)]
 

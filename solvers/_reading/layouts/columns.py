@@ -60,7 +60,7 @@ def sort_columns(job: Job, matrix: Matrix, options: ReadOptions) -> Part:
     if lacks_labels() and not matrix.is_pure:
         _guess_label(part, [at for at in free() if by_rule], kept)
     for at in [at for at, role in roles.items() if role == "text"]:
-        if options.categories and (at in kept or is_category_text(table.texts[at])):
+        if at in kept or (options.categories and is_category_text(table.texts[at])):
             roles[at] = "category"
     part.columns = [at for at in range(table.width) if at not in roles]
     if ENCODED not in roles.values():

@@ -23,6 +23,7 @@ def table_annotations(
     """``label`` and ``domain`` are columns of ``table``: None to decide by rule, and False for none."""
     if table.names is None and table.words(0)[0] and _starts_with_names(table, rows, label, domain):
         table = _with_header(table)
+    job.contents.described = table.names or []
     table = _about_domain(table, rows.domain)
     columns = list(range(table.width))
     label_at = table.find(label, "label") if label else None

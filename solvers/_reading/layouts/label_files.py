@@ -78,7 +78,6 @@ def file_annotations(
     inner = Job(path, ReadOptions(label=label or None, domain_column=domain or None), job.progress)
     stored = _read_labels(inner)
     if isinstance(stored, list):
-        job.contents.described = [stored[0].name(at) for at in range(stored[0].width) if stored[0].names]
         found = table_annotations(job, stored[0], rows, label, domain)
     else:
         vectors = {name: label_vector(array.values) for name, array in flatten(inner, stored).items()}

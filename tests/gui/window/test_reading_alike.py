@@ -1,0 +1,35 @@
+"""Files opened or classified in the window are read as the commands read them."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+
+def weather(seed):
+    rng = np.random.default_rng(seed)
+    frame = pd.DataFrame(rng.normal(size=(40, 4)).round(3), columns=list("abcd"))
+    return frame.assign(today=["Yes", "No"] * 20, y=np.where(frame.a > 0, "Yes", "No"))
+
+
+@pytest.fixture
+def towns(tmp_path):
+    weather(0).to_csv(tmp_path / "source.csv", index=False)
+    weather(1).drop(columns="y").to_csv(tmp_path / "target.csv", index=False)
+    return tmp_path / "source.csv", tmp_path / "target.csv"
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_feature_of_the_source_is_not_the_targets_label(user, towns, step):
+    user.launch(*towns[::step])
+    experiment = user.scene.result.experiment
+    assert (experiment.target.name, experiment.target.y) == ("target", None)
+    assert "today is not the label of source" in user.banner()
+
+
+def test_minus_one_is_offered_as_unlabelled(user, cases):
+    user.launch(*(cases / f"minus-one-unlabelled/{side}.csv" for side in ("source", "target")))
+    assert user.scene.result.prepared.tested.sum() == 30
+    user.click(user.bench.banner.messages["marks"].buttons["Read -1 as unlabelled"])
+    user.qtbot.waitUntil(lambda: "6 of its 30 rows" in user.banner())
+    assert user.scene.result.prepared.tested.sum() == 6
+    assert "marks" not in user.bench.banner.messages
