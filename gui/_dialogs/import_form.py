@@ -26,7 +26,7 @@ from ...solvers._reading import Column, Contents, Layout, ReadOptions, relative_
 from .._qt import signal
 from .._text import plain_label
 from .._theme import VisibleTicks
-from .import_media import encoder_caption
+from .import_media import about_encoder
 
 _CAPTIONS = {
     "encoder": "Enc&oder",
@@ -79,9 +79,9 @@ class ImportForm(QWidget):
         self._values: dict[str, list[Any]] = {}
         self._form = QFormLayout()
         self.boxes = {option: self._add_box(option) for option in _CAPTIONS}
-        self.about_encoder = plain_label()
-        self.about_encoder.setForegroundRole(QPalette.ColorRole.PlaceholderText)
-        self._form.insertRow(1, self.about_encoder)
+        self.encoder_note = plain_label()
+        self.encoder_note.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+        self._form.insertRow(1, self.encoder_note)
         self.skip_rows = QSpinBox()
         self.skip_rows.setRange(-1, 100_000)
         self.skip_rows.setSpecialValueText("Automatic")
@@ -157,21 +157,22 @@ class ImportForm(QWidget):
         options, decided = self._options, contents.decided
         named = {False: "None"} | {contents.columns[at]: contents.columns[at] for at in contents.worded}
         own = {_BROWSE: "Your own ONNX image model…", _BROWSE_FOLDER: "A model in a folder…"}
-        captions = {offer.option: encoder_caption(offer) for offer in encoders}
-        default = next(iter(captions.values()), None) if is_encoded else "none, the numbers are used"
+        captions = {offer.option: offer.title for offer in encoders}
+        default = next(iter(captions.values()), None) if is_encoded else "none"
         self._fill("encoder", self.boxes["encoder"], captions | own, default)
         self._fill("text", self.boxes["text"], named, decided.get("text", "none"))
         folder = {_BROWSE_FOLDER: "In a folder…"}
         self._fill("pictures", self.boxes["pictures"], named | folder, decided.get("pictures", "none"))
         chosen = (offer for offer in encoders if is_encoded and options.encoder in (None, offer.option))
-        self.about_encoder.setText(next((offer.summary for offer in chosen), ""))
+        self.encoder_note.setText(next(map(about_encoder, chosen), ""))
         is_table = bool(contents.columns) or not is_encoded
         shown = dict.fromkeys(("orientation", "label", "label_file", "domain_column", "pictures"), is_table)
         shown |= {"missing": not is_encoded, "text": bool(contents.worded) or options.text is not None}
         shown |= {"encoder": bool(encoders) or options.encoder is not None}
+        shown["pictures"] &= "text" not in decided
         for option, is_shown in shown.items():
             self._form.setRowVisible(self.boxes[option], is_shown)
-        self._form.setRowVisible(self.about_encoder, bool(self.about_encoder.text()))
+        self._form.setRowVisible(self.encoder_note, bool(self.encoder_note.text()))
         for widget in self._column_list:
             widget.setVisible(not is_encoded)
 

@@ -12,9 +12,11 @@ from .._media.tiles import Tile
 _SAMPLED = 60
 
 
-def encoder_caption(offer: Offer) -> str:
-    download = f"downloads {offer.download_bytes / 1e6:.0f} MB" if offer.download_bytes else "no download"
-    return f"{offer.title} ({download})"
+def about_encoder(offer: Offer) -> str:
+    download = (
+        f"a download of {offer.download_bytes / 1e6:.0f} MB, once" if offer.download_bytes else "no download"
+    )
+    return f"{offer.summary} It needs {download}."
 
 
 def show_sample(gallery: Gallery, domains: Sequence[Domain]) -> None:
@@ -27,5 +29,5 @@ def show_sample(gallery: Gallery, domains: Sequence[Domain]) -> None:
             np.linspace(0, len(media) - 1, _SAMPLED // len(domains) + 1).astype(int)
         ).tolist():
             label = "no label" if not labelled(domain)[row] else str(domain.y[row])
-            tiles.append(Tile(media, row, label if len(domains) == 1 else f"{label} · {domain.name}"))
+            tiles.append(Tile(media, row, label if len(domains) == 1 else f"{domain.name}/{label}"))
     gallery.show_tiles(len(tiles), tiles.__getitem__)

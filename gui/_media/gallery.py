@@ -24,6 +24,7 @@ class Gallery(QListView):
         super().__init__()
         self.empty_text = empty_text
         self.tile_of: TileOf = lambda _: None
+        self._least = _PICTURE
         self.thumbnails = Thumbnails(self)
         self.thumbnails.arrived.connect(self._repaint)
         self._entries = QStringListModel(self)  # a model written in Python would be called for every entry
@@ -47,10 +48,23 @@ class Gallery(QListView):
         first = tile_of(0) if count else None
         line = self.fontMetrics().lineSpacing()
         size = _PICTURE if first is None or first.is_picture else QSize(_PROSE_WIDTH, _PROSE_LINES * line)
-        self.setGridSize(size + QSize(2 * _MARGIN, 2 * _MARGIN + line + 2))
+        self._least = size + QSize(2 * _MARGIN, 2 * _MARGIN + line + 2)
+        self._spread()
         if count != self.count():  # otherwise it keeps its place
             self._entries.setStringList([""] * count)
         self._repaint()
+
+    def resizeEvent(self, e: Any) -> None:
+        self._spread()
+        super().resizeEvent(e)
+
+    def _spread(self) -> None:
+        """Widen the cells to fill each row. Qt keeps room for a scroll bar whether or not it shows."""
+        bar = self.verticalScrollBar()
+        room = self.maximumViewportSize().width() - (bar.sizeHint().width() if bar else 0) - 2
+        size = QSize(max(1, room // max(1, room // self._least.width())), self._least.height())
+        if size != self.gridSize():
+            self.setGridSize(size)
 
     def keyPressEvent(self, e: Any) -> None:
         before = self.currentIndex().row()

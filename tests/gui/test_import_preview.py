@@ -7,7 +7,10 @@ from PyQt6.QtWidgets import QFileDialog
 
 from shiftlens.gui._dialogs.import_preview import ImportPreview
 from shiftlens.solvers._core.progress import silent
+from shiftlens.solvers._encoders.dinov2 import Dinov2
+from shiftlens.solvers._encoders.hub import Published
 from shiftlens.solvers._reading.loading import read
+from shiftlens.solvers._reading.media.pending import is_awaiting
 from shiftlens.solvers._reading.options import ReadOptions
 
 TABLE = "colour,id,age<30,mass,R&D\n" + "".join(
@@ -147,3 +150,30 @@ def test_a_label_file_can_give_the_domains(qtbot, preview, cases):
     dialog = preview(path=cases / "batch-in-metadata-file/pcs.tsv", label_file="meta.tsv")
     choose(dialog, "domain_column", "donor (label file)")
     assert [domain.name for domain in confirm(qtbot, dialog)[1]] == ["pcs_P", "pcs_Q"]
+
+
+def test_images_are_shown_and_an_encoder_is_chosen_before_anything_is_fetched(
+    qtbot, preview, photos, monkeypatch
+):
+    monkeypatch.setattr(Published, "on_disk", lambda *_: None)
+    monkeypatch.delattr(Dinov2, "start")
+    dialog = preview(path=photos)
+    assert "a download of 88 MB" in dialog.form.encoder_note.text()
+    assert (dialog.sample.count(), dialog.sample.tile_of(0).caption) == (24, "field/blue")
+    assert not dialog.form.boxes["missing"].isVisible()
+    choose(dialog, "encoder", "SIFT bag of words")
+    qtbot.waitUntil(lambda: "no download" in dialog.form.encoder_note.text())
+    assert confirm(qtbot, dialog)[0] == {"encoder": "sift"}
+
+
+def test_the_prose_of_a_table_can_be_chosen_in_place_of_its_numbers(qtbot, preview):
+    dialog = preview(
+        "a,b,post\n" + "".join(f"{row}.5,{row}.25,these are {row} plain words\n" for row in range(9))
+    )
+    choose(dialog, "text", "post")
+    options, (domain,) = confirm(qtbot, dialog)
+    assert (options, is_awaiting(domain), domain._media.text(2)) == (
+        {"text": "post"},
+        True,
+        "these are 2 plain words",
+    )

@@ -1,4 +1,5 @@
 import threading
+from types import SimpleNamespace
 
 import numpy as np
 import pyqtgraph as pg
@@ -11,7 +12,9 @@ from shiftlens.gui._media.plot_layer import ThumbnailLayer
 from shiftlens.gui._media.tiles import Tile
 from shiftlens.gui._media.tip import MediaTip
 from shiftlens.gui._media.view import MediaView
+from shiftlens.gui._time_left import ProgressWords
 from shiftlens.solvers._core.media import Media
+from shiftlens.solvers._core.progress import Update
 
 
 @pytest.fixture
@@ -93,3 +96,15 @@ def test_a_tip_gains_its_picture_when_that_arrives(qtbot, media):
     assert "age&lt;30" in QToolTip.text()
     qtbot.waitUntil(lambda: "<img" in QToolTip.text())
     tip.hide()
+
+
+def test_the_time_left_follows_from_the_pace_so_far(monkeypatch):
+    clock = iter([0, 1, 10, 10])
+    monkeypatch.setattr("shiftlens.gui._time_left.time", SimpleNamespace(monotonic=lambda: next(clock)))
+    words = ProgressWords()
+    assert [words(Update("Encoding", done, 1000, is_steady=True)) for done in (0, 10, 50)] == [
+        "Encoding: 0%",
+        "Encoding: 1%",
+        "Encoding: 5%, about 3 minutes left",
+    ]
+    assert words(Update("Solving", 5, 200)) == "Solving…"

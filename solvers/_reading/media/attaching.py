@@ -49,7 +49,7 @@ def pictures_of_rows(job: Job, part: Part, folder: Path | None) -> Media | None:
                 f"{path.name} names each row's image. To see them, set the option pictures to their folder."
             )
         else:
-            job.contents.decided["pictures"] = f"named in {path.name}"
+            job.contents.decided["pictures"] = "listed beside it"
         return media
     if names and (folder or names_pictures(names)):
         return pictures_named(job, part, names, folder)
