@@ -1,8 +1,8 @@
-"""The tasks of the table in docs/recommend.md."""
+"""The tasks of the table in docs/recommend.md that come from the papers' kind of feature files."""
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +11,18 @@ from sklearn import datasets
 
 from shiftlens.solvers import Domain, load_domains
 
+_SHARED = {
+    "Office": ("surf", "googlenet", "decaf", "vgg", "dinov2"),
+    "Digits": ("usps", "mnist"),
+    "8 × 8 digits": ("8 × 8",),
+    "Reuters": ("orgs",),
+    "Reviews": ("books", "kitchen"),
+    "Gas": ("gas ",),
+    "Wine": ("wine",),
+    "Breast cancer": ("cancer",),
+    "penguins-island": ("penguins",),
+}
+
 
 @dataclass(frozen=True)
 class Task:
@@ -18,8 +30,12 @@ class Task:
     name: str
     source: Domain
     target: Domain
-    held_out: bool = False
-    """No part of the rule was chosen on account of it."""
+
+    @property
+    def data_set(self) -> str:
+        """Tasks that share rows, or the pictures behind them, are left out together."""
+        words = f"{self.group} {self.name}".lower()
+        return next((name for name, marks in _SHARED.items() if any(m in words for m in marks)), self.group)
 
 
 def rows_of(domain: Domain, rows: np.ndarray) -> Domain:
@@ -43,7 +59,7 @@ def _pairs(group: str, domains: dict[str, Domain]) -> Iterator[Task]:
         yield Task(group, f"{a} → {b}", domains[a], domains[b])
 
 
-def tasks(data: Path) -> Iterator[Task]:
+def feature_tasks(data: Path) -> Iterator[Task]:
     def named(pattern: str, **files: str) -> dict[str, Domain]:
         return {name: load_domains(data / pattern.format(file))[0] for name, file in files.items()}
 
@@ -88,7 +104,7 @@ def tasks(data: Path) -> Iterator[Task]:
 
     vgg = load_domains(next(data.glob("layouts/*VGG-M*.mat")))[0]
     good = {name: Domain(name, domain.X, domain.y >= 6) for name, domain in wine.items()}
-    held_out = [
+    yield from [
         *_pairs("Gas drift with concentration", named("gas-drift/{}.dat", batch1="batch1", batch4="batch4")),
         *_pairs("Wine, good or not", good),
         Task("Skewed", "SURF W → 4 classes of C", surf["W"], skewed(surf["C"], 4, 0, 40)),
@@ -102,7 +118,6 @@ def tasks(data: Path) -> Iterator[Task]:
         Task("No shift", "gas batch1", *halves(gas["batch1"])),
         Task("No shift", "iris", *halves(Domain("iris", *datasets.load_iris(return_X_y=True)))),
     ]
-    yield from (replace(task, held_out=True) for task in held_out)
 
 
 def _bundled_tasks() -> Iterator[Task]:

@@ -6,7 +6,13 @@ from .combined import (
     probabilities_over as probabilities_over,
 )
 from .correcting import corrected_by_labels as corrected_by_labels
-from .deciding import AIMS as AIMS, with_equal_classes as with_equal_classes, with_threshold as with_threshold
+from .deciding import (
+    AIMS as AIMS,
+    check_threshold as check_threshold,
+    rarer_class as rarer_class,
+    with_equal_classes as with_equal_classes,
+    with_threshold as with_threshold,
+)
 from .models import (
     AngularKernel as AngularKernel,
     Kernel as Kernel,
@@ -26,5 +32,6 @@ from .transduction import (
     Clusters as Clusters,
     ClusterView as ClusterView,
     KernelView as KernelView,
+    neighbour_graph as neighbour_graph,
     self_train as self_train,
 )

@@ -11,21 +11,25 @@ AIMS = ("accuracy", "balanced")
 _SAMPLE = 2000
 
 
-def rarer_class(source_codes: np.ndarray) -> int:
+def rarer_class(classes: np.ndarray, source_shares: np.ndarray) -> int:
     """The class that a threshold is about. Of two equally common ones, the later."""
-    classes, sizes = np.unique(source_codes, return_counts=True)
-    return int(classes[::-1][sizes[::-1].argmin()])
+    return int(classes[::-1][source_shares[::-1].argmin()])
 
 
-def with_threshold(model: Model, source_codes: np.ndarray, threshold: float) -> Model:
-    if len(model.classes) != 2:
+def check_threshold(classes: int, threshold: float) -> None:
+    if classes != 2:
         raise Fixable(
-            f"A threshold needs two classes, and there are {len(model.classes)}.",
+            f"A threshold needs two classes, and there are {classes}.",
             Remedy("Aim at balanced accuracy", "aim", "balanced"),
         )
     if not 0 < threshold < 1:
         raise ShiftlensError(f"threshold must lie between 0 and 1, not {threshold!r}.")
-    factors = np.where(model.classes == rarer_class(source_codes), 1 - threshold, threshold)
+
+
+def with_threshold(model: Model, source_codes: np.ndarray, threshold: float) -> Model:
+    check_threshold(len(model.classes), threshold)
+    rarer = rarer_class(model.classes, one_hot(source_codes, model.classes).mean(0))
+    factors = np.where(model.classes == rarer, 1 - threshold, threshold)
     return Tilted(model.classes, model, factors, only_decides=True)
 
 

@@ -4,9 +4,12 @@ import argparse
 
 from .._core import Progress
 from .._methods import DIMENSION
-from .._pipeline import RECIPES, rank_domains
+from .._pipeline import RECIPES, advise_sources, align, rank_domains
 from .reading import add_reader_arguments, load_files
 from .terminal import Report, table
+
+_WIDEST_HEADER = 70
+"""With longer names, the columns are numbered."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,10 +27,13 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
         domain for loaded in load_files(arguments.files, arguments, progress) for domain in loaded.domains
     ]
     matrix, recipe = rank_domains(domains, arguments.preprocess, dimension, progress)
+    advice = advise_sources(align(domains, progress)[0], range(len(domains)), progress)
     names = matrix.names
+    numbered = sum(map(len, names)) > _WIDEST_HEADER
+    header = [str(place + 1) for place in range(len(names))] if numbered else names
     rows = [
         [
-            name,
+            f"{i + 1}. " * numbered + name,
             *("-" if i == j else f"{value:.3g}" for j, value in enumerate(matrix.values[i])),
             matrix.verdict(i),
         ]
@@ -41,9 +47,25 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
         "d": matrix.d,
         "preprocess": recipe,
         "rod": matrix.values,
+        "distances": [own.distances for own in advice],
         "targets": [
-            {"target": name, "best_source": names[best], "too_close_to_call": [names[i] for i in others]}
-            for name, (best, *others) in zip(names, matrix.rivals, strict=True)
+            {
+                "target": name,
+                "best_source": names[best],
+                "too_close_to_call": [names[i] for i in others],
+                "suggested_source": names[own.suggested],
+                "pool": [names[i] for i in own.pooled],
+                "advice": own.in_words(),
+            }
+            for name, (best, *others), own in zip(names, matrix.rivals, advice, strict=True)
         ],
     }
-    return Report(f"{title}\n{table([['target', *names, 'best source'], *rows])}", data, is_aligned=False)
+    suggestions = [(f"  {name}:", own.in_words()) for name, own in zip(names, advice, strict=True)]
+    lines = [
+        "Suggested sources, by how near their rows lie to each target's. This picks better than ROD.",
+        table(suggestions),
+        "",
+        title,
+        table([["target", *header, "best source"], *rows]),
+    ]
+    return Report("\n".join(lines), data, is_aligned=False)

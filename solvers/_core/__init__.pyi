@@ -45,7 +45,6 @@ from .labels import (
     class_key as class_key,
     is_labelled as is_labelled,
     is_spelled as is_spelled,
-    labels_from_codes as labels_from_codes,
     one_hot as one_hot,
     plain_key as plain_key,
 )

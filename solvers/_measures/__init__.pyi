@@ -1,5 +1,10 @@
 from .embedding import tsne as tsne
 from .feature_shift import FeatureShift as FeatureShift, most_shifted as most_shifted
+from .nearness import (
+    closeness_sample as closeness_sample,
+    nearest_distances as nearest_distances,
+    unusual_scores as unusual_scores,
+)
 from .projection import (
     PROJECTIONS as PROJECTIONS,
     Projection as Projection,
@@ -21,5 +26,4 @@ from .shift import (
     Shift as Shift,
     measure_shift as measure_shift,
     median_kernel as median_kernel,
-    sample_rows as sample_rows,
 )

@@ -8,6 +8,7 @@ from .diagnostics import (
 from .from_skada import as_method as as_method, title_of as title_of
 from .gfk import GFK as GFK
 from .iterations import Iteration as Iteration, convergence_pages as convergence_pages
+from .members import MEMBERS as MEMBERS
 from .parameters import AUTO as AUTO, Choice as Choice, Number as Number, Parameter as Parameter
 from .plugins import (
     broken_plugins as broken_plugins,

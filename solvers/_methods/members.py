@@ -56,6 +56,6 @@ MEMBERS = {
     "in_place": Member(
         "Self-training, not recentred", "self-training", SelfTraining, parameters={"centre": "sources"}
     ),
-    "self_training": Member("Self-training", "self-training", SelfTraining),
+    "self_training": Member("Self-training", "self-training", SelfTraining, parameters={"centre": "matched"}),
 }
 """By the names of the average's parameters."""

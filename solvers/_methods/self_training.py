@@ -34,6 +34,13 @@ _NARROW = 20
 """With fewer features a row's length says too much to be thrown away."""
 
 
+def _matching_gains(problem: Problem) -> np.ndarray:
+    """A tenth of the mean variance is added to each side, so that a rare word is not blown up."""
+    source = np.average([X.var(0) for X in problem.sources], 0, [len(X) for X in problem.sources])
+    floor = 0.1 * float(source.mean()) or 1.0
+    return np.sqrt((source + floor) / (problem.target.var(0) + floor))
+
+
 class SelfTraining(Method):
     """Label the target on GFK's features, then refine each row's label from the other rows' labels.
 
@@ -55,8 +62,9 @@ class SelfTraining(Method):
         Choice(
             "centre",
             "Centre the target on",
-            "Its own mean removes more of the shift, but assumes class shares like the sources'.",
-            ("own", "sources"),
+            "Its own mean removes more of the shift, but assumes class shares like the sources'. "
+            "Matched also gives its columns the sources' spread.",
+            ("own", "sources", "matched"),
         ),
         Number(
             "balance",
@@ -72,7 +80,7 @@ class SelfTraining(Method):
     def __init__(
         self,
         n_components: int = 48,
-        centre: Literal["own", "sources"] = "own",
+        centre: Literal["own", "sources", "matched"] = "own",
         balance: float = 0.6,
         rounds: int = 12,
     ) -> None:
@@ -82,12 +90,17 @@ class SelfTraining(Method):
         self.rounds = rounds
 
     def adapt(self, problem: Problem, progress: Progress) -> Fit:
+        gains = _matching_gains(problem) if self.centre == "matched" else None
+        if gains is not None:
+            problem = replace(problem, target=problem.target * gains.astype(problem.target.dtype))
         dampings, flow = self._geometry(problem, progress)
         self._history: list[np.ndarray] = []
         if any((codes != UNLABELLED).any() for codes in problem.source_codes):
             self._label_target(problem, dampings, flow, progress)
         columns = np.eye(problem.target.shape[1]) if flow is None else flow
         *source_maps, target_map = (damping.then(columns) for damping in dampings)
+        if gains is not None and target_map.matrix is not None:
+            target_map = replace(target_map, matrix=gains[:, None] * target_map.matrix)
         sampled = max(len(problem.labelled_rows()[1]), len(problem.target)) > _MOST_ROWS
         return Fit(
             source_maps,
@@ -104,7 +117,7 @@ class SelfTraining(Method):
             principal(parts, self.n_components, progress) for parts in (problem.sources, [problem.target])
         )
         dampings = [Damping.of(source)] * (len(problem.sources) + 1)
-        if self.centre == "own":
+        if self.centre != "sources":
             dampings = [replace(dampings[0], mean=X.mean(0, dtype=np.float64)) for X in problem.sources]
             dampings.append(Damping.of(target))
         d = min(source.basis.shape[1], target.basis.shape[1])

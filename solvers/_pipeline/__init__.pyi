@@ -1,13 +1,14 @@
 from .alignment import align as align
 from .categories import without_indicators as without_indicators
 from .preparation import Prepared as Prepared, prepare as prepare
-from .preprocess import (
-    RECIPES as RECIPES,
-    Scaling as Scaling,
-    fit_pooled_scaling as fit_pooled_scaling,
-    looks_like_amounts as looks_like_amounts,
+from .preprocess import RECIPES as RECIPES, Scaling as Scaling
+from .ranking import (
+    SourceAdvice as SourceAdvice,
+    advise_sources as advise_sources,
+    rank_domains as rank_domains,
+    shared_recipe as shared_recipe,
+    unusual_rows as unusual_rows,
 )
-from .ranking import rank_domains as rank_domains
 from .running import Result as Result, run as run
 from .scripting import run_experiment as run_experiment
 from .settings import Experiment as Experiment, Settings as Settings, Split as Split

@@ -63,13 +63,13 @@ def preprocessed(domain: Domain, recipe: str, progress: Progress) -> tuple[np.nd
 def preprocessed_together(
     domains: Sequence[Domain], recipe: str, progress: Progress
 ) -> list[tuple[np.ndarray, Scaling]]:
-    """``domains`` ends with the target, which a shared recipe is not fitted on."""
+    """``domains`` ends with the target, which most shared recipes are not fitted on."""
     if recipe not in RECIPES or not RECIPES[recipe].shared:
         return [preprocessed(domain, recipe, progress) for domain in domains]
 
     def compute() -> list[tuple[np.ndarray, Scaling]]:
         data = [floats(domain) for domain in domains]
-        scaling = fit_pooled_scaling(data[:-1], recipe, progress)
+        scaling = fit_pooled_scaling(data if RECIPES[recipe].with_target else data[:-1], recipe, progress)
         return [(scaling(X, progress), scaling) for X in data]
 
     return reused(("preprocessed together", recipe), [domain.X for domain in domains], compute)

@@ -18,6 +18,8 @@ class Recipe:
     z_score: bool = False
     shared: bool = False
     """Fitted on the sources and applied to every domain, so the class shares may differ."""
+    with_target: bool = False
+    """A shared recipe that is fitted on the target too, so no column that moved can drown the others."""
     damped: bool = False
     """The mean variance is added to each column's, so that rare words and dark pixels are not blown up."""
 
@@ -28,6 +30,7 @@ RECIPES = {
     "zscore": Recipe("Z-score", z_score=True),
     "unit": Recipe("Unit rows", "length"),
     "standard": Recipe("Z-score by the sources", z_score=True, shared=True),
+    "together": Recipe("Z-score together", z_score=True, shared=True, with_target=True),
     "root": Recipe("Root histogram", "root", z_score=True, shared=True, damped=True),
 }
 

@@ -15,6 +15,8 @@ from .palette import (
     rgb as rgb,
     top_score as top_score,
 )
+from .predictions import export_answer as export_answer
+from .recommendation import recommend as recommend
 from .rows import export_rows as export_rows
 from .samples import Samples as Samples, Side as Side
 from .scene import (

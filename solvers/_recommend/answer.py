@@ -1,149 +1,173 @@
 """What a search found, in the form that the window, the command line and the library all show."""
 
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from .._core import UNLABELLED, Classes, Curves, Domain, Series, listed, row_numbers, write_table
-from .._measures import FEWEST_ROWS, FeatureShift, Shift
-from .._pipeline import Experiment
-from .choice import Candidate, objection
-from .situation import Shares, Situation
+from .._core import UNLABELLED, Classes, storable
+from .._measures import FeatureShift, Shift
+from .._pipeline import Result
+from .candidates import Candidate, recoded
+from .plans import BASELINE, RECOMMENDED
+from .shares import Shares
 from .sources import SourceReport
-from .validation import share_right
 
-RANKING_CAVEAT = (
-    "The first is chosen for the reason above. The rest are ranked by their evidence, "
-    "which is not an estimate of accuracy on the target."
-)
-EVIDENCE = {
-    "circular": ("Circular", "Held-out source rows labelled right from the target's predicted labels"),
-    "held_out": ("Held out", "Held-out source rows labelled right from the other source rows"),
-    "known": ("Known labels", "Known target labels predicted right in cross-validation"),
-}
+storable("shift")(Shift)
+storable("feature-shift")(FeatureShift)
 
 
+@storable("unusual")
+@dataclass(frozen=True, eq=False)
+class Unusual:
+    """How unlike the other side each row of one domain is."""
+
+    domain: str
+    rows: np.ndarray
+    numbers: np.ndarray
+    scores: np.ndarray
+
+
+@storable("answer")
 @dataclass(frozen=True, eq=False)
 class Answer:
-    """Arrays have an entry for each of ``rows``, the target's rows that were in play."""
+    """Plain values, which a project can keep, and beside them the ``results`` that they came from.
 
-    experiment: Experiment
+    Arrays have an entry for each of ``rows``, the indices of the target's rows that were in play.
+    """
+
+    source_names: Sequence[str]
+    used: Sequence[int]
+    """Which of the sources it learned from."""
+    target_name: str
+    target_size: int
+    seed: int
     rows: np.ndarray
-    classes: Classes
+    numbers: np.ndarray
+    """The rows as users count them."""
+    class_values: Sequence[Any]
+    class_names: Sequence[str]
     known: np.ndarray
     """True where training could use the row's label."""
-    truth: np.ndarray
-    """The class code of each row that is scored, and UNLABELLED elsewhere."""
-    ranked: tuple[Candidate, ...]
-    reason: str
-    situation: Situation
+    labels: np.ndarray
+    """The class code of each labelled row, and UNLABELLED elsewhere."""
+    source_shares: np.ndarray
+    """By class code."""
+    candidates: Sequence[Candidate]
+    """The recommendation first."""
+    shown_key: str
+    """The candidate that the next three are of."""
+    columns: np.ndarray
+    """The class code of each column of the probabilities."""
+    probabilities: np.ndarray
     codes: np.ndarray
-    """The first candidate's predictions, but for the known labels."""
-    confidence: np.ndarray
-    to_label: np.ndarray
+    reason: str
+    complete: bool = False
+    shares: Shares | None = None
+    to_label: np.ndarray = field(default_factory=lambda: np.empty(0, int))
     """Positions in ``rows``, the most useful first."""
-    before: Shift | None
-    after: Shift | None
-    features: tuple[FeatureShift, ...]
-    source_report: SourceReport | None
-    notes: tuple[str, ...]
-    complete: bool
+    before: Shift | None = None
+    after: Shift | None = None
+    features: Sequence[FeatureShift] = ()
+    source_report: SourceReport | None = None
+    unusual: Sequence[Unusual] = ()
+    """For each source that was used, and then the target."""
+    notes: Sequence[str] = ()
+    results: Mapping[str, Result] = field(default_factory=dict)
+    """By candidate's key. An answer read from a project has none."""
+
+    @property
+    def classes(self) -> Classes:
+        mixed = len({type(value) for value in self.class_values}) > 1
+        return Classes(np.array(self.class_values, object if mixed else None), tuple(self.class_names))
 
     @property
     def predictions(self) -> np.ndarray:
         return self.classes.values[self.codes]
 
     @property
-    def numbers(self) -> np.ndarray:
-        return row_numbers(self.experiment.target)[self.rows]
+    def confidence(self) -> np.ndarray:
+        """The probability of the predicted class."""
+        return self.probabilities[np.arange(len(self.codes)), np.searchsorted(self.columns, self.codes)]
 
-    def sources_of(self, candidate: Candidate) -> tuple[Domain, ...]:
-        sources, chosen = self.experiment.sources, candidate.plan.sources
-        return sources if chosen is None else tuple(sources[index] for index in chosen)
+    @property
+    def scored(self) -> np.ndarray:
+        return (self.labels != UNLABELLED) & ~self.known
 
-    def accuracy(self, candidate: Candidate) -> float | None:
-        scored = self.truth != UNLABELLED
-        return (
-            float(np.mean(candidate.guess.predicted[scored] == self.truth[scored])) if scored.any() else None
+    @property
+    def shown(self) -> Candidate:
+        return self.candidate(self.shown_key)
+
+    @property
+    def result(self) -> Result:
+        return self.results[self.shown_key]
+
+    def candidate(self, key: str) -> Candidate:
+        return next(candidate for candidate in self.candidates if candidate.key == key)
+
+    def showing(self, key: str) -> "Answer":
+        """With that candidate's predictions, exactly as its model gives them."""
+        result = self.results[key]
+        assert result.after is not None
+        columns = recoded(result.after.model.classes, result.prepared.classes, self.classes)
+        order = np.argsort(columns)
+        answer = replace(
+            self,
+            shown_key=key,
+            columns=columns[order],
+            probabilities=result.after.probabilities[:, order],
+            codes=self.candidate(key).predicted,
         )
+        return replace(answer, shares=answer._estimated_shares())
+
+    def _estimated_shares(self) -> Shares:
+        estimates = [self.probabilities.mean(0)]
+        for member in self.candidates:
+            if member.weight and (result := self.results.get(member.key)) and result.after:
+                own = np.zeros(len(self.class_names))
+                columns = recoded(result.after.model.classes, result.prepared.classes, self.classes)
+                own[columns] = result.after.probabilities.mean(0)
+                estimates += [own[self.columns]] * (member.weight >= 0.25)
+        counts = np.bincount(self.codes, minlength=len(self.class_names))[self.columns]
+        names = [self.class_names[int(code)] for code in self.columns]
+        return Shares.of(names, self.source_shares[self.columns], counts, estimates)
+
+    def accuracy(self, candidate: Candidate, *, balanced: bool = False) -> float | None:
+        if not self.scored.any():
+            return None
+        if balanced:
+            return float(np.mean(list(self.recalls(candidate).values())))
+        return float(np.mean((candidate.predicted == self.labels)[self.scored]))
+
+    def recalls(self, candidate: Candidate) -> dict[int, float]:
+        """By class code, over the rows that are scored."""
+        truth = self.labels[self.scored]
+        sizes, right = np.bincount(truth), np.bincount(truth, candidate.predicted[self.scored] == truth)
+        return {int(code): float(right[code] / sizes[code]) for code in np.flatnonzero(sizes)}
 
     def baseline_accuracy(self) -> float | None:
-        return next(
-            self.accuracy(candidate) for candidate in self.ranked if candidate.plan.key == "unadapted"
+        return self.accuracy(self.candidate(BASELINE))
+
+    def majority_accuracy(self) -> float | None:
+        """Of always naming the commonest class of the scored rows."""
+        return (
+            float(np.bincount(self.labels[self.scored]).max() / self.scored.sum())
+            if self.scored.any()
+            else None
         )
 
     def candidate_facts(self, candidate: Candidate) -> dict[str, Any]:
+        blind = self.known.any() and candidate.key != RECOMMENDED  # it has not seen the known labels
         return {
-            "title": candidate.plan.title,
-            "settings": candidate.plan.settings.as_json(),
-            "sources": [source.name for source in self.sources_of(candidate)],
-            **{name: share_right(getattr(candidate.evidence, name)) for name in EVIDENCE},
-            "objection": objection(candidate.plan, self.situation) or None,
+            "title": candidate.title,
+            "settings": {**candidate.settings, "parameters": dict(candidate.settings["parameters"])},
+            "sources": [self.source_names[index] for index in self.used],
+            "weight": candidate.weight,
+            "circular": candidate.circular,
+            "held_out": candidate.held_out,
+            "known": float(np.mean((candidate.predicted == self.labels)[self.known])) if blind else None,
+            "objection": candidate.objection or None,
             "accuracy": self.accuracy(candidate),
+            "balanced_accuracy": self.accuracy(candidate, balanced=True),
         }
-
-    def headline(self) -> str:
-        plan = self.ranked[0].plan
-        return f"{'Recommended' if self.complete else 'Best so far'}: {plan.title} ({plan.recipe()})"
-
-    def label_use(self) -> str:
-        """What became of the target's labels."""
-        known, scored = int(self.known.sum()), int(np.sum(self.truth != UNLABELLED))
-        used = f"{known:,} target labels were used to train and to choose." if known else ""
-        accuracy = self.accuracy(self.ranked[0])
-        if accuracy is None:
-            return used or "The target has no labels, so its accuracy is unknown."
-        return (
-            f"{used} {scored:,} {'others' if known else 'target labels'} served for scoring only: "
-            f"accuracy {accuracy:.1%}, against {self.baseline_accuracy():.1%} with no adaptation."
-        ).lstrip()
-
-    def shift_lines(self) -> list[str]:
-        if self.before is None:
-            return [f"Measuring the shift needs {FEWEST_ROWS} rows on each side."]
-        after = [] if self.after is None else [f"After adaptation: {self.after.in_words()}"]
-        return [f"Before adaptation: {self.before.in_words()}", *after]
-
-    def warnings(self) -> list[str]:
-        shares = self.situation.shares
-        if shares is None or not self.situation.skewed or self.situation.few_rows:
-            return []
-        gains = shares.target - shares.source
-        grown = [
-            f"{self.classes.names[shares.classes[at]]} ({shares.source[at]:.0%} to {shares.target[at]:.0%})"
-            for at in np.argsort(-gains)[:3]
-            if gains[at] > gains.max() / 4
-        ]
-        return [
-            f"The class shares seem to differ. The target is predicted to have more of {listed(grown)}. "
-            "A large shift can look the same."
-        ]
-
-    def shares_chart(self) -> Curves:
-        shares = self.situation.shares
-        assert isinstance(shares, Shares)
-        x = np.arange(len(shares.classes))
-        bars = (
-            Series("source labels", x, 100 * shares.source, "bars"),
-            Series("target, estimated", x, 100 * shares.target, "bars"),
-        )
-        names = tuple(self.classes.names[code] for code in shares.classes)
-        return Curves("Class shares", "class", "% of rows", bars, x_names=names)
-
-    def save(self, path: Path) -> None:
-        """A row for each target row, in its order: .csv, .npz or .mat."""
-        target, columns = self.experiment.target, {"row": self.numbers}
-        if target.row_names is not None:
-            columns["name"] = np.asarray(target.row_names)[self.rows]
-        if target.y is not None:
-            columns["label"] = target.y[self.rows]
-        priority = np.full(len(self.rows), None)
-        priority[self.to_label] = range(1, len(self.to_label) + 1)
-        extra = {
-            "prediction": self.predictions,
-            "confidence": self.confidence.round(4),
-            "label_next": priority,
-        }
-        write_table(columns | extra, path)

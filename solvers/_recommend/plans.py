@@ -1,11 +1,17 @@
-"""The candidates: which preprocessing, method and classifier are tried, and what each assumes."""
+"""The candidates: the members of the average, and other methods to compare it with."""
 
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .._pipeline import RECIPES, Settings
+import numpy as np
 
-_ALIGNED_DIMENSION = 64
+from .._methods import MEMBERS, Problem, methods
+from .._pipeline import RECIPES, Result, Settings
+
+BASELINE, RECOMMENDED = "unadapted", "recommended"
+"""Keys of plans."""
+_REDUCED = 64
+_MOST_ROWS = 1500
 
 
 @dataclass(frozen=True, eq=False)
@@ -13,58 +19,51 @@ class Plan:
     key: str
     title: str
     settings: Settings
-    recentres: bool = False
-    """It moves the target's mean onto the sources'."""
-    balances: bool = False
-    """It pulls the predicted class shares toward the sources'."""
-    undoes_itself: bool = False
-    """Its map from target to source is the inverse of the one from source to target."""
-    sources: tuple[int, ...] | None = None
-    """Indices of the sources that it learns from; None takes them all."""
-
-    @property
-    def assumes_equal_shares(self) -> bool:
-        return self.recentres or self.balances
-
-    def recipe(self) -> str:
-        """The preprocessing and the classifier, in words."""
-        return f"{RECIPES[self.settings.preprocess].title}; {self.settings.classifier_title}"
+    member: str = ""
+    """Its name in the average, if it has one."""
 
 
-def shared_recipe(amounts: bool) -> str:
-    return "root" if amounts else "standard"
+def baseline_plan(base: Settings) -> Plan:
+    """``base`` has the preprocessing that all members share."""
+    settings = replace(base, method="nc", preprocess="standard", classifier="logistic")
+    return Plan(BASELINE, "No adaptation", settings, "logistic" * (base.preprocess == "standard"))
 
 
-def plans(base: Settings, amounts: bool, room: int, has_target_labels: bool) -> list[Plan]:
-    """In the order of running: first what is safe, so that an early stop leaves a fair answer.
+def member_plan(base: Settings, name: str) -> Plan:
+    member = MEMBERS[name]
+    if name == baseline_plan(base).member:
+        return baseline_plan(base)
+    settings = replace(
+        base, method=member.method, parameters=dict(member.parameters), classifier=member.classifier
+    )
+    return Plan(name, member.title, settings, name)
 
-    ``room`` is the largest subspace that the domains leave room for.
-    """
 
-    def using(method: str, preprocess: str, classifier: str = "logistic", **parameters: Any) -> Settings:
-        return replace(
-            base, method=method, parameters=parameters, preprocess=preprocess, classifier=classifier
-        )
+def comparison_plans(base: Settings, problem: Problem, wide: bool) -> list[Plan]:
+    """They decide nothing, so the slow ones get fewer features and rows."""
+    codes = problem.labelled_sources()[1]
+    width = problem.target.shape[1]
+    small = replace(base, pca=_REDUCED) if wide and width > _REDUCED else base
+    per_class = max(1, _MOST_ROWS // len(np.unique(codes))) * (len(codes) > _MOST_ROWS)
+    d = max(1, min(_REDUCED, len(codes) // 4, len(problem.target) // 4, width // 2))
 
-    shared, separate = shared_recipe(amounts), "histogram" if amounts else "zscore"
-    unmoved: dict[str, Any] = {"method": "self-training", "preprocess": shared, "centre": "sources"}
-    d = max(1, min(_ALIGNED_DIMENSION, room))
-    listed = [
-        Plan("unadapted", "No adaptation", using("nc", "standard")),
-        Plan("spreading", "Label spreading", using(**unmoved, balance=0.0, rounds=0)),
-        Plan("in-place", "Self-training, not recentred", using(**unmoved), balances=True),
-        Plan(
-            "self-training",
-            "Self-training",
-            using("self-training", "root" if amounts else "zscore"),
-            recentres=True,
-            balances=True,
-        ),
-        Plan("z-score", "Z-scoring each domain", using("nc", "zscore"), recentres=True),
-        Plan("gfk", "GFK", using("gfk", separate, "1nn"), recentres=True),
-        Plan("sa", "Subspace alignment", using("sa", separate, n_components=d), recentres=True),
-        Plan("coral", "CORAL", using("coral", separate), recentres=True, undoes_itself=True),
+    def plan(method: str, settings: Settings, **changes: Any) -> Plan:
+        return Plan(method, methods()[method].title, replace(settings, method=method, **changes))
+
+    return [
+        plan("gfk", base, preprocess="auto", classifier="1nn"),
+        plan("rdalr", small, preprocess="auto", classifier="1nn", source_per_class=per_class),
+        plan("sa", base, parameters={"n_components": d}, preprocess="zscore"),
+        plan("coral", small),
+        plan("linear-ot", small, classifier="logistic" if wide else "extra-trees"),
+        plan("importance", small),
+        plan("shares", small),
     ]
-    if has_target_labels:
-        listed.append(Plan("target-only", "Target labels only", using("target-only", "zscore")))
-    return listed
+
+
+def recipe_of(result: Result) -> str:
+    """The preprocessing and the classifier, in words."""
+    settings = result.experiment.settings
+    reduced = f"; PCA to {settings.pca}" * (result.prepared.reduction.matrix is not None)
+    sampled = f"; {settings.source_per_class} source rows a class" * bool(settings.source_per_class)
+    return f"{RECIPES[result.prepared.recipe].title}{reduced}{sampled}; {settings.classifier_title}"

@@ -1,185 +1,196 @@
-"""Trying the candidates, and reporting the best so far after each."""
+"""Trying the candidates, averaging them, and reporting the best so far along the way."""
 
-import itertools
-from collections.abc import Sequence
-from dataclasses import replace
+import warnings
+from collections.abc import Collection, Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from .._core import UNLABELLED, Domain, Progress, ShiftlensError, Update, listed, quietly, silent
-from .._measures import Shift, measure_shift, most_shifted, sample_rows
-from .._methods import Problem
-from .._numerics import reusing
-from .._pipeline import Experiment, Settings, looks_like_amounts, prepare
+from .._classifiers import check_threshold
+from .._core import (
+    UNLABELLED,
+    Progress,
+    ShiftlensError,
+    ShiftlensWarning,
+    Update,
+    check_widths,
+    listed,
+    quietly,
+    silent,
+)
+from .._methods import MEMBERS, Needs
+from .._numerics import reused, reusing
+from .._pipeline import Experiment, Settings, advise_sources, align, prepare, run, shared_recipe
 from .answer import Answer
-from .attempt import attempt, stacked
-from .choice import Candidate, objection, rank
-from .confidence import consensus, worth_labelling
-from .plans import Plan, plans, shared_recipe
-from .situation import Shares, assess
-from .sources import compare_sources
-from .validation import Checks, Evidence
+from .assembling import described, empty_answer, rebased, with_candidate
+from .plans import BASELINE, RECOMMENDED, Plan, baseline_plan, comparison_plans, member_plan
+from .situation import WIDE, assess
+from .suggesting import worth_labelling
+from .weighing import RECENTRING, objection, reason_for, weigh
 
 
-def search(experiment: Experiment, progress: Progress = silent) -> Answer:
+@dataclass(frozen=True)
+class Goal:
+    """The average's parameters of the same names."""
+
+    aim: str = "accuracy"
+    threshold: float = 0.0
+
+    @classmethod
+    def of(cls, aim: str, threshold: float | None) -> "Goal":
+        if threshold is not None:
+            check_threshold(2, threshold)
+        return cls(aim, threshold or 0.0)
+
+
+def search(experiment: Experiment, progress: Progress = silent, goal: Goal | None = None) -> Answer:
     """Each Answer so far reaches ``progress`` as a detail.
 
     Of the experiment's settings, only ``target_per_class``, ``max_rows``, ``pca`` and ``seed`` count.
     """
-    given = experiment.settings
-    base = Settings(
-        "nc", target_per_class=given.target_per_class, max_rows=given.max_rows, pca=given.pca, seed=given.seed
+    given, goal = experiment.settings, goal or Goal()
+    kept = {name: getattr(given, name) for name in ("target_per_class", "max_rows", "pca", "seed")}
+    settings = Settings("average", asdict(goal), classifier="logistic", **kept)
+    settings.check()
+    with reusing():
+        return _Search(replace(experiment, settings=settings, split=None), progress).run()
+
+
+def revise(
+    answer: Answer,
+    labels: Mapping[int, Any],
+    goal: Goal,
+    progress: Progress = silent,
+    skipped: Collection[int] = (),
+) -> Answer:
+    """The answer for other typed ``labels`` or another goal. No member saw those, so none is refitted."""
+    experiment = answer.results[RECOMMENDED].experiment
+    settings = replace(experiment.settings, parameters={**experiment.settings.parameters, **asdict(goal)})
+    with reusing():
+        return _averaged(answer, replace(experiment, settings=settings, labels=labels), progress, skipped)
+
+
+def _averaged(
+    answer: Answer, experiment: Experiment, progress: Progress, skipped: Collection[int] = ()
+) -> Answer:
+    settings, step = experiment.settings, quietly(progress, Update("Averaging"))
+    for name in MEMBERS.keys() & settings.parameters.keys():
+        result = answer.results.get(member_plan(settings, name).key)
+        if result is not None and result.after is not None:
+            known = result.fit.target_map, result.after.model
+            MEMBERS[name].model(result.prepared.problem, settings.seed, step, known)
+    # Without target labels, the run's "before" is a candidate that has been fitted already.
+    plain = (
+        None
+        if answer.known.any() or experiment.labels
+        else answer.results.get(member_plan(settings, "logistic").key)
     )
-    base.check()
-    return _Search(replace(experiment, settings=base, split=None), progress).run()
-
-
-def _with_sources(problem: Problem, indices: Sequence[int]) -> Problem:
-    return replace(
-        problem,
-        sources=[problem.sources[index] for index in indices],
-        source_codes=[problem.source_codes[index] for index in indices],
-        source_names=[problem.source_names[index] for index in indices],
-    )
-
-
-def _by_preprocessing(plans: Sequence[Plan]) -> list[list[tuple[int, Plan]]]:
-    """Runs of numbered plans that can share their features and subspaces, which are freed after each."""
-    runs = itertools.groupby(enumerate(plans), lambda item: item[1].settings.preprocess)
-    return [list(run) for _, run in runs]
+    result = run(experiment, step, baseline=plain is None)
+    if plain is not None:
+        result = replace(result, before=plain.after)
+    answer = rebased(answer, result.prepared)
+    answer = with_candidate(answer, Plan(RECOMMENDED, "Recommended average", settings), result)
+    answer = answer.showing(RECOMMENDED)
+    positions = np.flatnonzero(np.isin(answer.rows, list(skipped))).tolist()
+    to_label = worth_labelling(result.adapted.target, answer.confidence, answer.known, positions, progress)
+    return replace(answer, to_label=to_label)
 
 
 class _Search:
-    """Only ``_answer`` reads ``_prepared``'s test labels, to hand them on for scoring."""
-
     def __init__(self, experiment: Experiment, progress: Progress) -> None:
-        self._experiment, self._progress = experiment, progress
-        base = experiment.settings
-        raw = replace(experiment, settings=replace(base, preprocess="none", pca=0))
-        self._prepared = prepare(raw, base.build_method(), progress)
-        self._all = self._prepared.problem
-        found = set(np.concatenate(self._all.source_codes).tolist()) - {UNLABELLED}
+        self._progress, self._given = progress, experiment
+        settings, count = experiment.settings, len(experiment.sources)
+        if not count:
+            raise ShiftlensError("At least one source domain is needed.")
+        domains, _ = reused("aligned", experiment.domains, lambda: align(experiment.domains, progress))
+        check_widths(domains)
+        self._advice = advise_sources(domains, [count], progress)[0] if count > 1 else None
+        # With rows sampled, another set of sources would draw other rows.
+        used = self._advice.pooled if self._advice and not settings.max_rows else tuple(range(count))
+        recipe = shared_recipe([domains[index] for index in used], domains)
+        self._wide = recipe == "root" or domains[0].X.shape[1] - len(domains[0]._indicators) >= WIDE
+        recipe = "together" if self._wide and recipe == "standard" else recipe
+        self._experiment = replace(
+            experiment,
+            sources=tuple(experiment.sources[index] for index in used),
+            settings=replace(settings, preprocess=recipe),
+            excluded=experiment.excluded and tuple(experiment.excluded[index] for index in (*used, count)),
+        )
+        self._prepared = prepare(self._experiment, settings.build_method(), progress)
+        found = set(np.concatenate(self._prepared.problem.source_codes).tolist()) - {UNLABELLED}
         if len(found) < 2:
-            names = listed(self._all.source_names)
+            names = listed(source.name for source in experiment.sources)
             raise ShiftlensError(
                 f"Recommend needs source labels of two classes, and found {len(found)} in {names}. "
                 "If a label column was missed, name it with the reading option label."
             )
-        self._notes = list(self._prepared.notes)
-        self._candidates: list[Candidate] = []
-        self._adapted: dict[Plan, tuple[np.ndarray, np.ndarray]] = {}
-
-        self._report = compare_sources(self._all, progress) if len(self._all.sources) > 1 else None
-        # With rows sampled, the Adapt tab would draw other rows for another set of sources.
-        self._may_drop_sources = self._report is not None and not base.max_rows
-        self._used = tuple(range(len(self._all.sources)))
-        if self._report is not None and self._may_drop_sources:
-            self._used = self._report.used
-        elif self._report is not None and self._report.used != self._used:
-            self._notes.append("Rows are sampled, so every source is pooled.")
-        self._problem = problem = _with_sources(self._all, self._used)
-
-        pooled = stacked(problem.sources)
-        names, sizes = self._prepared.feature_names, [len(X) for X in problem.sources]
-        indicators = self._prepared.aligned[-1]._indicators
-        self._before = measure_shift(pooled, problem.target, progress, names=names, sizes=sizes)
-        self._features = most_shifted(
-            pooled, problem.target, names, progress=progress, indicators=indicators, sizes=sizes
-        )
-        amounts = looks_like_amounts(Domain("", pooled)) and problem.target.min() >= 0
-        shifted = self._before is None or self._before.size != "none"
-        self._situation = assess(problem, amounts, shared_recipe(amounts), shifted, progress)
-        rows, width = min(len(pooled), len(problem.target)), pooled.shape[1]
-        room = min(rows // 4, min(width, base.pca or width) // 2)
-        known_classes = set(problem.target_codes.tolist()) - {UNLABELLED}
-        self._plans = [
-            replace(plan, sources=self._used) for plan in plans(base, amounts, room, len(known_classes) > 1)
-        ]
+        if threshold := settings.parameters["threshold"]:
+            check_threshold(len(found), threshold)
+        self._base = replace(self._experiment.settings, parameters={}, target_per_class=0)
+        self._answer = empty_answer(self._prepared, [source.name for source in experiment.sources], used)
+        self._held_out: dict[str, float] = {}
 
     def run(self) -> Answer:
-        total = 2 * len(self._plans)
-        for group in _by_preprocessing(self._plans):
-            with reusing():
-                for done, plan in group:
-                    self._try(plan, Update(f"Trying: {plan.title}", done, total))
-        checks = Checks(self._problem)
-        for group in _by_preprocessing([candidate.plan for candidate in self._candidates]):
-            with reusing():
-                for index, plan in group:
-                    step = Update(f"Validating: {plan.title}", len(self._plans) + index, total)
-                    evidence = checks.evidence(plan.settings, quietly(self._progress, step))
-                    self._candidates[index] = replace(self._candidates[index], evidence=evidence)
-        self._try_other_sources(Update("Trying other sources", total - 1, total))
-        leader = rank(self._candidates, self._situation)[0][0]
-        after = None
-        if leader.plan.key != "unadapted":
-            after = measure_shift(*self._adapted[leader.plan], self._progress, raw=False)
-        return self._answer(after, complete=True)
+        progress, problem = self._progress, self._prepared.problem
+        self._try(baseline_plan(self._base), Update("Trying: No adaptation"))
+        self._report(Update("Assessing the domains"), BASELINE)
+        situation, self._held_out = assess(
+            problem,
+            self._wide,
+            self._base.seed,
+            quietly(progress, Update("Assessing the domains")),
+        )
+        weights = weigh(situation)
+        plans = [member_plan(self._base, name) for name in sorted(weights, key=lambda name: -weights[name])]
+        members = [plan for plan in plans if weights[plan.member]]
+        others = [*plans[len(members) :], *comparison_plans(self._base, problem, situation.wide)]
 
-    def _try(self, plan: Plan, step: Update) -> None:
-        problem = _with_sources(self._all, plan.sources or ())
-        sources = list(zip(problem.sources, problem.source_codes, strict=True))
-        target, progress = (problem.target, problem.target_codes), quietly(self._progress, step)
+        def attempt(done: int, plan: Plan) -> Update:
+            step = Update(f"Trying: {plan.title}", done, len(members) + len(others))
+            weight = weights.get(plan.member)
+            self._try(plan, step, weight, objection(plan.member, situation) if weight == 0 else "")
+            return step
+
+        for done, plan in enumerate(members):
+            step = attempt(done, plan)
+            if not done and plan.key in self._answer.results:
+                self._report(step, plan.key)
+        ran = {plan.member: weights[plan.member] for plan in members if plan.key in self._answer.results}
+        settings = self._experiment.settings
+        parameters = {"logistic": 0.0, "trees": 0.0, **(ran or {"logistic": 1.0}), **settings.parameters}
+        experiment = replace(self._experiment, settings=replace(settings, parameters=parameters))
+        self._answer = replace(_averaged(self._answer, experiment, progress), reason=reason_for(situation))
+        self._report(Update("Measuring the shift"))
+        recentring = [name for name in ran if name in RECENTRING and ran[name] >= 0.1]
+        heaviest = [self._answer.results[name] for name in recentring]
+        self._answer = described(self._answer, self._given, self._advice, heaviest[:1], progress)
+        for done, plan in enumerate(others, len(members)):
+            self._report(attempt(done, plan))
+        return replace(self._answer, complete=True)
+
+    def _try(self, plan: Plan, step: Update, weight: float | None = None, against: str = "") -> None:
+        """No candidate sees a target label, so the known ones test it."""
+        experiment = replace(self._experiment, settings=plan.settings, labels={})
         try:
-            guess, adapted = attempt(plan.settings, sources, target, progress)
-        except ShiftlensError as error:
-            if not self._candidates:
-                raise
-            self._notes.append(f"{plan.title} could not run. {error}")
-            return
-        evidence = Evidence()
-        if plan.sources != self._used:  # other sources hold other rows out, so only these labels compare
-            evidence = Evidence(known=Checks(problem).known_labels(plan.settings, progress))
-        self._candidates.append(Candidate(plan, guess, evidence))
-        self._adapted[plan] = sample_rows(stacked(adapted.sources)), sample_rows(adapted.target)
-        if plan.key == ("self-training" if self._situation.far else "in-place"):
-            shares = Shares.of(np.concatenate(problem.source_codes), guess.predicted)
-            self._situation = replace(self._situation, shares=shares)
-        self._progress(replace(step, detail=self._answer(None, complete=False)))
-
-    def _try_other_sources(self, step: Update) -> None:
-        """The leading plan on the sources that the rule passed over: all of them, or the closest alone."""
-        if self._report is None or not self._may_drop_sources:
-            return
-        plan = rank(self._candidates, self._situation)[0][0].plan
-        labelled = [i for i, codes in enumerate(self._all.source_codes) if (codes != UNLABELLED).any()]
-        choices = {tuple(labelled): "all sources"}
-        for index in [index for index in self._report.closest_by_auc() if index in labelled][:1]:
-            choices[(index,)] = f"{self._report.names[index]} alone"
-        for indices, name in choices.items():
-            if indices != self._used:
-                self._try(
-                    replace(plan, key="other-sources", title=f"{plan.title}, {name}", sources=indices), step
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", ShiftlensWarning)  # its result keeps them
+                result = self._answer.results.get(plan.key) or run(
+                    experiment, quietly(self._progress, step), baseline=False
                 )
+        except ShiftlensError as error:
+            if plan.key == BASELINE:
+                raise
+            note = f"{plan.title} could not run. {error}"
+            self._answer = replace(self._answer, notes=(*self._answer.notes, note))
+            return
+        own = Needs.of(plan.settings.build_method()).own_classifier
+        held_out = None if own else self._held_out.get(plan.settings.classifier)
+        self._answer = with_candidate(self._answer, plan, result, weight, against, held_out)
 
-    def _answer(self, after: Shift | None, *, complete: bool) -> Answer:
-        ranked, reason = rank(self._candidates, self._situation)
-        given = self._all.target_codes
-        known = given != UNLABELLED
-        codes = np.where(known, given, ranked[0].guess.predicted)
-        classes = np.unique(np.concatenate([candidate.guess.classes for candidate in ranked]))
-        voters = [ranked[0], *(c for c in ranked[1:] if not objection(c.plan, self._situation))]
-        probabilities = consensus(voters, classes)
-        confidence = np.where(
-            known, 1.0, probabilities[np.arange(len(codes)), np.searchsorted(classes, codes)]
-        )
-        prepared = self._prepared
-        return Answer(
-            experiment=self._experiment,
-            rows=prepared.rows[-1],
-            classes=prepared.classes,
-            known=known,
-            truth=np.where(prepared.tested, prepared.truth[-1], UNLABELLED),
-            ranked=tuple(ranked),
-            reason=reason,
-            situation=self._situation,
-            codes=codes,
-            confidence=confidence,
-            to_label=worth_labelling(probabilities, confidence, ~known),
-            before=self._before,
-            after=after,
-            features=self._features,
-            source_report=self._report,
-            notes=tuple(self._notes),
-            complete=complete,
-        )
+    def _report(self, step: Update, best: str = "") -> None:
+        if best:
+            first = self._answer.candidate(best)
+            ordered = (first, *(each for each in self._answer.candidates if each is not first))
+            self._answer = replace(self._answer, candidates=ordered).showing(best)
+        self._progress(replace(step, detail=self._answer))

@@ -1,94 +1,110 @@
-"""The few facts about a pair of domains that decide which candidates can be trusted."""
+"""The few facts about a pair of domains from which the weights follow. None needs a target label."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import nnls
 
-from .._core import UNLABELLED, Progress, one_hot
+from .._classifiers import Classifier, rbf_gamma, rbf_kernel
+from .._core import Progress, Update, one_hot
 from .._measures import MOST_ROWS, median_kernel
 from .._methods import Problem
-from .._numerics import principal, spread_rows
-from .._pipeline import fit_pooled_scaling
+from .._numerics import ridge_inverse, spread_rows
 
-_WIDE = 200
-_FAR_WIDE = 0.12
-_FAR_TABLE = 0.2
-"""Higher, because a table's columns often move for a reason that bears on the label."""
-_SKEW = 0.25
+WIDE = 200
 _ROWS_A_CLASS = 3
-_SAMPLE = 2000
-_DIRECTIONS = 100
+_SAMPLE = 700
+_RIDGE = 0.1
+_MMD_NOISE = 0.005
 
 
-@dataclass(frozen=True, eq=False)
-class Shares:
-    """The classes' shares of the sources' labels and of the target's rows, as estimated."""
-
-    classes: np.ndarray
-    source: np.ndarray
-    target: np.ndarray
-
-    @classmethod
-    def of(cls, source_codes: np.ndarray, predicted: np.ndarray) -> "Shares":
-        known = source_codes[source_codes != UNLABELLED]
-        classes = np.union1d(known, predicted)
-        return cls(classes, one_hot(known, classes).mean(0), one_hot(predicted, classes).mean(0))
-
-    @property
-    def moved(self) -> float:
-        """The share of rows that would have to change class: the total variation distance."""
-        return float(np.abs(self.source - self.target).sum() / 2)
-
-    @property
-    def skew(self) -> float:
-        """``moved`` as a part of the way from equal shares to a single class."""
-        return self.moved / (1 - 1 / len(self.classes))
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Situation:
     wide: bool
     """Many features of one kind, where rows close together tend to share a class. Otherwise it is a table."""
     few_rows: bool
-    """Too few different target rows to tell its mean or its class shares."""
-    far: bool
-    """The target is unlike every mix of the source's classes."""
-    shifted: bool
-    mean_shares: Shares
-    """As the target's mean alone implies them."""
-    shares: Shares | None = None
-    """As predicted by a method that pulls them together. None until that has run."""
-
-    @property
-    def needs_recentring(self) -> bool:
-        """On a table, recentring a target of other class shares does more harm than the offset."""
-        return self.far and (self.wide or not self.skewed)
-
-    @property
-    def skewed(self) -> bool:
-        """A shift can bias the predictions by itself, so the mean must bear them out at least halfway."""
-        predicted = self.shares is not None and self.shares.skew > _SKEW
-        return self.shifted and predicted and self.mean_shares.skew > _SKEW / 2
+    """Too few different target rows to tell its mean, its clusters or its class shares."""
+    separation: float
+    """How much of the source labels' variance other source rows explain, from 0 to 1."""
+    imbalance: float
+    """Of the sources' classes: 0 for equal shares, 1 for a single class."""
+    distance: float
+    """The squared MMD from the target to the nearest mix of the source's classes."""
+    explained: float
+    """The part of the squared MMD between the domains that such a mix does away with."""
+    skew: float
+    """How far the predicted class shares differ from the sources' once the target is recentred, 0 to 1."""
+    tree_edge: float
+    """How much lower the trees' Brier score is than logistic regression's, on held-out source rows."""
 
 
-def assess(problem: Problem, amounts: bool, recipe: str, shifted: bool, progress: Progress) -> Situation:
+def assess(problem: Problem, wide: bool, seed: int, progress: Progress) -> tuple[Situation, dict[str, float]]:
+    """Also each plain classifier's accuracy on held-out source rows."""
     rows, codes = problem.labelled_sources()
-    scaling = fit_pooled_scaling(problem.sources, recipe, progress)
+    classes, sizes = np.unique(codes, return_counts=True)
     kept = spread_rows(rows, _SAMPLE, codes)
-    target = problem.target[spread_rows(problem.target, _SAMPLE)]
-    few_rows = len({row.tobytes() for row in target}) < max(20, _ROWS_A_CLASS * len(np.unique(codes)))
-    source, target = (scaling(X, progress).astype(float) for X in (rows[kept], target))
-    wide = amounts or rows.shape[1] >= _WIDE
-    distance = unexplained_shift(source, codes[kept], target)
-    far = shifted and not few_rows and distance > (_FAR_WIDE if wide else _FAR_TABLE)
-    return Situation(wide, few_rows, far, shifted, shares_from_mean(source, codes[kept], target, progress))
+    source, codes = rows[kept].astype(float), codes[kept]
+    target = problem.target[spread_rows(problem.target, max(_SAMPLE, 4 * _ROWS_A_CLASS * len(classes)))]
+    few_rows = len({row.tobytes() for row in target}) < max(20, _ROWS_A_CLASS * len(classes))
+    target = target[spread_rows(target, _SAMPLE)].astype(float)
+    separation, skew = _separation_and_skew(source, one_hot(codes, classes), target, progress)
+    accuracies, briers = _held_out(source, codes, seed, progress)
+    distance, whole = unexplained_shift(source, codes, target)
+    situation = Situation(
+        wide,
+        few_rows,
+        separation,
+        _moved(sizes / sizes.sum(), np.full(len(classes), 1 / len(classes))),
+        distance,
+        max(0.0, 1 - (distance + _MMD_NOISE) / (whole + _MMD_NOISE)),
+        skew,
+        briers.get("logistic", 0.0) - briers.get("extra-trees", 0.0),
+    )
+    return situation, accuracies
 
 
-def unexplained_shift(source: np.ndarray, codes: np.ndarray, target: np.ndarray) -> float:
-    """The squared MMD from the target to the nearest mix of the source's classes.
+def _moved(shares: np.ndarray, others: np.ndarray) -> float:
+    """The share of rows that would change class, as a part of the way from equal shares to one class."""
+    return min(1.0, float(np.abs(shares - others).sum() / 2 / (1 - 1 / len(shares))))
 
-    A change of class shares alone leaves it near zero.
+
+def _separation_and_skew(
+    source: np.ndarray, labels: np.ndarray, target: np.ndarray, progress: Progress
+) -> tuple[float, float]:
+    """By kernel ridge regression, whose leave-one-out scores follow from one inverse."""
+    gamma, shares = rbf_gamma(source) / 2, labels.mean(0)
+    source, target = source - source.mean(0), target - target.mean(0)
+    distances = -np.log(rbf_kernel(source, source, gamma).clip(1e-300))
+    gamma /= float(np.median(distances)) or 1.0
+    inverse = ridge_inverse(rbf_kernel(source, source, gamma), _RIDGE, lambda: progress(Update("Assessing")))
+    duals = inverse @ (labels - shares)
+    errors = duals / np.diag(inverse)[:, None]
+    separation = max(0.0, 1 - float(np.sum(errors**2) / np.sum((labels - shares) ** 2)))
+    at_home, away = (
+        np.bincount(scores.argmax(1), minlength=len(shares)) / len(scores)
+        for scores in (labels - errors, rbf_kernel(target, source, gamma) @ duals + shares)
+    )
+    return separation, _moved(at_home, away)
+
+
+def _held_out(
+    source: np.ndarray, codes: np.ndarray, seed: int, progress: Progress
+) -> tuple[dict[str, float], dict[str, float]]:
+    """Accuracy and Brier score on every third row of each class. ``codes`` are sorted."""
+    held = (np.arange(len(codes)) - np.searchsorted(codes, codes)) % 3 == 2
+    accuracies, briers = {}, {}
+    for kind in ("logistic", "extra-trees") if held.any() else ():
+        model = Classifier(kind, seed=seed).train(source[~held], codes[~held], progress)
+        probabilities = model.probabilities(model.scores(source[held]))
+        accuracies[kind] = float(np.mean(model.classes[probabilities.argmax(1)] == codes[held]))
+        briers[kind] = float(np.sum((probabilities - one_hot(codes[held], model.classes)) ** 2) / held.sum())
+    return accuracies, briers
+
+
+def unexplained_shift(source: np.ndarray, codes: np.ndarray, target: np.ndarray) -> tuple[float, float]:
+    """The squared MMD from the target to the nearest mix of the source's classes, and to the source.
+
+    A change of class shares alone leaves the first near zero.
     """
     kept = spread_rows(source, MOST_ROWS, codes)
     members, target = one_hot(codes[kept], np.unique(codes)), target[spread_rows(target, MOST_ROWS)]
@@ -98,18 +114,7 @@ def unexplained_shift(source: np.ndarray, codes: np.ndarray, target: np.ndarray)
     kernel = median_kernel(np.vstack([source[kept], target]))
     values, vectors = np.linalg.eigh(class_less_target.T @ kernel @ class_less_target)
     arms = (vectors * np.sqrt(np.maximum(values, 0))).T
-    return float(np.sum((arms @ _shortest_mix(arms)) ** 2))
-
-
-def shares_from_mean(source: np.ndarray, codes: np.ndarray, target: np.ndarray, progress: Progress) -> Shares:
-    """The mix of class means nearest to the target's mean.
-
-    Whitening comes first, to discount the directions in which a domain varies anyway.
-    """
-    within = principal([np.vstack([X - X.mean(0) for X in (source, target)])], _DIRECTIONS, progress)
-    arms = np.array([source[codes == code].mean(0) for code in np.unique(codes)]) - target.mean(0)
-    weights = _shortest_mix((arms @ within.basis / np.sqrt(within.variances)).T)
-    return replace(Shares.of(codes, codes), target=weights)
+    return float(np.sum((arms @ _shortest_mix(arms)) ** 2)), float(np.sum((arms @ members.mean(0)) ** 2))
 
 
 def _shortest_mix(arms: np.ndarray) -> np.ndarray:

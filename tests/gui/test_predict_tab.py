@@ -89,7 +89,7 @@ def test_opening_a_candidate_keeps_the_answer_and_other_changes_hide_it(user, qt
     with qtbot.waitSignal(user.pages.open_requested) as opened:
         user.click(user.pages.open_button)
     settings, sources = opened.args
-    assert settings is answer.ranked[2].plan.settings and sources == (NEAR,)
+    assert settings.as_json() == answer.candidates[2].settings and sources == (NEAR,)
 
     for given, current in (
         (context(sources, settings=settings), True),

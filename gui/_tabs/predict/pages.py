@@ -15,10 +15,12 @@ from PyQt6.QtWidgets import (
 from ....solvers._recommend import (
     RANKING_CAVEAT,
     Answer,
-    Plan,
     candidate_table,
+    choice_line,
     feature_table,
+    label_use,
     remarks,
+    shift_lines,
     source_lines,
     source_table,
 )
@@ -53,7 +55,7 @@ class AnswerPages(QWidget):
         super().__init__()
         self._answer: Answer | None = None
         self._filled: set[int] = set()
-        self._listed: list[Plan] = []
+        self._listed: list[str] = []
         self.headline, self.summary = ElidedLabel(bold=True), _prose(6)
         self.candidates, self.features, self.sources = TextModel(), TextModel(), TextModel()
         self.predictions = PredictionModel()
@@ -95,8 +97,8 @@ class AnswerPages(QWidget):
 
     def show_answer(self, answer: Answer) -> None:
         self._answer, self._filled = answer, set()
-        self.headline.setText(answer.headline())
-        self.summary.setPlainText("\n".join([answer.reason, answer.label_use(), *remarks(answer)]))
+        self.headline.setText(choice_line(answer))
+        self.summary.setPlainText("\n".join([answer.reason, label_use(answer), *remarks(answer)]))
         self._fill_visible_page()
 
     def _fill_visible_page(self) -> None:
@@ -111,7 +113,7 @@ class AnswerPages(QWidget):
         # A row that the user picked stays picked while the ranking changes under it.
         row = self.candidate_view.currentIndex().row()
         picked = self._listed[row] if row > 0 else None
-        self._listed = [candidate.plan for candidate in answer.ranked]
+        self._listed = [candidate.key for candidate in answer.candidates]
         self.candidates.show(candidate_table(answer))
         self.candidate_view.selectRow(self._listed.index(picked) if picked in self._listed else 0)
 
@@ -120,12 +122,12 @@ class AnswerPages(QWidget):
         self.predictions.show_answer(answer, self.only_to_label.isChecked())
 
     def _show_shift(self, answer: Answer) -> None:
-        self.shift_text.setPlainText("\n".join(answer.shift_lines()))
+        self.shift_text.setPlainText("\n".join(shift_lines(answer)))
         self.features.show(feature_table(answer))
-        if answer.situation.shares is None:
+        if answer.shares is None:
             self.shares.clear()
         else:
-            self.shares.show_chart(answer.shares_chart())
+            self.shares.show_chart(answer.shares.chart())
 
     def _show_sources(self, answer: Answer) -> None:
         alone = "There is one source. Make more domains sources to see which is closest, and whether to pool."
@@ -135,5 +137,6 @@ class AnswerPages(QWidget):
 
     def _open_selected(self) -> None:
         if self._answer is not None:
-            candidate = self._answer.ranked[max(0, self.candidate_view.currentIndex().row())]
-            self.open_requested.emit(candidate.plan.settings, self._answer.sources_of(candidate))
+            candidate = self._answer.candidates[max(0, self.candidate_view.currentIndex().row())]
+            experiment = self._answer.results[candidate.key].experiment
+            self.open_requested.emit(experiment.settings, experiment.sources)

@@ -10,6 +10,7 @@ from PyQt6.QtWidgets import QCheckBox, QHBoxLayout, QPushButton, QStackedLayout,
 
 from ....solvers._core import TABLE_KINDS, Domain, labelled
 from ....solvers._pipeline import Experiment, Settings
+from ....solvers._present import export_answer
 from ....solvers._recommend import Answer, search
 from ..._context import Context
 from ..._exports import ask_where, writer
@@ -108,7 +109,7 @@ class PredictTab(Tab):
         now, asked, answer = self._experiment, self._asked, self.answer
         if now is None or asked is None or now.target is not asked.target:
             return False
-        own_sets = [] if answer is None else [set(answer.sources_of(c)) for c in answer.ranked]
+        own_sets = [] if answer is None else [set(answer.result.experiment.sources)]
         same_rows = _rows_left_out(now).items() <= _rows_left_out(asked).items()
         return same_rows and set(now.sources) in [set(asked.sources), *own_sets]
 
@@ -148,4 +149,4 @@ class PredictTab(Tab):
     def _export(self) -> None:
         answer = self.answer
         if answer is not None and (path := ask_where(self, "Export predictions", "predictions", TABLE_KINDS)):
-            writer().write(path, answer.save)
+            writer().write(path, lambda path: export_answer(answer, answer.result.experiment.target, path))

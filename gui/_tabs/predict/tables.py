@@ -62,11 +62,11 @@ class PredictionModel(TextModel):
         self._shown = answer.to_label if only_to_label else np.arange(len(answer.rows))
         priority = np.full(len(answer.rows), np.inf)
         priority[answer.to_label] = np.arange(1, len(answer.to_label) + 1)
-        labels = np.where(answer.known, answer.codes, answer.truth)
+        labels = answer.labels
         self._keys = {"Row": answer.numbers, "Prediction": answer.codes, "Confidence": answer.confidence}
         self._keys |= {"Label": labels} if (labels != UNLABELLED).any() else {}
         self._keys["Label next"] = priority
-        if answer.experiment.target.row_names is not None:
+        if answer.result.experiment.target.row_names is not None:
             self._keys["Name"] = answer.rows
         hints = {
             "Confidence": "It orders the rows well, but runs high under a large shift",
@@ -105,7 +105,7 @@ class PredictionModel(TextModel):
         self.endResetModel()
 
     def _names(self) -> Any:
-        return self._answer and self._answer.experiment.target.row_names
+        return self._answer and self._answer.result.experiment.target.row_names
 
 
 class TextTableView(QTableView):

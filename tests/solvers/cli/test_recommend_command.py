@@ -52,7 +52,7 @@ def test_target_labels_are_used_only_on_request(files, capsys):
 
 
 def test_an_interrupt_prints_the_best_so_far(files, capsys, monkeypatch):
-    def interrupted(experiment, progress):
+    def interrupted(experiment, progress, goal):
         def listen(update):
             progress(update)
             if update.detail is not None:

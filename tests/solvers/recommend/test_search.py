@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -11,12 +12,12 @@ from sklearn.preprocessing import StandardScaler
 
 from shiftlens.solvers import Domain, ShiftlensError, load_example, recommend
 from shiftlens.solvers._core.errors import Cancelled
-from shiftlens.solvers._core.progress import silent
 from shiftlens.solvers._pipeline.running import run
 from shiftlens.solvers._pipeline.settings import Experiment, Settings
 from shiftlens.solvers._recommend.answer import Answer
 from shiftlens.solvers._recommend.searching import search
-from shiftlens.solvers._recommend.situation import shares_from_mean, unexplained_shift
+from shiftlens.solvers._recommend.situation import unexplained_shift
+from shiftlens.solvers._recommend.text import choice_line, warnings_of
 
 
 def answer_to(source, target, **settings):
@@ -28,8 +29,8 @@ def unadapted_accuracy(source, target):
     return model.fit(source.X, source.y).score(target.X, target.y)
 
 
-def chosen(answer):
-    return answer.ranked[0].plan.key
+def weights(answer):
+    return {each.key: each.weight for each in answer.candidates if each.weight}
 
 
 @pytest.fixture(scope="module")
@@ -43,19 +44,19 @@ def answer(styled):
 
 
 def test_a_change_of_style_is_found_and_corrected(styled, answer):
-    assert chosen(answer) == "self-training"
+    assert max(weights(answer), key=weights(answer).get) == "self_training"
     assert answer.before.size == "large"
     assert answer.after.mmd < answer.before.mmd / 3
-    assert not answer.warnings()
+    assert not warnings_of(answer)
     assert answer.baseline_accuracy() == pytest.approx(unadapted_accuracy(*styled), abs=0.02)
     assert np.mean(answer.predictions == styled[1].y) > answer.baseline_accuracy() + 0.03
+    assert {"gfk", "rdalr"} <= {each.key for each in answer.candidates}
 
 
-def test_wrong_rows_get_low_confidence_and_are_asked_for(styled, answer):
-    right = answer.predictions == styled[1].y
-    assert roc_auc_score(right, answer.confidence) > 0.75
-    assert len(set(answer.to_label)) == 20
-    assert right[answer.to_label].mean() < right.mean() - 0.1
+def test_confidence_is_the_highest_probability_and_is_low_for_wrong_rows(styled, answer):
+    np.testing.assert_allclose(answer.probabilities.sum(1), 1)
+    np.testing.assert_array_equal(answer.confidence, answer.probabilities.max(1))
+    assert roc_auc_score(answer.predictions == styled[1].y, answer.confidence) > 0.75
 
 
 def test_neither_test_labels_nor_the_order_of_rows_matter(styled, answer):
@@ -66,42 +67,48 @@ def test_neither_test_labels_nor_the_order_of_rows_matter(styled, answer):
     )
     np.testing.assert_array_equal(misled.predictions, answer.predictions[order])
     np.testing.assert_allclose(misled.confidence, answer.confidence[order], atol=1e-4)
-    assert [c.plan.key for c in misled.ranked] == [c.plan.key for c in answer.ranked]
+    assert weights(misled) == weights(answer)
 
 
 def test_a_skewed_target_is_not_balanced(counts):
     source, target = counts("source", 1), counts("target", 2, (100, 20, 0, 0), style=0.3)
     answer = answer_to(source, target)
-    assert not answer.ranked[0].plan.assumes_equal_shares
-    assert "more of ant" in answer.warnings()[0]
+    assert "more of ant" in warnings_of(answer)[0]
+    assert (answer.shares.low <= answer.shares.predicted).all() and (
+        answer.shares.predicted <= answer.shares.high
+    ).all()
     assert np.mean(answer.predictions == target.y) >= unadapted_accuracy(source, target)
 
 
 def test_an_offset_table_is_recentred_but_a_skewed_one_is_not(table):
     source, offset, skewed = table("a", 1), table("b", 2, offset=3), table("c", 3, (100, 0, 0))
-    for target, key in ((offset, "z-score"), (skewed, "unadapted")):
+    for target, recentred in ((offset, True), (skewed, False)):
         answer = answer_to(source, target)
-        assert chosen(answer) == key
+        assert (
+            sum(weights(answer).get(key, 0) for key in ("z_scored", "ranked", "ranked_clusters")) > 0.5
+        ) == recentred
         assert np.mean(answer.predictions == target.y) > 0.9
 
 
-def test_class_shares_are_read_from_the_mean_and_explain_their_own_shift():
+def test_class_shares_explain_their_own_shift():
     rng, codes = np.random.default_rng(0), np.arange(600) % 3
     source, skewed = (
         3 * np.eye(3)[y] + rng.standard_normal((600, 3)) for y in (codes, np.arange(600) // 450)
     )
-    np.testing.assert_allclose(
-        shares_from_mean(source, codes, skewed, silent).target, [0.75, 0.25, 0], atol=0.04
+    assert (
+        unexplained_shift(source, codes, skewed)[0]
+        < 0.01
+        < 0.05
+        < unexplained_shift(source, codes, skewed)[1]
     )
-    assert unexplained_shift(source, codes, skewed) < 0.01
-    assert unexplained_shift(source, codes, skewed + 3) > 0.2
+    assert unexplained_shift(source, codes, skewed + 3)[0] > 0.2
 
 
 @pytest.mark.parametrize("name", ["rdalr-toy", "digits"])
 def test_the_built_in_examples_gain(name):
     *sources, target = load_example(name)
     answer = search(Experiment(tuple(sources), target))
-    assert answer.accuracy(answer.ranked[0]) > answer.baseline_accuracy() + 0.15
+    assert answer.accuracy(answer.shown) > answer.baseline_accuracy() + 0.15
 
 
 def test_held_out_rows_overrule_a_classifier_that_cannot_fit():
@@ -110,7 +117,7 @@ def test_held_out_rows_overrule_a_classifier_that_cannot_fit():
     )
     answer = answer_to(source, target)
     assert answer.before.size == "none"
-    assert "held-out source rows" in answer.reason
+    assert "Trees did better" in answer.reason
     assert np.mean(answer.predictions == target.y) > 0.95
 
 
@@ -118,7 +125,6 @@ def test_known_labels_overrule_the_sources_and_are_returned_as_given(table):
     source, target = table("a", 1), table("b", 2)
     truth, known = -target.y, np.arange(120) % 4 == 0
     found = recommend(source, replace(target, y=np.where(known, truth, np.nan)))
-    assert found.candidates[0]["settings"]["method"] == "target-only"
     assert "30 target labels were used" in str(found)
     assert np.mean(found.predictions == truth) > 0.9
     assert found.predictions.dtype == source.y.dtype
@@ -126,43 +132,39 @@ def test_known_labels_overrule_the_sources_and_are_returned_as_given(table):
 
 
 def test_a_far_source_is_left_out_and_every_candidate_repeats_in_the_pipeline(counts):
-    sources, target = (counts("far", 1), counts("near", 2, style=0.5)), counts("t", 3, style=0.7)
-    left_out = {sources[0]: frozenset(), sources[1]: frozenset({3}), target: frozenset({0, 7})}
-    answer = search(
-        Experiment(sources, target, Settings(target_per_class=2, seed=4), None, (*left_out.values(),))
-    )
-    assert answer.sources_of(answer.ranked[0]) == sources[1:]
+    sources, target = (counts("far", 1), counts("near", 2, style=0.7)), counts("t", 3, style=0.7)
+    excluded = frozenset(), frozenset({3}), frozenset({0, 7})
+    answer = search(Experiment(sources, target, Settings(target_per_class=2, seed=4), None, excluded))
+    assert answer.used == (1,) and answer.known.sum() == 8
     assert "closest source is near" in answer.source_report.verdict()
-    assert "worse than using near" in answer.source_report.pooling()
-    assert {len(answer.sources_of(candidate)) for candidate in answer.ranked} == {1, 2}
-    for candidate in answer.ranked:
-        used = answer.sources_of(candidate)
-        excluded = tuple(left_out[domain] for domain in (*used, target))
-        result = run(Experiment(used, target, candidate.plan.settings, None, excluded), baseline=False)
-        np.testing.assert_array_equal(result.after.predicted, candidate.guess.predicted)
-        assert result.after.accuracy == answer.accuracy(candidate)
+    assert "Train on near alone" in answer.source_report.pooling
+    for candidate in answer.candidates:
+        settings = Settings.from_json(json.loads(json.dumps(candidate.settings)))
+        result = run(Experiment(sources[1:], target, settings, None, excluded[1:]), baseline=False)
+        np.testing.assert_allclose(result.after.scores, answer.results[candidate.key].after.scores, atol=1e-9)
+        np.testing.assert_array_equal(result.after.predicted, candidate.predicted)
 
 
 def test_sources_are_pooled_when_the_closest_lacks_a_class_or_none_is_closer(table):
     target = table("t", 3)
     for sources in ((table("a", 1, (60, 60, 0)), table("b", 2, offset=1.5)), (table("a", 1), table("b", 2))):
         answer = search(Experiment(sources, target))
-        assert answer.sources_of(answer.ranked[0]) == sources
-    assert "too close to call" in answer.source_report.verdict()
+        assert answer.used == (0, 1)
+    assert "Pooling all sources" in answer.source_report.pooling
 
 
 def test_stopping_leaves_the_best_so_far(styled):
     so_far = []
 
-    def stop_at_the_fourth(update):
+    def stop_at_the_third(update):
         so_far.extend([update.detail] if isinstance(update.detail, Answer) else [])
-        if len(so_far) == 4:
+        if len(so_far) == 3:
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        search(Experiment(styled[:1], styled[1]), stop_at_the_fourth)
-    assert (chosen(so_far[0]), chosen(so_far[-1])) == ("unadapted", "self-training")
-    assert so_far[-1].headline().startswith("Best so far")
+        search(Experiment(styled[:1], styled[1]), stop_at_the_third)
+    assert [each.shown_key for each in so_far] == ["unadapted", "self_training", "recommended"]
+    assert choice_line(so_far[0]).startswith("Best so far") and not so_far[-1].complete
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,60 @@
+"""How near the rows of one domain lie to another's: which source to take, and which rows are unusual."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .._core import Progress, Update, row_blocks, silent
+from .._numerics import shuffled_rows, spread_rows
+
+_FEW_FEATURES = 20
+_CLOSENESS_ROWS = 500
+_REFERENCE_ROWS = 2000
+_NEAREST = 5
+_ALIKE = 10
+
+
+def _placed(X: np.ndarray) -> np.ndarray:
+    """With many features only a row's direction counts, as by cosine distance."""
+    if X.shape[1] < _FEW_FEATURES:
+        return X.astype(float)
+    lengths = np.linalg.norm(X, axis=1, keepdims=True)
+    return (X / np.where(lengths == 0, 1, lengths)).astype(np.float32)
+
+
+def _distances(X: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Half the squared distance, which is the cosine distance for rows of length 1."""
+    halves = np.einsum("ij,ij->i", X, X)[:, None] / 2 + np.einsum("ij,ij->i", rows, rows) / 2
+    return np.maximum(halves - X @ rows.T, 0)
+
+
+def closeness_sample(X: np.ndarray) -> np.ndarray:
+    return X[shuffled_rows(X)[:_CLOSENESS_ROWS]]
+
+
+def nearest_distances(target: np.ndarray, sources: Sequence[np.ndarray]) -> np.ndarray:
+    """From each target row (across) to its nearest row in each source (down). All share one scaling."""
+    placed = _placed(target)
+    return np.array([_distances(placed, _placed(X)).min(1) for X in sources], float)
+
+
+def unusual_scores(X: np.ndarray, others: Sequence[np.ndarray], progress: Progress = silent) -> np.ndarray:
+    """How far each row lies from the nearest rows of ``others``, as a multiple of X's median for that.
+
+    A row's own neighbours count too, so a class that the other side lacks stands out as a whole.
+    """
+    other = np.vstack([part[spread_rows(part, _REFERENCE_ROWS // len(others) + 1)] for part in others])
+    other, own = _placed(other), _placed(X[spread_rows(X, _REFERENCE_ROWS)])
+
+    def gaps(rows: np.ndarray) -> np.ndarray:
+        count = min(_NEAREST, len(other))
+        return np.partition(_distances(rows, other), count - 1, axis=1)[:, :count].mean(1)
+
+    own_gaps, count, scores = gaps(own), max(1, min(_ALIKE, len(own) // 5)), np.empty(len(X))
+    for block in row_blocks(len(X), max(X.shape[1], _REFERENCE_ROWS)):
+        progress(Update("Finding unusual rows", block.start, len(X)))
+        rows = _placed(X[block])
+        alike = np.argpartition(_distances(rows, own), count - 1, axis=1)[:, :count]
+        scores[block] = (gaps(rows) + 2 * own_gaps[alike].mean(1)) / 3
+    scores = np.sqrt(scores)
+    return scores / (np.median(scores) or scores.max() or 1.0)

@@ -1,0 +1,55 @@
+"""An answer's predictions as columns of a table."""
+
+from pathlib import Path
+
+import numpy as np
+
+from .._core import Domain, write_table
+from .._recommend import Answer
+
+
+def added_columns(answer: Answer) -> dict[str, np.ndarray]:
+    """What Shiftlens has to say of each row. ``probabilities`` is a matrix, under ``probability_names``."""
+    priority = np.full(len(answer.rows), None)
+    priority[answer.to_label] = range(1, len(answer.to_label) + 1)
+    columns = {
+        "prediction": answer.predictions,
+        "confidence": answer.confidence.round(4),
+        "label_next": priority,
+    }
+    if answer.known.any():
+        columns["trained_on"] = answer.known.astype(int)
+    if answer.unusual:
+        columns["unusual"] = answer.unusual[-1].scores.round(3)
+    return columns | {"probabilities": answer.probabilities.round(4)}
+
+
+def probability_names(answer: Answer) -> list[str]:
+    return [f"probability_{answer.class_names[code]}" for code in answer.columns]
+
+
+def export_answer(answer: Answer, target: Domain, path: Path) -> None:
+    """A row for each target row, in its order: .csv, .npz or .mat."""
+    columns = {"row": answer.numbers}
+    if target.row_names is not None:
+        columns["name"] = np.asarray(target.row_names)[answer.rows]
+    if target.y is not None:
+        columns["label"] = target.y[answer.rows]
+    columns |= added_columns(answer)
+    columns["domain"] = np.full(len(answer.rows), target.name)
+    if target._file_rows is not None:
+        columns["file_row"] = target._file_rows[answer.rows] + 1
+    if path.suffix.lower() != ".csv":
+        columns["classes"] = answer.classes.values[answer.columns]
+    write_table(columns, path, probability_names(answer))
+
+
+def export_unusual(answer: Answer, path: Path) -> None:
+    """Every row of the sources that were used, and of the target."""
+    sizes = [len(own.rows) for own in answer.unusual]
+    columns = {
+        "domain": np.repeat([own.domain for own in answer.unusual], sizes),
+        "row": np.concatenate([own.numbers for own in answer.unusual]),
+        "unusual": np.concatenate([own.scores for own in answer.unusual]).round(3),
+    }
+    write_table(columns, path)

@@ -1,0 +1,122 @@
+"""Building an answer up from results."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from .._core import UNLABELLED, Progress, row_numbers
+from .._measures import measure_shift, most_shifted
+from .._pipeline import Experiment, Prepared, Result, SourceAdvice, prepare, unusual_rows
+from .answer import Answer, Unusual
+from .candidates import Candidate, circular_accuracy, recoded
+from .plans import RECOMMENDED, Plan, recipe_of
+from .sources import SourceReport
+
+
+def _labels_of(prepared: Prepared) -> dict[str, Any]:
+    """The only place where Recommend reads test labels, to hand them on for scoring."""
+    codes = prepared.problem.labelled_sources()[1]
+    return {
+        "class_values": tuple(prepared.classes.values.tolist()),
+        "class_names": prepared.classes.names,
+        "known": prepared.problem.target_codes != UNLABELLED,
+        "labels": prepared.truth[-1],
+        "source_shares": np.bincount(codes, minlength=len(prepared.classes)) / len(codes),
+    }
+
+
+def empty_answer(prepared: Prepared, source_names: Sequence[str], used: Sequence[int]) -> Answer:
+    target, nothing = prepared.experiment.target, np.empty(0, int)
+    return Answer(
+        source_names=tuple(source_names),
+        used=tuple(used),
+        target_name=target.name,
+        target_size=target.X.shape[0],
+        seed=prepared.experiment.settings.seed,
+        rows=prepared.rows[-1],
+        numbers=row_numbers(target)[prepared.rows[-1]],
+        candidates=(),
+        shown_key="",
+        columns=nothing,
+        probabilities=nothing,
+        codes=nothing,
+        reason="It is the safest of the candidates that have run.",
+        notes=prepared.notes,
+        **_labels_of(prepared),
+    )
+
+
+def rebased(answer: Answer, prepared: Prepared) -> Answer:
+    """With the classes and the labels of ``prepared``."""
+    candidates = tuple(
+        replace(each, predicted=recoded(each.predicted, answer.classes, prepared.classes))
+        for each in answer.candidates
+    )
+    return replace(answer, candidates=candidates, **_labels_of(prepared))
+
+
+def with_candidate(
+    answer: Answer,
+    plan: Plan,
+    result: Result,
+    weight: float | None = None,
+    against: str = "",
+    held_out: float | None = None,
+) -> Answer:
+    assert result.after is not None
+    candidate = Candidate(
+        plan.key,
+        plan.title,
+        plan.settings.as_json(),
+        recipe_of(result),
+        recoded(result.after.predicted, result.prepared.classes, answer.classes),
+        weight,
+        against,
+        held_out,
+        circular_accuracy(result),
+    )
+    candidates = [*(each for each in answer.candidates if each.key != plan.key), candidate]
+    candidates.sort(key=lambda each: (each.key != RECOMMENDED, each.weight is None, -(each.weight or 0)))
+    return replace(answer, candidates=tuple(candidates), results={**answer.results, plan.key: result})
+
+
+def described(
+    answer: Answer,
+    given: Experiment,
+    advice: SourceAdvice | None,
+    leading: Sequence[Result],
+    progress: Progress,
+) -> Answer:
+    """With the shift, sources and unusual rows. ``leading`` has the main member that moves rows."""
+    settings = replace(given.settings, preprocess="none", pca=0)
+    raw = prepare(replace(given, settings=settings), settings.build_method(), progress)
+    pooled = _pooled([raw.problem.sources[index] for index in answer.used])
+    sizes, after = [len(raw.problem.sources[index]) for index in answer.used], None
+    for result in leading:
+        after = measure_shift(_pooled(result.adapted.sources), result.adapted.target, progress, raw=False)
+    prepared = answer.results[RECOMMENDED].prepared
+    scores = unusual_rows(prepared.problem, progress)
+    return replace(
+        answer,
+        before=measure_shift(pooled, raw.problem.target, progress, names=raw.feature_names, sizes=sizes),
+        after=after,
+        features=most_shifted(
+            pooled,
+            raw.problem.target,
+            raw.feature_names,
+            progress=progress,
+            indicators=raw.aligned[-1]._indicators,
+            sizes=sizes,
+        ),
+        source_report=advice and SourceReport.of(advice, raw.problem, progress),
+        unusual=tuple(
+            Unusual(domain.name, rows, row_numbers(domain)[rows], own)
+            for domain, rows, own in zip(prepared.experiment.domains, prepared.rows, scores, strict=True)
+        ),
+    )
+
+
+def _pooled(parts: Sequence[np.ndarray]) -> np.ndarray:
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)

@@ -1,0 +1,54 @@
+"""What is kept of each candidate as plain values."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .._classifiers import rbf_gamma, rbf_kernel
+from .._core import Classes, one_hot, storable
+from .._numerics import spread_rows
+from .._pipeline import Result
+
+_CIRCULAR_ROWS = 200
+
+
+@storable("candidate")
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    key: str
+    title: str
+    settings: Mapping[str, Any]
+    """As JSON."""
+    recipe: str
+    predicted: np.ndarray
+    """Class codes of the answer."""
+    weight: float | None
+    """Its share of the average; None if it is only there to compare."""
+    objection: str
+    held_out: float | None
+    """Its kind of classifier's accuracy on held-out source rows."""
+    circular: float | None
+
+
+def circular_accuracy(result: Result) -> float:
+    """Source rows labelled right from the predicted target, by kernel ridge regression (Zhong et al. 2010).
+
+    It favours whatever is easy to undo, so nothing is chosen by it.
+    """
+    assert result.after is not None
+    rows, codes = result.adapted.labelled_sources()
+    back, there = spread_rows(rows, _CIRCULAR_ROWS), spread_rows(result.adapted.target, _CIRCULAR_ROWS)
+    target, guessed = result.adapted.target[there].astype(float), result.after.predicted[there]
+    gamma, classes = rbf_gamma(target) / 2, np.unique(guessed)
+    duals = np.linalg.solve(
+        rbf_kernel(target, target, gamma) + 0.3 * np.eye(len(target)), one_hot(guessed, classes)
+    )
+    scores = rbf_kernel(rows[back].astype(float), target, gamma) @ duals
+    return float(np.mean(classes[scores.argmax(1)] == codes[back]))
+
+
+def recoded(codes: np.ndarray, old: Classes, new: Classes) -> np.ndarray:
+    """A run that saw other labels numbers its classes otherwise."""
+    return new.encode(old.values, len(old))[codes]
