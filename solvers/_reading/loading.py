@@ -42,15 +42,48 @@ def load_domains(
     """The domains in a file, folder or archive, with their values as stored.
 
     An option left at None is decided by rule, and a ShiftlensError names the option where no rule can.
-    A column is a name, "first", "last", or a number from 1; ``label`` and ``domain_column`` may also
-    name a variable, or be False for none. ``label_file`` is relative to the folder of ``path``.
-    ``keep`` lists features that look like ids. At a missing or infinite value, ``missing`` stops,
-    drops the row, or imputes the column's median.
+    A column is a name, "first", "last", or a number from 1.
 
-    Images and prose become features through ``encoder``: "dinov2" (the default for images), "sift",
-    "minilm" (the default for text), "tfidf", a folder with a published model's files, or an ONNX file.
-    ``text`` is the column of prose to encode in a table that has numbers too. ``pictures`` is the column
-    that names each row's image, or the folder that holds the images of a feature file.
+    Parameters
+    ----------
+    path : path-like
+    variable, sheet : str, optional
+        The one matrix or sheet to read.
+    orientation : {"rows", "columns"}, optional
+        Which of the two the samples are.
+    label, domain_column : column or False, optional
+        May also name a variable, or a column of the label file. False is for none.
+    label_file : path-like, optional
+        Relative to the folder of ``path``. It may label only some rows, by id or by a column "row".
+    drop, keep : column or list of columns
+        Columns to leave out, and columns to use though they look like ids or a model's outputs.
+    header : bool, optional
+        Whether the first row names the columns.
+    skip_rows : int, optional
+        Rows above the table and its header.
+    delimiter, decimal, encoding : str, optional
+        How text is read.
+    missing : {"error", "drop", "impute"}
+        At a missing or infinite value: stop, drop the row, or use the column's median.
+    text : column or False, optional
+        The column of prose to encode, in a table that has numbers too.
+    pictures : column, path-like or False, optional
+        The column that names each row's image, or the folder that holds the images of a feature file.
+    encoder : str or path-like, optional
+        "dinov2" (the default for images), "sift", "minilm" (the default for text), "tfidf", a folder with
+        a published model's files, or an ONNX file.
+    unlabelled : label or list of labels
+        Labels that stand for none, such as -1.
+    categories : bool
+        Whether text columns of recurring values are kept beside ``X``, for runs to use as features.
+
+    Returns
+    -------
+    list of Domain
+
+    Examples
+    --------
+    >>> run1, run2 = load_domains("cells.h5ad", label="cell_type", domain_column="batch")  # doctest: +SKIP
     """
     options = ReadOptions(
         variable=variable,
