@@ -38,7 +38,13 @@ from .files import (
     spreadsheet_text as spreadsheet_text,
     user_folder as user_folder,
 )
-from .header import Header as Header, Indicator as Indicator, Sureness as Sureness
+from .header import Header as Header, Sureness as Sureness
+from .indicators import (
+    MOST_CATEGORIES as MOST_CATEGORIES,
+    Indicator as Indicator,
+    indicator_values as indicator_values,
+    indicators_for as indicators_for,
+)
 from .labels import (
     UNLABELLED as UNLABELLED,
     Classes as Classes,

@@ -8,7 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from .errors import ShiftlensError
-from .header import Header, Indicator
+from .header import Header
+from .indicators import Indicator
 from .labels import as_labels, is_labelled
 from .media import Encoding, Media
 
@@ -46,7 +47,7 @@ class Domain:
     _encoding: Encoding | None = None  # how X was made from the media; None if X was read as numbers
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "X", _as_matrix(self.name, self.X))
+        object.__setattr__(self, "X", _as_matrix(self.name, self.X, bool(self._categorical)))
         if self.y is not None:
             object.__setattr__(self, "y", as_labels(self.y, self.name))
         rows, width = self.X.shape
@@ -74,7 +75,7 @@ class Domain:
         )
 
 
-def _as_matrix(name: str, values: Any) -> Any:
+def _as_matrix(name: str, values: Any, has_categories: bool) -> Any:
     try:
         matrix: Any = sparse.csr_array(values) if sparse.issparse(values) else np.asarray(values)
         if matrix.dtype == object:
@@ -83,7 +84,7 @@ def _as_matrix(name: str, values: Any) -> Any:
         raise ShiftlensError(f"The features of {name} are not a table of numbers: {error}") from error
     if matrix.dtype.kind not in "biuf":
         raise ShiftlensError(f"The features of {name} must be real numbers, not {matrix.dtype}.")
-    if matrix.ndim != 2 or 0 in matrix.shape:
+    if matrix.ndim != 2 or not matrix.shape[0] or not (matrix.shape[1] or has_categories):
         raise ShiftlensError(
             f"The features of {name} must have at least one row and one column, not the shape {matrix.shape}."
         )

@@ -6,8 +6,6 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
-from .storage import storable
-
 
 class Sureness(IntEnum):
     """How it was settled which column holds the labels, or that none does."""
@@ -38,15 +36,3 @@ class Header:
     """Of the whole table."""
     missing: str = "error"
     """The reading option for gaps."""
-
-
-@storable("indicator")
-@dataclass(frozen=True)
-class Indicator:
-    """A feature that is 1 where the text column ``column`` says ``value``, and 0 elsewhere."""
-
-    column: str
-    value: str
-
-    def __str__(self) -> str:
-        return f"{self.column}={self.value}"

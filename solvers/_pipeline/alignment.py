@@ -10,6 +10,7 @@ from scipy import sparse
 
 from .._core import (
     Domain,
+    Indicator,
     Progress,
     ShiftlensError,
     check_widths,
@@ -26,8 +27,13 @@ from .categories import with_indicators, without_indicators
 from .label_columns import with_same_label_column
 
 
-def align(domains: Sequence[Domain], progress: Progress = silent) -> tuple[list[Domain], list[str]]:
-    """The domains with matching columns, and notes on what changed. An unchanged domain is not copied."""
+def align(
+    domains: Sequence[Domain], progress: Progress = silent, *, fitted: Sequence[Indicator] = ()
+) -> tuple[list[Domain], list[str]]:
+    """The domains with matching columns, and notes on what changed. An unchanged domain is not copied.
+
+    ``fitted`` are the categories of a model, for which the first domain then stands in.
+    """
     notes: list[str] = []
     aligned = with_same_label_column(in_one_space(list(map(without_indicators, domains)), progress), notes)
     named = [index for index, domain in enumerate(aligned) if domain.feature_names is not None]
@@ -46,7 +52,7 @@ def align(domains: Sequence[Domain], progress: Progress = silent) -> tuple[list[
         if max(widths) - min(widths) > 1:
             raise
         raise ShiftlensError(f"{error} Check whether a label or id column was read as a feature.") from None
-    aligned = _respelled(with_indicators(aligned, domains[0]._indicators, notes), notes)
+    aligned = _respelled(with_indicators(aligned, fitted, notes), notes)
     for mark in suspected_marks(aligned):
         if mark.domain is not aligned[0]:
             notes.append(f"{mark.sentence} If so, read it with the option unlabelled set to {mark.text}.")
@@ -60,8 +66,8 @@ def _names(domain: Domain) -> Sequence[str]:
 def _is_indexed(domain: Domain) -> bool:
     """Whether columns are a run of indices into a sparse vocabulary, where a column left out is all zero."""
     names = _names(domain)
-    last = {"0": len(names) - 1, "1": len(names)}.get(names[0])
-    return sparse.issparse(domain.X) and names[-1] == str(last)
+    last = {"0": len(names) - 1, "1": len(names)}.get(names[0] if len(names) else "")
+    return last is not None and sparse.issparse(domain.X) and names[-1] == str(last)
 
 
 def _pad(domains: list[Domain], notes: list[str]) -> list[Domain]:

@@ -7,11 +7,19 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from .._core import Domain, Indicator, folded, listed, respell, spellings, take_columns
-
-_MOST_CATEGORIES = 50
-"""Of one column. The rarer ones, like blanks and those that a model never saw, are 0 throughout."""
-_TOO_FEW_TO_RECUR = 20
+from .._core import (
+    MOST_CATEGORIES,
+    Domain,
+    Indicator,
+    ShiftlensError,
+    folded,
+    indicator_values,
+    indicators_for,
+    listed,
+    respell,
+    spellings,
+    take_columns,
+)
 
 
 def without_indicators(domain: Domain) -> Domain:
@@ -29,6 +37,8 @@ def with_indicators(domains: Sequence[Domain], fitted: Sequence[Indicator], note
         _note_unseen(domains, columns, indicators, notes)
     else:
         indicators = _fit(columns, notes)
+    if not indicators and not domains[0].X.shape[1]:
+        raise ShiftlensError(f"{listed(domain.name for domain in domains)} have no feature in common.")
     if not indicators:
         return list(domains)
     return [
@@ -65,14 +75,10 @@ def _fit(columns: dict[str, list[np.ndarray]], notes: list[str]) -> tuple[Indica
                     f"{name} is constant within each domain, so it only names them, and is left out."
                 )
             continue
-        fewest = 1 if total.total() <= _TOO_FEW_TO_RECUR else 2
-        values = [value for value, count in total.items() if value is not None and count >= fewest]
-        values.sort(key=lambda value: (-total[value], value))
-        if len(values) > _MOST_CATEGORIES:
-            notes.append(
-                f"Of the {len(values):,} categories of {name}, the commonest {_MOST_CATEGORIES} are used."
-            )
-        indicators += [Indicator(name, value) for value in sorted(values[:_MOST_CATEGORIES])]
+        own = indicators_for(name, total)
+        if len(own) == MOST_CATEGORIES < len(total):
+            notes.append(f"Of the {len(total):,} categories of {name}, the commonest {len(own)} are used.")
+        indicators += own
     return tuple(indicators)
 
 
@@ -92,7 +98,7 @@ def _note_unseen(
 
 def _extended(domain: Domain, columns: dict[str, np.ndarray], indicators: tuple[Indicator, ...]) -> Domain:
     X, names, gaps = domain.X, domain.feature_names, domain._gaps
-    marks = np.column_stack([columns[one.column] == one.value for one in indicators]).astype(X.dtype)
+    marks = indicator_values(columns, indicators).astype(X.dtype)
     return replace(
         domain,
         X=sparse.hstack([X, sparse.csr_array(marks)], "csr") if sparse.issparse(X) else np.hstack([X, marks]),

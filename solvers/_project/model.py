@@ -89,7 +89,7 @@ class FittedModel:
     def matched(self, domain: Domain, progress: Progress) -> tuple[Domain, list[str]]:
         """``domain`` with the model's columns and its spelling of each class, and notes on what changed."""
         own = self.columns()
-        (aligned, domain), notes = align([own, domain], progress)
+        (aligned, domain), notes = align([own, domain], progress, fitted=own._indicators)
         names = aligned.feature_names or ()
         if aligned.X.shape[1] < self.width:
             absent = [name for name in own._categorical if name not in aligned._categorical]

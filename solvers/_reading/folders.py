@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from .._core import Progress, ShiftlensError, Update, counted, listed, quietly
+from .._core import Domain, Progress, ShiftlensError, Update, counted, listed, quietly
 from .companions import read_leniently, reread_alike
 from .formats.archives import unpack
 from .formats.dispatch import blaming
@@ -79,8 +79,8 @@ def _read_features(job: Job, folder: Path, files: list[Path], read_file: ReadJob
             found.append(read_leniently(read, path, job.options, progress))
         except ShiftlensError as error:
             errors[path] = error
-    if not all(is_awaiting(reading.domains[0]) for _, _, reading in found):
-        for path in [path for path, _, reading in found if is_awaiting(reading.domains[0])]:
+    if not all(_lacks_numbers(reading.domains[0]) for _, _, reading in found):
+        for path in [path for path, _, reading in found if _lacks_numbers(reading.domains[0])]:
             errors[path] = NoFeatures(f"{path.name} has no numeric features, unlike the files beside it.")
     label_files = {path for file, _, reading in found if file not in errors for path in reading.files[1:]}
     pictured = [file for file, _, reading in found if reading.domains[0]._media]
@@ -105,6 +105,10 @@ def _read_features(job: Job, folder: Path, files: list[Path], read_file: ReadJob
         [(path, str(error)) for path, error in errors.items() if path not in label_files],
         job.contents,
     )
+
+
+def _lacks_numbers(domain: Domain) -> bool:
+    return is_awaiting(domain) or len(domain._indicators) == domain.X.shape[1]
 
 
 def _files(job: Job, folder: Path) -> list[Path]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..._core import Header, folded, is_labelled, listed, plain_key
+from ..._core import Domain, Header, folded, indicator_values, indicators_for, is_labelled, listed, plain_key
 from ..job import Job
 from ..options import ReadOptions
 from ..table import Table
@@ -118,3 +118,13 @@ def label_warning(owner: str, source: str, labels: np.ndarray) -> str | None:
     if is_number and not is_count and distinct > 6 and (distinct * 2 > len(known) or distinct > 50):
         return f"{said} a continuous quantity and not classes: {counts}."
     return None
+
+
+def with_categories_as_features(domain: Domain) -> Domain:
+    """For a table without numbers, whose X would otherwise be empty. Aligning encodes them afresh."""
+    columns = domain._categorical
+    own = tuple(one for name in columns for one in indicators_for(name, Counter(columns[name].tolist())))
+    if not own:
+        return domain
+    X = indicator_values(columns, own).astype(float)
+    return replace(domain, X=X, feature_names=tuple(map(str, own)), _indicators=own)

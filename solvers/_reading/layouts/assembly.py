@@ -23,7 +23,7 @@ from ..media.pending import ENCODED
 from ..options import NotInFile, ReadOptions
 from ..report import Layout
 from ..table import Table, Variables, cell_text
-from .annotating import categories, header, label_warning, without_marks
+from .annotating import categories, header, label_warning, with_categories_as_features, without_marks
 from .gaps import ask_about_gaps, imputed, rows_with_gaps
 from .label_files import stem
 from .matrices import variable_named
@@ -193,7 +193,7 @@ def _domains(job: Job, part: Part, name: str) -> list[tuple[Domain, Layout]]:
         _label_cells=labels if "label" in part.roles.values() else None,
         _header=header(job, part),
     )
-    whole = with_media(whole, part)
+    whole = with_media(whole if part.columns else with_categories_as_features(whole), part)
     dropped = [(table.name(at), role) for at, role in sorted(part.roles.items()) if role not in _USED]
     layout = replace(
         part.matrix.layout,

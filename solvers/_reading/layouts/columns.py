@@ -12,7 +12,7 @@ from ..options import NotInFile, ReadOptions
 from ..table import Table
 from ..vocabulary import column_label_rank, is_unnamed, names_rows
 from . import roles as rules
-from .annotating import annotate
+from .annotating import annotate, with_role
 from .joining import Rows
 from .label_files import outside_annotations
 from .label_shapes import group_alike, is_category_text, is_class_codes, is_class_text, is_whole
@@ -63,7 +63,7 @@ def sort_columns(job: Job, matrix: Matrix, options: ReadOptions) -> Part:
         if at in kept or (options.categories and is_category_text(table.texts[at])):
             roles[at] = "category"
     part.columns = [at for at in range(table.width) if at not in roles]
-    if ENCODED not in roles.values():
+    if ENCODED not in roles.values() and not _has_only_categories(part, options):
         _check_features(part)
     annotate(part, options)
     return part
@@ -214,6 +214,14 @@ def _guess_label(part: Part, numeric: list[int], kept: set[int]) -> None:
         part.notes.append(hint.format(table.owner, table.describe(numeric[-1]), "classes"))
 
 
+def _has_only_categories(part: Part, options: ReadOptions) -> bool:
+    """As a survey has. Over nothing but text, a header shows only by a name such as "class"."""
+    table, columns = part.matrix.table, with_role(part, "category")
+    is_header_known = table.names is not None or options.header is not None
+    is_enough = len(columns) + ("label" in part.roles.values()) >= 3 and len(table) >= 10
+    return not part.columns and is_header_known and is_enough
+
+
 def _check_features(part: Part) -> None:
     table = part.matrix.table
     if table.width == 1 and (not part.columns or (table.lines is not None and is_whole(table.column(0)))):
@@ -224,4 +232,7 @@ def _check_features(part: Part) -> None:
         )
     if not part.columns:
         columns = listed(f"{table.name(at)[:40]} ({role})" for at, role in sorted(part.roles.items()))
-        raise NoFeatures(f"{table.owner} holds no numeric features. Its columns are {columns}.")
+        hint = " To read categories alone, say whether it has a header." * (
+            table.names is None and len(with_role(part, "category")) >= 3
+        )
+        raise NoFeatures(f"{table.owner} holds no numeric features. Its columns are {columns}.{hint}")

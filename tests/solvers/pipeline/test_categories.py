@@ -111,3 +111,14 @@ def test_a_first_version_project_leaves_text_columns_out(tmp_path, cli):
         frame.assign(soil=np.resize(["clay", "sand"], len(frame))).to_csv(folder / entry["path"], index=False)
     cli("replay", project, "--features", tmp_path / "after.csv")
     assert (tmp_path / "after.csv").read_text() == (tmp_path / "before.csv").read_text()
+
+
+def test_a_table_of_nothing_but_categories(tmp_path, save, cli):
+    source, target = (
+        save(survey(seed, soils=soils).drop(columns=["a", "b"]), f"{seed}")
+        for seed, soils in enumerate([("clay", "sand"), ("sand", "clay", "sand")])
+    )
+    assert load_domains(source)[0].feature_names == ("soil=clay", "soil=sand", "wet=No", "wet=Yes")
+    model = tmp_path / "m.npz"
+    run = cli("run", "--source", source, "--target", target, "--method", "source-only", "--model", model)
+    assert run["accuracy"] == cli("apply", model, target)["domains"][0]["accuracy"] == 1
