@@ -104,6 +104,11 @@ def _read_features(job: Job, folder: Path, files: list[Path], read_file: ReadJob
         list(dict.fromkeys(path for reading in readings.values() for path in reading.files)),
         [(path, str(error)) for path, error in errors.items() if path not in label_files],
         job.contents,
+        tuple(
+            str(error)
+            for path, error in errors.items()
+            if path not in label_files and not isinstance(error, NoFeatures)
+        ),
     )
 
 

@@ -1,11 +1,12 @@
 """From a path to domains: a format reader says what is stored, and layout rules say which part is what."""
 
 import os
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-from .._core import Domain, Progress, ShiftlensError, silent
+from .._core import Domain, Progress, ShiftlensError, ShiftlensWarning, silent
 from .companions import ReadFile, read_leniently, reread_alike
 from .folders import read_archive, read_folder
 from .formats.dispatch import read_stored
@@ -106,7 +107,10 @@ def load_domains(
         unlabelled=as_marks(unlabelled),
         categories=categories,
     )
-    return read(Path(path), anchored(options), silent).domains
+    reading = read(Path(path), anchored(options), silent)
+    for reason in reading.failures:
+        warnings.warn(f"Skipped: {reason}", ShiftlensWarning, stacklevel=2)
+    return reading.domains
 
 
 def read(path: Path, options: ReadOptions, progress: Progress) -> Reading:

@@ -65,6 +65,8 @@ class Reading:
     skipped: list[tuple[Path, str]]
     """The files of a folder that gave no domain, each with the reason."""
     contents: Contents
+    failures: tuple[str, ...] = ()
+    """The reasons of those skipped files that do hold features."""
 
     @property
     def all_notes(self) -> list[str]:

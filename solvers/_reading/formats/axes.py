@@ -1,8 +1,12 @@
 """Telling the values of an axis, such as wavelengths, from a sample measured along it."""
 
+import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+
+from .numbers import any_number, is_number
 
 _FEWEST = 4
 _FEWEST_BY_STEPS = 6
@@ -29,3 +33,14 @@ def _runs_one_way(rows: np.ndarray) -> Any:
     with np.errstate(invalid="ignore"):
         steps = np.diff(rows, axis=1)
     return (steps > 0).all(axis=1) | (steps < 0).all(axis=1)
+
+
+def starts_with_axis(rows: Sequence[Sequence[Any]], numeric: list[int]) -> bool:
+    """Whether the first row has wavelengths or the like over nearly all the columns of numbers."""
+    columns = [at for at in numeric if rows and at < len(rows[0]) and is_number(rows[0][at])]
+    if len(columns) < len(numeric) - 3:
+        return False
+    values = [
+        [any_number(row[at]) if at < len(row) else math.nan for at in columns[:200]] for row in rows[:20]
+    ]
+    return bool(values) and is_axis(np.array(values[0]), np.array(values[1:]))

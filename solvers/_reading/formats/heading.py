@@ -1,22 +1,19 @@
 """Finding where a table starts, below any title and header, from its first rows."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from ..._core import folded
 from ..media.recognising import titles_media
 from ..options import ReadOptions
 from ..table import cell_text
 from ..vocabulary import column_label_rank, is_domain_column, is_unnamed, names_axis, names_id
-from .axes import is_axis
+from .axes import starts_with_axis
 from .cell_vectors import is_vector
-from .numbers import any_number, is_number, tidy
+from .numbers import is_number, tidy
 from .orange import flagged_names, stated_roles
 
 Row = Sequence[Any]
@@ -75,7 +72,7 @@ def find_heading(rows: Sequence[Row], options: ReadOptions) -> Heading:
     header, start = _header_and_start(rows, kinds, numeric) if numeric else (None, 0)
     if header is None and (options.header or _is_header(rows[start:], kinds[start:], numeric)):
         header, start = start, start + 1
-    has_axis = header is None and options.header is None and _starts_with_axis(rows[start:], numeric)
+    has_axis = header is None and options.header is None and starts_with_axis(rows[start:], numeric)
     if has_axis:
         header, start = start, start + 1
     if options.skip_rows is not None and (header is not None or options.header is not None):
@@ -135,17 +132,6 @@ def _spelled_columns(
         if len(set(cells)) * 2 <= len(cells):
             columns.add(at)
     return columns
-
-
-def _starts_with_axis(rows: Sequence[Row], numeric: list[int]) -> bool:
-    """Whether the first row has wavelengths or the like over nearly all the columns of numbers."""
-    columns = [at for at in numeric if rows and at < len(rows[0]) and is_number(rows[0][at])]
-    if len(columns) < len(numeric) - 3:
-        return False
-    values = [
-        [any_number(row[at]) if at < len(row) else math.nan for at in columns[:200]] for row in rows[:20]
-    ]
-    return bool(values) and is_axis(np.array(values[0]), np.array(values[1:]))
 
 
 def _is_worth_keeping(text: str) -> bool:

@@ -22,21 +22,18 @@ from ..media.columns import sort_with_media, with_media, without_blanks
 from ..media.pending import ENCODED
 from ..options import NotInFile, ReadOptions
 from ..report import Layout
-from ..table import Table, Variables, cell_text
+from ..table import Table, Variables
 from .annotating import categories, header, label_warning, with_categories_as_features, without_marks
 from .gaps import ask_about_gaps, imputed, rows_with_gaps
 from .label_files import stem
 from .matrices import variable_named
 from .parts import Matrix, Part
+from .preview import show_parts, show_table
 from .roles import MOST_DOMAINS
 from .sheets import table_matrices
 from .variables import find_matrices
 
 _USED = ("label", "one-hot label", "domain", "category", ENCODED)
-_MOST_CLASSES = 200
-_PREVIEW_ROWS = 12
-_PREVIEW_EDGE = 30
-_MOST_LISTED_COLUMNS = 20_000
 
 
 def assemble(job: Job, stored: Variables | list[Table]) -> list[tuple[Domain, Layout]]:
@@ -46,17 +43,9 @@ def assemble(job: Job, stored: Variables | list[Table]) -> list[tuple[Domain, La
 
 def finish(job: Job, matrices: list[Matrix], prefix: str) -> list[tuple[Domain, Layout]]:
     """A lone domain is named after the file, and each of several by ``prefix`` and its own name."""
-    _show(job, matrices[0].table)
+    show_table(job, matrices[0].table)
     parts = _sorted_parts(job, matrices)
-    _show(job, parts[0].matrix.table)
-    job.contents.roles = parts[0].roles
-    if (labels := parts[0].annotations.labels) is not None and "label" not in parts[0].roles.values():
-        job.contents.first_labels = [cell_text(label) for label in labels[:_PREVIEW_ROWS].tolist()]
-    labelled = (part.annotations.labels for part in parts if part.annotations.labels is not None)
-    seen = {value for own in labelled for value in own[:: len(own) // 20_000 + 1].tolist()}
-    job.contents.classes = (
-        sorted(filter(None, set(map(cell_text, seen)))) if len(seen) <= _MOST_CLASSES else []
-    )
+    show_parts(job, parts)
     names = [prefix + part.matrix.name for part in parts] if len(parts) > 1 else [stem(job.path)]
     return [found for part, name in zip(parts, names, strict=True) for found in _domains(job, part, name)]
 
@@ -132,26 +121,6 @@ def _without_summaries(parts: list[Part], refusals: list[NoFeatures]) -> list[Pa
         else:
             kept.append(part)
     return kept
-
-
-def _show(job: Job, table: Table) -> None:
-    """Keep the first rows, so that they show even if a question stops the reading."""
-    contents = job.contents
-    width = min(table.width, _MOST_LISTED_COLUMNS)
-    contents.columns = [table.name(at) for at in range(width)]
-    named = {at for at in table.texts if at < width}
-    contents.worded = [at for at in sorted(named) if table.words(at).any()]
-    contents.shown = sorted(
-        {*range(width)[:_PREVIEW_EDGE], *range(width)[-_PREVIEW_EDGE:], *sorted(named)[:_PREVIEW_EDGE]}
-    )
-    corner = table.numbers[:_PREVIEW_ROWS][:, contents.shown]
-    contents.first_rows = [
-        [
-            (table.texts[at][row] if at in table.texts else None) or cell_text(value, digits=7)
-            for at, value in zip(contents.shown, values, strict=True)
-        ]
-        for row, values in enumerate((corner.toarray() if sparse.issparse(corner) else corner).tolist())
-    ]
 
 
 def _features(part: Part) -> Any:

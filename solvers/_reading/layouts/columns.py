@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 from scipy import sparse
 
 from ..._core import Sureness, counted, folded, listed
@@ -10,14 +9,15 @@ from ..job import Job, NoFeatures
 from ..media.pending import ENCODED
 from ..options import NotInFile, ReadOptions
 from ..table import Table
-from ..vocabulary import column_label_rank, is_unnamed, names_rows
+from ..vocabulary import column_label_rank, is_unnamed
 from . import roles as rules
 from .annotating import annotate, with_role
 from .joining import Rows
 from .label_files import outside_annotations
-from .label_shapes import group_alike, is_category_text, is_class_codes, is_class_text, is_whole
-from .outputs import model_outputs, one_hot_labels
+from .label_shapes import is_category_text, is_class_codes, is_class_text, is_whole
+from .outputs import model_outputs
 from .parts import Annotations, Matrix, Part
+from .setting_aside import set_aside_named_labels, set_aside_numbers, set_aside_one_hot, set_aside_text
 
 
 def sort_columns(job: Job, matrix: Matrix, options: ReadOptions) -> Part:
@@ -40,12 +40,12 @@ def sort_columns(job: Job, matrix: Matrix, options: ReadOptions) -> Part:
             roles[found] = "domain"
         roles |= dict.fromkeys(model_outputs(table, free()), "prediction")
     if by_rule or (table.texts and not matrix.is_pure):
-        _set_aside_named_labels(part, free(), take=lacks_labels())
+        set_aside_named_labels(part, free(), take=lacks_labels())
         roles |= {at: "text" for at in kept if at in table.texts and rules.is_text(table, at)}
-        _set_aside_text(table, roles, free())
+        set_aside_text(table, roles, free())
     if by_rule:
-        _set_aside_one_hot(part, free(), take=lacks_labels())
-        _set_aside_numbers(part, free())
+        set_aside_one_hot(part, free(), take=lacks_labels())
+        set_aside_numbers(part, free())
     id_column = _id_column(table, roles) if part.annotations.row_names is None else None
     if id_column is not None:
         part.annotations.row_names, part.id_column = table.strings(id_column), table.name(id_column)
@@ -89,7 +89,7 @@ def _take_what_is_said(
             if folded(str(options.label)) != folded(table.name(at)):  # in a target, "last" may be a feature
                 part.sureness = Sureness.NAMED
         except NotInFile:
-            if sparse.issparse(table.numbers) or not _set_aside_one_hot(
+            if sparse.issparse(table.numbers) or not set_aside_one_hot(
                 part, list(range(table.width)), take=True, wanted=str(options.label)
             ):
                 raise
@@ -99,81 +99,6 @@ def _take_what_is_said(
     except NotInFile as absent:
         return absent
     return None
-
-
-def _set_aside_named_labels(part: Part, free: list[int], *, take: bool) -> None:
-    """A column called "label" is never a feature, even when the labels are to come from elsewhere."""
-    table, roles = part.matrix.table, part.roles
-    named = [at for at in free if table.names and column_label_rank(table.name(at)) is not None]
-    for at in named:
-        if rules.names_each_row(table, at):
-            roles[at] = "id"
-            part.notes.append(
-                f"In {table.owner}, {table.describe(at)} has a new value in every row, so it is taken for "
-                "the rows' names and not for labels."
-            )
-    named = [at for at in named if at not in roles]
-    if take and (found := rules.named_label(table, named)) is not None:
-        roles[found], part.sureness = "label", Sureness.NAMED
-    label = next((at for at, role in roles.items() if role == "label"), None)
-    for at in named:
-        rank = column_label_rank(table.name(at))
-        if at in roles:
-            continue
-        if label is not None and rules.same_classes(table, label, at):
-            roles[at] = "class names" if rules.is_text(table, at) else "labels again"
-        elif rank == 0 or (rank == 1 and label is None and len(table.name(at)) > 1):
-            roles[at] = "other labels"
-
-
-def _set_aside_one_hot(part: Part, free: list[int], *, take: bool, wanted: str | None = None) -> bool:
-    table = part.matrix.table
-    if (found := one_hot_labels(table, free, wanted)) is None:
-        return False
-    described = f"columns {listed(map(table.name, found.columns), 3)}"
-    if take and found.labels is not None:
-        part.roles |= dict.fromkeys(found.columns, "one-hot label")
-        part.annotations.labels, part.annotations.label_source = found.labels, described
-        part.notes.append(f"The labels of {table.owner} were taken from the one-hot {described}.")
-        return True
-    label = next((at for at, role in part.roles.items() if role == "label"), None)
-    is_repeat = label is not None and (
-        folded(table.name(label)) == folded(found.prefix)
-        or (found.labels is not None and group_alike(table.strings(label), map(str, found.labels)))
-    )
-    if is_repeat or label is None or column_label_rank(found.prefix) == 0:
-        part.roles |= dict.fromkeys(found.columns, "other labels")
-        why = "a row may have several" if take else "they are labels"
-        part.notes.append(f"The {described} of {table.owner} are left out: {why}.")
-    return True
-
-
-def _set_aside_text(table: Table, roles: dict[int, str], free: list[int]) -> None:
-    for at in free:
-        if at in table.texts and rules.is_text(table, at):
-            is_named = table.names is not None and (
-                names_rows(table.names[at]) or is_unnamed(table.names[at])
-            )
-            is_id = (is_named or at == 0) and not is_class_text(table.texts[at])
-            roles[at] = "id" if is_id else "text"
-
-
-def _set_aside_numbers(part: Part, free: list[int]) -> None:
-    table, roles = part.matrix.table, part.roles
-    is_gappy = np.isnan(table.numbers[:3]).any(axis=0).tolist()
-    for at in free if table.lines is not None else ():
-        if is_gappy[at] and rules.is_empty(table, at):
-            roles[at] = "empty"
-        elif is_gappy[at] and rules.is_stray(table, at):
-            roles[at] = "stray"
-            part.notes.append(
-                f"Left out of {table.owner}: a stray cell in column {at + 1}, which has no name."
-            )
-    numeric = [at for at in free if at not in roles]
-    others = numeric[1:]
-    for at in numeric if table.names else numeric[:1]:
-        if others and rules.is_id(table, at, others):
-            roles[at] = "id"
 
 
 def _id_column(table: Table, roles: dict[int, str]) -> int | None:

@@ -6,6 +6,7 @@ import pytest
 
 from shiftlens.solvers import Domain, load_domains, run_experiment
 from shiftlens.solvers._core import Classes, silent
+from shiftlens.solvers._core.errors import ShiftlensWarning
 from shiftlens.solvers._pipeline.alignment import align
 from shiftlens.solvers._reading.given_labels import labels_from_file
 from shiftlens.solvers._reading.loading import read_beside
@@ -154,3 +155,12 @@ def test_the_users_own_table_keeps_its_types(tmp_path, frame, y, kind):
     path = tmp_path / f"a.{kind}"
     frame.to_parquet(path) if kind == "parquet" else frame.to_excel(path, index=False)
     assert own_table(load_domains(path)[0], ReadOptions()).typed().to_dict() == frame.to_dict()
+
+
+def test_the_library_warns_of_a_feature_file_that_a_folder_lost(tmp_path, frame, save, write):
+    save(frame)
+    save(frame.mask(np.eye(30, 5, -29, dtype=bool)), "holed.csv")
+    write("Some words\nabout the data, and more.\n", "README.txt")
+    with pytest.warns(ShiftlensWarning, match="holed.csv has a missing value") as caught:
+        assert len(load_domains(tmp_path)) == 1
+    assert len(caught) == 1
