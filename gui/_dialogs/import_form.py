@@ -24,7 +24,7 @@ from ...solvers._core import folded
 from ...solvers._encoders import Offer
 from ...solvers._reading import Column, Contents, Layout, ReadOptions, relative_to_data
 from .._qt import signal
-from .._text import plain_label
+from .._text import plain_label, rich
 from .._theme import VisibleTicks
 from .import_media import about_encoder
 
@@ -187,6 +187,7 @@ class ImportForm(QWidget):
         box.clear()
         box.addItems(entries.values())
         box.setCurrentIndex(self._values[option].index(value))
+        box.setToolTip(rich(box.currentText()))
 
     def _list_columns(self, columns: list[Column], names: list[str]) -> None:
         with QSignalBlocker(self.features):

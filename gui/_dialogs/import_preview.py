@@ -80,7 +80,7 @@ class ImportPreview(QDialog):
 
     def _lay_out(self) -> None:
         self.setWindowTitle(f"How {self._path.name} is read")
-        self.resize(1060, 640)
+        self.resize(1160, 660)
         self._banner.setFrameShape(QFrame.Shape.StyledPanel)
         font = self.question.font()
         font.setBold(True)

@@ -59,13 +59,13 @@ def show_domains(table: TextTable, reading: Reading | None) -> None:
             f"{domain.X.shape[0]:,}"
             + (", to be encoded" if is_awaiting(domain) else f" × {domain.X.shape[1]:,}")
             + (f" + {len(layout.categories)} text" if layout.categories else ""),
-            layout.variable or layout.format,
-            layout.orientation,
             layout.labels or "none",
+            layout.orientation,
+            layout.variable or layout.format,
         ]
         for domain, layout in pairs
     ]
-    table.fill(["Domain", "Samples × features", "Read from", "Samples are", "Labels"], rows)
+    table.fill(["Domain", "Samples × features", "Labels", "Samples are", "Read from"], rows)
 
 
 def show_first_rows(table: TextTable, contents: Contents, *, is_settled: bool) -> None:

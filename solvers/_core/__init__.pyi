@@ -1,4 +1,9 @@
-from .agreement import Correction as Correction, corrections as corrections, label_place as label_place
+from .agreement import (
+    Correction as Correction,
+    corrections as corrections,
+    label_place as label_place,
+    other_columns as other_columns,
+)
 from .blocks import row_blocks as row_blocks
 from .charts import (
     Chart as Chart,

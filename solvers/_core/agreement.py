@@ -67,7 +67,8 @@ def _are_named(*domains: Domain) -> bool:
     return all(domain.feature_names is not None for domain in domains)
 
 
-def _other_columns(domain: Domain) -> set[str]:
+def other_columns(domain: Domain) -> set[str]:
+    """The folded names of all its columns but the label."""
     others = domain._header.others if domain._header else ()
     features = () if domain.feature_names is None or domain._encoding else domain.feature_names
     return set(map(folded, (*features, *domain._categorical, *others)))
@@ -78,7 +79,7 @@ def _is_overruled(domain: Domain, other: Domain, *, is_later: bool) -> bool:
     own, theirs = domain._header or Header(), other._header or Header()
     if not own.label or folded(own.label) == folded(theirs.label):
         return False
-    is_shared = folded(own.label) in _other_columns(other)
+    is_shared = folded(own.label) in other_columns(other)
     if not is_shared and not _are_named(domain, other) and not domain._encoding:
         is_number = domain._label_cells is not None and domain._label_cells.dtype != object
         extra = _width(other) - _width(domain)
@@ -111,7 +112,7 @@ def _has_label_of(domain: Domain, model: Domain) -> bool:
         return False
     place = label_place(domain, model)
     if place is None:
-        return folded(theirs.label) in _other_columns(domain)
+        return folded(theirs.label) in other_columns(domain)
     if theirs.sureness > Sureness.GUESSED and _are_named(domain, model):
         return True
     values = domain.X[:, [place]]

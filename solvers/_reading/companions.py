@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from .._core import Domain, Progress, corrections, folded
-from .options import NotInFile, ReadOptions
+from .._core import Correction, Domain, Progress, corrections, folded, other_columns
+from .options import Column, NeedsChoice, NotInFile, ReadOptions
 from .report import Reading
 
 Read = Callable[[Path, ReadOptions, Progress], Reading]
@@ -13,7 +13,9 @@ ReadFile = tuple[Path, ReadOptions, Reading]
 """A file, the options that held for it, and what they gave."""
 
 
-def read_leniently(read: Read, path: Path, options: ReadOptions, progress: Progress) -> ReadFile:
+def read_leniently(
+    read: Read, path: Path, options: ReadOptions, progress: Progress, others: Sequence[Domain] = ()
+) -> ReadFile:
     """With options meant for several files. An unlabelled target lacks its sources' label column."""
     notes = []
     while True:
@@ -22,8 +24,26 @@ def read_leniently(read: Read, path: Path, options: ReadOptions, progress: Progr
         except NotInFile as absent:
             options = options.without(absent)
             notes.append(absent.passed_over(path))
+        except NeedsChoice as choice:
+            if options.label is not None or (settled := _answer(choice, others, path)) is None:
+                raise
+            options = replace(options, label=settled[0])
+            notes.append(settled[1])
         else:
             return path, options, replace(reading, notes=[*notes, *reading.notes])
+
+
+def _answer(choice: NeedsChoice, others: Sequence[Domain], path: Path) -> tuple[Column, str] | None:
+    """Which of several columns holds the labels, if another domain shows it; and a note to say so."""
+    columns = {folded(name): value for name, value in choice.answers.items() if value is not False}
+    for other in others if choice.option == "label" and columns else ():
+        label = other._header.label if other._header else ""
+        if folded(label) in columns:
+            return columns[folded(label)], Correction(other, True).note(path.name, "")
+        if other.y is not None and columns.keys() <= other_columns(other):
+            names = " or ".join(name for name, value in choice.answers.items() if value is not False)
+            return False, Correction(other, False).note(path.name, names)
+    return None
 
 
 def reread_alike(

@@ -4,6 +4,7 @@ import os
 import tempfile
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -79,6 +80,14 @@ def _read_features(job: Job, folder: Path, files: list[Path], read_file: ReadJob
             found.append(read_leniently(read, path, job.options, progress))
         except ShiftlensError as error:
             errors[path] = error
+    for path in [
+        path for path, error in errors.items() if isinstance(error, NeedsChoice) and error.option == "label"
+    ]:
+        with suppress(ShiftlensError):  # the other files may answer its question
+            others = [reading.domains[0] for _, _, reading in found]
+            found.append(read_leniently(read, path, job.options, job.progress, others))
+            found.sort(key=lambda file: files.index(file[0]))
+            del errors[path]
     if not all(_lacks_numbers(reading.domains[0]) for _, _, reading in found):
         for path in [path for path, _, reading in found if _lacks_numbers(reading.domains[0])]:
             errors[path] = NoFeatures(f"{path.name} has no numeric features, unlike the files beside it.")

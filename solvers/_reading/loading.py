@@ -132,7 +132,9 @@ def read_beside(
     if options.encoder is None and any(other._encoding for other in others):
         found, _ = try_reading(path, options, progress)
         options = encoded_alike(options, found, others) if isinstance(found, Reading) else options
-    ((_, options, reading),) = read_alike([read_leniently(read, path, options, progress)], progress, others)
+    ((_, options, reading),) = read_alike(
+        [read_leniently(read, path, options, progress, others)], progress, others
+    )
     return options, reading
 
 

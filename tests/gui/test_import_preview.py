@@ -110,7 +110,7 @@ def test_a_reading_is_shown_without_reading_again(qtbot, tmp_path):
     dialog = ImportPreview(path, options, None, reading=reading)
     qtbot.addWidget(dialog)
     dialog.open()
-    assert [dialog.domains.item(0, at).text() for at in (0, 1, 4)] == ["wine", "30 × 3", "column 1 (colour)"]
+    assert [dialog.domains.item(0, at).text() for at in (0, 1, 2)] == ["wine", "30 × 3", "column 1 (colour)"]
     assert (dialog.width() <= 1280, dialog.height() <= 720) == (True, True)
     assert confirm(qtbot, dialog)[1] == reading.domains
 

@@ -43,9 +43,7 @@ def table_annotations(
     if label_at is not None:
         found.labels = in_order(table.values(label_at), joined.order)
         found.spelled = written_labels(table, label_at, found.labels)
-        found.label_source = (
-            table.owner if table.width == 1 else f"{table.describe(label_at)} of {table.owner}"
-        )
+        found.label_source = table.owner if table.width == 1 else f"{table.name(label_at)} of {table.owner}"
     elif one_hot is not None and one_hot.labels is not None:
         found.labels = in_order(one_hot.labels, joined.order)
         found.label_source = f"the one-hot columns of {table.owner}"

@@ -6,7 +6,7 @@ import pytest
 
 from shiftlens.solvers import Domain, load_domains, run_experiment
 from shiftlens.solvers._core import Classes, silent
-from shiftlens.solvers._core.errors import ShiftlensWarning
+from shiftlens.solvers._core.errors import ShiftlensError, ShiftlensWarning
 from shiftlens.solvers._pipeline.alignment import align
 from shiftlens.solvers._reading.given_labels import labels_from_file
 from shiftlens.solvers._reading.loading import read_beside
@@ -164,3 +164,14 @@ def test_the_library_warns_of_a_feature_file_that_a_folder_lost(tmp_path, frame,
     with pytest.warns(ShiftlensWarning, match="holed.csv has a missing value") as caught:
         assert len(load_domains(tmp_path)) == 1
     assert len(caught) == 1
+
+
+def test_the_source_settles_which_text_column_is_no_label(tmp_path, frame, save, y):
+    frame.insert(1, "soil", ["clay", "sand"] * 15)
+    frame.insert(2, "wind", ["N", "S", "E"] * 10)
+    sources = load_domains(save(frame.assign(label=y), "source.csv"))
+    with pytest.raises(ShiftlensError, match="could be"):
+        load_domains(save(frame, "new.csv"))
+    beside = read_beside(tmp_path / "new.csv", ReadOptions(), silent, sources)[1].domains[0]
+    for target in (beside, load_domains(tmp_path)[0]):
+        assert (target.name, target.y, list(target._categorical)) == ("new", None, ["soil", "wind"])
