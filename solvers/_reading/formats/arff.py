@@ -23,7 +23,7 @@ _WEIGHT_OR_COMMA = re.compile(r",\s*(\{[\d.]+\})?$")
 
 def load(job: Job, probe: Probe) -> Table:
     names, kinds, outputs, line = _declarations(job, probe.text)
-    lines = (_WEIGHT_OR_COMMA.sub("", text.strip()) for text in probe.text)
+    lines = map(_regular, probe.text)
     above = []
     for text in lines:
         above.append(text)
@@ -55,6 +55,15 @@ def load(job: Job, probe: Probe) -> Table:
         table.stated[names.index(outputs[0])] = "label"
     table.likely_label = len(names) - 1 if kinds[-1].startswith("{") else None  # Weka's custom
     return table
+
+
+def _regular(line: str) -> str:
+    """A row as the library wants it: commas, quotes around spaces, no weight, ? for KEEL's <null>."""
+    line = _WEIGHT_OR_COMMA.sub("", line.strip()).replace("<null>", "?")
+    if line.startswith(("{", "%")) or "'" in line or '"' in line or not (" " in line or "\t" in line):
+        return line
+    cells = (cell.strip() for cell in line.split("," if "," in line else None))
+    return ",".join(f"'{cell}'" if " " in cell else cell for cell in cells)
 
 
 def _declarations(job: Job, text: IO[str]) -> tuple[list[str], list[str], list[str], int]:

@@ -10,7 +10,7 @@ _ROLES = {
     **dict.fromkeys(("meta", "m"), "meta"),
     **dict.fromkeys(("ignore", "i", "weight", "w"), "ignored"),
 }
-_FLAGGED_NAME = re.compile(r"([cmi]?)[CDST]?#(.+)")
+_FLAGGED_NAME = re.compile(r"([cmi]?)([CDST]?)#(.+)")
 
 
 def stated_roles(rows: Sequence[Sequence[Any]]) -> tuple[int, dict[int, str]] | None:
@@ -32,7 +32,7 @@ def stated_roles(rows: Sequence[Sequence[Any]]) -> tuple[int, dict[int, str]] | 
 def flagged_names(names: list[str]) -> tuple[list[str], dict[int, str]]:
     """For one row of names such as "cD#grain": the plain names, and the roles by column."""
     matches = [_FLAGGED_NAME.fullmatch(name) if name[:1] != "#" else None for name in names]
-    if not any(match and match[1] for match in matches):
+    if not any(match and match[1] and match[2] for match in matches):  # "c#1" alone is only a name
         return names, {}
-    plain = [match[2] if match else name for match, name in zip(matches, names, strict=True)]
+    plain = [match[3] if match else name for match, name in zip(matches, names, strict=True)]
     return plain, {at: _ROLES[match[1]] for at, match in enumerate(matches) if match and match[1]}

@@ -107,6 +107,7 @@ ARFF = """% a comment
     "rows",
     [
         "1.5,2020-01-01,sand,0,oak\n0,2020-01-02,'wet clay',3,elm\n% more\n2.5,2020-01-03,sand,4,?\n",
+        "1.5\t2020-01-01\tsand\t0\toak\n0, 2020-01-02, wet clay, 3, elm,\n2.5,2020-01-03,sand,4,<null>\n",
         "{0 1.5, 1 2020-01-01}\n{1 2020-01-02, 2 'wet clay', 3 3, 4 elm}\n{0 2.5, 1 2020-01-03, 3 4, 4 ?}\n",
     ],
 )
@@ -258,3 +259,7 @@ def test_labels_that_are_no_classes_are_named_as_such(tmp_path, reading, X):
     pd.DataFrame(X).add_prefix("f").assign(ref=np.arange(30) + 500).to_csv(tmp_path / "a.csv", index=False)
     assert "look like ids" in reading(tmp_path / "a.csv", label="ref").notes[0]
     assert "look like a continuous quantity" in reading(tmp_path / "a.csv", label="f0").notes[0]
+
+
+def test_a_hash_in_a_name_is_no_flag(write):
+    assert load_domains(write("c#1,b\n0.5,1.5\n2.5,3.5\n"))[0].feature_names == ("c#1", "b")
