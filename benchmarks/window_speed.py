@@ -15,6 +15,7 @@ from PyQt6.QtGui import QWheelEvent
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication
 
+from shiftlens.gui._tabs.adapt.tools import Tool
 from shiftlens.gui._workbench import Workbench
 from shiftlens.solvers._pipeline.settings import Settings
 from shiftlens.solvers._project.document import Document
@@ -89,7 +90,7 @@ def _files(folder: str, rows: tuple[int, int], width: int) -> list[Path]:
 
 def _open(bench: Workbench, paths: list[Path], settings: Settings) -> None:
     bench.session.edit(Document(settings=settings))
-    bench.open_paths(paths)
+    bench.files.open_paths(paths)
     settle(bench)
     assert bench.runner.finished_scene is not None, [m.label.text() for m in bench.banner.messages.values()]
 
@@ -101,7 +102,7 @@ def frame_rates() -> Iterator[str]:
             _files(folder, (50_000, 50_000), 64),
             Settings("rdalr", source_per_class=0, classifier="logistic"),
         )
-        surface = bench.adapt.plots.views[0].canvas.viewport()
+        surface = bench.adapt.plots.views[1].canvas.viewport()
         centre, left = surface.rect().center(), Qt.MouseButton.LeftButton
 
         def circle(step: int) -> None:
@@ -128,7 +129,7 @@ def frame_rates() -> Iterator[str]:
                 )
             return 60 / spent
 
-        def dragging(tool: str) -> float:
+        def dragging(tool: Tool) -> float:
             bench.adapt.tools.buttons[tool].click()
             QTest.mousePress(surface, left, pos=centre)
             frames = rate(circle)
@@ -136,14 +137,14 @@ def frame_rates() -> Iterator[str]:
             return frames
 
         def hover(step: int) -> None:
-            scene_position = bench.adapt.plots.views[0].canvas.mapToScene(centre + QPoint(step, step % 7))
-            bench.adapt.plots.views[0].canvas.scene().sigMouseMoved.emit(scene_position)
+            scene_position = bench.adapt.plots.views[1].canvas.mapToScene(centre + QPoint(step, step % 7))
+            bench.adapt.plots.views[1].canvas.scene().sigMouseMoved.emit(scene_position)
 
         rates = {
-            "pan": dragging("Move"),
+            "pan": dragging(Tool.MOVE),
             "zoom": rate(zoom),
             "hover": rate(hover),
-            "lasso": dragging("Lasso"),
+            "lasso": dragging(Tool.LASSO),
         }
         assert bench.adapt.selection.count
     yield ", ".join(f"{name} {frames:.0f}" for name, frames in rates.items()) + " frames a second"

@@ -38,12 +38,12 @@ def main() -> None:
         _save_as_it_is(bench, "play")
 
         _open(bench, "subspace-shift", "outlier")
-        adapt.details.setCurrentWidget(adapt.details.pages["Z"])
+        adapt.details.setCurrentWidget(adapt.details.pages["Rebuilt from (Z)"])
         _save(bench, "inspect")
 
         apply_theme("dark")
         _open(bench, "digits", "class")
-        adapt.details.setCurrentWidget(adapt.details.pages["SDM"])
+        adapt.details.setCurrentWidget(adapt.details.pages["Disagreement (SDM)"])
         _save(bench, "gfk")
 
         bench.session.edit(bench.session.document.with_settings(method="rdalr"))

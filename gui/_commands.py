@@ -7,6 +7,7 @@ from importlib import metadata
 from PyQt6.QtWidgets import QMessageBox, QWidget
 
 from ..solvers._examples import examples
+from ..solvers._present import replay_length
 from ._choosing import FileChooser
 from ._menus import Command, Listing, MenuItem
 from ._opening import Opener
@@ -30,6 +31,9 @@ def file_commands(
     def current() -> bool:
         return workspace.runner.finished_scene is not None
 
+    def replayable() -> bool:
+        return (scene := workspace.runner.finished_scene) is not None and replay_length(scene) > 0
+
     def recent() -> list[Command]:
         return [Command(caption(str(path)), partial(files.open_paths, [path])) for path in recent_files()]
 
@@ -38,12 +42,15 @@ def file_commands(
         Command("&Open…", files.choose_files, ("Ctrl+O",)),
         Command("Open &folder…", files.choose_folder, ("Ctrl+Shift+O",)),
         Listing("Open &recent", recent, "Nothing has been opened yet"),
-        Command("&Load a method…", projects.plugins.choose),
+        Command("Loa&d a method…", projects.plugins.choose),
         None,
         Command("&Save project", projects.save, ("Ctrl+S",)),
         Command("Save project &as…", partial(projects.save, choose=True), ("Ctrl+Shift+S",)),
         None,
         Command("Export fi&gure…", publisher.figure, ("Ctrl+E",), current),
+        Command("Export the plots for a s&lide…", partial(publisher.figure, "slide"), (), current),
+        Command("Export the plots for a paper's &column…", partial(publisher.figure, "column"), (), current),
+        Command("Export an&imation…", publisher.animation, (), replayable),
         Command("Export &predictions, scores and coordinates…", publisher.rows, ("Ctrl+Shift+E",), current),
         Command("Export adapted fea&tures…", partial(publisher.rows, features=True), (), current),
         Command("Export &model…", publisher.model, (), current),

@@ -86,11 +86,13 @@ def ask_where(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) 
     return ask_where(parent, title, str(path), kinds) if path.exists() else path
 
 
-def export_figure(parent: QWidget, rows: Sequence[Sequence[Chart]], title: str = "") -> None:
+def export_figure(
+    parent: QWidget, rows: Sequence[Sequence[Chart]], title: str = "", size: str = "page"
+) -> None:
     def draw(path: Path) -> None:
         from ..solvers._present import save_figure  # matplotlib is slow to import
 
-        save_figure(rows, path, title)
+        save_figure(rows, path, title, size)
 
     if path := ask_where(parent, "Export figure", "figure", FIGURE_KINDS):
         writer().write(path, draw)

@@ -152,12 +152,15 @@ class FlatTabs(QTabWidget):
 
     def __init__(self, scale: float = 1.0) -> None:
         super().__init__()
-        bar = styled(_UnderlinedBar(), scale=scale)
+        bar = self._bar = styled(_UnderlinedBar(), scale=scale)
         self.setTabBar(bar)
         self.setDocumentMode(True)
         bar.setDrawBase(False)
         bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         bar.setExpanding(False)
+
+    def bar_height(self) -> int:
+        return self._bar.sizeHint().height()
 
     def paintEvent(self, a0: QPaintEvent | None) -> None:
         """It has no frame, not even under a corner widget."""

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PyQt6.QtCore import QSettings
+from PyQt6.QtCore import QByteArray, QSettings
 
 from ..solvers._core import user_folder
 
@@ -14,7 +14,16 @@ def preferences() -> QSettings:
 
 
 def recent_files() -> list[Path]:
-    return [Path(text) for text in preferences().value("recent", [], list)]
+    stored = preferences().value("recent")
+    return [
+        Path(text) for text in (stored if isinstance(stored, list) else [stored]) if isinstance(text, str)
+    ]
+
+
+def stored_bytes(name: str) -> QByteArray:
+    """A saved layout. One that is damaged counts as none."""
+    stored = preferences().value(name)
+    return stored if isinstance(stored, QByteArray) else QByteArray()
 
 
 def remember_file(path: Path) -> None:

@@ -1,11 +1,12 @@
 """The File menu's exports. Each is of the current result only."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from PyQt6.QtWidgets import QApplication, QFileDialog
 
 from ..solvers._core import TABLE_KINDS, ShiftlensError, refuse_overwriting, silent
-from ..solvers._present import export_rows, whole_figure
+from ..solvers._present import export_rows, heading, whole_figure
 from ..solvers._project import MODEL_KINDS, FittedModel, as_python, export_predictions
 from ..solvers._reading import read_beside
 from ._exports import ask_where, export_figure, writer
@@ -22,19 +23,38 @@ class Publisher(Owned):
         super().__init__(tab)
         self._session, self._runner, self._tab = session, runner, tab
 
-    def figure(self) -> None:
+    def figure(self, size: str = "page") -> None:
         if scene := self._runner.finished_scene:
-            export_figure(self._tab, *whole_figure(scene, self._tab.shown_scatters()))
+            export_figure(self._tab, *whole_figure(scene, self._tab.shown_scatters(), size), size)
+
+    def animation(self) -> None:
+        scene, settings = self._runner.finished_scene, self._session.view
+
+        def draw(path: Path) -> None:
+            from ..solvers._present import save_animation  # matplotlib is slow to import
+
+            assert scene is not None
+            save_animation(scene, settings, path)
+
+        if scene and (path := self._ask("animation", {".gif": "Animated GIF"})):
+            self.said.emit("Drawing the animation…")
+            writer().write(path, draw)
+
+    def _ask(self, name: str, kinds: Mapping[str, str]) -> Path | None:
+        """The dialog's title says whose result it is."""
+        scene = self._runner.finished_scene
+        whose = f" of {heading(scene.result)}" if scene and scene.result else ""
+        return ask_where(self._tab, f"Export the {name}{whose}", name, kinds)
 
     def rows(self, *, features: bool = False, selected_only: bool = False) -> None:
         scene, selected = self._runner.finished_scene, self._tab.selection.mask if selected_only else None
         name = "selection" if selected_only else "features" if features else "predictions"
-        if scene and (path := ask_where(self._tab, f"Export {name}", name, TABLE_KINDS)):
+        if scene and (path := self._ask(name, TABLE_KINDS)):
             writer().write(path, lambda path: export_rows(scene, path, features=features, selected=selected))
 
     def model(self) -> None:
         result = scene.result if (scene := self._runner.finished_scene) else None
-        if result and (path := ask_where(self._tab, "Export model", "model", MODEL_KINDS)):
+        if result and (path := self._ask("model", MODEL_KINDS)):
             writer().write(path, lambda path: FittedModel.of(result).save(path))
 
     def apply_model(self) -> None:

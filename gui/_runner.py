@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from enum import Enum, auto
+from functools import partial
 
 from PyQt6.QtCore import QTimer
 
 from ..solvers._pipeline import Result
-from ..solvers._present import Frame, Scene, scene_of, watch, with_tsne
+from ..solvers._present import Frame, Scene, scene_of, watch
 from ..solvers._project import Document, Record
 from ._qt import Owned, signal
 from ._session import Session
@@ -42,10 +43,10 @@ class Runner(Owned):
         self.automatic = True
         self.known: tuple[Document, Result] | None = None
         """A result that was computed elsewhere, and need only be drawn."""
-        self._linear: Scene | None = None
-        self._projection = session.view.projection
+        self._viewed: dict[str, Scene] = {}
+        """The current result in each projection that has been drawn."""
         self._running: tuple[Document, object] | None = None
-        self._quick = False
+        self._quick, self._drawing = False, ""
         self._held: list[Scene | Frame] = []
         # A run that ends within this time goes straight to its result, so that the plots do not flicker.
         self._patience = QTimer(self)
@@ -99,7 +100,8 @@ class Runner(Owned):
         if experiment is None:
             self._end(State.EMPTY)
             return
-        projection = self._projection = self._session.view.projection
+        projection = self._session.view.projection
+        projection = "pca" if projection == "tsne" else projection  # t-SNE is slow, and follows the result
         known = self.known[1] if self.known and self.known[0] == document else None
         self._patience.start()
         self.worker.submit(
@@ -123,7 +125,7 @@ class Runner(Owned):
 
     def _finished(self, scene: Scene, document: Document, gesture: object) -> None:
         assert scene.result is not None
-        self._quick, self._linear = self._patience.isActive(), scene
+        self._quick, self._viewed = self._patience.isActive(), {scene.view.kind: scene}
         current = document == self._session.document
         self._end(State.CURRENT if current else State.RUNNING, announce=False)
         if not current and self._session.ready:
@@ -132,38 +134,41 @@ class Runner(Owned):
         self.state_changed.emit()
         if current:
             self._session.record(Record.of(document, scene.result), gesture)
-            self._embed()
+            self._reproject()
 
     def _reproject(self) -> None:
-        old, new = self._projection, self._session.view.projection
-        if old == new or self.state not in (State.CURRENT, State.RUNNING, State.FAILED):
+        scene, document = self.scene, self.scene_document
+        if scene is None or scene.result is None or self.state is State.RUNNING:
             return
-        if self.state is State.CURRENT and "classes" not in (old, new):  # t-SNE starts from the PCA scene
-            self._projection = new
-            self.worker.abandon()
-            self._show(self._linear, self.scene_document)
-            self._embed()
-        else:
-            self.run()
+        kind = scene.suited(self._session.view.projection)
+        if kind == self._drawing:
+            return
+        self._drawing = ""
+        self.worker.abandon()
 
-    def _embed(self) -> None:
-        scene, document = self._linear, self.scene_document
-        if self._projection == "tsne" and scene is not None:
-            self.worker.submit(
-                lambda progress: with_tsne(scene, progress),
-                lambda embedded: self._show(embedded, document),
-                on_error=self._not_embedded,
-            )
+        def show(viewed: Scene) -> None:
+            self._viewed[kind], self._drawing = viewed, ""
+            self._show(viewed, document)
 
-    def _not_embedded(self, error: Exception) -> None:
-        self._session.set_view(projection="pca")
+        if kind not in self._viewed:
+            self._drawing = kind
+            self.worker.submit(partial(scene.viewed, kind), show, on_error=self._not_drawn)
+        elif kind != scene.view.kind:
+            show(self._viewed[kind])
+
+    def _not_drawn(self, error: Exception) -> None:
+        self._keep_view()
         self.failed.emit(error)
+
+    def _keep_view(self) -> None:
+        if self._drawing and self.scene is not None:
+            self._session.set_view(projection=self.scene.view.kind)
 
     def _stopped(self) -> None:
         if self.state is State.RUNNING:
             self._end(State.STOPPED)
-        elif self._projection == "tsne" and self.scene is self._linear:
-            self._session.set_view(projection="pca")
+        else:
+            self._keep_view()
 
     def _failed(self, error: Exception) -> None:
         if self._running is not None and self._running[0] != self._session.document:
@@ -176,12 +181,10 @@ class Runner(Owned):
         """Drop any run under way."""
         self.worker.abandon()
         self._patience.stop()
-        self._running, self._held, self.state = None, [], state
+        self._running, self._held, self._drawing, self.state = None, [], "", state
         if announce:
             self.state_changed.emit()
 
     def _show(self, scene: Scene | None, document: Document) -> None:
         self.scene, self.scene_document = scene, document
-        if scene is None or scene.result is None:
-            self._linear = None
         self.scene_changed.emit()

@@ -27,6 +27,21 @@ class Selection(Owned):
         self.mask = mask if mask is not None and mask.any() else None
         self.changed.emit(by)
 
+    def open(self, index: int) -> None:
+        """Select one sample alone."""
+        if self._samples is not None:
+            self.select(np.arange(len(self._samples)) == index)
+
+    def select_among(self, samples: Samples, mask: np.ndarray) -> None:
+        """Select the rows that ``mask`` picks of other Samples of the same domains."""
+        if self._samples is not None and self._samples.domain_names == samples.domain_names:
+            self.select(np.isin(self._samples.keys(), samples.keys()[mask]))
+
+    def among(self, samples: Samples) -> np.ndarray | None:
+        if self.mask is None or self._samples is None or self._samples.domain_names != samples.domain_names:
+            return None
+        return np.isin(samples.keys(), self._samples.keys()[self.mask])
+
     def carry_over(self, samples: Samples | None) -> None:
         """A selection outlives a new run only when that has the very same rows."""
         old, self._samples = self._samples, samples

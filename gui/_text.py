@@ -26,11 +26,13 @@ def plain_label(text: str = "", parent: QWidget | None = None, *, wrap: bool = T
 
 
 class ElidedLabel(QLabel):
-    """One line of plain text that never widens its parent. What does not fit is in the tooltip."""
+    """Plain text of a few ``lines`` at most, that never widens its parent. All of it is in the tooltip."""
 
-    def __init__(self, text: str = "", *, bold: bool = False) -> None:
+    def __init__(self, text: str = "", *, bold: bool = False, lines: int = 1) -> None:
         super().__init__()
+        self.most_lines = lines
         self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(lines > 1)
         font = self.font()
         font.setBold(bold)
         self.setFont(font)
@@ -43,12 +45,25 @@ class ElidedLabel(QLabel):
     def minimumSizeHint(self) -> QSize:
         return QSize(0, self.fontMetrics().height())
 
+    def heightForWidth(self, a0: int) -> int:
+        margins = self.contentsMargins()
+        lines = self._lines(a0 - margins.left() - margins.right())
+        return len(lines) * self.fontMetrics().height() + margins.top() + margins.bottom()
+
+    def _lines(self, width: int) -> list[str]:
+        metrics, lines = self.fontMetrics(), [""]
+        for word in self.text().split(" ") if self.most_lines > 1 else [self.text()]:
+            longer = f"{lines[-1]} {word}" if lines[-1] else word
+            if lines[-1] and len(lines) < self.most_lines and metrics.horizontalAdvance(longer) > width:
+                lines.append(word)
+            else:
+                lines[-1] = longer
+        return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, width + 1) for line in lines]
+
     def paintEvent(self, a0: QPaintEvent | None) -> None:
-        area = self.contentsRect()
-        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width() + 1)
-        painter = QPainter(self)
+        painter, area = QPainter(self), self.contentsRect()
         painter.setPen(self._ink())
-        painter.drawText(area, int(self.alignment()), shown)
+        painter.drawText(area, int(self.alignment()), "\n".join(self._lines(area.width())))
 
     def _ink(self) -> QColor:
         return self.palette().color(self.foregroundRole())

@@ -7,17 +7,21 @@ from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PyQt6.QtCore import QByteArray, QSize, Qt
+from PyQt6.QtCore import QSize, Qt
 from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PyQt6.QtWidgets import QMainWindow
 
 from ..solvers import _present
-from ._preferences import preferences
+from ._preferences import preferences, stored_bytes
 from ._text import plain_label
 from ._worker import Worker
 
 if TYPE_CHECKING:
     from ._workbench import Workbench
+
+
+_DECORATION = QSize(8, 40)
+"""Room for the frame and the title bar, whose size is not known before the window shows."""
 
 
 class MainWindow(QMainWindow):
@@ -29,10 +33,10 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("Shiftlens")
         self.setWindowIcon(QIcon(str(resources.files("shiftlens.assets") / "icon.svg")))
         self.setAcceptDrops(True)
-        if not self.restoreGeometry(preferences().value("geometry", QByteArray())):
-            screen = self.screen()
-            assert screen is not None
-            self.resize(screen.availableSize().boundedTo(QSize(1500, 900)))
+        restored, screen = self.restoreGeometry(stored_bytes("geometry")), self.screen()
+        assert screen is not None
+        room = screen.availableSize() - _DECORATION
+        self.resize(room.boundedTo(self.size() if restored else QSize(1600, 940)))
         self._waiting = plain_label("Starting the solvers…")
         self._waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setCentralWidget(self._waiting)

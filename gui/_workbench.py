@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PyQt6.QtCore import QByteArray
 from PyQt6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
 
 from ..solvers._core import Fixable, describe
@@ -13,17 +12,19 @@ from ..solvers._project import MissingFile, relinked
 from ._choosing import FileChooser
 from ._commands import edit_commands, example_commands, file_commands, help_commands, view_commands
 from ._exports import writer
-from ._look import FlatTabs
+from ._inspector.panel import Inspector
+from ._look import GAP, Card, FlatTabs, stack
 from ._menus import Command, MenuItem, Menus
 from ._opening import Opener
 from ._panels.sidebar import Sidebar
-from ._preferences import preferences
+from ._preferences import preferences, stored_bytes
 from ._projects import Projects
 from ._publishing import Publisher
 from ._qt import Owned
 from ._runner import State
 from ._tabs.adapt.tab import AdaptTab
 from ._tabs.base import Tab
+from ._tabs.changes.tab import ChangesTab
 from ._tabs.experiments.tab import ExperimentsTab
 from ._tabs.predict.tab import PredictTab
 from ._tabs.sources import SourcesTab
@@ -47,9 +48,10 @@ class Workbench(Owned):
         self.opener = Opener(self.session, self.banner, window)
         self.projects = Projects(self.session, self.banner, window)
         self.files = FileChooser(window, self.banner, self.opener, self.projects)
-        self.sources, self.adapt = SourcesTab(space), AdaptTab(space)
+        self.changes, self.sources, self.adapt = ChangesTab(space), SourcesTab(space), AdaptTab(space)
         self.predict, self.experiments = PredictTab(space), ExperimentsTab(space)
-        self._tabs: list[Tab] = [self.sources, self.adapt, self.predict, self.experiments]
+        self._tabs: list[Tab] = [self.changes, self.sources, self.adapt, self.predict, self.experiments]
+        self.inspector = Inspector(space)
         self.publisher = Publisher(self.session, self.runner, self.adapt)
         self.menus = Menus(window, self._commands())
         self.sidebar = Sidebar(self.session, self.runner, self.menus.menus["Examples"])
@@ -120,15 +122,23 @@ class Workbench(Owned):
         columns = QSplitter()
         columns.setChildrenCollapsible(False)
         columns.addWidget(self.sidebar)
+        columns.setHandleWidth(GAP)
+        self._beside = QWidget()
+        self._beside.setLayout(beside := stack(Card(self.inspector, 10)))
+        beside.setContentsMargins(0, self.tabs.bar_height(), 0, 0)
         columns.addWidget(self.tabs)
+        columns.addWidget(self._beside)
         columns.setStretchFactor(1, 1)
-        columns.setSizes([self.sidebar.minimumWidth(), 10_000])
-        self._splitters = {"columns": columns, "adapt": self.adapt.splitter}
+        side = max(self.inspector.minimumWidth() + 20, self.window.width() // 6)
+        columns.setSizes(
+            [self.sidebar.minimumWidth(), self.window.width() - side - self.sidebar.minimumWidth(), side]
+        )
+        self._splitters = {"panes": columns, "adapt": self.adapt.splitter}
         for name, splitter in self._splitters.items():
-            splitter.restoreState(preferences().value(name, QByteArray()))
+            splitter.restoreState(stored_bytes(name))
         whole = QWidget()
         column = QVBoxLayout(whole)
-        column.setContentsMargins(0, 0, 0, 0)
+        column.setContentsMargins(0, 0, GAP, 0)
         column.setSpacing(0)
         column.addWidget(self.banner)
         column.addWidget(columns, 1)
@@ -146,7 +156,8 @@ class Workbench(Owned):
         self.adapt.details.marker_moved.connect(
             lambda name, at: sidebar.method.set_parameter(name, round(at))
         )
-        self.adapt.export_requested.connect(lambda: self.publisher.rows(selected_only=True))
+        self.inspector.export_requested.connect(lambda: self.publisher.rows(selected_only=True))
+        self.tabs.currentChanged.connect(lambda at: self._beside.setVisible(self._tabs[at].shows_rows))
         self.workspace.tab_wanted.connect(self._show_tab)
         self.workspace.download_wanted.connect(self.opener.download)
         self.projects.plugins.loaded.connect(self._use_plugin)

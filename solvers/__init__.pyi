@@ -21,5 +21,5 @@ from ._methods import (
 )
 from ._numerics import Affine as Affine
 from ._pipeline import run_experiment as run_experiment
-from ._present import recommend as recommend
+from ._present import describe_shift as describe_shift, recommend as recommend
 from ._reading import load_domains as load_domains

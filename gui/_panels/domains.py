@@ -1,27 +1,85 @@
 """The open domains and their roles."""
 
+from dataclasses import replace
 from functools import partial
 
-from PyQt6.QtCore import Qt
+from PyQt6.QtCore import QModelIndex, QPointF, QSize, Qt
+from PyQt6.QtGui import QColor, QPainter, QPalette
 from PyQt6.QtWidgets import (
+    QFrame,
     QHBoxLayout,
     QHeaderView,
     QMenu,
     QPushButton,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
     QTreeWidget,
     QTreeWidgetItem,
     QVBoxLayout,
     QWidget,
 )
 
-from ...solvers._core import labelled
+from ...solvers._core import Classes, counted, labelled
+from ...solvers._present import category_colour, short_names
 from ...solvers._project import FileInput, Role, Slot
+from .._dialogs.renaming import ask_names
+from .._look import stack
 from .._qt import signal
 from .._session import Session
 from .._text import plain_label, rich
 from .fields import ChoiceField
 
 _MOST_ROWS = 6
+_LONGEST_WHOLE = 18
+_DETAILS = Qt.ItemDataRole.UserRole
+
+
+def _row_height(widget: QWidget) -> int:
+    return 2 * widget.fontMetrics().height() + 6
+
+
+def _centred(field: QWidget) -> QWidget:
+    holder = QWidget()
+    holder.setLayout(stack(field))
+    return holder
+
+
+class _DomainDelegate(QStyledItemDelegate):
+    """A dot in the domain's colour in the plots, its name, and its size under that."""
+
+    def __init__(self, tree: QTreeWidget) -> None:
+        super().__init__(tree)
+        self._tree = tree
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex) -> QSize:
+        return QSize(60, _row_height(self._tree))
+
+    def paint(self, painter: QPainter | None, option: QStyleOptionViewItem, index: QModelIndex) -> None:
+        assert painter is not None
+        colour, size = index.data(_DETAILS) or (-1, "")
+        palette, area, font = self._tree.palette(), option.rect.adjusted(20, 3, -2, -3), self._tree.font()
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if index.row() == self._tree.currentIndex().row():
+            painter.fillRect(option.rect, palette.alternateBase())
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(category_colour(colour)))
+        painter.drawEllipse(QPointF(option.rect.left() + 9, option.rect.center().y() + 1), 5, 5)
+        for text, bold, where in (
+            (index.data(), colour >= 0, Qt.AlignmentFlag.AlignTop),
+            (size, False, Qt.AlignmentFlag.AlignBottom),
+        ):
+            font.setBold(bold)
+            painter.setFont(font)
+            painter.setPen(
+                palette.color(QPalette.ColorRole.Text if bold else QPalette.ColorRole.PlaceholderText)
+            )
+            painter.drawText(
+                area,
+                int(where),
+                painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, area.width()),
+            )
+        painter.restore()
 
 
 class DomainsPanel(QWidget):
@@ -35,22 +93,26 @@ class DomainsPanel(QWidget):
         self.roles: list[ChoiceField] = []
         self.tree = QTreeWidget()
         self.tree.setAccessibleName("Domains")
-        self.tree.setColumnCount(3)
+        self.tree.setColumnCount(2)
+        self.tree.setFrameShape(QFrame.Shape.NoFrame)
+        self.tree.setItemDelegateForColumn(0, _DomainDelegate(self.tree))
         self.tree.setHeaderHidden(True)
         self.tree.setRootIsDecorated(False)
+        self.tree.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
         self.tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         header = self.tree.header()
         assert header is not None
         header.setStretchLastSection(False)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        header.setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
-        header.resizeSection(2, self.fontMetrics().horizontalAdvance("unused") + 30)
-        self._hint = plain_label("Drop feature files here, or open an example.")
+        header.resizeSection(1, self.fontMetrics().horizontalAdvance("unused") + 30)
+        self._hint = plain_label("Drop files or folders here, or open an example.")
 
         self.menu = QMenu(self)
         for role, text in zip(Role, ("Use as a source", "Use as the target", "Leave unused"), strict=True):
             self.menu.addAction(text, lambda role=role: self._set_role(self._current()[0], role, None))
         self.menu.addSeparator()
+        self.menu.addAction("Rename…", self._rename)
+        self.menu.addAction("Rename classes…", self._rename_classes)
         self._preview = self.menu.addAction("How was this read?…", self._ask_preview)
         self._restore = self.menu.addAction("Bring back excluded rows", self._bring_back)
         self.menu.addAction("Remove", self._remove_current)
@@ -61,7 +123,7 @@ class DomainsPanel(QWidget):
 
         buttons = QHBoxLayout()
         for text, tip, menu in (
-            ("Open…", "Open feature files or a project", None),
+            ("Open…", "Open data files or a project", None),
             ("Examples", "Built-in data, which needs no download", examples),
             ("Domain", "Act on the highlighted domain", self.menu),
         ):
@@ -88,22 +150,25 @@ class DomainsPanel(QWidget):
         self.tree.setHidden(not slots)
         if len(slots) != len(self.roles):
             self._rebuild(len(slots))
+        names, used = [slot.title for slot in slots], self._session.document.in_use()
+        names = short_names(names, 60) if max(map(len, names), default=0) > _LONGEST_WHOLE else names
         for index, slot in enumerate(slots):
             self.roles[index].show_value(slot.role.value)
             item, domain = self.tree.topLevelItem(index), self._session.domain(slot)
             assert item is not None
-            item.setText(0, slot.name)
+            item.setText(0, names[index])
             if domain is not None:
                 rows, width = domain.X.shape
-                item.setText(1, f"{rows - len(slot.excluded)}×{width}")
+                media, left = domain._media if domain._encoding else None, rows - len(slot.excluded)
+                size = counted(left, media.kind) if media else f"{left:,} × {width:,}"
+                item.setData(0, _DETAILS, (used.index(index) if index in used else -1, size))
                 facts = [
-                    slot.name,
+                    slot.title,
                     f"{rows:,} rows of {width:,} features, {labelled(domain).sum():,} labelled",
                 ]
                 facts += [f"{len(slot.excluded):,} rows excluded"] * bool(slot.excluded)
                 facts += [str(slot.origin.path)] if isinstance(slot.origin, FileInput) else []
-                for column in (0, 1):
-                    item.setToolTip(column, rich("\n".join(facts)))
+                item.setToolTip(0, rich("\n".join(facts)))
 
     def _rebuild(self, count: int) -> None:
         self.tree.clear()
@@ -112,10 +177,10 @@ class DomainsPanel(QWidget):
             field.setToolTip("Train on sources, and predict the one target")
             field.setMinimumContentsLength(4)
             field.edited.connect(partial(self._set_role, index))
-            self.tree.setItemWidget(QTreeWidgetItem(self.tree), 2, field)
+            self.tree.setItemWidget(QTreeWidgetItem(self.tree), 1, _centred(field))
         if count:
             self.tree.setCurrentItem(self.tree.topLevelItem(0))
-            self.tree.setFixedHeight(min(count, _MOST_ROWS) * self.roles[0].sizeHint().height() + 4)
+            self.tree.setFixedHeight(min(count, _MOST_ROWS) * _row_height(self) + 2)
 
     def _set_role(self, index: int, role: str, _: object) -> None:
         self._session.edit(self._session.document.with_role(index, Role(role)))
@@ -138,6 +203,27 @@ class DomainsPanel(QWidget):
         _, slot = self._current()
         if slot is not None and isinstance(slot.origin, FileInput):
             self.preview_requested.emit(slot.origin)
+
+    def _rename(self) -> None:
+        index, slot = self._current()
+        if slot is not None and (names := ask_names(self, "Rename the domain", {slot.name: slot.title})):
+            alias = names[slot.name] if names[slot.name] != slot.name else ""
+            self._session.edit(self._session.document.with_slot(index, alias=alias))
+
+    def _rename_classes(self) -> None:
+        document = self._session.document
+        domains = [
+            self._session.data[slot.origin][slot.part]
+            for slot in document.slots
+            if slot.origin in self._session.data
+        ]
+        classes = Classes.of([domain.y for domain in domains], [domain.class_names for domain in domains])
+        own = dict(zip(map(str, classes.values.tolist()), classes.names, strict=True))
+        if names := ask_names(
+            self, "Rename classes", own | {k: v for k, v in document.class_aliases if k in own}
+        ):
+            aliases = tuple((label, name) for label, name in names.items() if name != own[label])
+            self._session.edit(replace(document, class_aliases=aliases))
 
     def _bring_back(self) -> None:
         self._session.edit(self._session.document.with_slot(self._current()[0], excluded=frozenset()))

@@ -23,6 +23,8 @@ from .._qt import signal
 from .._text import caption, rich
 
 _STEPS = 200
+_LONGEST_BESIDE = 10
+"""A longer label stands above its field."""
 
 
 class NumberField(QWidget):
@@ -40,7 +42,7 @@ class NumberField(QWidget):
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(0, round(number.high - number.low) if self._whole_steps else _STEPS)
         self.text = QLineEdit()
-        self.text.setFixedWidth(self.fontMetrics().horizontalAdvance("0.000123") + 8)
+        self.text.setFixedWidth(self.fontMetrics().horizontalAdvance("0.00123") + 8)
         self.automatic = QCheckBox("auto")
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
@@ -117,9 +119,16 @@ class ChoiceField(QComboBox):
         super().__init__()
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(8)
-        for key, title in titles.items():
-            self.addItem(title, key)
+        self._titles: Mapping[str, str] = {}
+        self.offer(titles)
         self.activated.connect(lambda _: self.edited.emit(self.currentData(), None))
+
+    def offer(self, titles: Mapping[str, str]) -> None:
+        if titles != self._titles:
+            self._titles = titles
+            self.clear()
+            for key, title in titles.items():
+                self.addItem(title, key)
 
     def show_value(self, value: Any, chosen: object = None) -> None:
         self.setCurrentIndex(self.findData(value))
@@ -140,6 +149,7 @@ class Form(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._rows = QFormLayout(self)
+        self._titles: dict[QWidget, QLabel] = {}
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.setVerticalSpacing(3)
         self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -147,13 +157,24 @@ class Form(QWidget):
     def add(self, label: str, help_text: str, field: QWidget) -> None:
         title = QLabel(caption(label))
         title.setBuddy(field)
-        title.setMinimumWidth(self.fontMetrics().horizontalAdvance("Preprocess") + 4)
+        title.setMinimumWidth(self.fontMetrics().horizontalAdvance("Classifier") + 4)
         field.setAccessibleName(label)
         for widget in (title, field):
             widget.setToolTip(rich(help_text))
-        self._rows.addRow(title, field)
+        if len(label) > _LONGEST_BESIDE:
+            self._rows.addRow(title)
+            self._rows.addRow(field)
+        else:
+            self._rows.addRow(title, field)
+        self._titles[field] = title
+
+    def show_row(self, field: QWidget, shown: bool) -> None:
+        if field.isHidden() == shown:
+            for widget in (self._titles[field], field):
+                self._rows.setRowVisible(widget, shown)
 
     def clear(self) -> None:
+        self._titles = {}
         while self._rows.rowCount():
             taken = self._rows.takeRow(0)
             for item in (taken.labelItem, taken.fieldItem):

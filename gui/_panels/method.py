@@ -6,11 +6,12 @@ from typing import Any
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QVBoxLayout, QWidget
 
-from ...solvers._methods import methods
+from ...solvers._methods import Number, methods
+from .._look import styled
 from .._qt import signal
 from .._runner import Runner
 from .._session import Session
-from .._text import rich
+from .._text import plain_label, rich
 from .fields import ChoiceField, Field, Form, field_for
 from .section import Section
 
@@ -27,12 +28,13 @@ class MethodPanel(QWidget):
         self.choice = ChoiceField({})
         self.choice.setAccessibleName("Method")
         self.choice.edited.connect(self._choose)
+        self.about = styled(plain_label(), scale=0.92, muted=True)
         self._main, self._advanced = Form(), Form()
         self.more = Section("More parameters", self._advanced, folded=True)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(3)
-        for widget in (self.choice, self._main, self.more):
+        for widget in (self.choice, self.about, self._main, self.more):
             column.addWidget(widget)
         runner.state_changed.connect(self._refresh)
         session.changed.connect(self._refresh)
@@ -72,11 +74,15 @@ class MethodPanel(QWidget):
         chosen = scene.result.fit.chosen if scene and scene.result else {}
         for name, field in self.fields.items():
             field.show_value(settings.parameters.get(name, self._defaults[name]), chosen.get(name))
+        for parameter in methods()[settings.method].parameters:
+            if isinstance(parameter, Number) and parameter.several_sources:
+                form = self._advanced if parameter.advanced else self._main
+                form.show_row(self.fields[parameter.name], len(self._session.document.in_use()) > 2)
 
     def _rebuild(self, method: str) -> None:
         entry, self._built_for = methods()[method], method
         self.choice.show_value(method)
-        self.choice.setToolTip(rich(entry.summary))
+        self.about.setText(f"{entry.summary} {entry.kind.fails_when}".strip())
         self._defaults = entry.build().get_params()
         self._main.clear()
         self._advanced.clear()

@@ -43,10 +43,11 @@ class PipelinePanel(QWidget):
         super().__init__()
         self._session, self._runner = session, runner
         self.fields: dict[str, ChoiceField | NumberField | CountField] = {}
-        main, sampling = Form(), Form()
+        self._main, sampling = Form(), Form()
+        main = self._main
         recipes = {"auto": "Automatic"} | {key: recipe.title for key, recipe in RECIPES.items()}
         self._preprocess = ChoiceField(recipes)
-        penalty = Number("C", "C", "", 1e-3, 1e3, log=True)
+        penalty = Number("C", "Cost of a training error", "", 1e-3, 1e3, log=True)
         for form, name, label, field, help_text in (
             (main, "preprocess", "Preprocess", self._preprocess, _PREPROCESS),
             (
@@ -56,7 +57,13 @@ class PipelinePanel(QWidget):
                 ChoiceField({key: entry.title for key, entry in CLASSIFIERS.items()}),
                 _CLASSIFIER,
             ),
-            (main, "C", "C", NumberField(penalty), "The penalty on training errors. 1-NN has none."),
+            (
+                main,
+                "C",
+                "Cost of a training error (C)",
+                NumberField(penalty),
+                "Higher fits the training rows more closely.",
+            ),
             (sampling, "source_per_class", "Source labels", CountField("all", " a class"), _SOURCE),
             (
                 sampling,
@@ -88,7 +95,8 @@ class PipelinePanel(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(3)
-        column.addWidget(main)
+        self.steps = Section("Preprocessing and classifier", main, folded=True)
+        column.addWidget(self.steps)
         column.addWidget(self.more)
         session.changed.connect(self._refresh)
         runner.state_changed.connect(self._refresh)
@@ -101,7 +109,7 @@ class PipelinePanel(QWidget):
         settings, scene = self._session.document.settings, self._runner.finished_scene
         for name, field in self.fields.items():
             field.show_value(getattr(settings, name))
-        self.fields["C"].setEnabled(CLASSIFIERS[settings.classifier].uses_C)
+        self._main.show_row(self.fields["C"], CLASSIFIERS[settings.classifier].uses_C)
         known = scene.result if scene and settings.preprocess == "auto" else None
         chosen = f"Auto: {RECIPES[known.prepared.recipe].title.lower()}" if known else "Automatic"
         self._preprocess.setItemText(0, chosen)

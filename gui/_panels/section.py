@@ -1,19 +1,19 @@
 """A titled part of the side bar that can be folded away."""
 
-from PyQt6.QtCore import Qt
+from PyQt6.QtCore import QSize, Qt
 from PyQt6.QtWidgets import QToolButton, QVBoxLayout, QWidget
+
+from .._look import styled
 
 
 class Section(QWidget):
     def __init__(self, title: str, *contents: QWidget, folded: bool = False) -> None:
         super().__init__()
         self.header = QToolButton()
-        self.header.setText(title)
+        self.header.setText(title if folded else title.upper())
         self.header.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.header.setAutoRaise(True)
-        font = self.header.font()
-        font.setBold(not folded)
-        self.header.setFont(font)
+        styled(self.header, scale=1 if folded else 0.88, bold=not folded).setIconSize(QSize(9, 9))
         self._contents = contents
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)

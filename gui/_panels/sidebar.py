@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QPalette
 from PyQt6.QtWidgets import (
     QCheckBox,
     QFrame,
@@ -27,6 +28,8 @@ from .section import Section
 class Sidebar(QWidget):
     def __init__(self, session: Session, runner: Runner, examples: QMenu) -> None:
         super().__init__()
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setAutoFillBackground(True)
         self.domains = DomainsPanel(session, examples)
         self.example = ExamplePanel(session)
         self.method = MethodPanel(session, runner)
@@ -34,16 +37,17 @@ class Sidebar(QWidget):
         self._example_section = Section("Example", self.example)
         sections = QWidget()
         column = QVBoxLayout(sections)
-        column.setContentsMargins(6, 2, 4, 2)
-        column.setSpacing(4)
+        column.setContentsMargins(8, 6, 8, 2)
+        column.setSpacing(8)
         column.addWidget(Section("Domains", self.domains))
         column.addWidget(self._example_section)
         column.addWidget(Section("Method", self.method))
-        column.addWidget(Section("Pipeline", self.pipeline))
+        column.addWidget(self.pipeline)
         column.addStretch(1)
         scroll = QScrollArea()
         scroll.setWidget(sections)
         scroll.setWidgetResizable(True)
+        scroll.setBackgroundRole(QPalette.ColorRole.Base)
         scroll.setFrameShape(QFrame.Shape.NoFrame)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -51,7 +55,7 @@ class Sidebar(QWidget):
         self.run, self.stop, self.automatic = (
             QPushButton("Run"),
             QPushButton("Stop"),
-            QCheckBox("Run on change"),
+            QCheckBox("Auto-run"),
         )
         self.run.setToolTip("Adapt with these settings (Ctrl+R)")
         self.stop.setToolTip("Stop all loading and solving (Esc)")
@@ -59,14 +63,15 @@ class Sidebar(QWidget):
         self.automatic.setChecked(runner.automatic)
         self.automatic.toggled.connect(lambda on: setattr(runner, "automatic", on))
         buttons = QHBoxLayout()
-        buttons.setContentsMargins(6, 0, 4, 2)
+        buttons.setContentsMargins(8, 0, 8, 6)
         for widget in (self.run, self.stop, self.automatic):
-            buttons.addWidget(widget)
+            widget.setMinimumWidth(50 if widget is not self.automatic else 0)
+            buttons.addWidget(widget, int(widget is not self.automatic))
         whole = QVBoxLayout(self)
         whole.setContentsMargins(0, 0, 0, 0)
         whole.addWidget(scroll)
         whole.addLayout(buttons)
-        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 41))
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 35))
         self.example.rebuilt.connect(self._arrange)
         self.method.rebuilt.connect(self._arrange)
         self._arrange()

@@ -1,13 +1,11 @@
 """A pane that draws Curves or a Heatmap."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PyQt6.QtCore import QPointF, Qt
-from PyQt6.QtGui import QResizeEvent
 
 from ...solvers._core import Curves, Heatmap
 from ...solvers._present import GREY, heat_scale
@@ -17,6 +15,8 @@ from . import curves
 from .heatmap import HeatmapItem
 from .legend import Legend
 from .pane import Pane
+
+_MOST_UNZOOMED = 16
 
 
 class ChartView(Pane):
@@ -29,14 +29,15 @@ class ChartView(Pane):
         super().__init__(empty_text)
         self.chart: Curves | Heatmap | None = None
         self.marker: Any = None
-        self.legend = Legend()
+        self.legend = Legend(most_rows=4)
         self.legend.toggled.connect(self._apply_switches)
-        self.column.insertWidget(1, self.legend)
+        self.words.insertWidget(2, self.legend)
         self._groups: list[list[Any]] = []
         self.cursor_line: Any = pg.InfiniteLine(movable=True, pen=pg.mkPen(GREY, width=2))
         self.cursor_line.setCursor(Qt.CursorShape.SizeHorCursor)
         self.cursor_line.sigDragged.connect(lambda line: self.cursor_moved.emit(round(line.value())))
         self.cursor_line.hide()
+        self.canvas.sigDeviceRangeChanged.connect(lambda *_: self._name_ticks())
         self.canvas.scene().sigMouseClicked.connect(self._clicked)
         self.canvas.scene().sigMouseMoved.connect(self._hovered)
 
@@ -53,7 +54,9 @@ class ChartView(Pane):
         self.plot.clear()
         self._show_frame(chart)
         self.plot.invertY(isinstance(chart, Heatmap))
-        self.plot.setMouseEnabled(*[isinstance(chart, Curves)] * 2)
+        self.plot.setMouseEnabled(
+            *[isinstance(chart, Curves) or max(chart.values.shape) > _MOST_UNZOOMED] * 2
+        )
         if isinstance(chart, Curves):
             self._draw_curves(chart)
         else:
@@ -90,15 +93,13 @@ class ChartView(Pane):
             self.plot.setRange(xRange=(-0.5, columns - 0.5), yRange=(-0.5, rows - 0.5), padding=0)
         else:
             super().reset_view()
-
-    def resizeEvent(self, a0: QResizeEvent | None) -> None:
-        super().resizeEvent(a0)
-        self._name_ticks()
+            if self.chart is not None and (span := self.chart.y_range()):
+                self.plot.setYRange(*span, padding=0)
 
     def _draw_curves(self, chart: Curves) -> None:
         self._show_colour_bar(())
         self.plot.setLogMode(chart.log_x, chart.log_y)
-        self.plot.showGrid(False, True, 0.12)
+        self.plot.showGrid(False, True, 0.3)
         drawn = [curves.series_items(chart, index) for index in range(len(chart.series))]
         self._groups = [items for items, series in zip(drawn, chart.series, strict=True) if series.name]
         if chart.level is not None:
@@ -148,21 +149,18 @@ class ChartView(Pane):
         across = chart.x_names if isinstance(chart, Curves) else chart.column_names
         down = () if isinstance(chart, Curves) else chart.row_names
         left, bottom = self.plot.getAxis("left"), self.plot.getAxis("bottom")
-        metrics = self.fontMetrics()
-        margin = min(self.width() // 4, max(map(metrics.horizontalAdvance, down), default=0) + 2)
-        room = (self.width() - margin - (130 if down else 70)) // max(1, sum(map(bool, across))) - 6
-        left.setTicks(self._ticks(down, margin))
-        left.setWidth(margin + metrics.height() + 16 if down else None)
-        bottom.setTicks(self._ticks(across, max(room, 3 * metrics.averageCharWidth())))
-        counted = chart.series if isinstance(chart, Curves) and chart.counts_along_x() else ()
-        few = counted and all(np.max(series.x, initial=0) <= 12 for series in counted)
-        bottom.setTickSpacing(*((1, 1) if few else (None, None)))
-
-    def _ticks(self, names: Sequence[str], room: int) -> list[list[tuple[int, str]]] | None:
-        def fitted(name: str) -> str:
-            return self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room)
-
-        return [[(place, fitted(name)) for place, name in enumerate(names) if name]] if names else None
+        left.name_places(down, self.height(), self.canvas.width() // 4)
+        bottom.name_places(
+            across, self.canvas.width() - int(left.width()) - (100 if down else 20), self.height() // 5
+        )
+        bottom.whole = isinstance(chart, Curves) and chart.counts_along_x()
+        for axis, values in ((bottom, "x"), (left, "y")):
+            known = [getattr(series, values) for series in chart.series] if isinstance(chart, Curves) else []
+            negative = any((part < 0).any() for part in known) or not known
+            axis.allowed = (
+                -np.inf if negative or any(s.band for s in getattr(chart, "series", ())) else 0,
+                np.inf,
+            )
 
     def _cell_at(self, position: QPointF) -> tuple[int, int] | None:
         if not isinstance(self.chart, Heatmap):
@@ -175,10 +173,10 @@ class ChartView(Pane):
     def _clicked(self, event: Any) -> None:
         if event.button() != Qt.MouseButton.LeftButton:
             return
+        if event.double():
+            self.reset_view()
         if cell := self._cell_at(event.scenePos()):
             self.cell_clicked.emit(*cell)
-        elif event.double():
-            self.reset_view()
         elif isinstance(self.chart, Curves) and self.chart.by_iteration:
             self.cursor_moved.emit(round(self.plot.vb.mapSceneToView(event.scenePos()).x()))
 

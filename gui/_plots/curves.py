@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QColor
 
 from ...solvers._core import Curves, Series
 from ...solvers._present import GREY, MARKED, category_colour, marker_shape
@@ -20,7 +21,9 @@ def legend_entries(chart: Curves) -> list[LegendEntry]:
     """The named series in order, then the level."""
     looks = {"line": "line", "bars": "patch"}
     entries = [
-        LegendEntry(series.name, category_colour(index), looks.get(series.style, marker_shape(index)))
+        LegendEntry(
+            series.name, category_colour(chart.colour_of(index)), looks.get(series.style, marker_shape(index))
+        )
         for index, series in enumerate(chart.series)
         if series.name
     ]
@@ -32,7 +35,12 @@ def same_lines(old: object, new: Curves) -> bool:
     if not isinstance(old, Curves):
         return False
     plain = all(
-        s.name and s.style == "line" and len(s.x) > 1 and s.error is None and not s.point_names
+        s.name
+        and s.style == "line"
+        and len(s.x) > 1
+        and s.error is None
+        and s.band is None
+        and not s.point_names
         for s in (*old.series, *new.series)
     )
     names = [[series.name for series in chart.series] for chart in (old, new)]
@@ -40,7 +48,7 @@ def same_lines(old: object, new: Curves) -> bool:
 
 
 def series_items(chart: Curves, index: int) -> list[Any]:
-    series, colour = chart.series[index], category_colour(index)
+    series, colour = chart.series[index], category_colour(chart.colour_of(index))
     x = series.x
     if series.style == "bars":
         x, width = chart.bar_places(series)
@@ -51,6 +59,10 @@ def series_items(chart: Curves, index: int) -> list[Any]:
         ]
     else:
         items = [_line(chart, series, index)]
+    if series.band is not None:
+        tint = QColor(colour)
+        tint.setAlpha(56)
+        items.insert(0, pg.FillBetweenItem(*(pg.PlotCurveItem(x, edge) for edge in series.band), brush=tint))
     known = np.isfinite(series.y)
     x, y = along(x, chart.log_x), along(series.y, chart.log_y)
     if series.error is not None and known.any():
@@ -65,7 +77,7 @@ def series_items(chart: Curves, index: int) -> list[Any]:
 
 
 def _line(chart: Curves, series: Series, index: int) -> Any:
-    colour = category_colour(index)
+    colour = category_colour(chart.colour_of(index))
     return pg.PlotDataItem(
         series.x,
         chart.heights(series),

@@ -9,7 +9,7 @@ from PyQt6.QtGui import QColor, QIcon, QKeyEvent, QPainter, QPixmap, QResizeEven
 from PyQt6.QtWidgets import QFrame, QListView, QListWidget, QListWidgetItem
 from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 
-from ...solvers._present import marker_shape
+from ...solvers._present import marker_shape, short_names
 from .._qt import signal
 from .._text import rich
 
@@ -51,10 +51,10 @@ class Legend(QListWidget):
             return
         self._entries, self.switched_off = tuple(entries), set()
         self.clear()
-        for entry in entries:
-            item = QListWidgetItem(_icon(entry), entry.name, self)
+        for entry, name in zip(entries, short_names([entry.name for entry in entries], 30), strict=True):
+            item = QListWidgetItem(_icon(entry), name, self)
             item.setToolTip(rich(f"{entry.name}\nClick to hide or show."))
-            width = min(260, self.fontMetrics().horizontalAdvance(entry.name) + _ICON + 18)
+            width = min(260, self.fontMetrics().horizontalAdvance(name) + _ICON + 18)
             item.setSizeHint(QSize(width, self._row_height()))
         self._fit_height()
 

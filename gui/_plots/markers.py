@@ -17,7 +17,13 @@ def _brush(rgba: int) -> QBrush:
     return QBrush(QColor(*np.array([rgba], np.uint32).view(np.uint8).tolist()))
 
 
-class Markers(pg.ScatterPlotItem):
+class Spots(pg.ScatterPlotItem):
+    def mouseClickEvent(self, ev: Any) -> None:
+        """A click on a spot belongs to the plot."""
+        ev.ignore()
+
+
+class Markers(Spots):
     data: Any
 
     def __init__(self) -> None:
@@ -36,6 +42,7 @@ class Markers(pg.ScatterPlotItem):
         self._looks = looks
         self.setData(
             pos=points,
+            size=7 if len(points) < 600 else 5.5,
             symbol=[SYMBOLS[marker_shape(marker)] for marker in markers.tolist()],
             brush=[_brush(colour) for colour in rgba.view(np.uint32).ravel().tolist()],
         )

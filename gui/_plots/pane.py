@@ -1,68 +1,62 @@
 """What every plot has: a title, themed axes, an export menu, and a hint while it is empty."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
-import numpy as np
 import pyqtgraph as pg
 from PyQt6.QtCore import QEvent, Qt
-from PyQt6.QtGui import QColor, QPalette
-from PyQt6.QtWidgets import QHBoxLayout, QMenu, QStackedLayout, QToolButton, QVBoxLayout, QWidget
+from PyQt6.QtGui import QColor, QPalette, QResizeEvent
+from PyQt6.QtWidgets import QBoxLayout, QHBoxLayout, QMenu, QStackedLayout, QWidget
 
 from ...solvers._core import Chart
-from ...solvers._present import rgb
+from ...solvers._present import FIGURE_SIZES, rgb, short_names
 from .._exports import export_figure
+from .._look import LinkButton, stack, styled
 from .._text import ElidedLabel, plain_label, rich
+from .axis import Axis
 
 _SIDES = ("left", "bottom")
 
 
-class _Axis(pg.AxisItem):
-    def logTickValues(self, minVal: float, maxVal: float, size: float, stdTicks: Any) -> Any:
-        """pyqtgraph labels all nine steps of a decade, which overlap on a short axis."""
-        decades = np.arange(np.floor(minVal), np.ceil(maxVal) + 1)
-        room = size / max(maxVal - minVal, 1e-9)
-        if room > 500:
-            return stdTicks
-        if room > 70:
-            return [(1, (decades[:, None] + np.log10([1, 2, 5])).ravel().tolist())]
-        step = np.ceil((60 if self.orientation == "bottom" else 20) / max(room, 1e-9))
-        return [(step, decades[decades % step == 0].tolist())]
+class Caption(ElidedLabel):
+    """How to read a plot, in up to two lines. It takes no room while it is empty."""
 
-    def logTickStrings(self, values: Any, scale: float, spacing: float) -> Any:
-        """pyqtgraph writes 20 as 2·10¹."""
-        powers = super().logTickStrings(values, scale, spacing)
-        return [
-            f"{10**value:.4g}" if 0 <= value < 4 else text for value, text in zip(values, powers, strict=True)
-        ]
+    def __init__(self) -> None:
+        super().__init__(lines=2)
+        styled(self, scale=0.92, muted=True).setContentsMargins(6, 0, 4, 0)
+
+    def setText(self, a0: str | None) -> None:
+        super().setText(a0)
+        if self.parentWidget() is not None:
+            self.setVisible(bool(a0))
 
 
 class Pane(QWidget):
+    captioned = True
+    """False where several plots stand over one caption."""
+
     def __init__(self, empty_text: str = "", view_box: Any = None) -> None:
         super().__init__()
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
         self.canvas: Any = pg.PlotWidget(
-            viewBox=view_box, enableMenu=False, axisItems={side: _Axis(side) for side in _SIDES}
+            viewBox=view_box, enableMenu=False, axisItems={side: Axis(side) for side in _SIDES}
         )
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.canvas.setMinimumSize(120, 90)
         self.plot: Any = self.canvas.getPlotItem()
         self.plot.hideButtons()
-        self.plot.layout.setContentsMargins(2, 4, 10, 2)
-        for side in _SIDES:
-            self.plot.getAxis(side).enableAutoSIPrefix(False)
-        self.title = ElidedLabel(bold=True)
+        self.plot.layout.setContentsMargins(2, 8, 10, 2)
+        self.title = ElidedLabel(bold=True, lines=2)
+        self.caption = Caption()
         self._labels = ("", "")
 
         self.menu = QMenu(self)
-        self.menu.addAction("Export this plot…", self.export)
+        for key, size in FIGURE_SIZES.items():
+            self.menu.addAction(f"Export this plot for {size.title}…", partial(self.export, key))
         self.menu.addAction("Reset the view", self.reset_view)
-        more = QToolButton()
-        more.setText("…")
-        more.setToolTip("Export this plot, or reset its view")
-        more.setAutoRaise(True)
-        more.setFixedHeight(self.fontMetrics().height() + 4)
+        more = LinkButton(" ··· ", "Export this plot, or reset its view")
         more.clicked.connect(lambda: self.menu.popup(more.mapToGlobal(more.rect().bottomLeft())))
         self.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.canvas.customContextMenuRequested.connect(
@@ -72,13 +66,15 @@ class Pane(QWidget):
         header = QHBoxLayout()
         header.setContentsMargins(6, 2, 2, 0)
         header.addWidget(self.title, 1)
-        header.addWidget(more)
+        header.addWidget(more, 0, Qt.AlignmentFlag.AlignTop)
         filled = QWidget()
-        self.column = QVBoxLayout(filled)
-        self.column.setContentsMargins(0, 0, 0, 0)
-        self.column.setSpacing(0)
-        self.column.addLayout(header)
-        self.column.addWidget(self.canvas, 1)
+        self._words = QWidget()
+        self.words = stack(header, self.caption, gap=0)
+        """Above the plot, or beside it in a pane that is low and wide."""
+        self.words.addStretch(0)
+        self._words.setLayout(self.words)
+        self._arrangement = stack(self._words, self.canvas, grow=1, gap=0)
+        filled.setLayout(self._arrangement)
         self.hint = plain_label(empty_text)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.hint.setForegroundRole(QPalette.ColorRole.PlaceholderText)
@@ -97,9 +93,19 @@ class Pane(QWidget):
     def reset_view(self) -> None:
         self.plot.enableAutoRange()
 
-    def export(self) -> None:
+    def export(self, size: str = "page") -> None:
         if (chart := self.shown_chart()) is not None:
-            export_figure(self, [[chart]])
+            export_figure(self, [[chart]], size=size)
+
+    def resizeEvent(self, a0: QResizeEvent | None) -> None:
+        super().resizeEvent(a0)
+        line, direction = self.fontMetrics().height(), QBoxLayout.Direction
+        beside = self.captioned and self.height() < 17 * line and self.width() > 38 * line
+        self._arrangement.setDirection(direction.LeftToRight if beside else direction.TopToBottom)
+        self._words.setMinimumWidth(17 * line if beside else 0)
+        self._words.setMaximumWidth(17 * line if beside else 1 << 16)
+        self.caption.most_lines = 6 if beside else 2
+        self.caption.updateGeometry()
 
     def changeEvent(self, a0: QEvent | None) -> None:
         super().changeEvent(a0)
@@ -109,6 +115,9 @@ class Pane(QWidget):
     def _ink(self) -> QColor:
         return self.palette().color(QPalette.ColorRole.Text)
 
+    def _muted(self) -> QColor:
+        return self.palette().color(QPalette.ColorRole.PlaceholderText)
+
     def _show_hint(self, text: str | None) -> None:
         if text is not None:
             self.hint.setText(text)
@@ -117,6 +126,7 @@ class Pane(QWidget):
     def _show_frame(self, chart: Chart) -> None:
         self._stack.setCurrentIndex(1)
         self.title.setText(chart.title)
+        self.caption.setText(chart.caption if self.captioned else "")
         if self._labels != (chart.y_label, chart.x_label):
             self._labels = (chart.y_label, chart.x_label)
             self._label_axes()
@@ -143,15 +153,18 @@ class Pane(QWidget):
 
     def _label_axes(self) -> None:
         for side, text in zip(_SIDES, self._labels, strict=True):
-            self.plot.getAxis(side).setLabel(rich(text), color=self._ink().name())
+            self.plot.getAxis(side).setLabel(rich(text), color=self._muted().name())
+            self.plot.showAxis(side, any(self._labels))
 
     def _style_axis(self, axis: Any) -> None:
-        axis.setPen(self.palette().color(QPalette.ColorRole.PlaceholderText))
-        axis.setTextPen(self._ink())
+        axis.setPen(self.palette().color(QPalette.ColorRole.Mid))
+        axis.setTextPen(self._muted())
 
     def _style_colour_bar(self) -> None:
         self._style_axis(self._colour_bar.axis)
-        self._colour_bar.axis.setLabel(rich(self._colour_bar_label), color=self._ink().name())
+        self._colour_bar.axis.setLabel(
+            rich(short_names([self._colour_bar_label])[0]), color=self._muted().name()
+        )
 
     def _restyle(self) -> None:
         self.canvas.setBackground(self.palette().color(QPalette.ColorRole.Base))

@@ -3,11 +3,10 @@
 from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
-from PyQt6.QtCore import QRectF
 from PyQt6.QtGui import QImage, QPainter
 
 from ...solvers._present import marker_shape
+from .overlay import Layer
 
 _STAMPS = {
     "circle": (".###.", "#####", "#####", "#####", ".###."),
@@ -24,7 +23,7 @@ _MOST_STAMPED = 20_000
 _MARGIN = 4
 
 
-class PointImage(pg.GraphicsObject):
+class PointImage(Layer):
     def __init__(self) -> None:
         super().__init__()
         self.set_points(np.empty((0, 2)), np.empty((0, 4), np.uint8), np.empty(0, int))
@@ -36,13 +35,6 @@ class PointImage(pg.GraphicsObject):
         self._markers = markers
         self._drawn: tuple[object, QImage, np.ndarray] | None = None
         self.update()
-
-    def boundingRect(self) -> QRectF:
-        return self.viewRect() or QRectF()
-
-    def viewTransformChanged(self) -> None:
-        super().viewTransformChanged()
-        self.prepareGeometryChange()
 
     def paint(self, painter: QPainter | None, *_: Any) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
         assert painter is not None

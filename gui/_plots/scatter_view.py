@@ -7,27 +7,21 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PyQt6.QtCore import QEvent, QPointF, QRectF
-from PyQt6.QtGui import QPainter
 from PyQt6.QtWidgets import QToolTip
 
 from ...solvers._core import Scatter
-from ...solvers._present import MARKED, SCORES, drawing_order, point_colours, region_pixels, top_score
+from ...solvers._present import MARKED, SCORES, drawing_order, point_colours
 from .._qt import signal
 from .._text import rich
 from .gestures import Drag, GestureBox, inside_polygon
-from .markers import Markers
+from .markers import Markers, Spots
+from .overlay import MarkLayer, ShapeLayer
 from .pane import Pane
 from .points import PointImage
 
 _MOST_MARKERS = 2500
 _REACH_PIXELS = 10
 _OPACITY, _FADED = 205, 40
-
-
-class _SmoothImage(pg.ImageItem):
-    def paint(self, painter: Any, *args: Any) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        super().paint(painter, *args)
 
 
 class ScatterView(Pane):
@@ -40,14 +34,23 @@ class ScatterView(Pane):
         self.chart: Scatter | None = None
         self.describe: Callable[[int], str] = lambda _: ""
         self._bounds, self._framed, self._steered = QRectF(), None, False
-        self._regions: Any = _SmoothImage(axisOrder="row-major")
+        self._shapes, self._marks = ShapeLayer(), MarkLayer()
         self._markers = Markers()
         self._image = PointImage()
-        self._ring: Any = pg.ScatterPlotItem(size=15, brush=None, pen=pg.mkPen(MARKED, width=2))
+        self._ring: Any = Spots(size=15, brush=None, pen=pg.mkPen(MARKED, width=2))
+        self._chosen: Any = Spots(size=17, brush=None)
         self._lasso: Any = pg.PlotCurveItem(pen=pg.mkPen(MARKED))
-        for item in (self._regions, self._markers, self._image, self._ring, self._lasso):
+        for item in (
+            self._shapes,
+            self._markers,
+            self._image,
+            self._marks,
+            self._chosen,
+            self._ring,
+            self._lasso,
+        ):
             self.box.addItem(item, ignoreBounds=True)
-        self.plot.getAxis("left").setWidth(52)  # a width that followed the ticks would shake the plot
+        self.plot.getAxis("left").setWidth(46)  # a width that followed the ticks would shake the plot
         self.box.disableAutoRange()
         self.box.double_click = self.reset_view
         self.box.sigRangeChangedManually.connect(lambda _: setattr(self, "_steered", True))
@@ -61,7 +64,10 @@ class ScatterView(Pane):
         table, colours = point_colours(chart)
         # ``take`` copies whole rows, and is several times quicker than indexing.
         rgba = np.insert(table, 3, _OPACITY, axis=1).astype(np.uint8).take(colours[order], axis=0)
-        if chart.selected is not None:
+        single = (
+            chart.selected is not None and np.count_nonzero(chart.selected) == 1
+        )  # it gets a ring instead
+        if chart.selected is not None and not single:
             rgba[:, 3] = np.where(chart.selected[order], 255, _FADED)
         points, markers = chart.points.take(order, axis=0), chart.markers[order]
         few = len(order) <= _MOST_MARKERS
@@ -71,9 +77,14 @@ class ScatterView(Pane):
         else:
             self._markers.clear()
             self._image.set_points(points, rgba, markers)
-        self._draw_regions(chart)
+        self._shapes.set_shapes(chart.shapes)
+        self._marks.set_marks(chart.marks)
+        ringed = order[chart.selected[order]] if chart.selected is not None and single else order[:0]
+        self._chosen.setData(pos=chart.points[ringed], pen=pg.mkPen(self._ink(), width=2.5))
+        if chart.isotropic != (self.box.state["aspectLocked"] is not False):
+            self.box.setAspectLocked(chart.isotropic)
         scores = SCORES if chart.colours.dtype.kind == "f" else ()
-        self._show_colour_bar(scores, 0, top_score(chart) if scores else 1, chart.colour_label)
+        self._show_colour_bar(scores, *chart.colour_range, chart.colour_label)
         self.ring(-1)
 
     def clear(self, text: str | None = None) -> None:
@@ -87,7 +98,10 @@ class ScatterView(Pane):
         self._bounds = QRectF(left, bottom, right - left, top - bottom).adjusted(-slack, -slack, slack, slack)
         view = self.box.viewRect()
         filled = max(self._bounds.width() / view.width(), self._bounds.height() / view.height())
-        if subject != self._framed or not (self._steered or (view.contains(self._bounds) and filled > 0.5)):
+        suits = (
+            view.intersects(self._bounds) if self._steered else view.contains(self._bounds) and filled > 0.5
+        )
+        if subject != self._framed or not suits:
             self._framed = subject
             self.reset_view()
 
@@ -109,11 +123,12 @@ class ScatterView(Pane):
         if self.chart is None:
             return -1
         x, y = self.chart.points.T
-        squares = (x - position[0]) ** 2 + (y - position[1]) ** 2
+        across, up = self.box.viewPixelSize()
+        squares = ((x - position[0]) / across) ** 2 + ((y - position[1]) / up) ** 2
         if self.chart.visible is not None:
             squares[~self.chart.visible] = np.inf
         index = int(squares.argmin())
-        return index if squares[index] <= (_REACH_PIXELS * self.box.viewPixelSize()[0]) ** 2 else -1
+        return index if squares[index] <= _REACH_PIXELS**2 else -1
 
     def ring(self, index: int) -> None:
         shown = self.chart is not None and 0 <= index < len(self.chart.points)
@@ -136,13 +151,6 @@ class ScatterView(Pane):
     def leaveEvent(self, a0: QEvent | None) -> None:
         super().leaveEvent(a0)
         self.hovered.emit(-1)
-
-    def _draw_regions(self, chart: Scatter) -> None:
-        self._regions.setVisible(chart.regions is not None)
-        if chart.regions is not None:
-            self._regions.setImage(region_pixels(chart), autoLevels=False)
-            left, right, bottom, top = chart.regions.extent
-            self._regions.setRect(left, bottom, right - left, top - bottom)
 
     def _hover(self, position: QPointF) -> None:
         over = self.box.sceneBoundingRect().contains(position) and not self.canvas.scene().dragButtons

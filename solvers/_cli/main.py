@@ -16,6 +16,7 @@ from .terminal import progress_bars
 _COMMANDS = {
     "inspect": "show how feature files are read",
     "download": "fetch the Office-Caltech10 SURF features",
+    "changes": "say how large the shift is, and which features changed",
     "run": "adapt sources to a target and classify it",
     "replay": "run a saved project again",
     "apply": "classify a new file with a saved model",

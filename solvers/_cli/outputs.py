@@ -2,13 +2,33 @@
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from .._core import Progress, ShiftlensError, check_figure_name, check_table_name, refuse_overwriting
+from .._core import (
+    Progress,
+    ShiftlensError,
+    check_animation_name,
+    check_figure_name,
+    check_table_name,
+    refuse_overwriting,
+)
+from .._methods import AUTO
 from .._pipeline import RECIPES, Result, run
-from .._present import Scene, accuracy_line, export_rows, heading, watch, whole_figure, with_tsne
-from .._project import FittedModel, Resolved, ViewSettings
+from .._present import (
+    FIGURE_SIZES,
+    Scene,
+    accuracy_line,
+    export_rows,
+    heading,
+    majority_share,
+    stage_charts,
+    verdict,
+    watch,
+    whole_figure,
+)
+from .._project import COLOURINGS, PROJECTIONS, FittedModel, Resolved, ViewSettings
 from .terminal import Report
 
 
@@ -22,7 +42,31 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--features", type=Path, metavar="FILE", help="the adapted features: .csv, .npz or .mat")
     add("--figure", type=Path, metavar="FILE", help="the whole result as one figure: .pdf, .svg or .png")
+    add("--figure-size", choices=FIGURE_SIZES, default="page", help="a slide or a column has the plots alone")
+    add("--animation", type=Path, metavar="FILE.gif", help="the iterations, or the way along the geodesic")
+    add(
+        "--projection",
+        choices=(AUTO, *PROJECTIONS),
+        help="of the plots and the 2-D points (default: pca, or the project's)",
+    )
+    add(
+        "--colour",
+        choices=[name for name in COLOURINGS if name != "feature"],
+        help="what the plots' colours show",
+    )
+    add("--trails", action="store_true", help="draw each row's way from before to after")
+    add("--density", action="store_true", help="draw density contours")
     add("--model", type=Path, metavar="FILE.npz", help="the fitted model, for the apply command")
+
+
+def chosen_view(view: ViewSettings, arguments: argparse.Namespace) -> ViewSettings:
+    given = {
+        "projection": arguments.projection,
+        "colouring": arguments.colour,
+        "trails": arguments.trails,
+        "contours": arguments.density,
+    }
+    return replace(view, **{name: value for name, value in given.items() if value})
 
 
 def run_and_write(
@@ -34,18 +78,25 @@ def run_and_write(
     for path in filter(None, (arguments.out, arguments.features)):
         check_table_name(path)
     check_figure_name(arguments.figure)
+    check_animation_name(arguments.animation)
     inputs = [file.path for file in resolved.document.files]
     outputs = (
         arguments.out,
         arguments.features,
         arguments.figure,
         arguments.model,
+        arguments.animation,
         vars(arguments).get("save"),
     )
     refuse_overwriting(inputs, outputs)
-    if arguments.out or arguments.features or arguments.figure:
+    if arguments.out or arguments.features or arguments.figure or arguments.animation:
         scene = watch(experiment, view.projection, progress)
-        _write_scene(with_tsne(scene, progress) if view.projection == "tsne" else scene, view, arguments)
+        if arguments.projection not in (None, AUTO, scene.view.kind):
+            offered = ", ".join(scene.projections())
+            raise ShiftlensError(
+                f"The projection {arguments.projection} does not apply to this run. These do: {offered}."
+            )
+        _write_scene(scene, view, arguments, progress)
         assert scene.result is not None
         result = scene.result
     else:
@@ -55,16 +106,19 @@ def run_and_write(
     return result
 
 
-def _write_scene(scene: Scene, view: ViewSettings, arguments: argparse.Namespace) -> None:
+def _write_scene(scene: Scene, view: ViewSettings, arguments: argparse.Namespace, progress: Progress) -> None:
+    if arguments.animation:
+        from .._present import save_animation  # matplotlib is slow to import
+
+        save_animation(scene, view, arguments.animation, progress)
     for path, features in ((arguments.out, False), (arguments.features, True)):
         if path:
             export_rows(scene, path, features=features)
     if arguments.figure:
         from .._present import save_figure  # matplotlib is slow to import
 
-        scatters = [scene.scatter(side, view.colouring, regions=view.regions) for side in scene.views]
-        rows, title = whole_figure(scene, scatters)
-        save_figure(rows, arguments.figure, title)
+        rows, title = whole_figure(scene, stage_charts(scene, view), arguments.figure_size)
+        save_figure(rows, arguments.figure, title, arguments.figure_size)
 
 
 def report(result: Result, notes: Sequence[str] = (), warnings: Sequence[str] = ()) -> Report:
@@ -76,6 +130,9 @@ def report(result: Result, notes: Sequence[str] = (), warnings: Sequence[str] = 
         "target": experiment.target.name,
         "accuracy": after and after.accuracy,
         "baseline_accuracy": before and before.accuracy,
+        "balanced_accuracy": after and after.class_mean_accuracy,
+        "baseline_balanced_accuracy": before and before.class_mean_accuracy,
+        "majority_accuracy": majority_share(result),
         "scored_rows": result.prepared.tested.sum(),
         "settings": experiment.settings.as_json(),
         "chosen": {"preprocess": result.prepared.recipe, **result.fit.chosen},
@@ -89,5 +146,6 @@ def report(result: Result, notes: Sequence[str] = (), warnings: Sequence[str] = 
         f"{result.seconds:.2f} s",
     ]
     lines = [heading(result), f"Preprocessing: {'; '.join(filter(None, facts))}", accuracy_line(result)]
+    lines += verdict(result).sentences if after and after.accuracy is not None else ()
     lines += [f"Warning: {text}" for text in warnings] + [f"Note: {text}" for text in notes]
     return Report("\n".join(lines), data)

@@ -164,3 +164,12 @@ def _picked(reading: Reading, wanted: str, path: Path) -> list[Domain]:
         names = listed((domain.name for domain in reading.domains), 20)
         raise ShiftlensError(f"{path.name} has no single domain called {wanted!r}. It holds {names}.")
     return picked
+
+
+def only_domain(target: Loaded) -> Domain:
+    if len(target.domains) > 1:
+        names = listed(domain.name for domain in target.domains)
+        raise ShiftlensError(
+            f"{target.path} holds several domains: {names}. Pick the target as FILE::DOMAIN."
+        )
+    return target.domains[0]

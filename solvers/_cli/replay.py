@@ -5,7 +5,7 @@ from pathlib import Path
 
 from .._core import Progress, ShiftlensError
 from .._project import MissingFile, load_project, relinked, resolve
-from .outputs import add_output_arguments, report, run_and_write
+from .outputs import add_output_arguments, chosen_view, report, run_and_write
 from .plugins import add_plugin_argument, load_plugins
 from .terminal import Report
 
@@ -46,7 +46,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
                 raise ShiftlensError(f"{absent} Say where it is now with --relink FILE.") from absent
             document = relinked(document, absent.origin.path, places.pop(0))
     return report(
-        run_and_write(resolved, project.view, arguments, progress),
+        run_and_write(resolved, chosen_view(project.view, arguments), arguments, progress),
         resolved.notes,
         [*notes, *resolved.changes],
     )

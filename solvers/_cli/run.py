@@ -2,12 +2,12 @@
 
 import argparse
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 
 from .._classifiers import CLASSIFIERS
 from .._core import Domain, Progress, ShiftlensError
-from .._methods import method_entry, methods
+from .._methods import AUTO, method_entry, methods
 from .._pipeline import RECIPES, Settings
 from .._project import (
     Document,
@@ -21,9 +21,9 @@ from .._project import (
     identify,
     save_project,
 )
-from .outputs import add_output_arguments, report, run_and_write
+from .outputs import add_output_arguments, chosen_view, report, run_and_write
 from .plugins import add_plugin_argument, load_plugins
-from .reading import add_reader_arguments, load_files
+from .reading import add_reader_arguments, load_files, only_domain
 from .sampling import add_sampling_arguments
 from .terminal import Once, Report, table
 
@@ -79,17 +79,21 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     slots = []
     data: dict[Input, Sequence[Domain]] = {}
     files = load_files([*arguments.source, arguments.target], arguments, progress)
+    only_domain(files[-1])
     for loaded, role in zip(files, [Role.SOURCE] * len(arguments.source) + [Role.TARGET], strict=True):
-        if role is Role.TARGET and len(loaded.domains) > 1:
-            names = ", ".join(domain.name for domain in loaded.domains)
-            raise ShiftlensError(
-                f"{arguments.target} holds several domains: {names}. Pick the target as FILE::DOMAIN."
-            )
         origin = identify(loaded.path, loaded.options, loaded.reading, progress)
         data[origin] = loaded.reading.domains
         slots += [Slot(origin, data[origin].index(domain), domain.name, role) for domain in loaded.domains]
     document = Document(tuple(slots), settings)
-    result = run_and_write(Resolved(document, data, ()), ViewSettings(), arguments, progress)
+    view = chosen_view(ViewSettings(projection="pca"), arguments)
+    result = run_and_write(Resolved(document, data, ()), view, arguments, progress)
     if arguments.save:
-        save_project(Project(document, (Record.of(document, result),)), arguments.save)
+        save_project(
+            Project(
+                document,
+                (Record.of(document, result),),
+                replace(view, projection=arguments.projection or AUTO),
+            ),
+            arguments.save,
+        )
     return report(result)

@@ -11,9 +11,10 @@ from .charts import (
     Guide as Guide,
     Heatmap as Heatmap,
     Key as Key,
-    Regions as Regions,
+    Landmark as Landmark,
     Scatter as Scatter,
     Series as Series,
+    Shape as Shape,
 )
 from .domain import (
     Domain as Domain,
@@ -36,6 +37,7 @@ from .errors import (
     describe as describe,
 )
 from .files import (
+    check_animation_name as check_animation_name,
     check_figure_name as check_figure_name,
     refuse_overwriting as refuse_overwriting,
     replacing as replacing,

@@ -1,5 +1,6 @@
 """Plots as plain data. The window draws them with pyqtgraph, and exports draw them with matplotlib."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
@@ -30,6 +31,10 @@ class Series:
     _: KW_ONLY
     error: np.ndarray | None = None
     point_names: tuple[str, ...] = ()
+    colour: int | None = None
+    """As a category's index, where its place among the series is not the one."""
+    band: tuple[np.ndarray, np.ndarray] | None = None
+    """A shaded range around the line, from its first array to its second."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +87,19 @@ class Curves:
         lowest = min(float(np.min(other.y[other.y > 0], initial=1.0)) for other in self.series)
         return np.where(series.y <= 0, lowest / 10, series.y)
 
+    def colour_of(self, index: int) -> int:
+        own = self.series[index].colour
+        return index if own is None else own
+
+    def y_range(self) -> tuple[float, float] | None:
+        """For flat lines, which a plot would stretch into rounding noise or into values below zero."""
+        y = np.concatenate([series.y for series in self.series] or [[]])
+        y = y[np.isfinite(y)]
+        if self.log_y or not len(y) or np.ptp(y) > 1e-9 * np.abs(y).max() or y[0] < 0:
+            return None
+        top = 1.2 * max(float(y[0]), self.level.position if self.level else 0) or 1.0
+        return -0.04 * top, top
+
     def bar_places(self, series: Series) -> tuple[np.ndarray, float]:
         """The centres and the width of a series' bars."""
         bars = [other for other in self.series if other.style == "bars"]
@@ -125,8 +143,36 @@ class Key:
 
 
 @dataclass(frozen=True, eq=False)
+class Shape:
+    """Lines in a scatter plot's coordinates, under its points. Filled ones are rings, by the even-
+    odd rule.
+    """
+
+    lines: Sequence[np.ndarray]
+    colour: int = -1
+    """As a category's index; -1 is grey."""
+    _: KW_ONLY
+    stroke: float = 1.0
+    fill: float = 0.0
+    """Both are opacities."""
+    width: float = 1.0
+
+
+@dataclass(frozen=True)
+class Landmark:
+    """A name at a place in a scatter plot. One that would overprint an earlier one is left out."""
+
+    text: str
+    x: float
+    y: float
+    colour: int = -1
+    toward: tuple[float, float] = (0.0, 0.0)
+    """The side of the place that the text stands on, each from -1 to 1: right, and up."""
+
+
+@dataclass(frozen=True, eq=False)
 class Scatter:
-    """Samples in the plane, with a marker for each domain.
+    """Samples in the plane, with a marker for each domain. With no axis labels it has no axes.
 
     ``colours`` holds indices into ``colour_names`` (-1 is grey), or scores as floats (NaN is grey).
     """
@@ -140,34 +186,34 @@ class Scatter:
     colours: np.ndarray
     colour_names: tuple[str, ...]
     _: KW_ONLY
+    caption: str = ""
     colour_label: str = ""
+    colour_range: tuple[float, float] = (0.0, 1.0)
+    """The scores at the two ends of the colour bar."""
     visible: np.ndarray | None = None
     selected: np.ndarray | None = None
-    regions: "Regions | None" = None
+    shapes: tuple[Shape, ...] = ()
+    marks: tuple[Landmark, ...] = ()
+    isotropic: bool = True
+    """Whether a unit is as long on one axis as on the other."""
     view: tuple[float, float, float, float] | None = None
     """Left, right, bottom, top."""
 
     def legend(self) -> list[Key]:
-        by_domain = self.colours is self.markers
-        keys = [Key(name, index if by_domain else -1, index) for index, name in enumerate(self.marker_names)]
+        """A domain's marker needs no entry if it is the only one."""
+        shown = slice(None) if self.visible is None else self.visible
+        by_domain, markers = self.colours is self.markers, np.flatnonzero(np.bincount(self.markers[shown]))
+        keys = [
+            Key(self.marker_names[index], index if by_domain else -1, index) for index in markers.tolist()
+        ]
         if by_domain:
             return keys
-        keys += [Key(name, code, None) for code, name in enumerate(self.colour_names)]
-        return keys + [Key("unknown", -1, None)] * bool(
-            self.colours.dtype.kind != "f" and self.colours.min() < 0
-        )
+        keys = keys * (len(keys) > 1) + [Key(name, code, None) for code, name in enumerate(self.colour_names)]
+        unknown = self.colours.dtype.kind != "f" and bool((self.colours[shown] < 0).any())
+        return keys + [Key("unknown", -1, None)] * unknown
 
     def members(self, key: Key) -> np.ndarray:
         return self.colours == key.colour if key.marker is None else self.markers == key.marker
-
-
-@dataclass(frozen=True, eq=False)
-class Regions:
-    """The class predicted on a grid, ``codes[y, x]``, over left, right, bottom, top."""
-
-    codes: np.ndarray
-    extent: tuple[float, float, float, float]
-    in_colour: bool = True
 
 
 Chart = Curves | Heatmap | Scatter

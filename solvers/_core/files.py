@@ -51,6 +51,11 @@ def check_figure_name(path: Path | None) -> None:
         raise ShiftlensError(f"A figure's name must end in .pdf, .svg or .png, and {path.name} does not.")
 
 
+def check_animation_name(path: Path | None) -> None:
+    if path is not None and path.suffix.lower() != ".gif":
+        raise ShiftlensError(f"An animation's name must end in .gif, and {path.name} does not.")
+
+
 def spreadsheet_text(text: str) -> str:
     """``text`` for a CSV cell, with an apostrophe in front where a spreadsheet would run it as a formula."""
     if not text.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r")):

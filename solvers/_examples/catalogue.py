@@ -16,6 +16,7 @@ from .digits import spoiled_digits
 _GENERATORS: dict[str, Callable[..., list[Domain]]] = {
     "rdalr-toy": toys.rdalr_toy,
     "turned-clouds": toys.turned_clouds,
+    "tilted-planes": toys.tilted_planes,
     "subspace-shift": toys.subspace_shift,
     "graded-domains": toys.graded_domains,
     "digits": spoiled_digits,

@@ -16,7 +16,7 @@ def turn(points: np.ndarray, degrees: float) -> np.ndarray:
 def _domain(name: str, X: np.ndarray, codes: np.ndarray, planted: int = 0) -> Domain:
     """Its last ``planted`` rows are named as outliers."""
     names = [""] * (len(X) - planted) + [PLANTED] * planted if planted else None
-    features = ("x", "y") if X.shape[1] == 2 else None
+    features = ("x", "y", "z")[: X.shape[1]] if X.shape[1] <= 3 else None
     return Domain(name, X, np.array(list("ABCD"))[codes], row_names=names, feature_names=features)
 
 
@@ -60,6 +60,17 @@ def failures(rng: np.random.Generator, shift: float, distance: float, noise: flo
         _domain("moved source", second + distance * np.array([0.8, 0.6]), codes),
         _domain("target", T, codes),
     ]
+
+
+def tilted_planes(rng: np.random.Generator, shift: float, noise: float, rows: int) -> list[Domain]:
+    """Two planes that share a line, with three classes in bands beside it."""
+    domains = []
+    for name, side in (("source", 1), ("target", -1)):
+        codes, tilt = np.arange(rows) % 3, np.radians(side * shift / 2)
+        along, across = rng.uniform(-1.8, 1.8, rows), 1.2 * (codes - 1) + 0.22 * rng.standard_normal(rows)
+        X = np.column_stack([along, across * np.cos(tilt), across * np.sin(tilt)])
+        domains.append(_domain(name, X + noise * rng.standard_normal(X.shape), codes))
+    return domains
 
 
 class _TiltingSubspace:

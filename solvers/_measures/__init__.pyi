@@ -1,3 +1,10 @@
+from .class_map import (
+    MOST_CORNERS as MOST_CORNERS,
+    VOTERS as VOTERS,
+    ClassMap as ClassMap,
+    Votes as Votes,
+    stacked_rows as stacked_rows,
+)
 from .embedding import tsne as tsne
 from .feature_shift import FeatureShift as FeatureShift, most_shifted as most_shifted
 from .nearness import (
@@ -5,12 +12,7 @@ from .nearness import (
     nearest_distances as nearest_distances,
     unusual_scores as unusual_scores,
 )
-from .projection import (
-    PROJECTIONS as PROJECTIONS,
-    Projection as Projection,
-    facing as facing,
-    project as project,
-)
+from .projection import Projection as Projection, facing as facing, project as project
 from .rod import RodMatrix as RodMatrix, rank_of_domain as rank_of_domain, rod_matrix as rod_matrix
 from .sdm import (
     LARGEST_AUTOMATIC as LARGEST_AUTOMATIC,
@@ -20,10 +22,13 @@ from .sdm import (
     sdm_chart as sdm_chart,
     subspace as subspace,
 )
+from .separation import shift_plane as shift_plane
 from .shift import (
     FEWEST_ROWS as FEWEST_ROWS,
     MOST_ROWS as MOST_ROWS,
     Shift as Shift,
+    column_name as column_name,
     measure_shift as measure_shift,
     median_kernel as median_kernel,
+    sample_rows as sample_rows,
 )

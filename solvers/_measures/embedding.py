@@ -38,7 +38,13 @@ def tsne(parts: Sequence[np.ndarray], start: np.ndarray, seed: int, progress: Pr
         embedding.optimize(
             steps, exaggeration=exaggeration, inplace=True, callbacks=report, callbacks_every_iters=10
         )
-    return Projection(np.array(embedding), f"t-SNE, perplexity {perplexity}", "t-SNE 1", "t-SNE 2")
+    return Projection(
+        np.array(embedding),
+        f"t-SNE, perplexity {perplexity}",
+        "t-SNE 1",
+        "t-SNE 2",
+        caption="Rows that are close here are close in the data. Larger distances mean nothing.",
+    )
 
 
 def _neighbours(rows: np.ndarray, count: int, progress: Progress) -> nearest_neighbors.PrecomputedNeighbors:

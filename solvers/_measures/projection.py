@@ -1,14 +1,13 @@
 """Linear views of many features in two dimensions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 
 import numpy as np
 
-from .._core import UNLABELLED, Progress, ShiftlensError
+from .._core import UNLABELLED, Landmark, Progress, Shape, ShiftlensError
 from .._numerics import principal
 
-PROJECTIONS = {"pca": "PCA", "classes": "Class-separating", "tsne": "t-SNE"}
 _SEPARATING_RANK = 40
 
 
@@ -22,6 +21,16 @@ class Projection:
     y_label: str
     axes: np.ndarray | None = None
     origin: np.ndarray | None = None
+    _: KW_ONLY
+    caption: str = ""
+    """How to read it."""
+    shown: np.ndarray | None = None
+    """The rows that it draws, if not all."""
+    shapes: tuple[Shape, ...] = ()
+    marks: tuple[Landmark, ...] = ()
+    isotropic: bool = True
+    reach: np.ndarray | None = None
+    """Points that the plot must hold, in place of ``points``."""
 
     def place(self, parts: Sequence[np.ndarray]) -> np.ndarray:
         assert self.axes is not None
@@ -41,7 +50,8 @@ def project(
     width = parts[0].shape[1]
     if width <= 2:
         names = [*(feature_names or ["feature 1", "feature 2"][:width]), "(one feature only)"]
-        view = Projection(np.empty(0), "no projection", names[0], names[1], np.eye(width, 2), np.zeros(2))
+        caption = "Each point is a row. Adapting should lay the sources on the target, class on class."
+        view = Projection(np.empty(0), "", names[0], names[1], np.eye(width, 2), np.zeros(2), caption=caption)
         return replace(view, points=view.place(parts))
     found = principal(parts, 2 if separating is None else _SEPARATING_RANK, progress)
     basis = np.pad(found.basis, ((0, 0), (0, max(0, 2 - found.basis.shape[1]))))
@@ -49,13 +59,15 @@ def project(
     view = Projection(np.empty(0), "", "", "", axes, found.mean @ axes)
     points = view.place(parts)
     shares = points.var(0) / (found.total_variance or 1)
-    kind, axis = ("PCA", "PC") if separating is None else ("source-class discriminants", "discriminant")
+    kind, axis = ("PCA", "PC") if separating is None else ("class directions", "class direction")
+    plane = "with the most variance" if separating is None else "that best parts the source's classes"
     return replace(
         view,
         points=points,
         description=f"{kind}, {shares.sum():.0%} of the variance",
-        x_label=f"{axis} 1 ({shares[0]:.1%})",
-        y_label=f"{axis} 2 ({shares[1]:.1%})",
+        caption=f"The plane {plane}. With a small share of the variance, it can hide a large change.",
+        x_label=f"{axis} 1",
+        y_label=f"{axis} 2",
     )
 
 

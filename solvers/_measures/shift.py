@@ -94,10 +94,10 @@ def measure_shift(
     X = (X - X.mean(0)) / np.where(spread > 0, spread, 1)
     kernel = median_kernel(X)
     progress(_STAGE)
-    held_out = _held_out_scores(kernel, in_target, _folds(X), progress)
+    held_out = _held_out_scores(kernel, in_target, content_folds(X, _FOLDS), progress)
     left_out = tuple(column_name(names, column) for column in naming)
     area = max(0.5, auc(held_out, in_target))
-    return Shift(area, _auc_error(area, *map(len, sides)), *mmd_test(kernel, in_target), left_out)
+    return Shift(area, auc_error(area, *map(len, sides)), *mmd_test(kernel, in_target), left_out)
 
 
 def median_kernel(X: np.ndarray) -> np.ndarray:
@@ -126,18 +126,18 @@ def auc(scores: np.ndarray, positive: np.ndarray) -> float:
     return float((rankdata(scores)[positive].sum() - n * (n + 1) / 2) / (n * m))
 
 
-def _auc_error(area: float, n: int, m: int) -> float:
+def auc_error(area: float, n: int, m: int) -> float:
     """Hanley and McNeil's standard error."""
     first, second = area / (2 - area) - area**2, 2 * area**2 / (1 + area) - area**2
     return float(np.sqrt(max(0, area * (1 - area) + (n - 1) * first + (m - 1) * second) / (n * m)))
 
 
-def _folds(X: np.ndarray) -> np.ndarray:
+def content_folds(X: np.ndarray, count: int) -> np.ndarray:
     """Equal rows share a fold, or each would give its twin away."""
     order = content_order(X)
     groups = np.empty(len(X), int)
     groups[order] = np.concatenate([[0], np.cumsum((X[order][1:] != X[order][:-1]).any(1))])
-    return (np.random.default_rng(0).permutation(groups.max() + 1) % _FOLDS)[groups]
+    return (np.random.default_rng(0).permutation(groups.max() + 1) % count)[groups]
 
 
 def _held_out_scores(

@@ -1,10 +1,5 @@
 from .base import Method as Method, Needs as Needs, fit_method as fit_method
-from .diagnostics import (
-    Coupling as Coupling,
-    Diagnostic as Diagnostic,
-    OutlierScores as OutlierScores,
-    Page as Page,
-)
+from .diagnostics import Coupling as Coupling, OutlierScores as OutlierScores, Page as Page
 from .from_skada import as_method as as_method, title_of as title_of
 from .gfk import GFK as GFK
 from .iterations import Iteration as Iteration, convergence_pages as convergence_pages

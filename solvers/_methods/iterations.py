@@ -79,21 +79,21 @@ def convergence_pages(history: Sequence[Iteration]) -> list[Page]:
     # The total is drawn first and would vanish under a term that is all of it, so such terms are left out.
     terms = lines("terms")
     terms = terms if sum(bool(term.y.any()) for term in terms) > 1 else []
-    main = [chart("objective", "Objective", "value", [total, *terms])]
+    pages = [Page("Objective", (chart("objective", "Objective", "value", [total, *terms]),))]
     if last.residuals:
         level = Guide("tolerance", last.tolerance) if last.tolerance else None
-        main.insert(
-            0,
-            chart("residuals", "Left to solve", "largest error", lines("residuals"), log_y=True, level=level),
+        left = chart(
+            "residuals", "Left to solve", "largest error", lines("residuals"), log_y=True, level=level
         )
+        pages.insert(0, Page("Convergence", (left,)))
     state = [
         chart(
             name,
             line.name[:1].upper() + line.name[1:],
             line.name,
             [line],
-            log_y=0 < 20 * line.y.min() < line.y.max(),
+            log_y=bool(0 < 20 * line.y.min() < line.y.max()),
         )
         for name, line in zip(last.statistics, lines("statistics"), strict=True)
     ]
-    return [Page("Convergence", tuple(main)), *[Page("Solver state", tuple(state))] * bool(state)]
+    return [*pages, *[Page("Solver state", tuple(state))] * bool(state)]

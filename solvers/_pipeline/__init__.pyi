@@ -9,7 +9,7 @@ from .ranking import (
     shared_recipe as shared_recipe,
     unusual_rows as unusual_rows,
 )
-from .running import Result as Result, run as run
+from .running import Result as Result, as_loaded as as_loaded, run as run
 from .scripting import run_experiment as run_experiment
 from .settings import Experiment as Experiment, Settings as Settings, Split as Split
 from .splits import per_class as per_class

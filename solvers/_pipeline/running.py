@@ -1,7 +1,7 @@
 """The one pipeline behind the window, the command line and the benchmark."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .._core import UNLABELLED, Progress, Update, silent
 from .._methods import Fit, Fitted, Needs, Problem, fit_method
@@ -59,3 +59,11 @@ def run(experiment: Experiment, monitor: Progress = silent, *, baseline: bool = 
             notes.append("No source row has a label, so the features are adapted but not classified.")
     seconds = time.perf_counter() - started
     return Result(prepared, fitted, before, after, seconds, tuple(notes), tuple(fitted.fit.warnings))
+
+
+def as_loaded(experiment: Experiment, progress: Progress) -> Prepared:
+    """The experiment's rows in play with their columns matched, and nothing else done to them."""
+    settings = replace(
+        experiment.settings, method="nc", parameters={}, preprocess="none", pca=0, source_per_class=0
+    )
+    return prepare(replace(experiment, settings=settings, split=None), settings.build_method(), progress)

@@ -1,4 +1,22 @@
+from .animation import save_animation as save_animation
+from .backdrop import Frame as Frame
+from .changes import (
+    Changes as Changes,
+    ShiftDescription as ShiftDescription,
+    change_in_words as change_in_words,
+    describe_shift as describe_shift,
+    find_changes as find_changes,
+)
 from .figures import save_figure as save_figure
+from .inspection import (
+    Relatives as Relatives,
+    RowFacts as RowFacts,
+    inspect_row as inspect_row,
+    row_title as row_title,
+    selection_facts as selection_facts,
+)
+from .judgement import Verdict as Verdict, majority_share as majority_share, verdict as verdict
+from .lettering import short_names as short_names, short_number as short_number
 from .matrices import Confusion as Confusion, confusion as confusion
 from .palette import (
     GREY as GREY,
@@ -11,20 +29,27 @@ from .palette import (
     marker_shape as marker_shape,
     point_colours as point_colours,
     ramp as ramp,
-    region_pixels as region_pixels,
     rgb as rgb,
-    top_score as top_score,
+)
+from .plots import (
+    FLOW_STEPS as FLOW_STEPS,
+    Moment as Moment,
+    colourings as colourings,
+    moment_at as moment_at,
+    replay_length as replay_length,
+    shares_axes as shares_axes,
+    stage_bounds as stage_bounds,
+    stage_chart as stage_chart,
+    stage_charts as stage_charts,
+    step_milliseconds as step_milliseconds,
+    suited_colouring as suited_colouring,
 )
 from .predictions import export_answer as export_answer
 from .recommendation import recommend as recommend
 from .rows import export_rows as export_rows
 from .samples import Samples as Samples, Side as Side
-from .scene import (
-    SAME_AXES as SAME_AXES,
-    Scene as Scene,
-    scene_of as scene_of,
-    watch as watch,
-    with_tsne as with_tsne,
-)
+from .scene import Scene as Scene, scene_of as scene_of, watch as watch
+from .sizes import FIGURE_SIZES as FIGURE_SIZES
+from .space import Viewpoint as Viewpoint
 from .summary import accuracy_line as accuracy_line, heading as heading, whole_figure as whole_figure
-from .timeline import Frame as Frame
+from .views import Stage as Stage

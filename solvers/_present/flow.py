@@ -1,44 +1,58 @@
 """Both domains as a subspace on the geodesic sees them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache, partial
 
 import numpy as np
 
 from .._core import silent
 from .._measures import Projection, facing, project
 from .._numerics import Geodesic
+from .backdrop import Backdrop, on_same_axes
+from .class_view import class_view
 
 
 class Flow:
-    """Rows in the coordinates of Phi(t), seen in one plane of those coordinates for every t.
+    """All rows in the coordinates of the subspace at t, from the source's (0) to the target's (1)."""
 
-    A line has no such plane, so with d = 1 the rows are drawn where they fall on it, in ``frame``.
-    """
-
-    def __init__(self, path: Geodesic, parts: Sequence[np.ndarray], frame: Projection) -> None:
-        self._path, self._frame, self._plane = path, frame, None
+    def __init__(self, path: Geodesic, backdrop: Backdrop) -> None:
+        self.path, self._backdrop = path, backdrop
         both = np.hstack([path.start, path.direction])
         self._on_start, self._on_direction = np.hsplit(
-            np.concatenate([X @ both.astype(X.dtype) for X in parts]), 2
-        )
-        if len(path.angles) > 1 and len(path.start) > 2:
-            halfway = facing(project([self._coordinates(0.5)], None, silent), frame)
-            self._plane = replace(
-                halfway, description="its main plane", x_label="flow axis 1", y_label="flow axis 2"
-            )
-        self.reach = np.concatenate([self.at(t).points for t in (0, 0.5, 1)])
-        """Points that span a view wide enough for the whole flow."""
-
-    def at(self, t: float) -> Projection:
-        rows = self._coordinates(t)
-        if self._plane is not None:
-            return replace(self._plane, points=self._plane.place([rows]))
-        assert self._frame.axes is not None
-        return replace(
-            self._frame, points=rows @ (self._path.at(t).T @ self._frame.axes) - self._frame.origin
+            np.concatenate([X @ both.astype(X.dtype) for X in backdrop.parts]), 2
         )
 
-    def _coordinates(self, t: float) -> np.ndarray:
-        angles = (t * self._path.angles).astype(self._on_start.dtype)
+    def replay(self, kind: str) -> Callable[[float], Projection]:
+        """The picture at any t: a class map, or one plane of those coordinates for every t."""
+        if kind == "class-map":
+            return lru_cache(128)(self._class_map)
+        frame = on_same_axes(plane := self._backdrop.plane(kind), plane.points)
+        if len(self.path.angles) > 1 and len(self.path.start) > 2:
+            halfway = facing(project([self.coordinates(0.5)], None, silent), frame)
+            main = replace(halfway, description="", x_label="main direction 1", y_label="main direction 2")
+            draw = partial(self._in_plane, main)
+        else:
+            draw = partial(self._on_line, frame)
+        reach = np.concatenate([draw(t).points for t in (0, 0.5, 1)])
+        reach = np.array([reach.min(0), reach.max(0)])
+        return lambda t: replace(draw(t), reach=reach)
+
+    def coordinates(self, t: float) -> np.ndarray:
+        angles = (t * self.path.angles).astype(self._on_start.dtype)
         return self._on_start * np.cos(angles) + self._on_direction * np.sin(angles)
+
+    def _class_map(self, t: float) -> Projection:
+        backdrop, rows = self._backdrop, self.coordinates(t)
+        sources, target = np.split(rows, [len(rows) - len(backdrop.parts[-1])])
+        return class_view(
+            backdrop.class_map(), backdrop.samples, backdrop.class_points([sources], target), backdrop.moving
+        )
+
+    def _in_plane(self, plane: Projection, t: float) -> Projection:
+        return replace(plane, points=plane.place([self.coordinates(t)]))
+
+    def _on_line(self, frame: Projection, t: float) -> Projection:
+        """A line has no plane of its own, so the rows are drawn where they fall on it."""
+        assert frame.axes is not None
+        return replace(frame, points=self.coordinates(t) @ (self.path.at(t).T @ frame.axes) - frame.origin)

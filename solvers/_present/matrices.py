@@ -32,39 +32,44 @@ def confusion(samples: Samples, side: Side) -> Confusion | None:
     counts = np.bincount(cells[scored], minlength=len(codes) ** 2).reshape(len(codes), -1).astype(float)
     names = tuple(samples.class_names[code] for code in codes)
     chart = Heatmap(
-        f"Confusion {side}",
-        "predicted",
-        "true",
+        side.capitalize(),
+        "predicted class",
+        "true class",
         counts,
         "rows",
         row_names=names,
         column_names=names,
+        caption="Rows on the diagonal are right. Click a cell to select its rows.",
         cell_format=".0f",
         top=float(counts.sum(1).max()),
     )
     return Confusion(chart, np.where(scored, cells, -1))
 
 
-def coupling_page(coupling: Coupling, samples: Samples) -> Page:
+def coupling_pages(coupling: Coupling, samples: Samples) -> list[Page]:
     """Z ordered by class. It is formed only for the rows that are drawn."""
     source_rows, source_ticks = _by_class(samples, ~samples.in_target)
     target_rows, target_ticks = _by_class(samples, samples.in_target)
     thinned = len(source_rows) + len(target_rows) < len(samples)
     heatmap = Heatmap(
-        "Z by class" + f" ({len(source_rows)} × {len(target_rows)} rows shown)" * thinned,
+        "Which target rows rebuild each source row (Z)",
         "target rows",
         "source rows",
         np.concatenate(coupling.sources)[source_rows] @ coupling.target[target_rows].T,
         "weight",
         row_names=source_ticks,
         column_names=target_ticks,
+        caption="Red blocks on the diagonal mean that a class is rebuilt from the same class."
+        + " A sample of rows is shown." * thinned,
         signed=True,
     )
     series = tuple(
         Series(name, np.arange(1, len(values) + 1), values, "line+points")
         for name, values in zip(samples.domain_names, coupling.singular_values, strict=False)
     )
-    return Page("Z", (heatmap, Curves("Singular values of Z", "index", "singular value", series)))
+    caption = "A quick fall means that a few patterns do all the rebuilding."
+    spectrum = Curves("Strength of each pattern", "pattern", "singular value of Z", series, caption=caption)
+    return [Page("Rebuilt from (Z)", (heatmap,)), Page("Patterns", (spectrum,))]
 
 
 def _by_class(samples: Samples, among: np.ndarray) -> tuple[np.ndarray, tuple[str, ...]]:

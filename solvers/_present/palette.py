@@ -1,5 +1,6 @@
 """The colours and marker shapes that the window and exported figures share."""
 
+import colorsys
 from functools import lru_cache
 
 import numpy as np
@@ -21,7 +22,11 @@ _SCORE_STEPS = 32
 
 
 def category_colour(index: int) -> str:
-    return GREY if index < 0 else _CATEGORIES[index % len(_CATEGORIES)]
+    """Beyond the listed ones, hues at the golden angle in three shades."""
+    if index < len(_CATEGORIES):
+        return GREY if index < 0 else _CATEGORIES[index]
+    shade = colorsys.hls_to_rgb(index * 0.381966 % 1, (0.4, 0.5, 0.62)[index % 3], 0.6)
+    return "#" + bytes(round(255 * channel) for channel in shade).hex()
 
 
 def marker_shape(index: int) -> str:
@@ -57,29 +62,17 @@ def cell_ink(chart: Heatmap) -> np.ndarray:
     return np.where(brightness > 135, "#000000", "#ffffff")
 
 
-def top_score(chart: Scatter) -> float:
-    return float(np.nanmax(chart.colours, initial=0)) or 1.0
-
-
 def point_colours(chart: Scatter) -> tuple[np.ndarray, np.ndarray]:
     """A short table of RGB bytes that ends with grey, and each point's index into it."""
     if chart.colours.dtype.kind != "f":
         table = rgb([*map(category_colour, range(len(chart.colour_names))), GREY])
         return table, np.where(chart.colours < 0, len(table) - 1, chart.colours)
     table = np.vstack([ramp(SCORES, np.linspace(0, 1, _SCORE_STEPS)), rgb([GREY])])
-    steps = np.nan_to_num(chart.colours / top_score(chart) * (_SCORE_STEPS - 1), nan=_SCORE_STEPS)
+    low, high = chart.colour_range
+    steps = np.nan_to_num(
+        ((chart.colours - low) / (high - low)).clip(0, 1) * (_SCORE_STEPS - 1), nan=_SCORE_STEPS
+    )
     return table, steps.round().astype(int)
-
-
-def region_pixels(chart: Scatter) -> np.ndarray:
-    """RGBA bytes: the classes' colours where the points have them too, and otherwise shades of grey."""
-    assert chart.regions is not None
-    count = int(chart.regions.codes.max()) + 1
-    if chart.regions.in_colour:
-        table = np.column_stack([rgb([category_colour(code) for code in range(count)]), np.full(count, 42)])
-    else:
-        table = np.column_stack([rgb([GREY] * count), np.linspace(0, 50, count)])
-    return table.astype(np.uint8)[chart.regions.codes]
 
 
 @lru_cache(2)
@@ -90,7 +83,9 @@ def _mixed(count: int) -> np.ndarray:
 def drawing_order(chart: Scatter) -> np.ndarray:
     """The visible points, mixed so that no domain hides another; grey ones below and selected ones on top."""
     order = _mixed(len(chart.points))
-    layer = (chart.colours >= 0).astype(np.uint8)
+    layer = (~np.isnan(chart.colours) if chart.colours.dtype.kind == "f" else chart.colours >= 0).astype(
+        np.uint8
+    )
     if chart.selected is not None:
         layer += 2 * chart.selected.astype(np.uint8)
     if layer.min() != layer.max():

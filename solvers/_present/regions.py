@@ -1,22 +1,62 @@
 """A classifier's decision regions on 2-D data."""
 
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
 import numpy as np
-from scipy.ndimage import binary_dilation
+from contourpy import contour_generator
+from scipy.ndimage import binary_dilation, gaussian_filter
 
 from .._classifiers import Model
-from .._core import Progress, Regions
+from .._core import Progress, Shape
 from .._measures import Projection
 
-_COARSE, _FINE = 24, 4
+_COARSE, _FINE = 28, 4
 """Cells a side, and pixels a side in a cell."""
 
 
+@dataclass(frozen=True, eq=False)
+class Regions:
+    """The class predicted on a grid, ``codes[y, x]``, over left, right, bottom, top."""
+
+    codes: np.ndarray
+    extent: tuple[float, float, float, float]
+
+    @cached_property
+    def outlines(self) -> dict[int, list[np.ndarray]]:
+        """Each class's rings. They follow a blurred vote, which takes the grid's steps out of the borders."""
+        left, right, bottom, top = self.extent
+        centres = (np.arange(len(self.codes)) + 0.5) / len(self.codes)
+        x, y = left + centres * (right - left), bottom + centres * (top - bottom)
+        present = np.unique(self.codes)
+        votes = gaussian_filter(np.equal.outer(present, self.codes).astype(np.float32), (0, 1.1, 1.1))
+        first, second = np.sort(np.concatenate([votes, 0 * votes[:1]]), axis=0)[:-3:-1]
+        rings = {}
+        for code, own in zip(present.tolist(), votes, strict=True):
+            lead = own - np.where(own == first, second, first)
+            filled: Any = contour_generator(x, y, lead, fill_type="OuterOffset").filled(0, 2)
+            rings[code] = [
+                ring for points, ends in zip(*filled, strict=True) for ring in np.split(points, ends[1:-1])
+            ]
+        return rings
+
+    def shapes(self, in_colour: bool) -> tuple[Shape, ...]:
+        """In the classes' colours where the points have them too, and otherwise in shades of grey."""
+        shades = np.linspace(0.02, 0.18, len(self.outlines))
+        return tuple(
+            Shape(rings, code if in_colour else -1, stroke=0, fill=0.14 if in_colour else float(shade))
+            for (code, rings), shade in zip(self.outlines.items(), shades, strict=True)
+        )
+
+
 def decision_regions(model: Model, view: Projection, reached: np.ndarray, progress: Progress) -> Regions:
-    """Over twice the extent of ``reached``. Only cells that a border may cross are classified pixel by pixel.
+    """Well beyond the extent of ``reached``. Only cells that a border may cross are classified pixel by
+    pixel.
 
     Rows that began in a plane still lie in one, so a point of the view stands for a single row.
     """
-    centre, reach = (reached.max(0) + reached.min(0)) / 2, np.ptp(reached, axis=0).max() or 1.0
+    centre, reach = (reached.max(0) + reached.min(0)) / 2, 1.3 * np.ptp(reached, axis=0).max() or 1.0
     corner, cell = centre - reach, 2 * reach / _COARSE
 
     def classify(points: np.ndarray) -> np.ndarray:

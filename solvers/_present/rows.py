@@ -18,7 +18,7 @@ def export_rows(scene: Scene, path: Path, *, features: bool, selected: np.ndarra
         for domain, rows in zip(prepared.experiment.domains, prepared.rows, strict=True)
     ]
     columns = {"domain": np.array(samples.domain_names)[samples.domain], "row": samples.number}
-    if any(names is not None for names in samples.row_names):
+    if any(domain.row_names is not None for domain in samples.domains):
         columns["name"] = np.array([samples.name(index) for index in range(len(samples))])
     columns["label"] = np.concatenate(labels)
     header: list[str] = []
@@ -33,8 +33,8 @@ def export_rows(scene: Scene, path: Path, *, features: bool, selected: np.ndarra
         columns["prediction"] = values[samples.predicted["after"]]
         columns["baseline_prediction"] = values[samples.predicted["before"]]
         columns["outlier_score"] = samples.outlier_score
-        for side, view in scene.views.items():
-            columns[f"{side}_x"], columns[f"{side}_y"] = view.points.T
+        for stage in sorted(scene.view.plots, key=lambda stage: stage == "loaded"):
+            columns[f"{stage}_x"], columns[f"{stage}_y"] = scene.view.plots[stage].points.T
     if selected is not None:
         columns = {name: column[selected] for name, column in columns.items()}
     write_table(columns, path, header)

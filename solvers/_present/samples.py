@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+from scipy import sparse
 
-from .._core import UNLABELLED, Scatter, row_numbers
-from .._measures import Projection
+from .._core import UNLABELLED, Domain, folded, row_numbers
 from .._methods import OutlierScores
 from .._pipeline import Prepared, Result
-from .._project import COLOURINGS
 
 Side = Literal["before", "after"]
 
@@ -21,7 +20,8 @@ class Samples:
 
     domain_names: tuple[str, ...]
     class_names: tuple[str, ...]
-    row_names: tuple[Sequence[str] | None, ...]
+    domains: tuple[Domain, ...]
+    """As they were loaded, with all their rows."""
     domain: np.ndarray
     row: np.ndarray
     number: np.ndarray
@@ -40,7 +40,7 @@ class Samples:
         return cls(
             tuple(given.name for given in domains),
             prepared.classes.names,
-            tuple(given.row_names for given in domains),
+            domains,
             domain,
             np.concatenate(prepared.rows),
             np.concatenate([row_numbers(d)[rows] for d, rows in zip(domains, prepared.rows, strict=True)]),
@@ -71,8 +71,17 @@ class Samples:
         return self.domain == len(self.domain_names) - 1
 
     def name(self, index: int) -> str:
-        names = self.row_names[self.domain[index]]
+        names = self.domains[self.domain[index]].row_names
         return "" if names is None else str(names[self.row[index]])
+
+    def keys(self) -> np.ndarray:
+        """A number for each sample that means the same row in any other Samples of these domains."""
+        return (self.domain.astype(np.int64) << 32) + self.row
+
+    def moved(self, right: bool) -> np.ndarray:
+        """The rows that adapting put ``right``, or else put wrong."""
+        before, after = (predicted == self.truth for predicted in self.predicted.values())
+        return self.tested & (before != after) & (after == right)
 
     def class_name(self, code: int) -> str:
         return "" if code == UNLABELLED else self.class_names[code]
@@ -90,28 +99,28 @@ class Samples:
         where = f"{self.domain_names[self.domain[index]]}, row {self.number[index]}"
         return "\n".join([where, *(f"{what}: {value}" for what, value in facts.items() if value)])
 
-    def scatter(self, view: Projection, side: Side, colouring: str, title: str = "") -> Scatter:
-        colours, names = self._colours(side, colouring)
-        *sources, target = self.domain_names
-        return Scatter(
-            f"{title or side.capitalize()}: {view.description}",
-            view.x_label,
-            view.y_label,
-            view.points,
-            self.domain,
-            (*sources, target if target == "target" else f"{target} (target)"),
-            colours,
-            names or self.domain_names * (colours is self.domain),
-            colour_label=COLOURINGS[colouring].lower(),
-        )
 
-    def _colours(self, side: Side, colouring: str) -> tuple[np.ndarray, tuple[str, ...]]:
-        predicted = self.predicted[side]
-        if colouring == "class":
-            return self.truth, self.class_names
-        if colouring == "prediction":
-            return predicted, self.class_names
-        if colouring == "error":
-            scored = self.tested & (predicted != UNLABELLED)
-            return np.where(scored, predicted != self.truth, UNLABELLED), ("right", "wrong")
-        return self.outlier_score if colouring == "outlier" else self.domain, ()
+def feature_names(domain: Domain) -> Sequence[str]:
+    return domain.feature_names or [f"column {number + 1}" for number in range(domain.X.shape[1])]
+
+
+def column_values(samples: Samples, name: str) -> np.ndarray | None:
+    """Each sample's value as loaded: floats, or text with None for blank. None unless every domain has it."""
+    parts = [_column(domain, name) for domain in samples.domains] if name else [None]
+    if any(part is None for part in parts):
+        return None
+    return np.concatenate(
+        [part[samples.row[samples.domain == at]] for at, part in enumerate(parts) if part is not None]
+    )
+
+
+def _column(domain: Domain, name: str) -> np.ndarray | None:
+    if name in domain._categorical:
+        return domain._categorical[name]
+    names = list(feature_names(domain))
+    if name not in names:
+        names, name = [folded(own) for own in names], folded(name)
+    if name not in names:
+        return None
+    column = domain.X[:, [names.index(name)]]
+    return (column.toarray() if sparse.issparse(column) else column)[:, 0].astype(float)

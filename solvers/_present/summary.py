@@ -27,10 +27,18 @@ def accuracy_line(result: Result) -> str:
     return f"Accuracy {before.accuracy:.1%} → {after.accuracy:.1%} ({classifier}, {rows:,} target rows)"
 
 
-def whole_figure(scene: Scene, scatters: Sequence[Scatter]) -> tuple[list[list[Chart]], str]:
-    """The rows and title of a figure with the two projections, the method's own charts and the confusions."""
+def whole_figure(
+    scene: Scene, scatters: Sequence[Scatter], size: str = "page"
+) -> tuple[list[list[Chart]], str]:
+    """The rows and title of a figure of the projections. A page has the method's charts and the confusions
+    too."""
     assert scene.result is not None
-    confusions = [found.chart for side in scene.views if (found := confusion(scene.samples, side))]
+    title = f"{heading(scene.result)}. {accuracy_line(scene.result)}"
+    if size != "page":
+        return [list(scatters)], title
+    confusions = [
+        found.chart for side in scene.samples.predicted if (found := confusion(scene.samples, side))
+    ]
     rows: list[list[Chart]] = [list(scatters)]
     for page in scene.pages:
         if len(page.charts) == len(rows[-1]) == 1:
@@ -39,4 +47,4 @@ def whole_figure(scene: Scene, scatters: Sequence[Scatter]) -> tuple[list[list[C
             rows.append(list(page.charts))
     if confusions:
         rows.append([*confusions])
-    return rows, f"{heading(scene.result)}. {accuracy_line(scene.result)}"
+    return rows, title

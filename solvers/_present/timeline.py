@@ -1,16 +1,6 @@
 """Where the sources stood at each iteration, in bounded memory."""
 
-from dataclasses import dataclass
-
-import numpy as np
-
-from .._methods import Iteration
-
-
-@dataclass(frozen=True, eq=False)
-class Frame:
-    iteration: Iteration
-    source_points: np.ndarray
+from .backdrop import Frame
 
 
 class Timeline:

@@ -21,4 +21,4 @@ from .storage import (
     load_project as load_project,
     save_project as save_project,
 )
-from .view import COLOURINGS as COLOURINGS, ViewSettings as ViewSettings
+from .view import COLOURINGS as COLOURINGS, PROJECTIONS as PROJECTIONS, ViewSettings as ViewSettings

@@ -10,13 +10,12 @@ from typing import Any
 
 from .._core import ShiftlensError, replacing
 from .._examples import ExampleInput
-from .._measures import PROJECTIONS
 from .._methods import methods
 from .._pipeline import Result, Settings
 from .._reading import ReadOptions
 from .document import Document, FileInput, Input, Role, Slot
 from .migration import PROJECT_VERSION, current_project
-from .view import COLOURINGS, ViewSettings
+from .view import ViewSettings
 
 SUFFIX = ".shiftlens"
 _FORMAT = "shiftlens-project"
@@ -86,10 +85,7 @@ def load_project(path: Path) -> Project:
         stored = current_project(stored)
         plugins = {str(method): str(origin) for method, origin in stored["plugins"].items()}
         view = ViewSettings(**stored["view"])
-        if view.projection not in PROJECTIONS or view.colouring not in COLOURINGS:
-            raise ValueError("its view is unknown")
-        if view.rod_dimension != "auto" and type(view.rod_dimension) is not int:
-            raise ValueError("its d for ROD is no whole number")
+        view.check()
         history = tuple(_record(record, folder, plugins) for record in stored["history"])
         return Project(_document(stored, folder, plugins), history, view, plugins)
     except ShiftlensError as error:

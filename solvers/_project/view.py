@@ -2,18 +2,46 @@
 
 from dataclasses import dataclass
 
+from .._methods import AUTO
+
+PROJECTIONS = {
+    "class-map": "Class map",
+    "shift": "Shift",
+    "space": "Subspaces in 3-D",
+    "pca": "Main directions (PCA)",
+    "classes": "Class directions",
+    "tsne": "Neighbourhoods (t-SNE)",
+}
 COLOURINGS = {
     "domain": "Domain",
-    "class": "Class",
+    "class": "True class",
     "prediction": "Prediction",
-    "error": "Error",
+    "error": "Right or wrong",
     "outlier": "Outlier score",
+    "feature": "Feature",
 }
 
 
 @dataclass(frozen=True)
 class ViewSettings:
-    projection: str = "pca"
-    colouring: str = "domain"
+    """A projection or colouring that is "auto", or does not apply to a result, gives way to one that suits
+    it."""
+
+    projection: str = AUTO
+    colouring: str = AUTO
     regions: bool = True
-    rod_dimension: int | str = "auto"
+    rod_dimension: int | str = AUTO
+    feature: str = ""
+    """The column that the colouring "feature" shows."""
+    trails: bool = False
+    contours: bool = False
+    speed: float = 1.0
+    """Of the playback."""
+
+    def check(self) -> None:
+        if self.projection not in (AUTO, *PROJECTIONS) or self.colouring not in (AUTO, *COLOURINGS):
+            raise ValueError("its view is unknown")
+        if self.rod_dimension != AUTO and type(self.rod_dimension) is not int:
+            raise ValueError("its d for ROD is no whole number")
+        if not (isinstance(self.feature, str) and 0.1 <= self.speed <= 10):
+            raise ValueError("its view is unknown")

@@ -1,16 +1,16 @@
-"""The lines above the plots: what to look for, how the run stands, and how it is drawn."""
+"""The answer, in large type above the plots."""
 
-from PyQt6.QtGui import QPalette
-from PyQt6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QLabel, QVBoxLayout, QWidget
+from functools import partial
 
+from PyQt6.QtWidgets import QWidget
+
+from ....solvers._core import counted
 from ....solvers._examples import examples
-from ....solvers._measures import PROJECTIONS
-from ....solvers._present import accuracy_line
-from ....solvers._project import COLOURINGS
-from ..._panels.fields import ChoiceField
+from ....solvers._present import Verdict, accuracy_line, verdict
+from ..._look import LinkButton, TonedLabel, stack, styled
 from ..._runner import Runner, State
-from ..._session import Session
-from ..._text import ElidedLabel, plain_label
+from ..._text import ElidedLabel
+from ..._workspace import Workspace
 
 _STATES = {
     State.EMPTY: "Mark a source and a target",
@@ -27,51 +27,59 @@ def standing(runner: Runner) -> str:
 
 
 class Headline(QWidget):
-    def __init__(self, session: Session, runner: Runner) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._session, self._runner = session, runner
-        self.guide, self.notes = plain_label(), plain_label()
-        self.guide.setForegroundRole(QPalette.ColorRole.PlaceholderText)
-        self.accuracy = ElidedLabel(bold=True)
-        self.colouring, self.projection = ChoiceField(COLOURINGS), ChoiceField(PROJECTIONS)
-        self.regions = QCheckBox("Regions")
-        self.regions.setToolTip("On 2-D data, tint the plane by the class that the classifier predicts")
-        self.colouring.setToolTip("Predictions and errors are the target's; outlier scores are the sources'")
-        self.projection.setToolTip("The class-separating plane is fitted on source labels only")
-        row = QHBoxLayout()
-        row.addWidget(self.accuracy, 1)
-        for text, field in (("&Colour", self.colouring), ("&Projection", self.projection)):
-            field.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-            label = QLabel(text)
-            label.setBuddy(field)
-            row.addWidget(label)
-            row.addWidget(field)
-        row.addWidget(self.regions)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(2, 0, 2, 0)
-        column.setSpacing(3)
-        column.addWidget(self.guide)
-        column.addLayout(row)
-        column.addWidget(self.notes)
-        self.colouring.edited.connect(lambda value, _: session.set_view(colouring=value))
-        self.projection.edited.connect(lambda value, _: session.set_view(projection=value))
-        self.regions.clicked.connect(lambda on: session.set_view(regions=on))
-        for signal in (session.view_changed, runner.state_changed, runner.scene_changed):
-            signal.connect(self._refresh)
+        self._workspace = workspace
+        self.accuracy = styled(ElidedLabel(), scale=1.9, bold=True)
+        self.change, self.subject = TonedLabel(badge=True), styled(ElidedLabel(), muted=True)
+        self.sentences, self.notes = ElidedLabel(lines=2), ElidedLabel(lines=3)
+        self.guide = styled(ElidedLabel(lines=2), muted=True)
+        self.put_right = LinkButton(tip="Select the rows that were wrong before and are right now")
+        self.put_wrong = LinkButton(tip="Select the rows that were right before and are wrong now")
+        self.predict = LinkButton(
+            "Let Predict choose a method ›", "It tries several, and needs no target labels"
+        )
+        links = stack(self.put_right, self.put_wrong, self.predict, across=True, gap=14)
+        links.addStretch(1)
+        top = stack(
+            self.accuracy, self.change, stack(links, self.sentences, gap=0), across=True, grow=2, gap=14
+        )
+        self.setLayout(stack(top, self.subject, self.notes, self.guide, gap=2))
+        self.setContentsMargins(6, 0, 6, 0)
+        self.put_right.clicked.connect(partial(self._select, right=True))
+        self.put_wrong.clicked.connect(partial(self._select, right=False))
+        self.predict.clicked.connect(lambda: workspace.tab_wanted.emit("predict"))
+        for event in (workspace.runner.state_changed, workspace.runner.scene_changed):
+            event.connect(self._refresh)
         self._refresh()
 
+    def _select(self, _: object, *, right: bool) -> None:
+        if scene := self._workspace.runner.finished_scene:
+            self._workspace.selection.select(scene.samples.moved(right))
+
     def _refresh(self) -> None:
-        view, example, scene = self._session.view, self._session.document.example, self._runner.scene
+        runner, example = self._workspace.runner, self._workspace.session.document.example
         self.guide.setText(examples()[example.name].text if example else "")
-        self.accuracy.setText(standing(self._runner))
-        result = scene.result if scene and self._runner.state in (State.CURRENT, State.RUNNING) else None
-        notes = [*(f"⚠ {text}" for text in result.warnings), *result.notes] if result else []
-        if result and view.colouring == "outlier" and scene and not (scene.samples.outlier_score >= 0).any():
-            notes.append("This method gives no outlier scores; RDALR does.")
-        self.notes.setText(" ".join(notes))
-        for label in (self.guide, self.notes):
+        # The last answer stands while its successor is about to arrive, or a slider would make it flicker.
+        scene = (
+            runner.scene
+            if runner.state in (State.CURRENT, State.RUNNING) and not runner.scene_is_stale
+            else None
+        )
+        result = scene and scene.result
+        said = verdict(result) if result else Verdict(_STATES[runner.state], " ")
+        self.accuracy.setText(said.figure)
+        self.change.show_text(said.change, said.tone)
+        self.subject.setText(said.subject)
+        self.sentences.setText(" ".join(said.sentences))
+        self.notes.setText(
+            " ".join([*(f"⚠ {text}" for text in result.warnings), *result.notes]) if result else ""
+        )
+        for label in (self.change, self.sentences, self.notes, self.guide):
             label.setVisible(bool(label.text()))
-        self.colouring.show_value(view.colouring)
-        self.projection.show_value(view.projection)
-        self.regions.setChecked(view.regions)
-        self.regions.setEnabled(bool(scene and scene.regions))
+        for button, right in ((self.put_right, True), (self.put_wrong, False)):
+            count = int(scene.samples.moved(right).sum()) if scene and result else 0
+            button.setText(f"{counted(count, 'row')} put {'right' if right else 'wrong'}")
+            button.setVisible(count > 0)
+        unscored = result is not None and result.after is not None and result.after.accuracy is None
+        self.predict.setVisible(said.tone == "loss" or unscored)

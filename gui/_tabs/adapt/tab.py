@@ -1,18 +1,17 @@
 """The Adapt tab: its parts, and which moment of which scene they draw."""
 
-from dataclasses import replace
+from collections.abc import Hashable
 from functools import partial
 
-import numpy as np
 from PyQt6.QtCore import Qt, QTimer
-from PyQt6.QtWidgets import QHBoxLayout, QLabel, QSplitter, QToolButton, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QSplitter
 
 from ....solvers._core import Scatter
-from ....solvers._measures import Projection
 from ....solvers._methods import Iteration, convergence_pages
-from ....solvers._present import Frame, Side
-from ..._plots.scatter_pair import ScatterPair
-from ..._qt import signal
+from ....solvers._present import Frame, Moment, Scene, Side, Stage, shares_axes, stage_bounds, stage_chart
+from ....solvers._project import FileInput
+from ..._look import GAP, Card, stack
+from ..._plots.scatter_row import ScatterRow
 from ..._runner import State
 from ..._workspace import Workspace
 from ..base import Tab
@@ -21,10 +20,11 @@ from .headline import Headline
 from .scrubber import Scrubber
 from .tools import Tools
 from .veil import Veil
+from .view_bar import ViewBar
 
-_SIDES: tuple[Side, Side] = ("before", "after")
+_STAGES: tuple[Stage, ...] = ("loaded", "before", "after")
 _HINTS = {
-    State.EMPTY: "Open feature files or an example, then mark a source and a target in the list at the left.",
+    State.EMPTY: "Open data files or an example, then mark a source and a target in the list at the left.",
     State.RUNNING: "Running…",
     State.OUT_OF_DATE: "The settings have changed. Press Run.",
     State.STOPPED: "The run was stopped. Press Run to start it again.",
@@ -34,20 +34,17 @@ _HINTS = {
 
 class AdaptTab(Tab):
     key, title, shows_rows = "adapt", "Adapt", True
-    export_requested = signal()
-    """For the selection."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         session, runner = self._session, self._runner = workspace.session, workspace.runner
         self._iterations: list[Iteration] = []
-        self._live: tuple[Projection, str] | None = None
+        self._live: Moment | None = None
         self.selection = workspace.selection
-        self.headline = Headline(session, runner)
-        self.plots = ScatterPair()
+        self.headline, self.view_bar = Headline(workspace), ViewBar(session, runner)
+        self.plots = ScatterRow(len(_STAGES))
         self.tools = Tools(session, runner, self.plots, self.selection)
-        self.scrubber = Scrubber()
-        self.details = Details(self.selection)
+        self.scrubber, self.details = Scrubber(session), Details(self.selection)
         self._lay_out()
         # The curves follow the points a moment later, so that the window answers in between.
         self._curves = QTimer(self)
@@ -55,64 +52,35 @@ class AdaptTab(Tab):
         self._curves.setInterval(10)
         self._curves.timeout.connect(self._show_live_curves)
         self.veils = (Veil(self.plots, "From an earlier run"), Veil(self.details))
-
-        for side, view in zip(_SIDES, self.plots.views, strict=True):
-            view.describe = partial(self._describe, side)
+        for stage, view in zip(_STAGES, self.plots.views, strict=True):
+            view.describe = partial(self._describe, "after" if stage == "after" else "before")
             for either in self.plots.views:
                 view.hovered.connect(either.ring)
         runner.scene_changed.connect(self._show_scene)
         runner.state_changed.connect(self._show_state)
         runner.iterated.connect(self._show_frames)
-        session.view_changed.connect(self._draw)
-        self.selection.changed.connect(lambda _: self._draw())
-        self.scrubber.moved.connect(lambda: self._draw(only_after=True))
+        for event in (session.view_changed, self.selection.changed, self.tools.view_turned):
+            event.connect(lambda *_: self._draw())
+        self.scrubber.moved.connect(lambda: self._draw(replaying=True))
         self.details.cursor_moved.connect(self.scrubber.go_to_iteration)
-        self._show_state()
+        self._show_scene()
 
     def shown_scatters(self) -> list[Scatter]:
-        return [chart for view in self.plots.views if (chart := view.shown_chart())]
+        return [chart for view in self.plots.views if not view.isHidden() and (chart := view.shown_chart())]
 
     def _lay_out(self) -> None:
-        self.selected = QLabel()
-        self.selection_buttons = {name: QToolButton() for name in ("Export…", "Exclude", "Clear")}
-        corner = QWidget()
-        row = QHBoxLayout(corner)
-        row.setContentsMargins(0, 0, 0, 1)
-        row.setSpacing(3)
-        row.addWidget(self.selected)
-        for (name, button), tip, slot in zip(
-            self.selection_buttons.items(),
-            ("Export the selected rows", "Run again without the selected rows", "Select nothing"),
-            (self.export_requested, self.workspace.exclude_selection, lambda: self.selection.select(None)),
-            strict=True,
-        ):
-            button.setText(name)
-            button.setToolTip(tip)
-            button.clicked.connect(slot)
-            row.addWidget(button)
-        self.selected.setMinimumWidth(self.fontMetrics().horizontalAdvance("000,000 selected"))
-        self.selected.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.details.setCornerWidget(corner)
-
-        controls = QHBoxLayout()
-        controls.setSpacing(16)
+        controls = stack(self.view_bar, across=True)
+        controls.setContentsMargins(6, 0, 0, 0)
+        controls.addStretch(1)
         controls.addWidget(self.tools)
-        controls.addWidget(self.scrubber, 1)
-        upper = QWidget()
-        column = QVBoxLayout(upper)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(3)
-        column.addWidget(self.headline)
-        column.addWidget(self.plots, 1)
-        column.addLayout(controls)
+        self.scrubber.setContentsMargins(6, 0, 0, 0)
         self.splitter = QSplitter(Qt.Orientation.Vertical)
         self.splitter.setChildrenCollapsible(False)
-        self.splitter.addWidget(upper)
-        self.splitter.addWidget(self.details)
-        self.splitter.setSizes([6100, 3900])
-        whole = QVBoxLayout(self)
-        whole.setContentsMargins(4, 4, 4, 2)
-        whole.addWidget(self.splitter)
+        self.splitter.setHandleWidth(GAP)
+        self.splitter.addWidget(Card(stack(controls, self.plots, self.scrubber, grow=1), 6))
+        self.splitter.addWidget(Card(self.details, 4))
+        self.splitter.setSizes([6900, 3100])
+        self.setLayout(stack(Card(self.headline), self.splitter, grow=1, gap=GAP))
 
     def _describe(self, side: Side, index: int) -> str:
         scene = self._runner.scene
@@ -123,17 +91,12 @@ class AdaptTab(Tab):
             self.plots.clear(_HINTS.get(self._runner.state, ""))
         for veil in self.veils:
             veil.setVisible(self._runner.scene_is_stale)
-        self._enable_selection()
-
-    def _enable_selection(self) -> None:
-        count = self.selection.count
-        self.selected.setText(f"{count:,} selected")
-        for name, button in self.selection_buttons.items():
-            button.setEnabled(count > 0 and (name == "Clear" or self._runner.state is State.CURRENT))
 
     def _show_scene(self) -> None:
         scene = self._runner.scene
         self._iterations, self._live = [], None
+        for stage, view in zip(_STAGES, self.plots.views, strict=True):
+            view.setVisible(stage in scene.view.plots if scene else stage == "before")
         self.scrubber.show_scene(scene)
         self.details.show_scene(scene)
         self._show_state()
@@ -143,40 +106,51 @@ class AdaptTab(Tab):
         scene, newest = self._runner.scene, frames[-1]
         if scene is not None:
             self._iterations += [frame.iteration for frame in frames]
-            self._live = scene.at(newest), f"Iteration {newest.iteration.number}"
+            self._live = Moment(scene.at(newest), f"Iteration {newest.iteration.number}")
             self.scrubber.show_live(newest.iteration.number)
-            self._draw(only_after=True)
+            self._draw(replaying=True)
             self._curves.start()
 
     def _show_live_curves(self) -> None:
         if self._iterations:
             self.details.show_pages(convergence_pages(self._iterations))
 
-    def _draw(self, *, only_after: bool = False) -> None:
-        scene, view = self._runner.scene, self._session.view
-        self._enable_selection()
+    def _draw(self, *, replaying: bool = False) -> None:
+        scene = self._runner.scene
         if scene is None:
             return
-        moment = self.scrubber.moment() if scene.result else self._live or (scene.frame, "Not adapted yet")
-        before, after = (scene.scatter(side, view.colouring, regions=view.regions) for side in _SIDES)
-        if moment is not None:
-            after = scene.samples.scatter(moment[0], "after", view.colouring, moment[1])
-        before, after = (replace(chart, selected=self.selection.mask) for chart in (before, after))
-        self.plots.show_charts([None if only_after or self.tools.holding else before, after])
+        moment = (
+            self.scrubber.moment()
+            if scene.result
+            else self._live or Moment(scene.at(None), "Not adapted yet")
+        )
+        only_after = self.tools.holding or (replaying and scene.view.space is None)
+        more = {"moment": moment, "viewpoint": self.tools.viewpoint, "selected": self.selection.mask}
+        wanted = ("after",) if only_after else scene.view.plots
+        self.plots.show_charts(
+            [
+                stage_chart(scene, stage, self._session.view, **more) if stage in wanted else None
+                for stage in _STAGES
+            ]
+        )
         self.details.show_cursor(self.scrubber.iteration)
-        if only_after and scene.result is None:
+        if self.tools.holding or (replaying and scene.result is None):
             return  # a live iteration keeps the frame that its run began with
-
-        # Axes that the two plots share keep one range, which holds still while the sources move.
-        axes = [scene.views["before"].axes, (moment[0] if moment else scene.views["after"]).axes]
-        self.plots.same_axes = axes[0] is axes[1] is not None
-        ends = [scene.frame, *(end for end in scene.views.values() if end.axes is scene.frame.axes)]
-        for plot, chart, own in zip(self.plots.views, (before, after), axes, strict=True):
-            shared = own is scene.frame.axes
-            flow = scene.flow if moment and chart is after else None
-            own_points = chart.points if flow is None else flow.reach
-            points = np.concatenate([end.points for end in ends]) if shared else own_points
-            if not self.tools.holding:
-                plot.frame(
-                    points, (scene.samples.domain_names, shared, own is None, flow is None, view.projection)
+        self.plots.same_axes = shares_axes(scene, moment)
+        for stage, plot in zip(_STAGES, self.plots.views, strict=True):
+            if stage in scene.view.plots:
+                own_axes = (
+                    stage == "after"
+                    and not self.plots.same_axes
+                    and (moment is None, self._runner.scene_document.settings.method)
                 )
+                plot.frame(stage_bounds(scene, stage, moment), (self._subject(scene), own_axes))
+
+    def _subject(self, scene: Scene) -> Hashable:
+        """While this stays the same, so does a zoom that the user chose."""
+        document, prepared = self._runner.scene_document, scene.backdrop.prepared
+        data = [
+            (s.origin if isinstance(s.origin, FileInput) else s.origin.name, s.part)
+            for s in document.used_slots
+        ]
+        return *data, prepared.recipe, document.settings.pca, scene.view.kind

@@ -1,7 +1,6 @@
 """The Compare tab: the run history, and any two of its runs side by side."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -19,10 +18,11 @@ from PyQt6.QtWidgets import (
 )
 
 from ....solvers._core import Progress, describe
-from ....solvers._present import SAME_AXES, Scene, watch
+from ....solvers._methods import AUTO
+from ....solvers._present import Scene, colourings, stage_bounds, stage_chart, suited_colouring, watch
 from ....solvers._project import COLOURINGS, Record, differences, facts, resolve, unusual_settings
 from ..._panels.fields import ChoiceField
-from ..._plots.scatter_pair import ScatterPair
+from ..._plots.scatter_row import ScatterRow
 from ..._text import plain_label, rich
 from ..._workspace import Workspace
 from ..base import Tab
@@ -55,10 +55,10 @@ class CompareTab(Tab):
                 column, mode.Stretch if title in ("Domains", "Settings") else mode.ResizeToContents
             )
         self.summary = plain_label()
-        self.colouring = ChoiceField({key: f"Colour by {title.lower()}" for key, title in COLOURINGS.items()})
+        self.colouring = ChoiceField({})
         self.colouring.setMinimumContentsLength(18)
         self.restore, self.remove = QPushButton("Open in Adapt"), QPushButton("Remove")
-        self.plots = ScatterPair()
+        self.plots = ScatterRow(2)
         self._lay_out()
         self.table.itemSelectionChanged.connect(self._compare)
         self.table.itemActivated.connect(self._restore)
@@ -129,6 +129,7 @@ class CompareTab(Tab):
     def _clear(self, hint: str) -> None:
         self.scenes = []
         self.summary.clear()
+        self.colouring.hide()
         self.plots.clear(hint)
 
     def _compare(self) -> None:
@@ -150,7 +151,7 @@ class CompareTab(Tab):
                 experiment = resolved.document.experiment(resolved.data)
                 assert experiment is not None
                 earlier = [scene for old, scene in drawn if old == record]
-                scenes.append(earlier[0] if earlier else watch(experiment, "pca", progress))
+                scenes.append(earlier[0] if earlier else watch(experiment, AUTO, progress))
                 changes += resolved.changes
             return scenes, changes
 
@@ -175,17 +176,21 @@ class CompareTab(Tab):
 
     def _draw(self) -> None:
         view = self._session.view
-        self.colouring.show_value(view.colouring)
+        self.colouring.setVisible(bool(self.scenes))
+        if self.scenes:
+            self.colouring.offer(
+                {key: f"Colour by {COLOURINGS[key].lower()}" for key in colourings(self.scenes[0], view)}
+            )
+            self.colouring.show_value(suited_colouring(self.scenes[0], view))
         charts = []
         for plot, record, scene in zip(self.plots.views, self._compared, self.scenes, strict=False):
             assert scene.result is not None
             after = scene.result.after
             score = "" if after is None or after.accuracy is None else f", accuracy {after.accuracy:.1%}"
             name = f"Run {self._listed.index(record) + 1}{score}"
-            chart = scene.scatter("after", view.colouring, name, regions=view.regions)
-            charts.append(replace(chart, title=chart.title.replace(SAME_AXES, "unadapted PCA")))
+            charts.append(stage_chart(scene, "after", view, title=name))
             plot.describe = partial(scene.samples.describe, side="after")
-            plot.frame(charts[-1].points, id(scene))
+            plot.frame(stage_bounds(scene, "after", None), id(scene))
         if charts:
             self.plots.show_charts(charts)
 

@@ -42,16 +42,16 @@ class AlmIteration(Iteration):
         "error term": "cost of outliers",
         "joint term": "cost of sources that differ",
         "mu": "penalty (μ)",
-        "rank": "rank of the rebuilding",
+        "rank": "rank (of Z)",
         "outliers": "outliers (%)",
     }
     _captions: ClassVar[Mapping[str, str]] = {
         "residuals": "How far the turned source is from being rebuilt out of target rows. "
         "It is solved once every line is under the dashed one.",
         "objective": "The cost of the solution. It need not fall, as early steps break the constraints.",
-        "mu": "The price of breaking a constraint, raised at each step.",
-        "rank": "How many patterns of target rows rebuild a source.",
-        "outliers": "The share of source rows that are set aside.",
+        "mu": "The price of breaking a constraint.",
+        "rank": "Patterns that rebuild a source.",
+        "outliers": "Source rows that are set aside.",
     }
 
 

@@ -34,7 +34,7 @@ class User:
         self.asked.append(question)
         return self.answers.pop(0)
 
-    def launch(self, *paths, settle=True):
+    def launch(self, *paths, settle=True, view=None):
         self.window = MainWindow(paths)
         self.window.resize(1280, 720)
         self.window.show()
@@ -42,7 +42,9 @@ class User:
         self.qtbot.waitUntil(lambda: self.window.bench is not None, timeout=60_000)
         self.bench = self.window.bench
         self.adapt, self.session, self.runner = self.bench.adapt, self.bench.session, self.bench.runner
-        self.before, self.after = self.adapt.plots.views
+        self.loaded, self.before, self.after = self.adapt.plots.views
+        if view:
+            self.session.set_view(projection=view)
         if settle:
             self.settle()
         return self
@@ -59,7 +61,8 @@ class User:
     def settle(self):
         self.qtbot.waitUntil(lambda: not self.bench.status.busy, timeout=120_000)
         self.adapt.scrubber.go_to_iteration(10**6)
-        QApplication.processEvents()
+        for _ in range(4):  # nested layouts settle a level at a time
+            QApplication.processEvents()
 
     @property
     def scene(self):

@@ -10,7 +10,7 @@ from PyQt6.QtWidgets import QToolTip
 from shiftlens.gui._exports import writer
 from shiftlens.gui._plots.gestures import inside_polygon
 from shiftlens.solvers._present.palette import category_colour
-from shiftlens.solvers._present.samples import COLOURINGS
+from shiftlens.solvers._project.view import COLOURINGS
 
 
 def lasso_right_part(user):
@@ -32,7 +32,7 @@ def test_the_lasso_agrees_with_matplotlib(seed):
 
 
 def test_hovering_tells_about_a_point_in_plain_text(user, files):
-    samples = user.launch(*files).scene.samples
+    samples = user.launch(*files, view="pca").scene.samples
     points = user.before.chart.points
     loneliness = np.sort(np.linalg.norm(points[:, None] - points, axis=2))[:, 1]
     for first, domain, extra in ((0, "R&D lab", "outlier score: "), (80, "field", "prediction: ")):
@@ -44,14 +44,14 @@ def test_hovering_tells_about_a_point_in_plain_text(user, files):
 
 
 def test_a_lasso_is_shared_and_can_be_exported_and_excluded(user, files, tmp_path):
-    table = user.launch(*files).tab(user.adapt.details, "Samples")
+    table = user.launch(*files, view="pca").tab(user.adapt.details, "Rows")
     inside = lasso_right_part(user)
     for view in (user.before, user.after):
         np.testing.assert_array_equal(view.chart.selected, inside)
     rows = [index.row() for index in table.selectionModel().selectedRows()]
     assert sorted(table.rows.order[rows]) == list(np.flatnonzero(inside))
     user.answers.append(tmp_path / "picked.csv")
-    user.click(user.adapt.selection_buttons["Export…"])
+    user.click(user.bench.inspector.actions_by_name["Export…"])
     writer().finish()
     assert list(pd.read_csv(tmp_path / "picked.csv")["row"]) == list(np.flatnonzero(inside) % 80 + 1)
     user.press("Del")
@@ -60,20 +60,20 @@ def test_a_lasso_is_shared_and_can_be_exported_and_excluded(user, files, tmp_pat
 
 
 def test_the_outlier_list_sorts_and_selects(user, files):
-    scores = user.launch(*files).scene.samples.outlier_score[:80]
+    scores = user.launch(*files, view="pca").scene.samples.outlier_score[:80]
     table = user.tab(user.adapt.details, "Outliers")
     assert list(table.rows.order) == list(np.argsort(-scores))
     user.click(table.viewport(), table.visualRect(table.rows.index(0, 1)).center())
     assert list(np.flatnonzero(user.after.chart.selected)) == [scores.argmax()]
-    user.click(user.adapt.selection_buttons["Clear"])
+    user.click(user.bench.inspector.clear)
     header = table.horizontalHeader()
     user.click(header.viewport(), QPoint(header.sectionViewportPosition(6) + 20, 8))
     assert list(table.rows.order) == list(np.argsort(scores))
 
 
 def test_a_confusion_cell_selects_its_points(user, files):
-    samples = user.launch(*files).scene.samples
-    matrix = user.tab(user.adapt.details, "Confusion").views[1]
+    samples = user.launch(*files, view="pca").scene.samples
+    matrix = user.tab(user.adapt.details, "Classes").views[1]
     errors = matrix.chart.values * (1 - np.eye(4))
     true, predicted = np.unravel_index(errors.argmax(), errors.shape)
     user.click_plot(matrix, (predicted, true))
@@ -83,12 +83,13 @@ def test_a_confusion_cell_selects_its_points(user, files):
 
 
 def test_each_colouring_differs_and_the_legend_hides_a_group(user, files):
-    samples, seen = user.launch(*files).scene.samples, set()
+    samples, seen = user.launch(*files, view="pca").scene.samples, set()
+    user.session.set_view(feature="f3")
     for colouring in COLOURINGS:
-        user.choose(user.adapt.headline.colouring, colouring)
+        user.choose(user.adapt.view_bar.colouring, colouring)
         seen.add(user.after.chart.colours.tobytes())
     assert len(seen) == len(COLOURINGS)
-    user.choose(user.adapt.headline.colouring, "class")
+    user.choose(user.adapt.view_bar.colouring, "class")
     legend = user.adapt.plots.legend
     (item,) = legend.findItems("<b>x</b>", Qt.MatchFlag.MatchExactly)
     user.click(legend.viewport(), legend.visualItemRect(item).center())
@@ -99,14 +100,16 @@ def test_each_colouring_differs_and_the_legend_hides_a_group(user, files):
 
 
 def test_projections_change_and_tsne_can_be_stopped(user, files):
-    choice = user.launch(*files).adapt.headline.projection
+    choice = user.launch(*files, view="pca").adapt.view_bar.projection
     user.choose(choice, "classes")
     user.settle()
-    assert "discriminants" in user.before.title.text()
+    assert "class directions" in user.before.title.text()
     user.choose(choice, "tsne")
     user.settle()
     assert "t-SNE" in user.after.title.text()
     user.choose(choice, "pca")
+    user.choose(user.bench.sidebar.method.choice, "gfk")
+    user.settle()
     user.choose(choice, "tsne")
     user.click(user.bench.sidebar.stop)
     assert user.scene is not None
@@ -118,7 +121,7 @@ def test_projections_change_and_tsne_can_be_stopped(user, files):
 def test_a_point_is_painted_where_it_lies_as_a_marker_or_as_pixels(user, rows):
     user.launch().type(user.bench.sidebar.example.fields["rows"].text, str(rows))
     user.settle()
-    user.click(user.adapt.headline.regions)
+    user.click(user.adapt.view_bar.regions)
     image = user.before.canvas.viewport().grab().toImage()
     for domain in range(3):
         centre = np.median(user.before.chart.points[domain * rows : (domain + 1) * rows : 2], 0)
@@ -127,11 +130,11 @@ def test_a_point_is_painted_where_it_lies_as_a_marker_or_as_pixels(user, rows):
 
 
 def test_any_two_runs_can_be_compared_and_one_restored(user, files):
-    user.launch(*files)
+    user.launch(*files, view="pca")
     for method in ("gfk", "pca"):
         user.choose(user.bench.sidebar.method.choice, method)
         user.settle()
-    user.press("Ctrl+4")
+    user.press("Ctrl+5")
     tab = user.bench.experiments.compare
     first, _, third = (tab.table.visualItemRect(tab.table.topLevelItem(row)).center() for row in range(3))
     user.click(tab.table.viewport(), first)

@@ -16,7 +16,7 @@ from shiftlens.solvers._cli.main import main
 @pytest.fixture
 def saved(user, files):
     user.launch(*files).choose(user.bench.sidebar.method.choice, "gfk")
-    user.choose(user.adapt.headline.colouring, "error")
+    user.choose(user.adapt.view_bar.colouring, "error")
     user.settle()
     assert user.window.isWindowModified()
     user.answers.append(files[0].with_name("work"))
@@ -31,7 +31,7 @@ def test_a_moved_project_opens_whole_and_replays_to_the_windows_numbers(user, sa
     moved = Path(shutil.move(saved.parent, tmp_path / "moved")) / saved.name
     assert user.launch(moved).scene.result.after.accuracy == accuracy
     assert [record.accuracy for record in user.session.history] == [record.accuracy for record in history]
-    assert user.adapt.headline.colouring.currentData() == "error"
+    assert user.adapt.view_bar.colouring.currentData() == "error"
     assert not user.window.isWindowModified()
     main(["replay", str(moved), "--json"])
     assert json.loads(capsys.readouterr().out)["accuracy"] == accuracy
@@ -58,7 +58,7 @@ def test_recent_files_theme_and_layout_are_remembered(user, saved):
     assert user.before.canvas.backgroundBrush().color().lightness() < 60
     user.quit()
     menus = user.launch().bench.menus
-    assert user.adapt.splitter.sizes() == pytest.approx(sizes, abs=3)
+    assert np.divide(*user.adapt.splitter.sizes()) == pytest.approx(np.divide(*sizes), abs=0.03)
     assert menus.actions["Dark theme"].isChecked()
     menus.menus["Open recent"].popup(QPoint())
     assert "R&&D" in menus.menus["Open recent"].actions()[-1].text()
@@ -104,7 +104,7 @@ def test_unsaved_work_is_recovered_after_a_crash_but_not_from_a_living_window(
 
 def test_each_export_is_written_and_the_model_and_script_repeat_the_run(user, files, tmp_path):
     result = user.launch(*files).scene.result
-    user.choose(user.adapt.headline.colouring, "class")
+    user.choose(user.adapt.view_bar.colouring, "class")
     for entry, answers in (
         ("Export figure…", ["all.svg"]),
         ("Export predictions, scores and coordinates…", ["rows.npz"]),

@@ -3,6 +3,7 @@ import pytest
 from PyQt6.QtCore import Qt
 from PyQt6.QtTest import QTest
 
+from shiftlens.gui._tabs.adapt.tools import Tool
 from shiftlens.solvers import load_example
 
 
@@ -28,7 +29,7 @@ def test_the_turn_tool_turns_a_cloud_about_the_origin(user):
 
 
 def test_a_click_adds_an_outlier_that_the_solver_finds(user):
-    user.launch().click(user.adapt.tools.buttons["Add outlier"])
+    user.launch().click(user.adapt.tools.buttons[Tool.ADD])
     user.click_plot(user.before, (-4, 4))
     np.testing.assert_allclose(source_rows(user)[400], [-4, 4], atol=0.1)
     assert user.scene.samples.is_outlier[400]
@@ -59,24 +60,24 @@ def test_the_newest_position_of_an_examples_slider_wins(user, knob):
 def test_a_parameters_slider_reruns_the_solver(user, name):
     field = user.launch().bench.sidebar.method.fields[name]
     user.slide(field.slider, 0.5, 0.6)
-    assert getattr(user.scene.result.method, name) == float(field.text.text())
+    assert user.scene.result.fit.chosen[name] == float(field.text.text())
     assert not field.automatic.isChecked()
 
 
 def test_decision_regions_can_be_switched_off(user):
     user.launch()
-    assert not np.array_equal(user.before.chart.regions.codes, user.after.chart.regions.codes)
-    user.click(user.adapt.headline.regions)
-    assert user.before.chart.regions is user.after.chart.regions is None
+    assert [len(view.chart.shapes) for view in (user.before, user.after)] == [2, 2]
+    user.click(user.adapt.view_bar.regions)
+    assert user.before.chart.shapes == user.after.chart.shapes == ()
 
 
 def test_the_timeline_and_the_cursor_on_the_curves_move_together(user, qtbot, files):
-    scene, scrubber = user.launch(*files).scene, user.adapt.scrubber
+    scene, scrubber = user.launch(*files, view="pca").scene, user.adapt.scrubber
     curve, frame = user.adapt.details.pages["Convergence"].views[0], user.after.box.viewRange()
     user.slide(scrubber.slider, 0.6, 0.3)
     shown = scrubber.iteration
     assert 0 < shown == curve.cursor_line.value() < len(scene.frames)
-    np.testing.assert_array_equal(user.after.chart.points[:80], scene.frames[shown - 1].source_points)
+    np.testing.assert_array_equal(user.after.chart.points[:80], scene.frames[shown - 1].source_points[:, :2])
     height = np.mean(curve.plot.vb.viewRange()[1])
     user.drag_plot(curve, (shown, height), (shown + 5, height))
     assert scrubber.iteration == shown + 5
@@ -91,15 +92,15 @@ def test_the_slider_moves_along_the_geodesic(user, files):
     QTest.keyClick(slider, Qt.Key.Key_Home)
     start = user.after.chart.points
     QTest.keyClick(slider, Qt.Key.Key_PageUp)
-    assert "Phi(0.10)" in user.after.title.text()
-    np.testing.assert_array_equal(user.after.chart.points, scene.flow.at(0.1).points)
+    assert "10% of the way" in user.after.title.text()
+    np.testing.assert_array_equal(user.after.chart.points, scene.view.along_flow(0.1).points)
     assert not np.allclose(start, user.after.chart.points)
 
 
 def test_the_marker_on_the_sdm_curve_and_the_slider_set_d(user, files):
     user.launch(*files).choose(user.bench.sidebar.method.choice, "gfk")
     automatic = user.scene.result.fit.chosen["n_components"]
-    sdm = user.tab(user.adapt.details, "SDM").views[0]
+    sdm = user.tab(user.adapt.details, "Disagreement (SDM)").views[0]
     assert sdm.marker.value() == automatic
     user.drag_plot(sdm, (automatic, 0.6), (20, 0.6))
     assert user.scene.result.fit.chosen["n_components"] == 20 == sdm.marker.value()

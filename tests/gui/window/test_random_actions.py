@@ -1,15 +1,17 @@
 """Whatever the user does, in whatever order: no exception, no leaked thread, no stale result."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 from PyQt6.QtWidgets import QApplication
 
 from shiftlens.gui._runner import State
+from shiftlens.gui._tabs.adapt.headline import standing
 from shiftlens.solvers._methods.registry import METHODS
 from shiftlens.solvers._pipeline.running import run
-from shiftlens.solvers._present.samples import COLOURINGS
 from shiftlens.solvers._project.storage import load_project
+from shiftlens.solvers._project.view import COLOURINGS
 
 
 def test_500_random_actions(user, qtbot, files, tmp_path):
@@ -47,24 +49,61 @@ def test_500_random_actions(user, qtbot, files, tmp_path):
             user.adapt.selection.select(np.arange(len(user.runner.scene.samples)) % 7 == 0)
             user.press("Del")
 
+    def view():
+        bar, headline = user.adapt.view_bar, user.adapt.headline
+        for control in rng.sample(
+            [bar.trails, bar.contours, bar.regions, headline.put_right, headline.put_wrong], 2
+        ):
+            if control.isVisible() and control.isEnabled():
+                user.click(control)
+        combo = rng.choice([bar.projection, bar.projection, user.adapt.scrubber.speed])
+        if combo.isVisible() and combo.isEnabled():
+            user.choose(
+                combo, rng.choice([key for key in map(combo.itemData, range(combo.count())) if key != "tsne"])
+            )
+
+    def open_row():
+        features = user.bench.changes.features
+        if features.isVisible():
+            user.click(features.viewport())
+        elif user.after.isVisible() and user.after.chart is not None:
+            user.click_plot(user.after, user.after.chart.points[-1])
+
+    def rename():
+        document = user.session.document
+        if document.slots:
+            user.session.edit(
+                replace(document.with_slot(0, alias=rng.choice(["", "<b>&"])), class_aliases=(("A", "$a"),))
+            )
+
     actions = {
         lambda: answering("Ctrl+O", rng.sample(files, rng.randint(1, 2))): 3,
         lambda: answering("Ctrl+O", [project], "Discard"): 1,
         lambda: user.menu(
-            rng.choice(["Turned clouds", "Subspace shift with outliers", "RDALR paper's toy"])
+            rng.choice(
+                [
+                    "Turned clouds",
+                    "Tilted planes (GFK in 3-D)",
+                    "Subspace shift with outliers",
+                    "RDALR paper's toy",
+                ]
+            )
         ): 3,
         lambda: user.click(user.bench.sidebar.run): 3,
         lambda: user.press("Esc"): 3,
         lambda: user.press("Ctrl+Z"): 3,
         lambda: user.press("Ctrl+Y"): 2,
-        lambda: user.press(f"Ctrl+{rng.choice([1, 1, 1, 2, 3, 4, 5])}"): 3,
+        lambda: user.press(f"Ctrl+{rng.choice([3, 3, 3, 1, 1, 2, 4, 5])}"): 3,
         lambda: user.press("Ctrl+P"): 1,
         lambda: user.choose(
             user.bench.sidebar.method.choice, rng.choice([*METHODS, *["rdalr", "gfk"] * 5])
         ): 4,
         lambda: user.session.set_view(
-            colouring=rng.choice([*COLOURINGS]), projection=rng.choice(["pca", "classes"])
+            colouring=rng.choice([*COLOURINGS]), feature=rng.choice(["f3", "x", ""])
         ): 2,
+        view: 5,
+        open_row: 3,
+        rename: 1,
         lambda: user.settle(): 3,
         slide: 3,
         role: 2,
@@ -80,11 +119,12 @@ def test_500_random_actions(user, qtbot, files, tmp_path):
         QApplication.processEvents()
         assert "Unexpected" not in user.banner()
         current = user.runner.state is State.CURRENT
-        assert current == user.adapt.headline.accuracy.text().startswith(("Accuracy", "No "))
+        assert current == standing(user.runner).startswith(("Accuracy", "No "))
         if current:
             shown, experiment = user.runner.scene, user.session.context().experiment
             assert user.runner.scene_document == user.session.document
-            np.testing.assert_array_equal(user.before.chart.points, shown.views["before"].points)
+            if shown.view.space is None:
+                np.testing.assert_array_equal(user.before.chart.points, shown.view.plots["before"].points)
             if rng.random() < 0.3:
                 np.testing.assert_array_equal(shown.result.after.predicted, run(experiment).after.predicted)
                 compared += 1

@@ -23,7 +23,9 @@ def test_it_opens_on_the_toy_with_its_result(user):
     assert (
         f"{result.before.accuracy:.1%} → {result.after.accuracy:.1%}" in user.adapt.headline.accuracy.text()
     )
-    objective, residuals = (view.chart for view in user.adapt.details.pages["Convergence"].views)
+    residuals, objective = (
+        user.tab(user.adapt.details, name).views[0].chart for name in ("Convergence", "Objective")
+    )
     assert list(objective.series[0].y) == [step.objective for step in result.fitted.history]
     assert (residuals.log_y, residuals.level.position) == (True, 1e-4)
 
@@ -33,7 +35,7 @@ def test_files_open_by_argument_dialog_and_drop(user, files):
     assert user.launch(*files).scene.result.after.accuracy == expected
     user.press("Ctrl+N")
     assert user.scene is None
-    assert "Open feature files" in user.before.hint.text()
+    assert "Open data files" in user.before.hint.text()
     user.answers.append(files[:1])
     user.press("Ctrl+O")
     user.settle()
@@ -49,7 +51,7 @@ def test_an_unlabelled_file_becomes_the_target_and_gets_predictions(user, files)
     pd.read_csv(files[1]).drop(columns="label").to_csv(files[1], index=False)
     result = user.launch(*files[::-1]).scene.result
     assert (result.experiment.target.name, len(result.after.predicted)) == ("field", 80)
-    assert "No target labels" in user.adapt.headline.accuracy.text()
+    assert "No target labels" in user.adapt.headline.sentences.text()
 
 
 def test_a_new_target_swaps_roles_with_the_old(user, files):
@@ -133,7 +135,7 @@ def test_remedies_are_one_click_away(user, files, monkeypatch):
     monkeypatch.setattr(memory, "estimate", lambda method, rows, width, pca=0: 0 if pca else 10**15)
     user.press("Ctrl+R")
     user.settle()
-    user.click(user.bench.banner.messages["run"].buttons["PCA to 512"])
+    user.click(user.bench.banner.messages["run"].buttons["Reduce to 512 features by PCA"])
     assert user.scene is not None
 
 
@@ -159,6 +161,7 @@ def test_each_control_has_a_tooltip_and_reaches_the_estimator(user, files, metho
 def test_each_pipeline_control_reaches_the_run(user, files):
     panel = user.launch(*files).bench.sidebar.pipeline
     assert panel.fields["preprocess"].currentText() == "Auto: z-score"
+    user.click(panel.steps.header)
     user.click(panel.more.header)
     values = {"preprocess": "unit", "classifier": "rbf-svm", "C": 4, "source_per_class": 5}
     values |= {"target_per_class": 2, "max_rows": 60, "pca": 9, "seed": 4}

@@ -12,8 +12,10 @@ from shiftlens.solvers._classifiers.training import CLASSIFIERS
 from shiftlens.solvers._methods.registry import METHODS
 from shiftlens.solvers._pipeline.settings import Experiment
 from shiftlens.solvers._present.figures import draw_figure
+from shiftlens.solvers._present.plots import stage_charts
 from shiftlens.solvers._present.scene import watch
 from shiftlens.solvers._present.summary import whole_figure
+from shiftlens.solvers._project.view import ViewSettings
 
 
 @pytest.fixture
@@ -50,7 +52,7 @@ def test_no_cell_of_a_csv_is_a_formula(run, tmp_path):
 def test_names_stay_text_in_a_figure(files):
     source, target = (load_domains(path)[0] for path in files)
     scene = watch(Experiment((source,), target))
-    figure = draw_figure(*whole_figure(scene, [scene.scatter(side, "class") for side in scene.views]))
+    figure = draw_figure(*whole_figure(scene, stage_charts(scene, ViewSettings(colouring="class"))))
     figure.draw_without_rendering()  # as a formula, a$_$b is a syntax error
     assert {"=1+1", "<b>x</b>", r"a\$_\$b", "_d"} <= {text.get_text() for text in figure.findobj(Text)}
 

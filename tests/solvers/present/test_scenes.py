@@ -6,16 +6,16 @@ from sklearn.metrics import confusion_matrix
 
 from shiftlens.solvers import ShiftlensError, load_example
 from shiftlens.solvers._core.errors import Cancelled
-from shiftlens.solvers._core.progress import silent
 from shiftlens.solvers._examples.catalogue import ExampleInput, Pose, examples
 from shiftlens.solvers._pipeline.settings import Experiment, Settings
+from shiftlens.solvers._present.backdrop import Frame
 from shiftlens.solvers._present.matrices import confusion
-from shiftlens.solvers._present.scene import watch, with_tsne
-from shiftlens.solvers._present.timeline import Frame, Timeline
+from shiftlens.solvers._present.scene import watch
+from shiftlens.solvers._present.timeline import Timeline
 from shiftlens.solvers._project.document import Document
 
 
-def scene_of(name, projection="pca", settings=None, **values):
+def example_scene(name, projection="pca", settings=None, **values):
     origin = ExampleInput.of(name, **values)
     domains = origin.make()
     document = Document.of_example(origin, domains).with_settings(**(settings or {}))
@@ -24,7 +24,7 @@ def scene_of(name, projection="pca", settings=None, **values):
 
 @pytest.mark.parametrize("name", examples())
 def test_each_example_shows_what_its_text_promises(name):
-    result = scene_of(name).result
+    result = example_scene(name).result
     if name == "failures":
         assert result.after.accuracy < 0.1
     else:
@@ -48,30 +48,30 @@ def test_poses_compose_as_the_hand_moved():
 
 
 def test_two_features_are_shown_as_they_are():
-    scene = scene_of("turned-clouds")
+    scene = example_scene("turned-clouds")
     np.testing.assert_array_equal(
-        scene.frame.points, np.concatenate([d.X for d in load_example("turned-clouds")])
+        scene.view.plots["before"].points, np.concatenate([d.X for d in load_example("turned-clouds")])
     )
 
 
 @pytest.mark.parametrize("method", ["rdalr", "gfk", "pca"])
 def test_regions_hold_the_prediction_at_each_target_point(method):
-    scene = scene_of("turned-clouds", settings={"method": method, "classifier": "logistic"})
-    for side, regions in scene.regions.items():
+    scene = example_scene("turned-clouds", settings={"method": method, "classifier": "logistic"})
+    for side, regions in scene.view.regions.items():
         left, right, bottom, top = regions.extent
-        x, y = scene.views[side].points[scene.samples.in_target].T
+        x, y = scene.view.plots[side].points[scene.samples.in_target].T
         rows, columns = (
             len(regions.codes) * share
             for share in ((y - bottom) / (top - bottom), (x - left) / (right - left))
         )
         under = regions.codes[rows.astype(int), columns.astype(int)]
         assert np.mean(under == scene.samples.predicted[side][scene.samples.in_target]) > 0.93
-    assert len(scene.regions) == 2
+    assert len(scene.view.regions) == 2
 
 
 def test_regions_match_classifying_every_pixel():
-    scene = scene_of("rdalr-toy")
-    regions, view = scene.regions["before"], scene.views["before"]
+    scene = example_scene("rdalr-toy")
+    regions, view = scene.view.regions["before"], scene.view.plots["before"]
     left, right, bottom, top = regions.extent
     middles = (np.arange(len(regions.codes)) + 0.5) / len(regions.codes)
     pixels = np.array(
@@ -82,15 +82,15 @@ def test_regions_match_classifying_every_pixel():
 
 
 def test_iterations_move_in_one_frame_and_end_at_the_result():
-    scene = scene_of("subspace-shift")
-    assert scene.views["after"].axes is scene.frame.axes
+    scene = example_scene("subspace-shift")
+    assert scene.view.plots["after"].axes is scene.view.plots["before"].axes
     assert len(scene.frames) == len(scene.result.fitted.history)
-    np.testing.assert_allclose(scene.at(scene.frames[-1]).points, scene.views["after"].points, atol=1e-4)
-    assert not np.allclose(scene.at(scene.frames[0]).points, scene.views["after"].points, atol=0.1)
+    np.testing.assert_allclose(scene.at(scene.frames[-1]).points, scene.view.plots["after"].points, atol=1e-4)
+    assert not np.allclose(scene.at(scene.frames[0]).points, scene.view.plots["after"].points, atol=0.1)
 
 
 def test_the_timeline_stays_in_its_budget_and_keeps_both_ends():
-    first = scene_of("turned-clouds").frames[0]
+    first = example_scene("turned-clouds").frames[0]
     timeline = Timeline(budget=10 * first.source_points.nbytes)
     for number in range(1, 200):
         timeline.add(Frame(replace(first.iteration, number=number), first.source_points))
@@ -100,11 +100,13 @@ def test_the_timeline_stays_in_its_budget_and_keeps_both_ends():
 
 
 def test_the_flow_runs_from_the_sources_line_to_the_targets():
-    scene = scene_of("turned-clouds", settings={"method": "gfk"})
+    scene = example_scene("turned-clouds", settings={"method": "gfk"})
     for t, domain in zip((0, 1), load_example("turned-clouds"), strict=True):
         direction = np.linalg.svd(domain.X - domain.X.mean(0))[2][:1]
         np.testing.assert_allclose(
-            scene.flow.at(t).points, scene.frame.points @ direction.T @ direction, atol=1e-9
+            scene.view.along_flow(t).points,
+            scene.view.plots["before"].points @ direction.T @ direction,
+            atol=1e-9,
         )
 
 
@@ -112,9 +114,11 @@ def test_the_class_plane_separates_better_than_pca_and_ignores_target_labels():
     source, target = load_example("digits")[:2]
 
     def points(kind, labels):
-        return watch(
-            Experiment((source,), replace(target, y=labels), Settings("source-only")), kind
-        ).frame.points
+        return (
+            watch(Experiment((source,), replace(target, y=labels), Settings("source-only")), kind)
+            .view.plots["before"]
+            .points
+        )
 
     def within_share(plane):
         rows = plane[: len(source.y)]
@@ -125,8 +129,8 @@ def test_the_class_plane_separates_better_than_pca_and_ignores_target_labels():
 
 
 def test_tsne_keeps_classes_together_and_can_be_cancelled():
-    scene = scene_of("subspace-shift", rows=60, outliers=0)
-    points = with_tsne(scene, silent).views["before"].points
+    scene = example_scene("subspace-shift", rows=60, outliers=0)
+    points = scene.viewed("tsne").view.plots["before"].points
     nearest = np.argsort(np.linalg.norm(points[:, None] - points, axis=2))[:, 1]
     assert np.mean(scene.samples.truth[nearest] == scene.samples.truth) > 0.8
 
@@ -135,13 +139,13 @@ def test_tsne_keeps_classes_together_and_can_be_cancelled():
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        with_tsne(scene, cancel)
+        scene.viewed("tsne", cancel)
 
 
 def test_z_rebuilds_the_sources_and_the_confusion_matrix_counts_rows():
-    scene = scene_of("subspace-shift", rows=80)
+    scene = example_scene("subspace-shift", rows=80)
     result, samples = scene.result, scene.samples
-    Z = next(page for page in scene.pages if page.name == "Z").charts[0].values
+    Z = next(page for page in scene.pages if page.name == "Rebuilt from (Z)").charts[0].values
     order = np.argsort(result.prepared.truth[0], kind="stable")
     np.testing.assert_allclose(Z @ result.adapted.target[order], result.adapted.sources[0][order], atol=0.01)
     expected = confusion_matrix(result.prepared.truth[-1], result.after.predicted)

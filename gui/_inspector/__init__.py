@@ -1,0 +1,1 @@
+"""The panel at the right: the row that is open, or the rows that are selected."""

@@ -1,0 +1,97 @@
+"""The inspector: it follows the selection."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QPalette
+from PyQt6.QtWidgets import QFrame, QPushButton, QScrollArea, QStackedWidget, QWidget
+
+from ...solvers._present import RowFacts, Samples, inspect_row, selection_facts
+from .._look import GAP, LinkButton, stack, styled
+from .._qt import signal
+from .._runner import State
+from .._text import ElidedLabel, plain_label
+from .._worker import Worker
+from .._workspace import Workspace
+from .row import Pairs, RowView
+
+_HINT = "Click a point or a table row to open it: its values, its class, and the rows that decided it."
+
+
+class Inspector(QWidget):
+    export_requested = signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self.worker = workspace, Worker(self)
+        workspace.watch(self.worker)
+        self.title, self.hint = ElidedLabel(bold=True, lines=2), styled(plain_label(_HINT), muted=True)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.row, self.summary = RowView(), Pairs()
+        scroll = QScrollArea()
+        scroll.setWidget(self.row)
+        scroll.setWidgetResizable(True)
+        scroll.setFrameShape(QFrame.Shape.NoFrame)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroll.setBackgroundRole(QPalette.ColorRole.Base)
+        several = QWidget()
+        self.several = stack(self.summary, QWidget(), grow=1)
+        several.setLayout(self.several)
+        self._pages = QStackedWidget()
+        for page in (self.hint, scroll, several):
+            self._pages.addWidget(page)
+        self.buttons = stack(across=True)
+        self.actions_by_name: dict[str, QPushButton] = {}
+        self.add_action("Export…", "Export the selected rows", self.export_requested.emit)
+        self.add_action("Exclude", "Run again without the selected rows (Del)", workspace.exclude_selection)
+        self.clear = LinkButton("Clear", "Select nothing")
+        self.setLayout(
+            stack(
+                stack(self.title, self.clear, across=True, grow=0), self._pages, self.buttons, grow=1, gap=GAP
+            )
+        )
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 28))
+        self.clear.clicked.connect(lambda: workspace.selection.select(None))
+        self.row.chosen.connect(workspace.selection.open)
+        for event in (workspace.selection.changed, workspace.runner.scene_changed):
+            event.connect(lambda *_: self._refresh())
+        workspace.runner.state_changed.connect(self._enable)
+        self._refresh()
+
+    def add_action(self, text: str, tip: str, act: Callable[[], object]) -> None:
+        """A button for whatever is selected."""
+        button = self.actions_by_name[text] = QPushButton(text)
+        button.setToolTip(tip)
+        button.setMinimumWidth(button.fontMetrics().horizontalAdvance(text) + 12)
+        button.clicked.connect(lambda: act())
+        self.buttons.addWidget(button)
+
+    def _enable(self) -> None:
+        selected = self._workspace.selection.count > 0
+        self.clear.setVisible(selected)
+        for button in self.actions_by_name.values():
+            button.setVisible(selected)
+            button.setEnabled(self._workspace.runner.state is State.CURRENT)
+
+    def _refresh(self) -> None:
+        scene, mask = self._workspace.runner.scene, self._workspace.selection.mask
+        self.worker.abandon()
+        self._enable()
+        if scene is None or mask is None:
+            self.title.setText("Rows")
+            self._pages.setCurrentIndex(0)
+        elif (count := int(mask.sum())) > 1:
+            self.title.setText(f"{count:,} rows selected")
+            self.summary.show_pairs(selection_facts(scene.samples, mask))
+            self._pages.setCurrentIndex(2)
+        else:
+            index = int(mask.argmax())
+            self.worker.submit(
+                lambda _: inspect_row(scene, index), partial(self._show_row, scene.samples, index)
+            )
+
+    def _show_row(self, samples: Samples, index: int, facts: RowFacts) -> None:
+        self.title.setText(facts.title)
+        self.row.show_row(samples, index, facts)
+        self._pages.setCurrentIndex(1)

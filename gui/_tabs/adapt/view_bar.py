@@ -1,0 +1,75 @@
+"""The choices of how the plots are drawn. Only those that apply to the scene are offered."""
+
+from PyQt6.QtWidgets import QCheckBox, QComboBox, QLabel, QWidget
+
+from ....solvers._present import colourings, short_names, suited_colouring
+from ....solvers._project import COLOURINGS, PROJECTIONS
+from ..._look import stack, styled
+from ..._panels.fields import ChoiceField
+from ..._runner import Runner
+from ..._session import Session
+
+
+class ViewBar(QWidget):
+    def __init__(self, session: Session, runner: Runner) -> None:
+        super().__init__()
+        self._session, self._runner = session, runner
+        self.projection, self.colouring = ChoiceField({}), ChoiceField({})
+        self.regions, self.trails, self.contours = (
+            QCheckBox("Regions"),
+            QCheckBox("Trails"),
+            QCheckBox("Density"),
+        )
+        row = stack(across=True, gap=6)
+        for text, name, field, tip in (
+            (
+                "View",
+                "projection",
+                self.projection,
+                "How the rows are laid out. Choosing another never solves again",
+            ),
+            ("Colour", "colouring", self.colouring, "To colour by a feature, click it in What changed"),
+        ):
+            field.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+            field.setAccessibleName(text)
+            field.setToolTip(tip)
+            field.edited.connect(lambda value, _, name=name: session.set_view(**{name: value}))
+            row.addWidget(styled(QLabel(text), muted=True))
+            row.addWidget(field)
+        for name, tip in (
+            ("regions", "Tint the plane by the class that the classifier predicts"),
+            (
+                "trails",
+                "A line from each row's place before to its place after; only the selected rows, if any",
+            ),
+            ("contours", "Lines that hold half and nine tenths of each colour's rows"),
+        ):
+            box: QCheckBox = getattr(self, name)
+            box.setToolTip(tip)
+            box.clicked.connect(lambda on, name=name: session.set_view(**{name: on}))
+            row.addWidget(box)
+        self.setLayout(row)
+        for event in (session.view_changed, runner.scene_changed):
+            event.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        settings, scene = self._session.view, self._runner.scene
+        self.setEnabled(scene is not None)
+        if scene is None:
+            return
+        titles = PROJECTIONS | (
+            {"pca": "The data as it is"} if scene.backdrop.parts[-1].shape[1] <= 2 else {}
+        )
+        self.projection.offer({kind: titles[kind] for kind in scene.projections()})
+        self.projection.show_value(scene.suited(settings.projection))
+        titles = COLOURINGS | {"feature": short_names([settings.feature])[0]}
+        self.colouring.offer({name: titles[name] for name in colourings(scene, settings)})
+        self.colouring.show_value(suited_colouring(scene, settings))
+        for name, applies in (
+            ("regions", bool(scene.view.regions)),
+            ("trails", scene.view.comparable),
+            ("contours", True),
+        ):
+            getattr(self, name).setChecked(getattr(settings, name))
+            getattr(self, name).setVisible(applies)

@@ -1,0 +1,149 @@
+"""The tab's parts, and when they are computed."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PyQt6.QtGui import QShowEvent
+
+from ....solvers._core import describe
+from ....solvers._methods import AUTO, Page
+from ....solvers._present import Changes, find_changes
+from ..._context import Context
+from ..._look import GAP, Card, LinkButton, stack, styled
+from ..._plots.pages import PagedCharts
+from ..._plots.pane import Caption
+from ..._plots.scatter_row import ScatterRow
+from ..._text import ElidedLabel
+from ..._workspace import Workspace
+from ..base import Tab
+from .features import FeatureTable
+
+_NO_PAIR = "Open data files or an example, then mark a source and a target to see what changed between them."
+_FEATURES = "0 is unchanged and 1 is no overlap. Click a feature to colour the plots by it."
+_ENCODED = (
+    "An encoder's features mean nothing one by one. Click points at "
+    "either end of the plot to see what differs."
+)
+
+
+class ChangesTab(Tab):
+    key, title, shows_rows = "changes", "What changed", True
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._session = workspace.session
+        self._context: Context | None = None
+        self._asked: object = None
+        self.changes: Changes | None = None
+        self.headline, self.sentence = styled(ElidedLabel(), scale=1.9, bold=True), ElidedLabel(lines=3)
+        self.plots, self.features, self.details = ScatterRow(1), FeatureTable(), PagedCharts()
+        self.plot, self._how = self.plots.views[0], Caption()
+        self.by_domain = LinkButton("Colour by domain again")
+        title = stack(
+            ElidedLabel("Features, the most changed first", bold=True), self.by_domain, across=True, grow=0
+        )
+        title.setContentsMargins(6, 2, 6, 0)
+        self._ranking = Card(stack(title, self._how, self.features, grow=2, gap=2), 6)
+        top = stack(self.headline, self.sentence, across=True, grow=1, gap=18)
+        top.setContentsMargins(6, 0, 6, 0)
+        upper = stack(across=True, gap=GAP)
+        for card in (Card(self.plots, 6), self._ranking):
+            upper.addWidget(card, 1)
+        self._lower = Card(self.details, 4)
+        column = stack(Card(top), gap=GAP)
+        column.addLayout(upper, 60)
+        column.addWidget(self._lower, 40)
+        self.setLayout(column)
+        self.plot.box.click = self._click
+        self.plot.hovered.connect(self.plot.ring)
+        self.features.itemSelectionChanged.connect(self._choose_feature)
+        self.by_domain.clicked.connect(self._colour_by_domain)
+        self.worker.stopped.connect(lambda: self._clear("Stopped. Press Ctrl+R to measure the shift."))
+        for event in (self._session.view_changed, workspace.selection.changed):
+            event.connect(lambda *_: self._draw())
+        self._clear(_NO_PAIR)
+
+    def set_context(self, context: Context) -> None:
+        self._context = context
+        self._refresh()
+
+    def start(self) -> None:
+        self._asked = None
+        self._refresh()
+
+    def showEvent(self, a0: QShowEvent | None) -> None:
+        super().showEvent(a0)
+        self._refresh()
+        self._draw()
+
+    def _refresh(self) -> None:
+        context = self._context
+        experiment = context and context.experiment
+        if context is None or experiment is None:
+            self.worker.abandon()
+            self._clear(_NO_PAIR)
+            return
+        settings = experiment.settings
+        question = context.domains, experiment.domains, experiment.excluded, settings.max_rows, settings.seed
+        if question != self._asked:
+            self.worker.abandon()
+            self._clear("Measuring the shift…")
+            if self.isVisible():
+                self._asked = question
+                work = partial(find_changes, experiment, context.domains)
+                self.worker.submit(work, self._show, on_error=lambda error: self._clear(describe(error)))
+
+    def _clear(self, hint: str) -> None:
+        self.changes = self._asked = None
+        self.headline.setText(self.title)
+        self.sentence.setText("")
+        self.plots.clear(hint)
+        self.features.show_features(None)
+        self._ranking.hide()
+        self._lower.hide()
+
+    def _show(self, changes: Changes) -> None:
+        self.changes = changes
+        self.headline.setText(changes.headline())
+        self.sentence.setText(changes.sentence() + f" {_ENCODED}" * (not changes.features))
+        self.features.show_features(changes)
+        self._ranking.setVisible(bool(changes.features))
+        self._how.setText(_FEATURES)
+        self.plot.describe = partial(changes.samples.describe, side="before")
+        self._show_pages(0)
+        self._draw()
+
+    def _show_pages(self, feature: int) -> None:
+        assert self.changes is not None
+        own = self.changes.distributions[feature : feature + 1]
+        pages = [*[Page("Feature", own)] * len(own), *self.changes.pages]
+        self.details.show_pages(pages)
+        self._lower.setVisible(bool(pages))
+
+    def _draw(self) -> None:
+        if self.changes is not None and self.isVisible():
+            chart = self.changes.scatter(self._session.view)
+            self.plots.show_charts(
+                [replace(chart, selected=self.workspace.selection.among(self.changes.samples))]
+            )
+            self.plot.frame(chart.points, id(self.changes))
+            self.by_domain.setVisible(chart.colours is not chart.markers)
+
+    def _choose_feature(self) -> None:
+        if self.changes is not None and (items := self.features.selectedItems()):
+            row = self.features.indexOfTopLevelItem(items[0])
+            self._session.set_view(colouring="feature", feature=self.changes.features[row].name)
+            self._show_pages(row)
+            self.details.setCurrentWidget(self.details.pages["Feature"])
+
+    def _colour_by_domain(self) -> None:
+        self.features.clearSelection()
+        self._session.set_view(colouring=AUTO)
+
+    def _click(self, position: np.ndarray) -> None:
+        if self.changes is not None:
+            samples = self.changes.samples
+            self.workspace.selection.select_among(
+                samples, np.arange(len(samples)) == self.plot.nearest(position)
+            )

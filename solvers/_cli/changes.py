@@ -1,0 +1,48 @@
+"""shiftlens-cli changes."""
+
+import argparse
+from dataclasses import asdict
+from pathlib import Path
+
+from .._core import Progress, check_figure_name, refuse_overwriting
+from .._pipeline import Experiment
+from .._present import ShiftDescription, change_in_words, find_changes
+from .reading import add_reader_arguments, load_files, only_domain
+from .terminal import Once, Report, table
+
+_LISTED = 15
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--source", metavar="FILE", nargs="+", action="extend", required=True, help="repeatable")
+    add("--target", metavar="FILE", action=Once, required=True, help="no labels are needed on either side")
+    add(
+        "--figure",
+        type=Path,
+        metavar="FILE",
+        help="the shift and the most changed features: .pdf, .svg or .png",
+    )
+    add_reader_arguments(parser)
+
+
+def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
+    check_figure_name(arguments.figure)
+    *sources, target = files = load_files([*arguments.source, arguments.target], arguments, progress)
+    refuse_overwriting([loaded.path for loaded in files], [arguments.figure])
+    experiment = Experiment(
+        tuple(domain for loaded in sources for domain in loaded.domains), only_domain(target)
+    )
+    changes = find_changes(experiment, experiment.domains, progress)
+    if arguments.figure:
+        from .._present import save_figure  # matplotlib is slow to import
+
+        rows, title = changes.figure()
+        save_figure(rows, arguments.figure, title)
+    rows = [
+        (feature.name, f"{feature.gap:.2f}", change_in_words(feature))
+        for feature in changes.features[:_LISTED]
+    ]
+    ranking = ["", table([("Feature", "Change (0 to 1)", ""), *rows])] * bool(rows)
+    text = "\n".join([changes.sentence(), *ranking, *(f"Note: {note}" for note in changes.notes)])
+    return Report(text, asdict(ShiftDescription.of(changes)))

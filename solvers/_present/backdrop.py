@@ -1,0 +1,109 @@
+"""What the pictures of one run share, all of it from the data before adaptation. Each part is made once."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from .._core import UNLABELLED, Progress, ShiftlensError, silent
+from .._measures import ClassMap, Projection, Votes, project
+from .._methods import Iteration
+from .._pipeline import Prepared
+from .class_view import class_view
+from .samples import Samples
+
+T = TypeVar("T")
+_MOST_MOVING = 3000
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Where things stood at an iteration, in every view that can replay it."""
+
+    iteration: Iteration
+    source_points: np.ndarray
+    """On the axes of each of the Backdrop's planes, side by side; of up to three features, the rows
+    themselves."""
+    class_points: np.ndarray | None = None
+
+
+class Backdrop:
+    def __init__(self, prepared: Prepared) -> None:
+        self.prepared, self.samples = prepared, Samples.of(prepared)
+        problem = prepared.problem
+        self.parts = [*problem.sources, problem.target]
+        self.narrow = problem.target.shape[1] <= 3
+        codes = np.concatenate(problem.source_codes)
+        self.has_classes = len(np.unique(codes[codes != UNLABELLED])) > 1
+        self.moving = np.unique(np.linspace(0, len(problem.target) - 1, _MOST_MOVING).astype(int))
+        """The target rows that a class map replays."""
+        self._made: dict[str, Any] = {}
+
+    def _once(self, key: str, make: Callable[[], T]) -> T:
+        if key not in self._made:
+            self._made[key] = make()
+        return self._made[key]
+
+    def plane(self, kind: str, progress: Progress = silent) -> Projection:
+        """The linear view "classes", or else PCA."""
+        prepared, separating = self.prepared, kind == "classes"
+        names = prepared.feature_names if prepared.reduction.matrix is None else None
+        codes = prepared.problem.source_codes if separating else None
+        return self._once(f"plane {separating}", lambda: project(self.parts, codes, progress, names))
+
+    def class_map(self, progress: Progress = silent) -> ClassMap:
+        problem = self.prepared.problem
+        return self._once("map", lambda: ClassMap.of(problem.sources, problem.source_codes, progress))
+
+    def votes(self, progress: Progress = silent) -> Votes:
+        return self._once(
+            "votes", lambda: self.class_map(progress).votes(self.parts[:-1], self.parts[-1], progress)
+        )
+
+    def before(self, kind: str, progress: Progress = silent) -> Projection:
+        """In the view that replays ``kind``: itself, or PCA."""
+        if kind != "class-map":
+            return self.plane(kind, progress)
+        return class_view(
+            self.class_map(progress), self.samples, self.class_map().place(self.votes(progress))
+        )
+
+    def frame(self, iteration: Iteration, progress: Progress) -> Frame:
+        """All replayable views are recorded, so that choosing another never means solving again."""
+        given = iteration.sources() if callable(iteration.sources) else iteration.sources
+        sources = self.parts[:-1] if given is None else [np.asarray(X) for X in given]
+        if [X.shape for X in sources] != [X.shape for X in self.parts[:-1]]:
+            raise ShiftlensError("An Iteration's sources must have the shapes of the problem's.")
+        iteration = replace(iteration, sources=None)
+        if self.narrow:
+            return Frame(iteration, np.concatenate(sources, dtype=np.float32))
+        planes = [self.plane(kind, progress) for kind in ("pca", "classes")[: 1 + self.has_classes]]
+        points = np.hstack([plane.place(sources) for plane in planes]).astype(np.float32)
+        return Frame(
+            iteration, points, self.class_points(sources, progress=progress) if self.has_classes else None
+        )
+
+    def class_points(
+        self, sources: Sequence[np.ndarray], target: np.ndarray | None = None, progress: Progress = silent
+    ) -> np.ndarray:
+        layout, target = self.class_map(progress), self.parts[-1] if target is None else target
+        return layout.place(layout.votes(sources, target[self.moving], progress))
+
+    def at(self, frame: Frame, kind: str) -> Projection:
+        if kind == "class-map":
+            points = (
+                self.class_points([frame.source_points]) if frame.class_points is None else frame.class_points
+            )
+            return class_view(self.class_map(), self.samples, points, self.moving)
+        plane = self.plane(kind)
+        start = 2 * (kind == "classes")
+        moved = (
+            plane.place([frame.source_points]) if self.narrow else frame.source_points[:, start : start + 2]
+        )
+        return on_same_axes(plane, np.concatenate([moved, plane.points[len(moved) :]]))
+
+
+def on_same_axes(plane: Projection, points: np.ndarray) -> Projection:
+    """Other points in ``plane``, which hold another share of the variance."""
+    return replace(plane, points=points, description="")

@@ -1,0 +1,200 @@
+"""The charts of what changed. The sources count as one, in the first one's colour."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from .._core import UNLABELLED, Curves, Domain, Progress, Series, ShiftlensError, Update, listed, quietly
+from .._measures import measure_shift, most_shifted, sample_rows
+from .._pipeline import Experiment, Settings, as_loaded
+from .samples import Samples, feature_names
+
+_BINS = 30
+_DRIFT_ROWS = 400
+_MOST_BARS = 15
+_FEWEST_ORDERED = 12
+
+
+def _sides(samples: Samples) -> list[tuple[str, int, np.ndarray]]:
+    *sources, target = samples.domain_names
+    return [(listed(sources, 2), 0, ~samples.in_target), (target, len(sources), samples.in_target)]
+
+
+def distribution_chart(name: str, values: np.ndarray, samples: Samples) -> Curves:
+    """Bars for categories and for a few distinct numbers, and otherwise outlines of histograms."""
+    numeric, sides = values.dtype != object, _sides(samples)
+    caption = "Where the two do not overlap, the feature has changed."
+    distinct = np.unique(values) if numeric else np.empty(0)
+    if len(distinct) > _MOST_BARS:
+        low, high = np.percentile(values, [0.5, 99.5])
+        low, high = (low, high) if high > low else distinct[[0, -1]]
+        step = max((high - low) / _BINS, np.diff(distinct).min())
+        step = (
+            np.ceil(step) if (distinct == distinct.round()).all() else step
+        )  # or bins would hold unequal counts of values
+        edges = low - step / 2 + step * np.arange(np.ceil((high - low) / step) + 2)
+        series = []
+        for side, colour, rows in sides:
+            shares = np.repeat(100 * np.histogram(values[rows].clip(low, high), edges)[0] / rows.sum(), 2)
+            series.append(
+                Series(side, np.repeat(edges, 2)[1:-1], shares, colour=colour, band=(0 * shares, shares))
+            )
+        return Curves(name, name, "% of rows", tuple(series), caption=caption)
+    shown = (
+        distinct.tolist()
+        if numeric
+        else [value for value, _ in Counter(values.tolist()).most_common(_MOST_BARS)]
+    )
+    bars = tuple(
+        Series(
+            side,
+            np.arange(len(shown)),
+            np.array([100 * np.mean(values[rows] == v) for v in shown]),
+            "bars",
+            colour=colour,
+        )
+        for side, colour, rows in sides
+    )
+    names = tuple(f"{value:g}" if numeric else str(value or "(blank)") for value in shown)
+    return Curves(
+        name, name, "% of rows", bars, x_names=names, caption="Bars of unequal height are what changed."
+    )
+
+
+def curves_chart(
+    source: np.ndarray, target: np.ndarray, names: Sequence[str] | None, samples: Samples
+) -> Curves | None:
+    """For ordered features, as in a spectrum: their names are numbers in order, or each is like its
+    neighbour."""
+    if source.shape[1] < _FEWEST_ORDERED:
+        return None
+    x, parts = _axis_values(names), [sample_rows(X) for X in (source, target)]
+    if x is None:
+        z = parts[0] - parts[0].mean(0)
+        z /= np.where(z.std(0) > 0, z.std(0), 1)
+        beside, apart = (np.median((z * np.roll(z, gap, 1)).mean(0)) for gap in (1, source.shape[1] // 3))
+        if beside < 0.4 or 1 - beside > 0.7 * (1 - apart):
+            return None
+    places = np.arange(1, source.shape[1] + 1) if x is None else x
+    series = tuple(
+        Series(
+            side, places, X.mean(0), colour=colour, band=(np.percentile(X, 10, 0), np.percentile(X, 90, 0))
+        )
+        for (side, colour, _), X in zip(_sides(samples), parts, strict=True)
+    )
+    caption = "Each line is a domain's mean row, and its band holds eight rows in ten."
+    return Curves(
+        "The features in their order",
+        "feature" if x is None else "position",
+        "value",
+        series,
+        caption=caption,
+    )
+
+
+def _axis_values(names: Sequence[str] | None) -> np.ndarray | None:
+    """Wavelengths and the like. Names that merely count the columns say nothing of an order."""
+    try:
+        x = np.array([float(name) for name in names or ()])
+    except ValueError:
+        return None
+    steps = np.diff(x)
+    return (
+        x
+        if len(x) and ((steps > 0).all() or (steps < 0).all()) and not (x[0] <= 1 and (steps == 1).all())
+        else None
+    )
+
+
+def shares_chart(samples: Samples) -> Curves | None:
+    series, count = [], len(samples.class_names)
+    for side, colour, rows in _sides(samples):
+        if len(codes := samples.truth[rows & (samples.truth != UNLABELLED)]):
+            shares = 100 * np.bincount(codes, minlength=count) / len(codes)
+            series.append(Series(side, np.arange(count), shares, "bars", colour=colour))
+    caption = (
+        "Most methods assume that these agree."
+        if len(series) > 1
+        else "Only one side has labels. Predict estimates the target's shares."
+    )
+    return (
+        Curves(
+            "Class shares",
+            "class",
+            "% of labelled rows",
+            tuple(series),
+            x_names=samples.class_names,
+            caption=caption,
+        )
+        if series
+        else None
+    )
+
+
+def gaps_chart(samples: Samples) -> Curves | None:
+    """Cells that were blank in the file: numbers that reading filled in, and empty text."""
+    blanks: list[Counter[str]] = [Counter(), Counter()]
+    for at, domain in enumerate(samples.domains):
+        rows, side = samples.row[samples.domain == at], blanks[at == len(samples.domains) - 1]
+        if domain._gaps is not None:
+            side.update(dict(zip(feature_names(domain), domain._gaps[rows].sum(0).tolist(), strict=True)))
+        side.update({name: cells[rows].tolist().count(None) for name, cells in domain._categorical.items()})
+    shares = [
+        {name: 100 * count / rows.sum() for name, count in side.items()}
+        for side, (*_, rows) in zip(blanks, _sides(samples), strict=True)
+    ]
+    names = sorted(blanks[0] + blanks[1], key=lambda name: -max(side.get(name, 0) for side in shares))[
+        :_MOST_BARS
+    ]
+    bars = tuple(
+        Series(
+            side,
+            np.arange(len(names)),
+            np.array([own.get(name, 0.0) for name in names]),
+            "bars",
+            colour=colour,
+        )
+        for (side, colour, _), own in zip(_sides(samples), shares, strict=True)
+    )
+    caption = "Blank cells of each column. A column that one side lacks is a shift of its own."
+    return (
+        Curves("Gaps", "column", "% of rows blank", bars, x_names=tuple(names), caption=caption)
+        if names
+        else None
+    )
+
+
+def drift_chart(source: Domain, series: Sequence[Domain], progress: Progress) -> Curves | None:
+    """A domain that cannot be compared, for too few rows or other columns, is a break in the lines."""
+    if len(series) < 3:
+        return None
+    figures = np.full((len(series), 2), np.nan)
+    for at, domain in enumerate(series):
+        step = quietly(progress, Update("Comparing each domain", at, len(series)))
+        try:
+            loaded = as_loaded(Experiment((source,), domain, Settings(max_rows=_DRIFT_ROWS)), step)
+        except ShiftlensError:
+            continue
+        pair = loaded.problem.sources[0], loaded.problem.target
+        if domain is source:
+            figures[at] = 0
+        elif shift := measure_shift(*pair, step):
+            features = most_shifted(
+                *pair, None, pair[1].shape[1], step, indicators=loaded.aligned[-1]._indicators
+            )
+            figures[at] = 2 * shift.auc - 1, np.mean([feature.gap for feature in features] or 0)
+    lines = tuple(
+        Series(name, np.arange(len(series)), values, "line+points", colour=colour)
+        for name, values, colour in zip(("whole rows", "the average feature"), figures.T, (5, 2), strict=True)
+    )
+    caption = f"0 is no different from {source.name}, and 1 is no overlap with it. A steady climb is drift."
+    names = tuple(domain.name for domain in series)
+    return Curves(
+        f"Each domain against {source.name}",
+        "domain, in order",
+        "change",
+        lines,
+        x_names=names,
+        caption=caption,
+    )

@@ -1,0 +1,168 @@
+"""What changed between the sources and the target, in the data as it was loaded."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from .._core import Chart, Curves, Domain, Progress, Scatter, as_domain, as_sources, silent
+from .._measures import (
+    FEWEST_ROWS,
+    FeatureShift,
+    Projection,
+    Shift,
+    column_name,
+    measure_shift,
+    most_shifted,
+    shift_plane,
+)
+from .._methods import Page
+from .._numerics import reusing
+from .._pipeline import Experiment, as_loaded
+from .._project import ViewSettings
+from .change_charts import curves_chart, distribution_chart, drift_chart, gaps_chart, shares_chart
+from .colouring import colours
+from .overlays import contours
+from .plots import scatter_of
+from .samples import Samples, column_values
+
+MOST_FEATURES = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Changes:
+    samples: Samples
+    shift: Shift | None
+    """None with too few rows to measure it."""
+    plot: Projection
+    features: tuple[FeatureShift, ...]
+    """The most changed first. An encoder's features, which mean nothing one by one, are left out."""
+    distributions: tuple[Curves, ...]
+    """One for each of ``features``."""
+    pages: tuple[Page, ...]
+    notes: tuple[str, ...]
+
+    def headline(self) -> str:
+        if self.shift is None:
+            return "Too few rows"
+        return "No shift found" if self.shift.size == "none" else f"A {self.shift.size} shift"
+
+    def sentence(self) -> str:
+        return (
+            self.shift.in_words()
+            if self.shift
+            else f"Measuring the shift needs {FEWEST_ROWS} rows on each side."
+        )
+
+    def scatter(self, settings: ViewSettings) -> Scatter:
+        """By domain, unless a feature has been chosen."""
+        colouring = colours(
+            self.samples,
+            "before",
+            "feature" if settings.colouring == "feature" else "domain",
+            settings.feature,
+        )
+        chart = scatter_of(self.samples, self.plot, "As loaded", colouring)
+        return replace(chart, shapes=contours(chart)) if settings.contours else chart
+
+    def figure(self) -> tuple[list[list[Chart]], str]:
+        charts: list[Chart] = [self.scatter(ViewSettings()), *self.distributions[:3]]
+        charts += [chart for page in self.pages for chart in page.charts]
+        return [charts[at : at + 2] for at in range(0, len(charts), 2)], self.sentence()
+
+
+def find_changes(
+    experiment: Experiment, series: Sequence[Domain] = (), progress: Progress = silent
+) -> Changes:
+    """``series`` is every domain in its order. With three or more, each is compared with the first source."""
+    with reusing():
+        prepared = as_loaded(experiment, progress)
+        problem, samples, names = prepared.problem, Samples.of(prepared), prepared.feature_names
+        source, sizes = np.concatenate(problem.sources), [len(X) for X in problem.sources]
+        shift = measure_shift(source, problem.target, progress, names=names, sizes=sizes)
+        plot = shift_plane([*problem.sources, problem.target], progress, standardise=True)
+        features, indicators = (), prepared.aligned[-1]._indicators
+        if prepared.encoding is None or prepared.encoding.words is not None:
+            features = most_shifted(
+                source, problem.target, names, MOST_FEATURES, progress, indicators=indicators, sizes=sizes
+            )
+        columns = {column_name(names, at): at for at in range(source.shape[1])}
+
+        def values(name: str) -> np.ndarray:
+            if name in columns:
+                return np.concatenate([source[:, columns[name]], problem.target[:, columns[name]]]).astype(
+                    float
+                )
+            found = column_values(samples, name)
+            assert found is not None
+            return found
+
+        distributions = tuple(
+            distribution_chart(feature.name, values(feature.name), samples) for feature in features
+        )
+        width = source.shape[1] - len(indicators)
+        charts = {
+            "Curves": curves_chart(
+                source[:, :width], problem.target[:, :width], names and names[:width], samples
+            ),
+            "Drift": drift_chart(experiment.sources[0], series, progress),
+            "Class shares": shares_chart(samples),
+            "Gaps": gaps_chart(samples),
+        }
+    pages = tuple(Page(name, (chart,)) for name, chart in charts.items() if chart is not None)
+    return Changes(samples, shift, plot, features, distributions, pages, prepared.notes)
+
+
+def change_in_words(feature: FeatureShift) -> str:
+    return feature.change or f"mean {feature.source_mean:.4g} → {feature.target_mean:.4g}"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ShiftDescription:
+    size: str | None
+    auc: float | None
+    p_value: float | None
+    features: tuple[dict[str, Any], ...]
+    summary: str
+    notes: tuple[str, ...]
+
+    @classmethod
+    def of(cls, changes: Changes) -> "ShiftDescription":
+        shift, features = changes.shift, tuple(map(asdict, changes.features))
+        return cls(
+            shift and shift.size,
+            shift and shift.auc,
+            shift and shift.p_value,
+            features,
+            changes.sentence(),
+            changes.notes,
+        )
+
+    def __repr__(self) -> str:
+        return self.summary
+
+
+def describe_shift(sources: Any, target: Any, progress: Progress | None = None) -> ShiftDescription:
+    """How much the target differs from the sources as they are, and in which features. No label is needed.
+
+    Parameters
+    ----------
+    sources : Domain or matrix, or a list of them
+    target : Domain or matrix
+    progress : callable, optional
+        Gets each step's update, and cancels by raising.
+
+    Returns
+    -------
+    description
+        With ``size`` ("none", "small", "moderate" or "large"), ``auc``, ``p_value``, a ``summary`` in words,
+        ``notes``, and ``features``: up to 200 dicts, the most changed first.
+
+    Examples
+    --------
+    >>> describe_shift(*load_example("turned-clouds")).size
+    'large'
+    """
+    experiment = Experiment(tuple(as_sources(sources)), as_domain(target, "target"))
+    return ShiftDescription.of(find_changes(experiment, (), progress or silent))

@@ -1,0 +1,66 @@
+"""The class map as a picture: its outline, and the names of its classes."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from .._core import Landmark, Shape
+from .._measures import MOST_CORNERS, VOTERS, ClassMap, Projection
+from .lettering import short_names
+from .samples import Samples
+
+BY_VOTES = f"its {VOTERS} nearest source rows"
+
+
+def class_view(
+    layout: ClassMap,
+    samples: Samples,
+    points: np.ndarray,
+    rows: np.ndarray | None = None,
+    *,
+    by: str = BY_VOTES,
+) -> Projection:
+    """``points`` are those of the target, or of its ``rows``. A source row is at its class, and is not
+    drawn."""
+    drawn = np.flatnonzero(samples.in_target)[slice(None) if rows is None else rows]
+    everything, shown = np.zeros((len(samples), 2)), np.zeros(len(samples), bool)
+    known = np.isin(samples.truth, layout.classes) & ~samples.in_target
+    everything[known] = layout.places[np.searchsorted(layout.classes, samples.truth[known])]
+    everything[drawn], shown[drawn] = points, True
+    names = short_names([samples.class_names[code] for code in layout.classes])
+    named = list(zip(names, layout.places.tolist(), layout.classes.tolist(), strict=True))
+    view = Projection(everything, "", "", "", shown=shown)
+    if len(named) == 2:
+        top = max(2.0, float(np.percentile(points[:, 1], 99.5)))
+        low = min(0.8, float(points[:, 1].min()))
+        top = min(top, max(1.2, float(points[:, 1].max())))
+        return replace(
+            view,
+            x_label="leaning to a class",
+            y_label="distance to the source (median = 1)",
+            caption=f"Each point is a target row, as far toward a class as {by} "
+            "lean. Pure colours at the sides are good.",
+            shapes=(Shape([np.array([[0, 0], [0, 10 * top]])]),),
+            marks=tuple(Landmark(name, x, top, code, (-x, 1)) for name, (x, _), code in named),
+            isotropic=False,
+            reach=np.array([[-1, low], [1, top + 0.08 * (top - low)]]),
+        )
+    if len(named) <= MOST_CORNERS:
+        ring = layout.places[np.argsort(np.arctan2(*layout.places.T))]
+        return replace(
+            view,
+            caption=f"Each point is a target row, drawn toward the classes of {by}. "
+            "Pure colours at the corners are good.",
+            shapes=(Shape([np.vstack([ring, ring[:1]])], stroke=0.45, fill=0.07),),
+            marks=tuple(Landmark(name, 1.11 * x, 1.11 * y, code, (x, y)) for name, (x, y), code in named),
+            reach=np.array([[-1.45, -1.2], [1.45, 1.2]]),
+        )
+    square = 0.47 * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
+    return replace(
+        view,
+        caption=f"Each point is a target row, in the cell of the class of {by}. Cells "
+        "of one colour are good; zoom for names.",
+        shapes=(Shape(list(layout.places[:, None] + square), stroke=0, fill=0.12),),
+        marks=tuple(Landmark(name, x, y + 0.47, code, (0, -1)) for name, (x, y), code in named),
+        reach=np.array([layout.places.min(0) - 0.5, layout.places.max(0) + 0.5]),
+    )

@@ -1,0 +1,149 @@
+"""One row, opened: its values, its classes, and the rows that decided them."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy import sparse
+
+from .._core import UNLABELLED, Domain, row_blocks
+from .._measures import stacked_rows
+from .._methods import Problem
+from .._pipeline import Prepared
+from .samples import Samples, Side, feature_names
+from .scene import Scene
+
+_NEIGHBOURS = 3
+_MOST_VALUES = 200
+_MOST_ERRORS = 5
+
+
+@dataclass(frozen=True)
+class Relatives:
+    """Other samples that bear on a row, the closest first."""
+
+    title: str
+    about: str
+    indices: tuple[int, ...]
+    outcome: str = ""
+    """The class that was predicted from them."""
+    tone: Literal["gain", "loss", "even"] = "even"
+
+
+@dataclass(frozen=True)
+class RowFacts:
+    title: str
+    facts: tuple[tuple[str, str], ...]
+    relatives: tuple[Relatives, ...]
+    errors: tuple[tuple[str, str], ...]
+    """The features that hold most of what could not be rebuilt, with their shares of it."""
+    values: tuple[tuple[str, str], ...]
+    values_note: str
+
+
+def inspect_row(scene: Scene, index: int) -> RowFacts:
+    samples, result = scene.samples, scene.result
+    score, facts = (
+        samples.outlier_score[index],
+        [("True class", samples.class_name(samples.truth[index]) or "unknown")],
+    )
+    if not np.isnan(score):
+        facts.append(("Outlier score", f"{score:.3g}" + " (outlier)" * bool(samples.is_outlier[index])))
+    stages: dict[Side, Problem] = {
+        "before": scene.backdrop.prepared.problem,
+        **({"after": result.adapted} if result else {}),
+    }
+    relatives = [_nearest(samples, index, side, problem) for side, problem in stages.items()]
+    errors: tuple[tuple[str, str], ...] = ()
+    if scene.coupling is not None and not samples.in_target[index]:
+        source = int(samples.domain[index])
+        place = index - int(np.searchsorted(samples.domain, source))
+        weights = scene.coupling.target @ scene.coupling.sources[source][place]
+        heaviest = np.flatnonzero(samples.in_target)[np.argsort(-weights)[:_NEIGHBOURS]]
+        relatives.append(
+            Relatives("Rebuilt from", "The target rows that weigh most in it", tuple(heaviest.tolist()))
+        )
+        errors = _largest_errors(scene.coupling.errors(source, place), scene.backdrop.prepared)
+    return RowFacts(
+        row_title(samples, index),
+        tuple(facts),
+        tuple(relatives),
+        errors,
+        *row_values(samples.domains[samples.domain[index]], int(samples.row[index])),
+    )
+
+
+def row_title(samples: Samples, index: int) -> str:
+    return (
+        f"{samples.domain_names[samples.domain[index]]} / "
+        f"{samples.name(index) or f'row {samples.number[index]}'}"
+    )
+
+
+def row_values(domain: Domain, row: int) -> tuple[tuple[tuple[str, str], ...], str]:
+    """As loaded, by name. Of a wide row only the largest, which the note then says."""
+    if domain._encoding is not None:  # an encoder's numbers mean nothing to a reader
+        return (), ""
+    numbers = domain.X[[row]]
+    numbers = (numbers.toarray() if sparse.issparse(numbers) else numbers)[0].astype(float)
+    columns, names, note = np.arange(len(numbers)), feature_names(domain), ""
+    if len(columns) > _MOST_VALUES:
+        columns = np.argsort(-np.abs(numbers), kind="stable")[:_MOST_VALUES]
+        note = f"The {_MOST_VALUES} largest of {len(numbers):,}"
+    filled = set() if domain._gaps is None else set(domain._gaps[[row]].nonzero()[1].tolist())
+    texts = [(name, values[row] or "(blank)") for name, values in domain._categorical.items()]
+    shown = [
+        (str(names[at]), f"{numbers[at]:.6g}" + " (filled in)" * (at in filled)) for at in columns.tolist()
+    ]
+    return (*texts, *shown), note
+
+
+def _nearest(samples: Samples, index: int, side: Side, problem: Problem) -> Relatives:
+    """Of the other side: a target row's nearest training rows of the sources, or a source row's in the
+    target."""
+    parts, in_target = [*problem.sources, problem.target], bool(samples.in_target[index])
+    row = stacked_rows(parts, np.array([index]))[0]
+    others = problem.sources if in_target else [problem.target]
+    squares = np.concatenate(
+        [((X[block] - row) ** 2).sum(1) for X in others for block in row_blocks(*X.shape)]
+    )
+    if in_target and (trained := np.concatenate(problem.source_codes) != UNLABELLED).any():
+        squares[~trained] = np.inf
+    nearest = np.flatnonzero(samples.in_target != in_target)[np.argsort(squares, kind="stable")[:_NEIGHBOURS]]
+    predicted, truth = samples.predicted[side][index], samples.truth[index]
+    tone = "even" if UNLABELLED in (predicted, truth) else "gain" if predicted == truth else "loss"
+    about = f"Nearest {'source' if in_target else 'target'} rows"
+    return Relatives(side.capitalize(), about, tuple(nearest.tolist()), samples.class_name(predicted), tone)
+
+
+def _largest_errors(error: np.ndarray, prepared: Prepared) -> tuple[tuple[str, str], ...]:
+    if prepared.reduction.matrix is not None:
+        error = prepared.reduction.matrix @ error
+    shares, names = error**2 / (error @ error or 1.0), prepared.feature_names
+    return tuple(
+        (str(names[at]) if names else f"column {at + 1}", f"{shares[at]:.0%}")
+        for at in np.argsort(-shares)[:_MOST_ERRORS].tolist()
+        if shares[at] > 0
+    )
+
+
+def selection_facts(samples: Samples, mask: np.ndarray) -> tuple[tuple[str, str], ...]:
+    """How many of the selected rows each domain and each true class has, and how many are right."""
+    facts = [
+        (samples.domain_names[at], f"{count:,}")
+        for at, count in enumerate(np.bincount(samples.domain[mask]))
+        if count
+    ]
+    for side, predicted in samples.predicted.items():
+        if (scored := mask & samples.tested & (predicted != UNLABELLED)).any():
+            facts.append((f"Right {side}", f"{np.mean(predicted[scored] == samples.truth[scored]):.0%}"))
+    counts = Counter(samples.truth[mask].tolist()).most_common(_MOST_ERRORS)
+    return (
+        *facts,
+        *(
+            (f"Class {samples.class_name(code)}", f"{count:,}")
+            for code, count in counts
+            if code != UNLABELLED
+        ),
+    )

@@ -1,0 +1,61 @@
+"""Optional lines under a plot's points: where rows came from, and where they crowd."""
+
+import numpy as np
+from contourpy import contour_generator
+from scipy.ndimage import gaussian_filter
+
+from .._core import Scatter, Shape
+
+_MOST_TRAILS = 600
+_BINS = 80
+_HELD = (0.9, 0.5)
+_MOST_GROUPS = 12
+
+
+def trails(chart: Scatter, starts: np.ndarray) -> tuple[Shape, ...]:
+    """From ``starts`` to the points: of the selected rows if there are any, and of an even sample at most."""
+    wanted = (starts != chart.points).any(1)
+    for mask in (chart.visible, chart.selected):
+        wanted &= True if mask is None else mask
+    rows = np.flatnonzero(wanted)
+    rows = rows[:: 1 + len(rows) // _MOST_TRAILS]
+    colours, lines = _groups(chart)[rows], np.stack([starts[rows], chart.points[rows]], 1)
+    opacity = 0.8 if len(rows) < 30 else 0.22
+    return tuple(
+        Shape(list(lines[colours == colour]), colour, stroke=opacity)
+        for colour in np.unique(colours).tolist()
+    )
+
+
+def contours(chart: Scatter) -> tuple[Shape, ...]:
+    """For each colour, the lines that hold half and nine tenths of its rows."""
+    shown = slice(None) if chart.visible is None else chart.visible
+    points, groups = chart.points[shown], _groups(chart)[shown]
+    if not len(points):
+        return ()
+    low, high = np.percentile(points, [0.2, 99.8], axis=0)
+    slack = 0.15 * np.where(high > low, high - low, 1)
+    edges = np.linspace(low - slack, high + slack, _BINS + 1).T
+    across, up = (edges[:, 1:] + edges[:, :-1]) / 2
+    shapes = []
+    for group in np.flatnonzero(np.bincount(groups + 1) >= 10) - 1:
+        own = points[groups == group]
+        counts = np.histogram2d(*own.T, bins=list(edges))[0].T
+        width = np.clip(
+            own.std(0)[::-1] / np.diff(edges)[::-1, 0] * len(own) ** (-1 / 6), 1.2, 5
+        )  # Scott's rule
+        density = gaussian_filter(counts, width)
+        cells = ((own - edges[:, 0]) / np.diff(edges)[:, 0]).astype(int).clip(0, _BINS - 1)
+        levels = np.quantile(density[cells[:, 1], cells[:, 0]], np.subtract(1, _HELD))
+        lines = contour_generator(across, up, density, line_type="Separate")
+        shapes += [
+            Shape(lines.lines(level), int(group), width=thickness)  # pyright: ignore[reportArgumentType]
+            for level, thickness in zip(levels, (1.0, 2.0), strict=True)
+        ]
+    return tuple(shapes)
+
+
+def _groups(chart: Scatter) -> np.ndarray:
+    """The points' colours where those are a few categories, and otherwise one grey."""
+    few = chart.colours.dtype.kind != "f" and len(chart.colour_names) <= _MOST_GROUPS
+    return chart.colours if few else np.full(len(chart.points), -1)

@@ -1,0 +1,152 @@
+"""A scene's scatter plots as charts: coloured, with their overlays, at any moment of the replay."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .._core import UNLABELLED, Scatter
+from .._measures import Projection
+from .._project import COLOURINGS, ViewSettings
+from .colouring import Colouring, colours
+from .overlays import contours, trails
+from .samples import Samples, column_values
+from .scene import Scene
+from .space import Viewpoint
+from .views import Stage
+
+FLOW_STEPS = 100
+_TITLES = {"loaded": "As loaded", "before": "Before", "after": "After"}
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """A step of the replay, which takes the place of After."""
+
+    plot: Projection
+    title: str
+    t: float | None = None
+
+
+def replay_length(scene: Scene) -> int:
+    """The last step, which is the result itself. It is 0 if there is nothing to replay."""
+    return FLOW_STEPS + 1 if scene.flow else len(scene.frames)
+
+
+def step_milliseconds(steps: int, speed: float) -> float:
+    """A replay takes about three seconds at a speed of 1."""
+    return min(150, 3000 / steps) / speed
+
+
+def moment_at(scene: Scene, step: int) -> Moment | None:
+    if step >= replay_length(scene):
+        return None
+    if scene.view.along_flow is not None:
+        t = step / FLOW_STEPS
+        return Moment(scene.view.along_flow(t), f"{t:.0%} of the way to the target's subspace", t)
+    frame = scene.frames[step - 1] if step else None
+    return Moment(scene.at(frame), f"Iteration {frame.iteration.number if frame else 0}")
+
+
+def stage_chart(
+    scene: Scene,
+    stage: Stage,
+    settings: ViewSettings,
+    *,
+    moment: Moment | None = None,
+    viewpoint: Viewpoint | None = None,
+    selected: np.ndarray | None = None,
+    title: str = "",
+) -> Scatter:
+    view = scene.view
+    plot, replaying = view.plots[stage], moment is not None and stage == "after"
+    title = title or ("Preprocessed" if stage == "before" and "loaded" in view.plots else _TITLES[stage])
+    if moment is not None and replaying:
+        plot, title = moment.plot, moment.title
+    elif view.space is not None and stage == "before":
+        plot = view.space.seen(viewpoint or Viewpoint(), moment and moment.t)
+    colouring = suited_colouring(scene, settings)
+    side = "after" if stage == "after" else "before"
+    chart = replace(
+        scatter_of(scene.samples, plot, title, colours(scene.samples, side, colouring, settings.feature)),
+        selected=selected,
+    )
+    shapes = chart.shapes
+    if settings.regions and stage in view.regions and not replaying:
+        shapes += view.regions[stage].shapes(in_colour=colouring in ("class", "prediction"))
+    if settings.trails and stage == "after" and shares_axes(scene, moment):
+        shapes += trails(chart, view.plots["before"].points)
+    return replace(chart, shapes=shapes + (contours(chart) if settings.contours else ()))
+
+
+def stage_charts(scene: Scene, settings: ViewSettings, moment: Moment | None = None) -> list[Scatter]:
+    """Each with a view that holds still during the replay."""
+    charts = []
+    for stage in scene.view.plots:
+        (left, bottom), (right, top) = bounds = stage_bounds(scene, stage, moment)
+        x, y = 0.04 * np.ptp(bounds, axis=0).clip(1e-9)
+        charts.append(
+            replace(
+                stage_chart(scene, stage, settings, moment=moment),
+                view=(left - x, right + x, bottom - y, top + y),
+            )
+        )
+    return charts
+
+
+def shares_axes(scene: Scene, moment: Moment | None) -> bool:
+    """Whether the plot on the right is on the axes of Before."""
+    if moment is None:
+        return scene.view.comparable
+    return scene.view.kind == "class-map" or moment.plot.axes is scene.view.plots["before"].axes is not None
+
+
+def stage_bounds(scene: Scene, stage: Stage, moment: Moment | None) -> np.ndarray:
+    """The corners, lower left and upper right, of what a plot must hold. Plots on the same axes agree."""
+    view = scene.view
+    plots = [moment.plot if moment is not None and stage == "after" else view.plots[stage]]
+    if shares_axes(scene, moment):
+        plots = list(view.plots.values()) if view.comparable else [view.plots["before"], *plots]
+    points = np.concatenate([plot.points if plot.reach is None else plot.reach for plot in plots])
+    return np.array([[axis.min() for axis in points.T], [axis.max() for axis in points.T]])
+
+
+def colourings(scene: Scene, settings: ViewSettings) -> list[str]:
+    """Those that tell the drawn rows apart."""
+    samples, target_only = scene.samples, scene.view.plots["before"].shown is not None
+    drawn = samples.in_target if target_only else slice(None)
+    unfit = {
+        "domain": target_only,
+        "class": (samples.truth[drawn] == UNLABELLED).all(),
+        "prediction": scene.result is not None and scene.result.after is None,
+        "error": not samples.tested.any(),
+        "outlier": target_only or (scene.result is not None and np.isnan(samples.outlier_score).all()),
+        "feature": column_values(samples, settings.feature) is None,
+    }
+    return [name for name in COLOURINGS if not unfit.get(name)]
+
+
+def suited_colouring(scene: Scene, settings: ViewSettings) -> str:
+    offered = colourings(scene, settings)
+    return settings.colouring if settings.colouring in offered else offered[0]
+
+
+def scatter_of(samples: Samples, plot: Projection, title: str, colouring: Colouring) -> Scatter:
+    *sources, target = samples.domain_names
+    domains = (*sources, target if target == "target" else f"{target} (target)")
+    return Scatter(
+        ": ".join(filter(None, (title, plot.description))),
+        plot.x_label,
+        plot.y_label,
+        plot.points,
+        samples.domain if plot.shown is None else 0 * samples.domain,
+        domains if plot.shown is None else domains[-1:],
+        colouring.values,
+        domains if colouring.values is samples.domain else colouring.names,
+        caption=plot.caption,
+        colour_label=colouring.label,
+        colour_range=colouring.range,
+        visible=plot.shown,
+        shapes=plot.shapes,
+        marks=plot.marks,
+        isotropic=plot.isotropic,
+    )

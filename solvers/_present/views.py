@@ -1,0 +1,129 @@
+"""A finished run in one projection: its plots from loaded to adapted, and its replay."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import numpy as np
+
+from .._core import Progress
+from .._measures import Projection, facing, project, shift_plane
+from .._numerics import Affine, total_variance
+from .._pipeline import Result, as_loaded
+from .backdrop import Backdrop, on_same_axes
+from .class_view import BY_VOTES, class_view
+from .flow import Flow
+from .regions import Regions, decision_regions
+from .space import Space, Viewpoint
+
+Stage = Literal["loaded", "before", "after"]
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    kind: str
+    """A key of PROJECTIONS."""
+    plots: dict[Stage, Projection]
+    comparable: bool = False
+    """Before and After have the same axes, so a move on screen is a move of the row."""
+    regions: dict[Stage, Regions] = field(default_factory=dict)
+    along_flow: Callable[[float], Projection] | None = None
+    space: Space | None = None
+
+
+def make_view(kind: str, backdrop: Backdrop, result: Result, flow: Flow | None, progress: Progress) -> View:
+    view = _MAKERS.get(kind, _linear)(kind, backdrop, result, progress)
+    if flow is None:
+        return view
+    view = replace(view, along_flow=flow.replay(kind))
+    if kind != "space":
+        return view
+    space = Space(flow.path, backdrop.parts)
+    return replace(
+        view, plots={**view.plots, "before": space.seen(Viewpoint())}, comparable=False, space=space
+    )
+
+
+def _adapted_parts(result: Result) -> list[np.ndarray]:
+    return [*result.adapted.sources, result.adapted.target]
+
+
+def _class_map(kind: str, backdrop: Backdrop, result: Result, progress: Progress) -> View:
+    """Where the method changes the classifier and not the rows, neighbours would show no change."""
+    layout, before = backdrop.class_map(progress), backdrop.votes(progress)
+    *sources, target = parts = _adapted_parts(result)
+    unmoved = all(new is old for new, old in zip(parts, backdrop.parts, strict=True))
+    after, by = before if unmoved else layout.votes(sources, target, progress), BY_VOTES
+    settings = result.experiment.settings
+    if result.after is not None and (
+        unmoved or settings.classifier_title != settings.build_classifier().title
+    ):
+        after, by = (
+            layout.opinions(result.after.model.classes, result.after.scores, after.distance),
+            "the classifier's scores",
+        )
+        if result.before is not None:
+            before = layout.opinions(result.before.model.classes, result.before.scores, before.distance)
+    views = (class_view(layout, backdrop.samples, layout.place(votes), by=by) for votes in (before, after))
+    return View(kind, dict(zip(("before", "after"), views, strict=True)), comparable=True)
+
+
+def _shift(kind: str, backdrop: Backdrop, result: Result, progress: Progress) -> View:
+    loaded = as_loaded(result.experiment, progress)
+    whole = zip(
+        [*loaded.problem.sources, loaded.problem.target], loaded.rows, result.prepared.rows, strict=True
+    )
+    parts = [
+        X[np.searchsorted(rows, used)] for X, rows, used in whole
+    ]  # the run may have sampled the sources
+    return View(
+        kind,
+        {
+            "loaded": shift_plane(parts, progress, standardise=True),
+            "before": shift_plane(backdrop.parts, progress, standardise=False),
+            "after": shift_plane(_adapted_parts(result), progress, standardise=False),
+        },
+    )
+
+
+def _tsne(kind: str, backdrop: Backdrop, result: Result, progress: Progress) -> View:
+    from .._measures import tsne  # slow to import
+
+    starts, seed = _linear("pca", backdrop, result, progress).plots, result.experiment.settings.seed
+    parts: dict[Stage, list[np.ndarray]] = {"before": backdrop.parts, "after": _adapted_parts(result)}
+    return View(kind, {stage: tsne(parts[stage], starts[stage].points, seed, progress) for stage in parts})
+
+
+def _linear(kind: str, backdrop: Backdrop, result: Result, progress: Progress) -> View:
+    before, parts = backdrop.plane(kind, progress), _adapted_parts(result)
+    width, in_place = (
+        parts[-1].shape[1],
+        parts[-1] is backdrop.parts[-1],
+    )  # it works within the original space
+    if in_place:
+        after = on_same_axes(before, before.place(parts))
+        if width > 2:
+            share = after.points.var(0).sum() / (total_variance(parts) or 1)
+            after = replace(after, description=f"unadapted axes, {share:.0%} of the variance")
+    else:
+        separating = result.adapted.source_codes if kind == "classes" else None
+        after = facing(project(parts, separating, progress), before, freely=width == 2)
+        if width <= 2:
+            y_label = "adapted feature 2" if width == 2 else after.y_label
+            after = replace(after, x_label="adapted feature 1", y_label=y_label)
+    view = View(kind, {"before": before, "after": after}, comparable=in_place)
+    if backdrop.parts[-1].shape[1] != 2 or result.before is None or result.after is None:
+        return view
+    if not in_place and not isinstance(
+        result.fit.target_map, Affine
+    ):  # a point then stands for no single row
+        return view
+    everything = np.concatenate([before.points, after.points])
+    regions: dict[Stage, Regions] = {
+        "before": decision_regions(result.before.model, before, everything, progress),
+        "after": decision_regions(result.after.model, after, everything, progress),
+    }
+    return replace(view, regions=regions)
+
+
+_MAKERS = {"class-map": _class_map, "shift": _shift, "tsne": _tsne}
