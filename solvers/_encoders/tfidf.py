@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from .._core import Encoding, Progress, ShiftlensError, Update
+from .._core import Encoding, Progress, ShiftlensError, Update, folded
 from .base import CountingEncoder, Describe
 
 _MOST_WORDS = 4000
@@ -22,7 +22,7 @@ class Tfidf(CountingEncoder):
     summary = "Counts of words, in any language and over the whole text. Each feature is a word."
 
     def start(self, progress: Progress) -> Describe:
-        return lambda text: np.frombuffer(" ".join(_WORD.findall(text.casefold())).encode(), np.uint8)
+        return lambda text: np.frombuffer(" ".join(_WORD.findall(folded(text))).encode(), np.uint8)
 
     def fit(self, described: Sequence[np.ndarray], progress: Progress) -> tuple[np.ndarray, np.ndarray]:
         """The words that most texts have. One that a single text has links no two rows, so it is left out."""

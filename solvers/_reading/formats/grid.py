@@ -10,6 +10,7 @@ import numpy as np
 from ..._core import ShiftlensError, counted, folded, listed
 from ..job import Job, NoFeatures
 from ..limits import check_dense
+from ..media.recognising import wordiness
 from ..table import Cells, Table, cell_text
 from ..vocabulary import column_label_rank
 from .cell_vectors import is_vector
@@ -64,6 +65,7 @@ class Grid:
         self.first_line = sample[heading.start][0]
         self.notation = choose_notation(body, delimiter, job.options.decimal, owner)
         self._passed_over = [sample[index][0] for index in heading.passed_over]
+        self._starts_with_prose = wordiness([cell_text(row[0]) for row in body]) > 0
         last = heading.width - 1
         is_label = heading.names is not None and column_label_rank(heading.names[last]) is not None
         # Editors trim the separator before a blank last cell, but a lone short row has lost a cell.
@@ -109,7 +111,8 @@ class Grid:
             return False
         width, names = self.heading.width, self.heading.names
         first = str(row[0]).strip()
-        is_comment = first.startswith("# ") or (first.startswith(("#", "```")) and len(row) != width)
+        is_marked = first.startswith("# ") and not self._starts_with_prose
+        is_comment = is_marked or (first.startswith(("#", "```")) and len(row) != width)
         is_header = names is not None and first == names[0] and [str(cell).strip() for cell in row] == names
         is_remark = (
             width > 2

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..._core import folded
-from ..media.recognising import titles_media
+from ..media.recognising import names_prose, titles_media
 from ..options import ReadOptions
 from ..table import cell_text
 from ..vocabulary import column_label_rank, is_domain_column, is_unnamed, names_axis, names_id
@@ -69,7 +69,7 @@ def find_heading(rows: Sequence[Row], options: ReadOptions) -> Heading:
     later = [kind for kind in kinds[len(kinds) // 2 :] if _NUMBER in kind]
     columns = ["".join(column) for column in zip(*later, strict=True)]
     numeric = [at for at, column in enumerate(columns) if column.count(_NUMBER) > column.count(_TEXT)]
-    header, start = _header_and_start(rows, kinds, numeric) if numeric else (None, 0)
+    header, start = _header_and_start(rows, kinds, numeric) if numeric else _header_of_media(rows, width)
     if header is None and (options.header or _is_header(rows[start:], kinds[start:], numeric)):
         header, start = start, start + 1
     has_axis = header is None and options.header is None and starts_with_axis(rows[start:], numeric)
@@ -113,6 +113,18 @@ def find_heading(rows: Sequence[Row], options: ReadOptions) -> Heading:
         stated,
         has_axis,
     )
+
+
+def _header_of_media(rows: Sequence[Row], width: int) -> tuple[int | None, int]:
+    """In a table with no numbers, the row that titles its prose or image paths, and the row after it."""
+    titling = [at for at in range(min(len(rows), 10)) if len(rows[at]) >= width and titles_media(rows[at:])]
+    named = [
+        at
+        for at in titling
+        if any(names_prose(cell_text(cell)) for cell in rows[at] if len(cell_text(cell)) < 30)
+    ]
+    header = next((at for at in (*named, *titling) if all(map(tidy, rows[at][1:width]))), None)
+    return (None, 0) if header is None else (header, header + 1)
 
 
 def _spelled_columns(
@@ -190,7 +202,7 @@ def _is_header(rows: Sequence[Row], kinds: list[str], numeric: list[int]) -> boo
         is_lone = all(tidy(row[at]) != name for row in rest if at < len(row))
         if is_lone and (at in numeric or not any(map(str.isdigit, name))):
             return True
-    return (not numeric and titles_media(rows)) or (bool(rest) and _counts_columns(first, rest, kinds[0]))
+    return bool(rest) and _counts_columns(first, rest, kinds[0])
 
 
 def _counts_columns(first: Row, rest: Sequence[Row], kinds: str) -> bool:

@@ -112,8 +112,12 @@ def _sorted_around(
     if not is_asked_for and numbers and (len(numbers) > 1 or not coded):
         return None
     worded = [at for at in with_role(part, "text") if is_class_text(table.texts[at]) or table.width == 2]
-    if is_unlabelled and (candidates := sorted([*coded, *worded])):
-        if len(candidates) > 1 and candidates[-1] != table.width - 1:
+    candidates = sorted([*coded, *worded])
+    candidates = [at for at in candidates if len(set(table.strings(at))) > 1] or candidates[
+        : table.width == 2
+    ]
+    if is_unlabelled and candidates:
+        if not all(rules.same_classes(table, at, candidates[-1]) for at in candidates[:-1]):
             raise rules.ask_for_label(table, candidates)
         table = replace(table, stated={**table.stated, candidates[-1]: "label"})
         part = sort_columns(inner, replace(matrix, table=table), options)

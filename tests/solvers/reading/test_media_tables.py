@@ -63,7 +63,7 @@ def test_lines_without_labels_or_with_stray_tabs(tmp_path):
     "others", [{"mood": MOODS}, {"stars": [5, 1] * 4}, {"post_id": range(8), "label": MOODS}, {}]
 )
 def test_a_table_whose_data_is_prose(tmp_path, name, others):
-    sentences = [text.replace("\x85", "").replace("# 1", "First").replace("; ", ";\n") for text in SENTENCES]
+    sentences = [text.replace("\x85", "").replace("; ", ";\n") for text in SENTENCES]
     table, path = pd.DataFrame({"review": sentences, **others}), tmp_path / name
     if name.endswith("sv"):
         table.to_csv(path, sep="," if name == "a.csv" else "\t", index=False)
@@ -227,3 +227,18 @@ def test_a_list_of_ids_and_labels_beside_a_flat_folder(tmp_path, paint, colour_m
     (domain,) = load_domains(tmp_path, encoder=colour_model)
     assert domain.y.tolist() == colours
     assert [("red", "green", "blue")[at] for at in domain.X.reshape(-1, 3, 4).mean(2).argmax(1)] == colours
+
+
+@pytest.mark.parametrize("top", ["", "Reviews of May,\n", "Exported by,Ana\nOn,Monday\n\n"])
+def test_a_title_or_a_constant_column_changes_nothing(tmp_path, top):
+    table = pd.DataFrame({"review": SENTENCES[3:], "mood": MOODS[3:], "state": "checked"})
+    (tmp_path / "a.csv").write_text(top + pd.concat([table] * 2).to_csv(index=False), "utf-8")
+    assert texts_and_labels(tmp_path / "a.csv")[1] == MOODS[3:] * 2
+
+
+def test_two_columns_that_could_be_the_labels_bring_a_question(tmp_path):
+    table = pd.DataFrame({"review": SENTENCES, "mood": MOODS, "shop": ["north"] * 4 + ["south"] * 4})
+    table.to_csv(tmp_path / "a.csv", index=False)
+    with pytest.raises(ShiftlensError, match=r"could be column 2 \(mood\) or column 3 \(shop\)"):
+        found(tmp_path / "a.csv")
+    assert texts_and_labels(tmp_path / "a.csv", label="mood")[1] == MOODS
