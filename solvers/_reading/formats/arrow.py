@@ -10,10 +10,11 @@ import pyarrow.csv
 
 from .delimiters import Dialect
 from .grid import Block, Grid
-from .numbers import BLANKS, Notation
+from .numbers import BLANKS, Notation, tidy
 
 _MAYBE_NUMBER = r"(?i)^([\p{N}\p{Z}\p{Pd}−+.,'’()e]+|true|false|[-+]?inf(inity)?)$"  # noqa: RUF001
-_FEW = 200
+_FEW = 100
+"""Up to so many distinct cells, Python is quicker than starting Arrow's kernels."""
 _BLANK_SPELLINGS = sorted({spell(blank) for blank in BLANKS for spell in (str.lower, str.upper)} | {"NaN"})
 
 
@@ -24,16 +25,17 @@ def split_strings(column: pa.ChunkedArray, notation: Notation) -> tuple[np.ndarr
 
 
 def _decoded(distinct: pa.Array, codes: np.ndarray, notation: Notation) -> tuple[np.ndarray, np.ndarray]:
+    if len(distinct) <= _FEW:
+        texts = np.array([tidy(text) or None for text in distinct.to_pylist()], object)
+        return np.array([notation.number(text) for text in texts])[codes], texts[codes]
     distinct = pc.utf8_trim(pc.utf8_trim_whitespace(distinct), "\0\ufeff\u200b")
     texts = distinct.to_numpy(zero_copy_only=False)
     texts[np.asarray(pc.is_in(pc.utf8_lower(distinct), pa.array(sorted(BLANKS))))] = None
     numbers = np.full(len(texts), np.nan)
-    doubtful = slice(None)
-    if len(texts) > _FEW:  # only those that Arrow can neither convert nor rule out are left to Python
-        is_plain = pc.match_substring_regex(distinct, rf"^-?\d+(\{notation.decimal}\d+)?$")
-        plain = pc.replace_substring(distinct.filter(is_plain), notation.decimal, ".")
-        numbers[np.asarray(is_plain)] = plain.cast(pa.float64())
-        doubtful = np.asarray(pc.and_not(pc.match_substring_regex(distinct, _MAYBE_NUMBER), is_plain))
+    is_plain = pc.match_substring_regex(distinct, rf"^-?\d+(\{notation.decimal}\d+)?$")
+    plain = pc.replace_substring(distinct.filter(is_plain), notation.decimal, ".")
+    numbers[np.asarray(is_plain)] = plain.cast(pa.float64())
+    doubtful = np.asarray(pc.and_not(pc.match_substring_regex(distinct, _MAYBE_NUMBER), is_plain))
     numbers[doubtful] = [notation.number(text) for text in texts[doubtful]]
     return numbers[codes], texts[codes]
 

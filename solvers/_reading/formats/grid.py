@@ -19,6 +19,7 @@ from .numbers import choose_notation, is_number, tidy
 
 NumberedRow = tuple[int, Row]
 
+_MOST_EXPECTED_VALUES = 1 << 28
 _TOTALS = {"total", "totals", "grand total", "sum"}
 _WITH_UNIT = re.compile(
     r"([$€£¥]?) ?([-+]?\d(?:[\d.,]*\d)?)( ?[%‰°$€£¥]\w?| [^\W\d][\w/²³]{0,5}|[kcmµ]?[glms]|)"
@@ -51,12 +52,15 @@ class Grid:
             raise NoFeatures(f"{owner} is empty.")
         self._job = job
         self._owner = owner
-        self._blocks: list[Block] = []
+        self._texts: dict[int, list[tuple[int, np.ndarray]]] = {}
+        self._lines: list[np.ndarray] = []
+        self.expected_rows = 0
         self._rows = 0
         self.unfinished_line = 0
         """A last line with no line end, which may have been cut off."""
         rows = [row for _, row in sample]
         self.heading = heading = find_heading(rows, job.options)
+        self._numbers = np.empty((0, heading.width))
         body = rows[heading.start :]
         if not body or (
             len(rows) == 1 and heading.width > 1 and not heading.has_numbers and delimiter != " "
@@ -86,9 +90,19 @@ class Grid:
         job.contents.decided |= {"header": heading.names is not None, "decimal": self.notation.decimal}
 
     def add(self, block: Block) -> None:
-        self._rows += len(block.lines)
-        check_dense(self._owner, (self._rows, self.heading.width), 8)
-        self._blocks.append(block)
+        """Its numbers are copied at once, so that the next block can reuse their memory."""
+        start, self._rows = self._rows, self._rows + len(block.lines)
+        if self._rows > len(self._numbers):
+            width = self.heading.width
+            # Pages that are never written cost nothing, but the system refuses far more than it has.
+            room = max(self._rows, min(self.expected_rows, _MOST_EXPECTED_VALUES // width), start * 3 // 2)
+            check_dense(self._owner, (self._rows, width), 8)
+            self._numbers, filled = np.empty((room, width)), self._numbers[:start]
+            self._numbers[:start] = filled
+        self._numbers[start : self._rows] = block.numbers
+        self._lines.append(block.lines)
+        for at, cells in block.texts.items():
+            self._texts.setdefault(at, []).append((start, cells))
 
     def add_rows(self, rows: Iterable[NumberedRow]) -> None:
         """Take rows cell by cell, however untidy they are."""
@@ -134,27 +148,13 @@ class Grid:
             )
         return True
 
-    def _joined(self) -> Block:
-        texts = {at for block in self._blocks for at in block.texts}
-        whole = Block(
-            np.empty((self._rows, self.heading.width)),
-            {at: np.full(self._rows, None) for at in texts},
-            np.concatenate([block.lines for block in self._blocks]),
-        )
-        end = self._rows
-        while self._blocks:  # each block is freed once copied, so the table is never in memory twice
-            self._job.tick()
-            block = self._blocks.pop()
-            rows = slice(end - len(block.lines), end)
-            whole.numbers[rows] = block.numbers
-            for at, cells in block.texts.items():
-                whole.texts[at][rows] = cells
-            end = rows.start
-        return whole
-
     def table(self) -> Table:
-        whole = self._joined()
-        numbers, texts, lines = whole.numbers, whole.texts, whole.lines
+        texts = {at: np.empty(self._rows, object) for at in self._texts}
+        for at, pieces in self._texts.items():
+            for start, cells in pieces:
+                texts[at][start : start + len(cells)] = cells
+        lines = np.concatenate([np.empty(0, int), *self._lines])
+        numbers = self._numbers[: self._rows]
         table = Table(self._owner, numbers, self.heading.names, texts, lines, stated=self.heading.stated)
         if not len(table):
             raise NoFeatures(f"{self._owner} has no rows of data.")

@@ -84,6 +84,7 @@ def _read_rows(job: Job, text: IO[str], lines: list[str], dialect: Dialect) -> T
         max(_BLOCK_CHARACTERS, grid.heading.width * _BLOCK_CHARACTERS_A_COLUMN), _MOST_BLOCK_CHARACTERS
     )
     blocks = chain(["".join(lines[grid.first_line - top :])], _blocks(text, size, dialect))
+    grid.expected_rows = int(1.2 * job.path.stat().st_size * len(lines) / sum(map(len, lines)))
     rows = _Rows(job, grid, dialect)
     rows.add(map(_squeezed, blocks) if dialect.delimiter == " " else blocks)
     table = grid.table()

@@ -56,6 +56,7 @@ def _read_sheet(job: Job, owner: str, sheet: CalamineSheet) -> Table:
     rows = ((line, row) for line, row in islice(numbered, job.options.skip_rows, None) if not is_blank(row))
     sample = list(islice(rows, sample_size(sheet.width)))
     grid = Grid(job, owner, sample)
+    grid.expected_rows = sheet.height
     rows = chain(sample, rows)
     while batch := list(islice(rows, 50_000 // sheet.width + 1)):
         job.tick(min(batch[-1][0], sheet.height), sheet.height)
