@@ -8,6 +8,7 @@ from PyQt6.QtWidgets import QMessageBox, QWidget
 
 from ..solvers._examples import examples
 from ..solvers._present import replay_length
+from ._applying import Applier
 from ._choosing import FileChooser
 from ._menus import Command, Listing, MenuItem
 from ._opening import Opener
@@ -26,7 +27,7 @@ _MOUSE_HELP = (
 
 
 def file_commands(
-    workspace: Workspace, files: FileChooser, projects: Projects, publisher: Publisher
+    workspace: Workspace, files: FileChooser, projects: Projects, publisher: Publisher, applier: Applier
 ) -> list[MenuItem]:
     def current() -> bool:
         return workspace.runner.finished_scene is not None
@@ -54,7 +55,7 @@ def file_commands(
         Command("Export &predictions, scores and coordinates…", publisher.rows, ("Ctrl+Shift+E",), current),
         Command("Export adapted fea&tures…", partial(publisher.rows, features=True), (), current),
         Command("Export &model…", publisher.model, (), current),
-        Command("Appl&y a model to a file…", publisher.apply_model),
+        Command("Appl&y a model to a file…", applier.choose),
     ]
 
 

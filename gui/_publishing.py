@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from PyQt6.QtWidgets import QApplication, QFileDialog
+from PyQt6.QtWidgets import QApplication
 
-from ..solvers._core import TABLE_KINDS, ShiftlensError, refuse_overwriting, silent
+from ..solvers._core import TABLE_KINDS
 from ..solvers._present import export_rows, heading, whole_figure
-from ..solvers._project import MODEL_KINDS, FittedModel, as_python, export_predictions
-from ..solvers._reading import read_beside
+from ..solvers._project import MODEL_KINDS, FittedModel, as_python
 from ._exports import ask_where, export_figure, writer
 from ._qt import Owned, signal
 from ._runner import Runner
@@ -56,23 +55,6 @@ class Publisher(Owned):
         result = scene.result if (scene := self._runner.finished_scene) else None
         if result and (path := self._ask("model", MODEL_KINDS)):
             writer().write(path, lambda path: FittedModel.of(result).save(path))
-
-    def apply_model(self) -> None:
-        model = QFileDialog.getOpenFileName(self._tab, "Choose a model", "", "Shiftlens model (*.npz)")[0]
-        data = model and QFileDialog.getOpenFileName(self._tab, "Choose the file to classify")[0]
-        options = self._session.document.options_of(Path(data))
-
-        def classify(path: Path) -> None:
-            refuse_overwriting([Path(model), Path(data)], [path])
-            fitted = FittedModel.load(Path(model))
-            try:
-                domains = read_beside(Path(data), options, silent, [fitted.columns()])[1].domains
-            except ShiftlensError as error:
-                raise ShiftlensError(f"{error} To set how the file is read, open it first.") from error
-            export_predictions(domains, [fitted.predict(domain, silent) for domain in domains], path)
-
-        if data and (path := ask_where(self._tab, "Export predictions", "predictions", TABLE_KINDS)):
-            writer().write(path, classify)
 
     def copy_as_python(self) -> None:
         clipboard = QApplication.clipboard()

@@ -9,6 +9,7 @@ from PyQt6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
 from ..solvers._core import Fixable, describe
 from ..solvers._present import heading
 from ..solvers._project import MissingFile, relinked
+from ._applying import Applier
 from ._choosing import FileChooser
 from ._commands import edit_commands, example_commands, file_commands, help_commands, view_commands
 from ._exports import writer
@@ -53,11 +54,12 @@ class Workbench(Owned):
         self._tabs: list[Tab] = [self.changes, self.sources, self.adapt, self.predict, self.experiments]
         self.inspector = Inspector(space)
         self.publisher = Publisher(self.session, self.runner, self.adapt)
+        self.applier = Applier(self.session, self.banner, window)
         self.menus = Menus(window, self._commands())
         self.sidebar = Sidebar(self.session, self.runner, self.menus.menus["Examples"])
         self._starting, self._play_next = False, False
         self._lay_out()
-        for owner in (self.opener, self.projects):
+        for owner in (self.opener, self.projects, self.applier):
             space.watch(owner.worker)
         self._connect()
 
@@ -78,7 +80,11 @@ class Workbench(Owned):
     def _commands(self) -> dict[str, list[MenuItem]]:
         leave = Command("&Quit", self.window.close, ("Ctrl+Q",))
         return {
-            "&File": [*file_commands(self.workspace, self.files, self.projects, self.publisher), None, leave],
+            "&File": [
+                *file_commands(self.workspace, self.files, self.projects, self.publisher, self.applier),
+                None,
+                leave,
+            ],
             "&Edit": edit_commands(self.workspace, self.publisher),
             "E&xamples": example_commands(self.opener),
             "&Run": [

@@ -8,11 +8,7 @@ from .inputs import (
     relinked as relinked,
     resolve as resolve,
 )
-from .model import (
-    MODEL_KINDS as MODEL_KINDS,
-    FittedModel as FittedModel,
-    export_predictions as export_predictions,
-)
+from .model import MODEL_KINDS as MODEL_KINDS, FittedModel as FittedModel
 from .script import as_python as as_python
 from .storage import (
     SUFFIX as SUFFIX,

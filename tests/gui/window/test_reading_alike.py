@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from shiftlens.solvers._cli.main import main
+
 
 def weather(seed):
     rng = np.random.default_rng(seed)
@@ -33,3 +35,29 @@ def test_minus_one_is_offered_as_unlabelled(user, cases):
     user.qtbot.waitUntil(lambda: "6 of its 30 rows" in user.banner())
     assert user.scene.result.prepared.tested.sum() == 6
     assert "marks" not in user.bench.banner.messages
+
+
+def test_applying_a_model_asks_about_gaps_and_tells_what_it_did(user, towns, tmp_path):
+    model, new, out = (tmp_path / name for name in ("m.npz", "new.csv", "out.csv"))
+    main(
+        [
+            "run",
+            "--source",
+            str(towns[0]),
+            "--target",
+            str(towns[1]),
+            "--missing",
+            "drop",
+            "--model",
+            str(model),
+        ]
+    )
+    weather(2).drop(columns="y").mask(np.eye(40, 5, -39, dtype=bool)).to_csv(new, index=False)
+    user.launch()
+    user.answers += [model, new, "Drop 1 row", out]
+    user.menu(next(text for text in user.bench.menus.actions if text.startswith("Apply a model")))
+    user.qtbot.waitUntil(out.exists, timeout=20_000)
+    assert "such gaps were dropped" in user.asked[2]
+    assert len(pd.read_csv(out)) == 39
+    assert "39 rows classified. " in user.banner()
+    assert "Dropped 1 row" in user.banner()
