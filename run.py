@@ -105,7 +105,18 @@ def install_project(group: str | None) -> None:
     if not any(PROGRAMS.glob("pip*")) or not PYTHON.exists():
         subprocess.run([sys.executable, "-m", "venv", "--clear", ENVIRONMENT], check=True)
     extras = tomllib.loads(description)["dependency-groups"][group] if group else []
-    install = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", ROOT, *extras]
+    install = [
+        PYTHON,
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        "--disable-pip-version-check",
+        "--prefer-binary",
+        "-e",
+        ROOT,
+        *extras,
+    ]
     subprocess.run(install, stdout=sys.stderr, check=True)
     for done in (stamp, ENVIRONMENT / "installed-app"):
         done.write_text(state)

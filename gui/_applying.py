@@ -34,7 +34,11 @@ class Applier(Owned):
         def work(progress: Progress) -> tuple[Applied, list[Path], list[str]]:
             fitted = FittedModel.load(model)
             _, reading = read_for_model(fitted, data, options, progress)
-            return apply_model(fitted, reading.domains, progress), [model, *reading.files], reading.all_notes
+            return (
+                apply_model(fitted, reading.domains, progress),
+                [model, data, *reading.paths()],
+                reading.all_notes,
+            )
 
         self._banner.withdraw("applying")
         self.worker.submit(

@@ -24,7 +24,9 @@ class Writer(Owned):
         super().__init__(parent)
         self._worker = Worker(self)
         self.inputs: list[Path] = []
-        """The open feature files, which no export may replace."""
+        """The open data files."""
+        self.protected: Callable[[], list[Path]] = list
+        """All that no export may replace."""
         self._queue: deque[tuple[Path, Callable[[Path], object]]] = deque()
 
     @property
@@ -44,7 +46,7 @@ class Writer(Owned):
 
     def _start(self) -> None:
         path, work = self._queue[0]
-        inputs = self.inputs
+        inputs = self.protected()
 
         def guarded(_: object) -> None:
             refuse_overwriting(inputs, [path])

@@ -182,6 +182,7 @@ class Opener(Owned):
         for origin, reading in read:
             document = document.with_file(origin, reading.domains)
             notes += reading.all_notes
+        notes += [] if self._session.document.example else document.losses_since(self._session.document)
         self._session.edit(document, data={origin: reading.domains for origin, reading in read})
         self._banner.withdraw("reading")
         if notes:

@@ -7,7 +7,7 @@ from pathlib import Path
 from PyQt6.QtCore import QTimer
 from PyQt6.QtWidgets import QFileDialog, QWidget
 
-from ..solvers._core import ShiftlensError, describe
+from ..solvers._core import ShiftlensError, describe, file_stamp, refuse_overwriting
 from ..solvers._project import (
     SUFFIX,
     MissingFile,
@@ -39,6 +39,8 @@ class Projects(Owned):
         self.worker, self._keeper = Worker(self), Worker(self)
         self.plugins = Plugins(banner, window)
         self.path: Path | None = None
+        self._stamp: object = None
+        """How that file stood when it was last opened or saved here."""
         self._saved: Project | None = session.project
         self._recovery = Recovery()
         self._orphan: Recovery | None = None
@@ -69,12 +71,18 @@ class Projects(Owned):
             )
         if path is None:
             return False
+        if path == self.path and file_stamp(path) not in (None, self._stamp):
+            question = f"{path.name} has changed on disk since it was opened here, perhaps in another window."
+            answer = _messages.ask(self._window, question, "Save as…", "Replace it")
+            if answer != "Replace it":
+                return bool(answer) and self.save(choose=True)
         try:
+            refuse_overwriting(self._session.document.paths(), [path])
             save_project(self._session.project, path)
         except ShiftlensError as error:
             self._banner.tell("project", str(error))
             return False
-        self.path = path
+        self.path, self._stamp = path, file_stamp(path)
         remember_file(path)
         self.mark_saved()
         self._banner.withdraw("project")
@@ -100,8 +108,11 @@ class Projects(Owned):
             self.mark_saved()
 
     def open(self, path: Path) -> None:
+        stamp = file_stamp(path)
+
         def opened(intact: bool) -> None:
             self.path, self._saved = path, self._session.project if intact else None
+            self._stamp = stamp
             remember_file(path)
 
         self._open(path, opened)
@@ -140,7 +151,7 @@ class Projects(Owned):
         def adopt(resolved: Resolved) -> None:
             self._banner.withdraw("project")
             self._session.open(replace(project, document=resolved.document), resolved.data)
-            then(resolved.document == stored.document)
+            then(project.document == stored.document and not resolved.changes)
             self._changed()
             if resolved.changes:
                 self._banner.tell("project", " ".join(resolved.changes), error=False)

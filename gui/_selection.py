@@ -58,5 +58,7 @@ class Selection(Owned):
         slots = list(document.slots)
         for domain, index in enumerate(document.in_use()):
             rows = self._samples.row[self.mask & (self._samples.domain == domain)]
-            slots[index] = replace(slots[index], excluded=slots[index].excluded.union(rows.tolist()))
+            slots[index] = slots[index].excluding(
+                slots[index].excluded.union(rows.tolist()), self._samples.domains[domain]
+            )
         return replace(document, slots=tuple(slots))

@@ -7,6 +7,7 @@ from pathlib import Path
 from PyQt6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
 
 from ..solvers._core import Fixable, describe
+from ..solvers._methods import plugin_files
 from ..solvers._present import heading
 from ..solvers._project import MissingFile, relinked
 from ._applying import Applier
@@ -29,6 +30,7 @@ from ._tabs.changes.tab import ChangesTab
 from ._tabs.experiments.tab import ExperimentsTab
 from ._tabs.predict.tab import PredictTab
 from ._tabs.sources import SourcesTab
+from ._watching import Watcher
 from ._worker import Worker
 from ._workspace import Workspace
 
@@ -48,6 +50,7 @@ class Workbench(Owned):
         )
         self.opener = Opener(self.session, self.banner, window)
         self.projects = Projects(self.session, self.banner, window)
+        self.watcher = Watcher(self.session, self.banner)
         self.files = FileChooser(window, self.banner, self.opener, self.projects)
         self.changes, self.sources, self.adapt = ChangesTab(space), SourcesTab(space), AdaptTab(space)
         self.predict, self.experiments = PredictTab(space), ExperimentsTab(space)
@@ -113,7 +116,8 @@ class Workbench(Owned):
             preferences().setValue(name, splitter.saveState())
         self.adapt.scrubber.pause()
         writer().finish()
-        writer().inputs = []
+        writer().inputs, writer().protected = [], list
+        self.watcher.timer.stop()
         for worker in self.window.findChildren(Worker):
             worker.abandon()
         for worker in self.window.findChildren(Worker):
@@ -164,6 +168,7 @@ class Workbench(Owned):
         )
         self.inspector.export_requested.connect(lambda: self.publisher.rows(selected_only=True))
         self.tabs.currentChanged.connect(lambda at: self._beside.setVisible(self._tabs[at].shows_rows))
+        self.watcher.reload_wanted.connect(self.opener.open_files)
         self.workspace.tab_wanted.connect(self._show_tab)
         self.workspace.download_wanted.connect(self.opener.download)
         self.projects.plugins.loaded.connect(self._use_plugin)
@@ -184,12 +189,15 @@ class Workbench(Owned):
         for tab in (*self._tabs, self.experiments.benchmark):
             tab.set_context(self.session.context())
 
+    def _protected(self) -> list[Path]:
+        return [*self.session.document.paths(), *plugin_files(), *filter(None, [self.projects.path])]
+
     def _edited(self) -> None:
         self._play_next = False
         paths = [file.path for file in self.session.document.files]
         if set(writer().inputs) - set(paths):  # the notes on how files were read have lost their subject
             self.banner.withdraw("reading")
-        writer().inputs = paths
+        writer().inputs, writer().protected = paths, self._protected
         self._withdraw_complaint()
 
     def _opened(self, *, play: bool = False) -> None:

@@ -110,6 +110,7 @@ class DomainsPanel(QWidget):
         self.menu = QMenu(self)
         for role, text in zip(Role, ("Use as a source", "Use as the target", "Leave unused"), strict=True):
             self.menu.addAction(text, lambda role=role: self._set_role(self._current()[0], role, None))
+        self._swap = self.menu.addAction("Swap the source and the target", self._swap_roles)
         self.menu.addSeparator()
         self.menu.addAction("Rename…", self._rename)
         self.menu.addAction("Rename classes…", self._rename_classes)
@@ -194,6 +195,7 @@ class DomainsPanel(QWidget):
         for action, enabled in (
             *((action, slot) for action in self.menu.actions()),
             (self._preview, slot and isinstance(slot.origin, FileInput)),
+            (self._swap, len(self._session.document.in_use()) == 2),
             (self._restore, slot and slot.excluded),
         ):
             assert action is not None
@@ -203,6 +205,10 @@ class DomainsPanel(QWidget):
         _, slot = self._current()
         if slot is not None and isinstance(slot.origin, FileInput):
             self.preview_requested.emit(slot.origin)
+
+    def _swap_roles(self) -> None:
+        source, target = self._session.document.in_use()
+        self._session.edit(self._session.document.with_roles([target], source))
 
     def _rename(self) -> None:
         index, slot = self._current()
@@ -226,7 +232,11 @@ class DomainsPanel(QWidget):
             self._session.edit(replace(document, class_aliases=aliases))
 
     def _bring_back(self) -> None:
-        self._session.edit(self._session.document.with_slot(self._current()[0], excluded=frozenset()))
+        self._session.edit(
+            self._session.document.with_slot(
+                self._current()[0], excluded=frozenset(), excluded_ids=frozenset()
+            )
+        )
 
     def _remove_current(self) -> None:
         self._session.edit(self._session.document.without(self._current()[0]))

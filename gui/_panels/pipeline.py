@@ -116,8 +116,9 @@ class PipelinePanel(QWidget):
 
 
 _PREPROCESS = (
-    "Automatic: none for up to three features, histogram + z-score for counts, "
-    "and z-score otherwise, each fitted on every domain alone."
+    "Automatic: centring for up to three features, histogram + z-score for counts "
+    "and z-score otherwise, fitted on each domain alone; "
+    "but fitted on the sources where a domain is tiny or seems to lack classes."
 )
 _CLASSIFIER = "Trained once without adaptation and once with it. The SVMs are one against all."
 _SOURCE = "Train on this many rows of each class of each source. The papers use 20, or 8 for small domains."

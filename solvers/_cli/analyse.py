@@ -3,11 +3,11 @@
 import argparse
 import math
 from dataclasses import asdict, replace
-from pathlib import Path
 from typing import Any
 
 from .._benchmark import ANALYSES, Study, write_rows
 from .._core import Progress, ShiftlensError, check_figure_name
+from .guard import Writes
 from .studies import add_study_arguments, chosen_execution, chosen_protocol, load_all
 from .terminal import Report, table
 
@@ -16,8 +16,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = " ".join(f"{name}: {analysis.protocol.summary}" for name, analysis in ANALYSES.items())
     add = parser.add_argument
     add("analysis", choices=ANALYSES, metavar="ANALYSIS", help=", ".join(ANALYSES))
-    add("--out", metavar="DATA.csv", type=Path, help="write the data")
-    add("--figure", metavar="FILE", type=Path, help="draw it as .pdf, .svg or .png")
+    add("--out", metavar="DATA.csv", action=Writes, help="write the data")
+    add("--figure", metavar="FILE", action=Writes, help="draw it as .pdf, .svg or .png")
     add("--background", metavar="CLASS", help="for precision: a class that is not scored")
     add_study_arguments(parser)
 
@@ -30,7 +30,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
             raise ShiftlensError(f"--background is for average precision, and not for {protocol.name}.")
         protocol = replace(protocol, background=arguments.background)
     check_figure_name(arguments.figure)
-    study = Study(load_all(arguments, [arguments.out, arguments.figure], progress), protocol)
+    study = Study(load_all(arguments, progress), protocol)
     found = analysis.compute(study, execution, progress)
 
     if arguments.out:

@@ -2,7 +2,6 @@
 
 import argparse
 from dataclasses import asdict
-from pathlib import Path
 
 from .._benchmark import (
     PROTOCOLS,
@@ -16,6 +15,7 @@ from .._benchmark import (
     write_score_table,
 )
 from .._core import Progress
+from .guard import Writes
 from .studies import add_study_arguments, chosen_execution, chosen_protocol, load_all
 from .terminal import Report, table
 
@@ -24,12 +24,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = " ".join(f"{name}: {protocol.summary}" for name, protocol in PROTOCOLS.items())
     add = parser.add_argument
     add("--protocol", required=True, choices=PROTOCOLS, metavar="NAME", help=", ".join(PROTOCOLS))
-    add("--out", metavar="ROWS.csv", type=Path, help="write a row for each trial")
+    add("--out", metavar="ROWS.csv", action=Writes, help="write a row for each trial")
     add(
         "--table",
         metavar="FILE",
-        type=Path,
-        action="append",
+        action=Writes,
         default=[],
         help="write the table as .csv, .md or .tex; repeatable",
     )
@@ -43,7 +42,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     )
     for path in arguments.table:
         check_score_table_name(path)
-    study = Study(load_all(arguments, [arguments.out, *arguments.table], progress), protocol)
+    study = Study(load_all(arguments, progress), protocol)
     tally = tallied(study, study.tasks(), execution, progress)
 
     rows = trial_rows(tally)

@@ -2,11 +2,11 @@
 
 import argparse
 from dataclasses import asdict
-from pathlib import Path
 
-from .._core import Progress, check_figure_name, refuse_overwriting
+from .._core import Progress, check_figure_name
 from .._pipeline import Experiment
 from .._present import ShiftDescription, change_in_words, find_changes
+from .guard import Writes
 from .reading import add_reader_arguments, load_files, only_domain
 from .terminal import Once, Report, table
 
@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--target", metavar="FILE", action=Once, required=True, help="no labels are needed on either side")
     add(
         "--figure",
-        type=Path,
+        action=Writes,
         metavar="FILE",
         help="the shift and the most changed features: .pdf, .svg or .png",
     )
@@ -28,8 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     check_figure_name(arguments.figure)
-    *sources, target = files = load_files([*arguments.source, arguments.target], arguments, progress)
-    refuse_overwriting([loaded.path for loaded in files], [arguments.figure])
+    *sources, target = load_files([*arguments.source, arguments.target], arguments, progress)
     experiment = Experiment(
         tuple(domain for loaded in sources for domain in loaded.domains), only_domain(target)
     )

@@ -3,12 +3,14 @@
 import argparse
 import io
 import json
+import os
 import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module, metadata
 
 from .._core import Fixable, Remedy, ShiftlensError, ShiftlensWarning, describe
+from .guard import guard
 from .notes import reading_notes, with_notes
 from .terminal import progress_bars
 
@@ -54,6 +56,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with progress_bars() as progress, warnings.catch_warnings():
             warnings.simplefilter("ignore", ShiftlensWarning)  # reports carry these as notes
+            guard(arguments)
             report = with_notes(arguments.execute(arguments, progress), arguments)
     except (ShiftlensError, OSError, MemoryError) as error:
         text = error.worded(_as_flag) if isinstance(error, Fixable) else describe(error)
@@ -64,7 +67,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("shiftlens-cli: stopped.", file=sys.stderr)
         return 130
-    print(json.dumps(report.as_json(), indent=2, allow_nan=False) if arguments.json else report.text)
+    try:
+        print(
+            json.dumps(report.as_json(), indent=2, allow_nan=False) if arguments.json else report.text,
+            flush=True,
+        )
+    except BrokenPipeError:  # the reader has seen enough, as head does
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would complain at its exit
     for problem in report.problems:
         print(f"shiftlens-cli: {problem}", file=sys.stderr)
     return 1 if report.problems else 0

@@ -3,7 +3,6 @@
 import argparse
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from .._core import (
@@ -12,7 +11,6 @@ from .._core import (
     check_animation_name,
     check_figure_name,
     check_table_name,
-    refuse_overwriting,
 )
 from .._methods import AUTO
 from .._pipeline import RECIPES, Result, run
@@ -29,6 +27,7 @@ from .._present import (
     whole_figure,
 )
 from .._project import COLOURINGS, PROJECTIONS, FittedModel, Resolved, ViewSettings
+from .guard import Writes, guard
 from .terminal import Report
 
 
@@ -36,14 +35,16 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("writing results").add_argument
     add(
         "--out",
-        type=Path,
+        action=Writes,
         metavar="FILE",
         help="predictions, outlier scores and 2-D points: .csv, .npz, .mat",
     )
-    add("--features", type=Path, metavar="FILE", help="the adapted features: .csv, .npz or .mat")
-    add("--figure", type=Path, metavar="FILE", help="the whole result as one figure: .pdf, .svg or .png")
+    add("--features", action=Writes, metavar="FILE", help="the adapted features: .csv, .npz or .mat")
+    add("--figure", action=Writes, metavar="FILE", help="the whole result as one figure: .pdf, .svg or .png")
     add("--figure-size", choices=FIGURE_SIZES, default="page", help="a slide or a column has the plots alone")
-    add("--animation", type=Path, metavar="FILE.gif", help="the iterations, or the way along the geodesic")
+    add(
+        "--animation", action=Writes, metavar="FILE.gif", help="the iterations, or the way along the geodesic"
+    )
     add(
         "--projection",
         choices=(AUTO, *PROJECTIONS),
@@ -56,7 +57,7 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--trails", action="store_true", help="draw each row's way from before to after")
     add("--density", action="store_true", help="draw density contours")
-    add("--model", type=Path, metavar="FILE.npz", help="the fitted model, for the apply command")
+    add("--model", action=Writes, metavar="FILE.npz", help="the fitted model, for the apply command")
 
 
 def chosen_view(view: ViewSettings, arguments: argparse.Namespace) -> ViewSettings:
@@ -72,6 +73,8 @@ def chosen_view(view: ViewSettings, arguments: argparse.Namespace) -> ViewSettin
 def run_and_write(
     resolved: Resolved, view: ViewSettings, arguments: argparse.Namespace, progress: Progress
 ) -> Result:
+    if resolved.lost:
+        raise ShiftlensError(" ".join(resolved.changes))
     experiment = resolved.document.experiment(resolved.data)
     if experiment is None:
         raise ShiftlensError("The project has no source or no target.")
@@ -79,16 +82,7 @@ def run_and_write(
         check_table_name(path)
     check_figure_name(arguments.figure)
     check_animation_name(arguments.animation)
-    inputs = [file.path for file in resolved.document.files]
-    outputs = (
-        arguments.out,
-        arguments.features,
-        arguments.figure,
-        arguments.model,
-        arguments.animation,
-        vars(arguments).get("save"),
-    )
-    refuse_overwriting(inputs, outputs)
+    guard(arguments, resolved.document.paths())
     if arguments.out or arguments.features or arguments.figure or arguments.animation:
         scene = watch(experiment, view.projection, progress)
         if arguments.projection not in (None, AUTO, scene.view.kind):

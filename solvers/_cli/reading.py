@@ -17,6 +17,7 @@ from .._reading import (
     read_beside,
     relative_to_data,
 )
+from .guard import guard
 
 Reader = Callable[[Path, ReadOptions, Progress], tuple[ReadOptions, Reading]]
 
@@ -139,6 +140,7 @@ def load_named(
             reading = read(path, options, progress)
     except NeedsChoice as choice:
         raise ShiftlensError(_with_flags(choice)) from choice
+    guard(arguments, [path, *reading.paths()])
     earlier.append(Loaded(path, options, reading, _picked(reading, wanted, path)))
     return earlier[-1]
 

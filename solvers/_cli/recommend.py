@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from .._classifiers import AIMS
-from .._core import Progress, ShiftlensError, Update, check_table_name, listed, refuse_overwriting
+from .._core import Progress, ShiftlensError, Update, check_table_name, listed
 from .._measures import Shift
 from .._pipeline import Experiment, Settings
 from .._present import export_answer
@@ -22,6 +22,7 @@ from .._recommend import (
     source_table,
     warnings_of,
 )
+from .guard import Writes
 from .notes import reading_notes
 from .reading import add_reader_arguments, load_files
 from .sampling import add_sampling_arguments
@@ -55,15 +56,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="P",
         help="of two classes, predict the sources' rarer one from this probability",
     )
-    add("--out", type=Path, metavar="FILE", help="predictions and confidences: .csv, .npz or .mat")
+    add("--out", action=Writes, metavar="FILE", help="predictions and confidences: .csv, .npz or .mat")
     add_reader_arguments(parser)
 
 
 def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     if arguments.out:
         check_table_name(arguments.out)
-    *sources, target = files = load_files([*arguments.source, arguments.target], arguments, progress)
-    refuse_overwriting([loaded.path for loaded in files], [arguments.out])
+    *sources, target = load_files([*arguments.source, arguments.target], arguments, progress)
     if len(target.domains) > 1:
         names = listed(domain.name for domain in target.domains)
         raise ShiftlensError(f"{arguments.target} holds several domains: {names}. Pick one as FILE::DOMAIN.")

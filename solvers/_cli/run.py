@@ -3,7 +3,6 @@
 import argparse
 from collections.abc import Sequence
 from dataclasses import fields, replace
-from pathlib import Path
 
 from .._classifiers import CLASSIFIERS
 from .._core import Domain, Progress, ShiftlensError
@@ -21,6 +20,7 @@ from .._project import (
     identify,
     save_project,
 )
+from .guard import Writes
 from .outputs import add_output_arguments, chosen_view, report, run_and_write
 from .plugins import add_plugin_argument, load_plugins
 from .reading import add_reader_arguments, load_files, only_domain
@@ -51,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="and on N, or all, of the target",
     )
     add_sampling_arguments(parser)
-    add("--save", type=Path, metavar="P.shiftlens", help="keep the run as a project")
+    add("--save", action=Writes, metavar="P.shiftlens", help="keep the run as a project")
     add_output_arguments(parser)
     add_reader_arguments(parser)
     parser.formatter_class = argparse.RawDescriptionHelpFormatter

@@ -1,7 +1,6 @@
 """The flags that bench and analyse share: the files, the protocol and its edits, and where trials run."""
 
 import argparse
-import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from .._classifiers import CLASSIFIERS
 from .._core import Domain, Progress, ShiftlensError
 from .._methods import AUTO, methods
 from .._pipeline import RECIPES
+from .guard import guard
 from .plugins import add_plugin_argument, load_plugins
 from .reading import add_reader_arguments, load_files
 
@@ -91,12 +91,6 @@ def chosen_execution(arguments: argparse.Namespace) -> Execution:
     return Execution(0 if arguments.jobs == 1 else arguments.jobs, arguments.scheduler, arguments.fresh)
 
 
-def load_all(arguments: argparse.Namespace, outputs: list[Path | None], progress: Progress) -> list[Domain]:
-    """The files' domains. ``outputs`` are checked now, so that a long run does not end in a mistyped path."""
-    loaded = load_files(arguments.files, arguments, progress)
-    for path in filter(None, outputs):
-        if path.is_dir() or not os.access(path.resolve().parent, os.W_OK):
-            raise ShiftlensError(f"Cannot write {path}: it must be a file in a folder that you may write to.")
-        if path.exists() and any(path.samefile(file.path) for file in loaded):
-            raise ShiftlensError(f"{path} is one of the feature files. Write the results elsewhere.")
-    return [domain for file in loaded for domain in file.domains]
+def load_all(arguments: argparse.Namespace, progress: Progress) -> list[Domain]:
+    guard(arguments, [Path(arguments.split_files)] if arguments.split_files else [])
+    return [domain for file in load_files(arguments.files, arguments, progress) for domain in file.domains]

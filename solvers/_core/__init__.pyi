@@ -23,6 +23,7 @@ from .domain import (
     check_widths as check_widths,
     floats as floats,
     labelled as labelled,
+    row_ids as row_ids,
     row_numbers as row_numbers,
     take_columns as take_columns,
     take_rows as take_rows,
@@ -39,6 +40,7 @@ from .errors import (
 from .files import (
     check_animation_name as check_animation_name,
     check_figure_name as check_figure_name,
+    file_stamp as file_stamp,
     refuse_overwriting as refuse_overwriting,
     replacing as replacing,
     sha256_of as sha256_of,

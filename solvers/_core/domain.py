@@ -45,6 +45,7 @@ class Domain:
     ] = ()  # what the last features are, once aligning has encoded categories
     _media: Media | None = None  # its picture or prose
     _encoding: Encoding | None = None  # how X was made from the media; None if X was read as numbers
+    _drawn: Any = None  # for a toy, X itself: it was drawn about an origin that is part of its story
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "X", _as_matrix(self.name, self.X, bool(self._categorical)))
@@ -94,6 +95,12 @@ def _as_matrix(name: str, values: Any, has_categories: bool) -> Any:
 def labelled(domain: Domain) -> np.ndarray:
     """True for each row that has a label."""
     return np.zeros(domain.X.shape[0], bool) if domain.y is None else is_labelled(domain.y)
+
+
+def row_ids(domain: Domain) -> list[str]:
+    """The rows' names if each has its own, and otherwise none."""
+    names = [] if domain.row_names is None else [str(name) for name in domain.row_names]
+    return names if all(names) and len(set(names)) == len(names) else []
 
 
 def row_numbers(domain: Domain) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -28,9 +29,13 @@ def replacing(path: Path) -> Iterator[Path]:
     final = path.resolve()
     scratch = final.with_name(f".{uuid.uuid4().hex}{path.suffix}")
     try:
+        if final.exists():  # what was private must not be readable meanwhile
+            scratch.touch(0o600)
         yield scratch
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
+        if final.exists():
+            shutil.copymode(final, scratch)
         scratch.replace(final)
     except OSError as error:
         raise ShiftlensError(f"Cannot write {path}: {error.strerror or error}.") from error
@@ -40,10 +45,41 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def refuse_overwriting(inputs: Iterable[Path], outputs: Iterable[Path | None]) -> None:
-    read = {path.resolve() for path in inputs}
-    for path in outputs:
-        if path is not None and path.resolve() in read:
-            raise ShiftlensError(f"{path} is an input of this run. Write to another file.")
+    """No output may be another output, an input, or a file in an input folder, under any name or link."""
+    wanted: dict[object, Path] = {}
+    for path in filter(None, outputs):
+        if path.is_dir():
+            raise ShiftlensError(f"Cannot write {path}: it is a folder.")
+        if not os.access(path.resolve().parent, os.W_OK):
+            raise ShiftlensError(
+                f"Cannot write {path}: its folder does not exist, or you may not write to it."
+            )
+        if (identity := _identity(path)) in wanted:
+            raise ShiftlensError(f"{path} is named for two outputs. Give each a file of its own.")
+        wanted[identity] = path
+    if not any(path.exists() for path in wanted.values()):
+        return
+    for given in (path.expanduser() for path in inputs):
+        for read in (given, *(given.rglob("*") if given.is_dir() else ())):
+            if clash := wanted.get(_identity(read)):
+                raise ShiftlensError(f"{clash} is an input of this run. Write to another file.")
+
+
+def _identity(path: Path) -> object:
+    try:
+        status = path.stat()
+    except OSError:
+        return os.path.normcase(path.resolve())
+    return status.st_dev, status.st_ino
+
+
+def file_stamp(path: Path) -> tuple[int, int] | None:
+    """It changes when the file does. None if there is no such file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
 def check_figure_name(path: Path | None) -> None:

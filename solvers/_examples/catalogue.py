@@ -137,7 +137,8 @@ class ExampleInput:
     def make(self) -> list[Domain]:
         values = dict(self.values)
         domains = _GENERATORS[self.name](np.random.default_rng(int(values.pop("seed"))), **values)
-        return [self.pose(part).apply(domain) for part, domain in enumerate(domains)]
+        posed = (self.pose(part).apply(domain) for part, domain in enumerate(domains))
+        return [replace(domain, _drawn=domain.X) for domain in posed]
 
 
 def load_example(name: str, poses: Sequence[Mapping[str, Any]] = (), **values: float) -> list[Domain]:

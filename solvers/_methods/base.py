@@ -70,6 +70,8 @@ class Method(BaseEstimator, ABC):
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     _own_classifier: ClassVar[str] = ""
     """The name of a classifier that it trains in place of the chosen one."""
+    _estimates_target: ClassVar[bool] = True
+    """Whether it learns the shape of the target from its rows, and so needs a good many."""
     _uses_unsampled_rows: ClassVar[bool] = False
     """When a source is sampled: whether the other rows are still passed, without their labels."""
 
@@ -176,10 +178,17 @@ class Needs:
 
     own_classifier: str
     uses_unsampled_rows: bool
+    estimates_target: bool
     memory: Callable[[int, int, int], int]
     """Bytes, from the sources' rows, the target's rows and the width."""
     stand_in: Callable[[Classifier], Classifier]
 
     @classmethod
     def of(cls, method: Method) -> "Needs":
-        return cls(method._own_classifier, method._uses_unsampled_rows, method._memory, method._stand_in)
+        return cls(
+            method._own_classifier,
+            method._uses_unsampled_rows,
+            method._estimates_target,
+            method._memory,
+            method._stand_in,
+        )

@@ -12,6 +12,7 @@ class NaiveCombination(Method):
     """No adaptation: train on the labelled rows of the sources and the target together."""
 
     fails_when = "It is the baseline: it loses whatever the shift costs."
+    _estimates_target = False
 
     def adapt(self, problem: Problem, progress: Progress) -> Fit:
         return Fit.shared(problem, Affine(), _trainer=self._train)

@@ -18,6 +18,7 @@ class ITML(Method):
     """
 
     fails_when = "With no target labels it learns only what suits the sources."
+    _estimates_target = False
     parameters = (
         Number(
             "gamma",

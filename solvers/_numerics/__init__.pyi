@@ -8,6 +8,7 @@ from .logdet import (
     learn_metric as learn_metric,
     squared_distances as squared_distances,
 )
+from .mixing import shortest_mix as shortest_mix
 from .pca import (
     Principal as Principal,
     principal as principal,

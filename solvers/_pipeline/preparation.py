@@ -22,7 +22,8 @@ from .._methods import Method, Needs, Problem
 from .._numerics import Affine, principal, reused
 from .alignment import align
 from .memory import check_memory
-from .preprocess import RECIPES, Scaling, choose_recipe, fit_pooled_scaling, fit_scaling
+from .preprocess import RECIPES, Scaling, choose_recipe, fit_pooled_scaling, fit_scaling, in_one_unit
+from .safety import safe_recipe
 from .settings import Experiment
 from .splits import per_class, rows_in_play
 
@@ -64,6 +65,10 @@ def preprocessed_together(
     domains: Sequence[Domain], recipe: str, progress: Progress
 ) -> list[tuple[np.ndarray, Scaling]]:
     """``domains`` ends with the target, which most shared recipes are not fitted on."""
+    if recipe in RECIPES and RECIPES[recipe].one_unit:
+        data = [floats(domain) for domain in domains]
+        scalings = in_one_unit([fit_scaling(X, recipe, progress) for X in data])
+        return [(scaling(X, progress), scaling) for X, scaling in zip(data, scalings, strict=True)]
     if recipe not in RECIPES or not RECIPES[recipe].shared:
         return [preprocessed(domain, recipe, progress) for domain in domains]
 
@@ -86,7 +91,11 @@ def prepare(experiment: Experiment, method: Method, progress: Progress) -> Prepa
     check_memory(method, [len(kept) for kept in rows], domains[0].X.shape[1], settings.pca)
     domains = [take_rows(domain, kept) for domain, kept in zip(domains, rows, strict=True)]
 
-    recipe = choose_recipe(domains) if settings.preprocess == "auto" else settings.preprocess
+    recipe = settings.preprocess
+    if recipe == "auto":
+        parts = [part for domain in domains for part in (domain.X, domain.y)]
+        recipe, reasons = reused("recipe", parts, lambda: safe_recipe(choose_recipe(aligned), domains))
+        notes = (*notes, *reasons)
     scaled = preprocessed_together(domains, recipe, progress)
     data, reduction = [X for X, _ in scaled], Affine()
     if 0 < settings.pca < data[0].shape[1]:

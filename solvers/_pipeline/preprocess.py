@@ -20,6 +20,8 @@ class Recipe:
     """Fitted on the sources and applied to every domain, so the class shares may differ."""
     with_target: bool = False
     """A shared recipe that is fitted on the target too, so no column that moved can drown the others."""
+    one_unit: bool = False
+    """Each domain has its own mean, but a column has one scale in all, so a turned cloud keeps its shape."""
     damped: bool = False
     """The mean variance is added to each column's, so that rare words and dark pixels are not blown up."""
 
@@ -31,6 +33,7 @@ RECIPES = {
     "unit": Recipe("Unit rows", "length"),
     "standard": Recipe("Z-score by the sources", z_score=True, shared=True),
     "together": Recipe("Z-score together", z_score=True, shared=True, with_target=True),
+    "centre": Recipe("Centre each domain", z_score=True, one_unit=True),
     "root": Recipe("Root histogram", "root", z_score=True, shared=True, damped=True),
 }
 
@@ -100,10 +103,18 @@ def fit_pooled_scaling(parts: Sequence[np.ndarray], recipe_id: str, progress: Pr
     return replace(scaling, mean=mean.astype(dtype), gain=gain.astype(dtype))
 
 
+def in_one_unit(scalings: Sequence[Scaling]) -> list[Scaling]:
+    """Each column's variance becomes the mean of the domains' own."""
+    gains = np.array([scaling.gain for scaling in scalings])
+    spread = np.sqrt(np.mean(np.divide(1, gains, out=np.zeros_like(gains), where=gains > 0) ** 2, 0))
+    gain = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 0)
+    return [replace(scaling, gain=gain) for scaling in scalings]
+
+
 def choose_recipe(domains: Sequence[Domain]) -> str:
-    """None for points that can be plotted as they are, histogram for counts, and z-score otherwise."""
+    """By the kind of data: centring for a few features, histogram for counts, and otherwise z-score."""
     if domains[0].X.shape[1] <= 3:
-        return "none"
+        return "none" if all(domain._drawn is domain.X for domain in domains) else "centre"
     if (encoding := domains[0]._encoding) is not None and encoding.weights is not None:
         return "none"  # a z-score would undo the weights of tf-idf
     return "histogram" if all(looks_like_counts(domain) for domain in domains) else "zscore"

@@ -3,10 +3,13 @@
 import time
 from dataclasses import dataclass, replace
 
-from .._core import UNLABELLED, Progress, Update, silent
-from .._methods import Fit, Fitted, Needs, Problem, fit_method
+import numpy as np
+
+from .._core import UNLABELLED, Progress, Update, counted, silent
+from .._methods import Fit, Fitted, Method, Needs, Problem, fit_method
 from .._numerics import reusing
 from .preparation import Prepared, prepare
+from .safety import FEWEST_TARGET_ROWS
 from .scoring import Outcome, score
 from .settings import Experiment
 
@@ -58,7 +61,30 @@ def run(experiment: Experiment, monitor: Progress = silent, *, baseline: bool = 
         else:
             notes.append("No source row has a label, so the features are adapted but not classified.")
     seconds = time.perf_counter() - started
-    return Result(prepared, fitted, before, after, seconds, tuple(notes), tuple(fitted.fit.warnings))
+    return Result(
+        prepared,
+        fitted,
+        before,
+        after,
+        seconds,
+        tuple(notes),
+        (*_too_few_rows(method, prepared), *fitted.fit.warnings),
+    )
+
+
+def _too_few_rows(method: Method, prepared: Prepared) -> list[str]:
+    problem = prepared.problem
+    classes = len(np.unique(np.concatenate(problem.source_codes)))
+    if (
+        len(problem.target) >= max(FEWEST_TARGET_ROWS, min(2 * classes, 100))
+        or not Needs.of(method).estimates_target
+    ):
+        return []
+    return [
+        f"{problem.target_name} has {counted(len(problem.target), 'row')}, "
+        "too few for this method to learn its "
+        "shape from. The result with no adaptation is the safer one."
+    ]
 
 
 def as_loaded(experiment: Experiment, progress: Progress) -> Prepared:

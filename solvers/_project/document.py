@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 
-from .._core import Domain
+from .._core import Domain, file_stamp, row_ids
 from .._examples import ExampleInput, examples
 from .._pipeline import Experiment, Settings
 from .._reading import ReadOptions
@@ -17,6 +17,15 @@ class FileInput:
     path: Path
     options: ReadOptions
     sha256: str
+    stamps: Mapping[Path, object] = field(default_factory=dict, compare=False)
+    """How each file whose bytes were used stood on disk then. A project file holds neither this nor
+    the next.
+    """
+    touched: Sequence[Path] = field(default=(), compare=False)
+    """All that no output may replace."""
+
+    def has_changed(self) -> bool:
+        return any(file_stamp(path) != stamp for path, stamp in self.stamps.items())
 
 
 Input = FileInput | ExampleInput
@@ -39,6 +48,22 @@ class Slot:
     excluded: frozenset[int] = frozenset()
     alias: str = ""
     """What the user renamed it to. ``name`` stays the one in the data, by which it is found."""
+    excluded_ids: frozenset[str] = frozenset()
+    """The names of the excluded rows, where each row has its own."""
+
+    def excluding(self, rows: Iterable[int], domain: Domain) -> "Slot":
+        rows, ids = frozenset(rows), row_ids(domain)
+        return replace(
+            self, excluded=rows, excluded_ids=frozenset(ids[row] for row in rows if row < len(ids))
+        )
+
+    def following(self, domain: Domain) -> "Slot":
+        """For another version of its data. Exclusions follow their rows by id, and without ids are
+        cleared.
+        """
+        return self.excluding(
+            (row for row, name in enumerate(row_ids(domain)) if name in self.excluded_ids), domain
+        )
 
     @property
     def title(self) -> str:
@@ -70,6 +95,27 @@ class Document:
     @property
     def files(self) -> list[FileInput]:
         return [origin for origin in self.inputs if isinstance(origin, FileInput)]
+
+    def paths(self) -> list[Path]:
+        return [path for file in self.files for path in (file.path, *file.touched)]
+
+    def losses_since(self, earlier: "Document") -> list[str]:
+        """A sentence for each domain, and each one's exclusions, that reading the data again has cost."""
+        now = {(s.origin.path, s.name): s for s in self.slots if isinstance(s.origin, FileInput)}
+        said = []
+        for old in earlier.slots:
+            if not isinstance(old.origin, FileInput):
+                continue
+            if (new := now.get((old.origin.path, old.name))) is None:
+                said.append(f"{old.origin.path.name} no longer holds the domain {old.name}.")
+            elif lost := len(old.excluded) - len(new.excluded):
+                why = (
+                    "are no longer in it"
+                    if old.excluded_ids
+                    else "were brought back, as its rows have no ids to find them by"
+                )
+                said.append(f"{lost:,} excluded rows of {old.title} {why}.")
+        return said
 
     def options_of(self, path: Path) -> ReadOptions:
         """A file that is open is read again as it was before."""
@@ -110,11 +156,13 @@ class Document:
         return replace(self, slots=(*self.slots[:index], slot, *self.slots[index + 1 :]))
 
     def with_role(self, index: int, role: Role) -> "Document":
-        """There is one target, so the old one takes the role that the new one had."""
+        """There is one target, and the old one becomes unused: as a source, its labels would be
+        trained on.
+        """
         document = self
         for other, slot in enumerate(self.slots):
             if role is slot.role is Role.TARGET:
-                document = document.with_slot(other, role=self.slots[index].role)
+                document = document.with_slot(other, role=Role.UNUSED)
         return document.with_slot(index, role=role)
 
     def with_roles(self, sources: Iterable[int], target: int) -> "Document":
@@ -146,8 +194,16 @@ class Document:
             role = next(
                 role for role in free if role is not Role.SOURCE or domain.y is not None or len(free) < 3
             )
+            if any(
+                other.name in known for other in domains
+            ):  # it must not take the place of one that has gone
+                role = Role.UNUSED
             if earlier is not None and (earlier.role is not Role.TARGET or Role.TARGET in free):
                 role = earlier.role
-            excluded = earlier.excluded if earlier and earlier.origin == origin else frozenset[int]()
-            slots.insert(place + part, Slot(origin, part, domain.name, role, excluded))
+            slot = replace(
+                earlier or Slot(origin, part, domain.name, role), origin=origin, part=part, role=role
+            )
+            slots.insert(
+                place + part, slot.following(domain) if earlier and earlier.origin != origin else slot
+            )
         return replace(document, slots=tuple(slots))

@@ -6,10 +6,10 @@ from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .._core import Domain, Progress, ShiftlensError, Update, sha256_of
+from .._core import Domain, Progress, ShiftlensError, Update, file_stamp, sha256_of
 from .._encoders import remembered_sha256
 from .._reading import Reading, ReadOptions, read
-from .document import Document, FileInput, Input
+from .document import Document, FileInput, Input, Slot
 
 
 class MissingFile(ShiftlensError):
@@ -19,18 +19,29 @@ class MissingFile(ShiftlensError):
 
 
 def identify(path: Path, options: ReadOptions, reading: Reading, progress: Progress) -> FileInput:
-    """One file's hash is its SHA-256; that of several is the SHA-256 of their sorted hashes."""
-    digests = []
+    return _identified(path, options, reading, progress)[0]
+
+
+def _identified(
+    path: Path, options: ReadOptions, reading: Reading, progress: Progress
+) -> tuple[FileInput, str]:
+    """Also the hash as version 1 took it, which could not tell which file held what."""
+    digests, stamps = [], {file: file_stamp(file) for file in reading.files}
     # Encoding has just hashed every image, which can take minutes.
     is_encoded = any(domain._encoding for domain in reading.domains)
     with remembered_sha256() if is_encoded else nullcontext(sha256_of) as sha256:
         for done, file in enumerate(reading.files):
             progress(Update(f"Hashing {path.name}", done, len(reading.files)))
             digests.append(sha256(file))
-    combined = (
-        digests[0] if len(digests) == 1 else hashlib.sha256("".join(sorted(digests)).encode()).hexdigest()
+    names = [file.relative_to(path).as_posix() if file.is_relative_to(path) else "" for file in reading.files]
+    named = sorted(zip(names, digests, strict=True), key=lambda pair: pair[0])
+    combined, unnamed = (
+        digests[0]
+        if len(digests) == 1
+        else hashlib.sha256("".join(parts).encode(errors="replace")).hexdigest()
+        for parts in (map("".join, named), sorted(digests))
     )
-    return FileInput(path.absolute(), options, combined)
+    return FileInput(path.absolute(), options, combined, stamps, reading.paths()), unnamed
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,11 +53,13 @@ class Resolved:
     """A sentence for each file that is no longer what the document remembers."""
     notes: tuple[str, ...] = ()
     """Of the files that were read."""
+    lost: bool = False
+    """A source or the target is no longer in its file, and has been taken out of the document."""
 
 
 def resolve(document: Document, known: dict[Input, Sequence[Domain]], progress: Progress) -> Resolved:
     """Load each input that is not among ``known``, which is left as it is."""
-    data, changes, notes = {}, [], []
+    data, changes, notes, used = {}, [], [], len(document.used_slots)
     for origin in document.files:
         if origin not in known and not origin.path.exists():
             raise MissingFile(origin)
@@ -57,25 +70,36 @@ def resolve(document: Document, known: dict[Input, Sequence[Domain]], progress: 
             data[origin] = origin.make()
         else:
             reading = read(origin.path, origin.options, progress)
-            now = identify(origin.path, origin.options, reading, progress)
+            now, earlier_hash = _identified(origin.path, origin.options, reading, progress)
             data[now] = reading.domains
             notes += reading.all_notes
-            if now != origin:
-                changes.append(
-                    f"{origin.path.name} has changed since it was first read, so results may differ."
-                )
-                document = document.with_origin(origin, now)
-    for index, slot in enumerate(document.slots):
-        names = [domain.name for domain in data[slot.origin]]
-        part = (
-            slot.part
-            if names[slot.part :][:1] == [slot.name] or slot.name not in names
-            else names.index(slot.name)
-        )
-        if part >= len(names):
-            raise ShiftlensError(f"The data no longer holds the domain {slot.name}, only {', '.join(names)}.")
-        document = document.with_slot(index, part=part, name=names[part])
-    return Resolved(document, data, tuple(changes), tuple(dict.fromkeys(notes)))
+            changed = origin.sha256 not in (now.sha256, earlier_hash)
+            changes += [
+                f"{origin.path.name} has changed since it was first read, so results may differ."
+            ] * changed
+            found = (
+                _found_again(slot, now, reading.domains, changed) if slot.origin == origin else slot
+                for slot in document.slots
+            )
+            before, document = document, replace(document, slots=tuple(filter(None, found)))
+            changes += (
+                document.losses_since(before) if changed or len(document.slots) < len(before.slots) else []
+            )
+    lost = len(document.used_slots) < used
+    return Resolved(document, data, tuple(changes), tuple(dict.fromkeys(notes)), lost)
+
+
+def _found_again(slot: Slot, origin: FileInput, domains: Sequence[Domain], changed: bool) -> Slot | None:
+    """By name. Its place serves only where the name came from a file's name, which may have been changed."""
+    names = [domain.name for domain in domains]
+    if slot.name in names and names[slot.part :][:1] != [slot.name]:
+        part = names.index(slot.name)
+    elif slot.name in names or (slot.part < len(names) and (not changed or names == [origin.path.stem])):
+        part = slot.part
+    else:
+        return None
+    slot = replace(slot, origin=origin, part=part, name=names[part])
+    return slot.following(domains[part]) if changed else slot.excluding(slot.excluded, domains[part])
 
 
 def relinked(document: Document, old: Path, new: Path) -> Document:

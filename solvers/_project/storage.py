@@ -114,6 +114,7 @@ def _stored_document(document: Document, folder: Path) -> dict[str, Any]:
                 "name": slot.name,
                 "role": slot.role,
                 "excluded": sorted(slot.excluded),
+                "excluded_ids": sorted(slot.excluded_ids),
                 "alias": slot.alias,
             }
             for slot in document.slots
@@ -151,6 +152,7 @@ def _document(stored: Mapping[str, Any], folder: Path, plugins: Mapping[str, str
             Role(entry["role"]),
             frozenset(map(int, entry["excluded"])),
             str(entry.get("alias", "")),
+            frozenset(map(str, entry.get("excluded_ids", ()))),
         )
         for entry in stored["domains"]
     )

@@ -68,6 +68,14 @@ class Reading:
     failures: tuple[str, ...] = ()
     """The reasons of those skipped files that do hold features."""
 
+    def paths(self) -> list[Path]:
+        """All that no output may replace: the files that were read or looked at, and the rows' pictures."""
+        media = (domain._media for domain in self.domains)
+        pictures = {
+            item for own in media if own is not None and own.kind == "image" for item in own.items if item
+        }
+        return [*self.files, *(path for path, _ in self.skipped), *map(Path, pictures)]
+
     @property
     def all_notes(self) -> list[str]:
         """The notes, and one for each file that was skipped, as far as a reader will follow."""

@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import nnls
 
 from .._classifiers import Classifier, rbf_gamma, rbf_kernel
 from .._core import Progress, Update, one_hot
 from .._measures import MOST_ROWS, median_kernel
 from .._methods import Problem
-from .._numerics import ridge_inverse, spread_rows
+from .._numerics import ridge_inverse, shortest_mix, spread_rows
 
 WIDE = 200
 _ROWS_A_CLASS = 3
@@ -114,13 +113,4 @@ def unexplained_shift(source: np.ndarray, codes: np.ndarray, target: np.ndarray)
     kernel = median_kernel(np.vstack([source[kept], target]))
     values, vectors = np.linalg.eigh(class_less_target.T @ kernel @ class_less_target)
     arms = (vectors * np.sqrt(np.maximum(values, 0))).T
-    return float(np.sum((arms @ _shortest_mix(arms)) ** 2)), float(np.sum((arms @ members.mean(0)) ** 2))
-
-
-def _shortest_mix(arms: np.ndarray) -> np.ndarray:
-    """Weights, none negative and summing to 1, that make the weighted sum of the columns shortest."""
-    unit = np.abs(arms).max(initial=0) or 1.0
-    # The last row asks that the weights sum to 1; dividing by their sum makes that exact.
-    system, wanted = np.vstack([arms / unit, np.ones(arms.shape[1])]), np.append(np.zeros(len(arms)), 1)
-    weights = nnls(system, wanted, maxiter=100 * arms.shape[1])[0]
-    return weights / weights.sum()
+    return float(np.sum((arms @ shortest_mix(arms)) ** 2)), float(np.sum((arms @ members.mean(0)) ** 2))

@@ -17,7 +17,7 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from ....solvers._core import Progress, describe
+from ....solvers._core import Progress, ShiftlensError, describe
 from ....solvers._methods import AUTO
 from ....solvers._present import Scene, colourings, stage_bounds, stage_chart, suited_colouring, watch
 from ....solvers._project import COLOURINGS, Record, differences, facts, resolve, unusual_settings
@@ -149,7 +149,8 @@ class CompareTab(Tab):
             for record in chosen:
                 resolved = resolve(record.document, known, progress)
                 experiment = resolved.document.experiment(resolved.data)
-                assert experiment is not None
+                if experiment is None or resolved.lost:
+                    raise ShiftlensError(" ".join(resolved.changes))
                 earlier = [scene for old, scene in drawn if old == record]
                 scenes.append(earlier[0] if earlier else watch(experiment, AUTO, progress))
                 changes += resolved.changes

@@ -114,6 +114,7 @@ def test_each_export_is_written_and_the_model_and_script_repeat_the_run(user, fi
     ):
         user.answers += [tmp_path / name for name in answers]
         user.menu(entry)
+        user.settle()
         writer().finish()
     assert "&lt;b&gt;x&lt;/b&gt;" in (tmp_path / "all.svg").read_text()
     rows = np.load(tmp_path / "rows.npz")
@@ -156,6 +157,7 @@ def test_a_model_reads_an_open_file_with_that_files_options(user, files, tmp_pat
     assert main(["run", *map(str, words), "--model", str(model)]) == 0
     user.launch(project).answers.extend([model, files[1], out])
     user.menu("Apply a model to a file…")
+    user.settle()
     writer().finish()
     assert np.load(out)["row"].tolist() == [1, 2, 3, 4, *range(6, 81)]
 
@@ -195,3 +197,38 @@ def test_no_caption_is_clipped_at_1280_by_720(user, qtbot):
                 and not (isinstance(widget, QLabel) and widget.wordWrap())
             ):
                 assert widget.width() >= widget.sizeHint().width(), widget.text()
+
+
+def test_saving_over_a_project_that_changed_on_disk_asks_first(user, saved):
+    theirs = saved.read_text() + "\n"
+    saved.write_text(theirs)
+    user.answers += ["", "Replace it"]
+    user.press("Ctrl+S")
+    assert ("changed on disk" in user.asked[-1], saved.read_text()) == (True, theirs)
+    user.press("Ctrl+S")
+    assert saved.read_text() != theirs
+    user.press("Ctrl+S")  # with no question, for which no answer is left
+
+
+def test_a_file_that_changes_is_offered_for_reloading_and_exclusions_follow(user, qtbot, files):
+    user.launch(*files).adapt.selection.open(85)
+    user.press("Del")
+    user.settle()
+    pd.read_csv(files[1]).iloc[2:].to_csv(files[1], index=False)
+    user.bench.watcher.timer.start(10)
+    qtbot.waitUntil(lambda: "changed" in user.bench.banner.messages)
+    qtbot.wait(20)
+    user.click(user.bench.banner.messages["changed"].buttons["Reload"])
+    assert len(user.scene.samples) == 80 + 77
+    assert user.session.document.slots[1].excluded == {3}
+
+
+def test_an_export_never_replaces_a_label_file(user, files):
+    labels, table = files[1].with_name("field_labels.csv"), pd.read_csv(files[1])
+    table[["id", "label"]].to_csv(labels, index=False)
+    table.drop(columns="label").to_csv(files[1], index=False)
+    user.launch(*files).answers.append(labels)
+    user.press("Ctrl+Shift+E")
+    writer().finish()
+    assert "is an input" in user.banner()
+    assert list(pd.read_csv(labels)) == ["id", "label"]

@@ -54,9 +54,12 @@ def test_an_unlabelled_file_becomes_the_target_and_gets_predictions(user, files)
     assert "No target labels" in user.adapt.headline.sentences.text()
 
 
-def test_a_new_target_swaps_roles_with_the_old(user, files):
+def test_a_new_target_leaves_the_old_one_unused_and_swapping_is_asked_for(user, files):
     user.launch(*files)
     user.choose(user.bench.sidebar.domains.roles[0], "target")
+    assert [slot.role for slot in user.session.document.slots] == ["target", "unused"]
+    user.press("Ctrl+Z")
+    user.bench.sidebar.domains._swap.trigger()
     assert [domain.name for domain in user.scene.result.experiment.domains] == ["field", "R&D lab"]
     user.choose(user.bench.sidebar.domains.roles[1], "unused")
     assert user.scene is user.after.chart is None

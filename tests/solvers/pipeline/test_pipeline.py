@@ -162,4 +162,4 @@ def test_preprocessing_matches_its_formulas_and_is_chosen_from_the_data():
     lengths = np.linalg.norm(fit_scaling(counts, "unit")(counts), axis=1)
     np.testing.assert_allclose(lengths, np.arange(50) != 3)
     chosen = [choose_recipe([Domain("d", X)]) for X in (counts, expected, counts[:, :2])]
-    assert chosen == ["histogram", "zscore", "none"]
+    assert chosen == ["histogram", "zscore", "centre"]
