@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from PyQt6.QtCore import Qt
+import numpy as np
+from PyQt6.QtCore import QSize, Qt
 from PyQt6.QtGui import QPalette
 from PyQt6.QtWidgets import QFrame, QPushButton, QScrollArea, QStackedWidget, QWidget
 
 from ...solvers._present import RowFacts, Samples, inspect_row, selection_facts
 from .._look import GAP, LinkButton, stack, styled
+from .._media.samples import SampleGallery, has_media
 from .._qt import signal
 from .._runner import State
 from .._text import ElidedLabel, plain_label
@@ -36,7 +38,11 @@ class Inspector(QWidget):
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setBackgroundRole(QPalette.ColorRole.Base)
         several = QWidget()
+        self.gallery = SampleGallery(picture=QSize(76, 64))
+        self.gallery.setFrameShape(QFrame.Shape.NoFrame)
+        self.gallery.opened.connect(workspace.selection.open)
         self.several = stack(self.summary, QWidget(), grow=1)
+        self.several.insertWidget(1, self.gallery, 1000)
         several.setLayout(self.several)
         self._pages = QStackedWidget()
         for page in (self.hint, scroll, several):
@@ -84,6 +90,9 @@ class Inspector(QWidget):
         elif (count := int(mask.sum())) > 1:
             self.title.setText(f"{count:,} rows selected")
             self.summary.show_pairs(selection_facts(scene.samples, mask))
+            self.gallery.setVisible(has_media(scene.samples))
+            if has_media(scene.samples):
+                self.gallery.show_samples(scene.samples, np.flatnonzero(mask))
             self._pages.setCurrentIndex(2)
         else:
             index = int(mask.argmax())

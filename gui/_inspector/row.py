@@ -58,9 +58,12 @@ class Relative(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.media = MediaView(side=64, most_lines=3)
+        self.brief = styled(ElidedLabel(), muted=True, scale=0.85)
         self.label, self.name = ElidedLabel(), styled(ElidedLabel(), muted=True)
         self.name.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.setLayout(stack(self.media, stack(self.label, self.name, across=True, grow=1, gap=8), gap=1))
+        self.setLayout(
+            stack(self.media, self.brief, stack(self.label, self.name, across=True, grow=1, gap=8), gap=1)
+        )
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.media.clicked.connect(self.clicked)
 
@@ -69,7 +72,12 @@ class Relative(QWidget):
         self.media.show_row(media, int(samples.row[index]))
         self.label.setText(samples.class_name(samples.truth[index]) or "unlabelled")
         self.name.setText(row_title(samples, index))
-        self.name.setVisible(media is None)
+        self.brief.setText(self.label.text())
+        is_picture = media is not None and media.kind == "image"
+        self.brief.setAlignment(Qt.AlignmentFlag.AlignHCenter if is_picture else Qt.AlignmentFlag.AlignLeft)
+        self.brief.setVisible(media is not None)
+        for widget in (self.label, self.name):
+            widget.setVisible(media is None)
         self.setToolTip(rich(row_title(samples, index)))
 
     def mousePressEvent(self, a0: QMouseEvent | None) -> None:

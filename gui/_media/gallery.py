@@ -11,8 +11,8 @@ from .._text import rich
 from .thumbnails import Thumbnails
 from .tiles import TileOf, paint_tile
 
-_PICTURE = QSize(112, 92)
-_PROSE_WIDTH, _PROSE_LINES = 280, 3
+_PICTURE = QSize(120, 80)
+_PROSE_WIDTH, _PROSE_LINES = 220, 3
 _MARGIN = 4
 
 
@@ -20,11 +20,11 @@ class Gallery(QListView):
     chosen = signal(int)
     """The entry that was clicked, or reached with the keys."""
 
-    def __init__(self, empty_text: str = "") -> None:
+    def __init__(self, empty_text: str = "", picture: QSize = _PICTURE) -> None:
         super().__init__()
         self.empty_text = empty_text
         self.tile_of: TileOf = lambda _: None
-        self._least = _PICTURE
+        self._picture = self._least = picture
         self.thumbnails = Thumbnails(self)
         self.thumbnails.arrived.connect(self._repaint)
         self._entries = QStringListModel(self)  # a model written in Python would be called for every entry
@@ -47,7 +47,9 @@ class Gallery(QListView):
         self.tile_of = tile_of
         first = tile_of(0) if count else None
         line = self.fontMetrics().lineSpacing()
-        size = _PICTURE if first is None or first.is_picture else QSize(_PROSE_WIDTH, _PROSE_LINES * line)
+        size = (
+            self._picture if first is None or first.is_picture else QSize(_PROSE_WIDTH, _PROSE_LINES * line)
+        )
         self._least = size + QSize(2 * _MARGIN, 2 * _MARGIN + line + 2)
         self._spread()
         if count != self.count():  # otherwise it keeps its place
@@ -120,7 +122,12 @@ class _TileDelegate(QStyledItemDelegate):
         )
         painter.setPen(palette.placeholderText().color())
         side = Qt.AlignmentFlag.AlignHCenter if tile.is_picture else Qt.AlignmentFlag.AlignLeft
-        caption = metrics.elidedText(tile.caption, Qt.TextElideMode.ElideRight, int(area.width()))
+        font = painter.font()
+        font.setPointSizeF(0.85 * font.pointSizeF())
+        painter.setFont(font)
+        caption = painter.fontMetrics().elidedText(
+            tile.caption, Qt.TextElideMode.ElideRight, int(area.width())
+        )
         painter.drawText(area, int(side | Qt.AlignmentFlag.AlignBottom), caption)
         painter.restore()
 

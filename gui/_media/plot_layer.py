@@ -3,11 +3,11 @@
 from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
 from PyQt6.QtCore import QPointF, QRectF
 from PyQt6.QtGui import QColor, QPainter, QPen, QTransform
 from PyQt6.QtWidgets import QApplication
 
+from .._plots.overlay import Layer
 from .thumbnails import Thumbnails
 from .tiles import TileOf, paint_tile
 
@@ -17,7 +17,7 @@ _FEW = 40
 _MOST_SHOWN = 300
 
 
-class ThumbnailLayer(pg.GraphicsObject):
+class ThumbnailLayer(Layer):
     """As many as fit without overlapping, each framed in its point's colour. The other points stay points."""
 
     def __init__(self) -> None:
@@ -27,31 +27,25 @@ class ThumbnailLayer(pg.GraphicsObject):
         self.shown: dict[int, QRectF] = {}
         """Where each pictured point was last painted, in the pixels of its widget."""
         self.tile_of: TileOf | None = None
+        self.whole = QRectF()
+        """What the plot shows before any zoom."""
         self.set_points(np.empty((0, 2)), np.empty((0, 4), np.uint8), np.empty(0, int))
 
     def set_points(self, points: np.ndarray, rgba: np.ndarray, indices: np.ndarray) -> None:
         """Later points come first, as they lie on top. ``indices`` are what ``tile_of`` knows them by."""
         self._points, self._rgba, self._indices = points[::-1], rgba[::-1], indices[::-1]
-        self._extent = np.ptp(points, axis=0) if len(points) and self.tile_of else np.zeros(2)
         self.shown = {}
         self.update()
 
     def index_at(self, position: QPointF) -> int:
         return next((index for index, area in self.shown.items() if area.contains(position)), -1)
 
-    def boundingRect(self) -> QRectF:
-        return self.viewRect() or QRectF()
-
-    def viewTransformChanged(self) -> None:
-        super().viewTransformChanged()
-        self.prepareGeometryChange()
-
     def paint(self, painter: QPainter | None, *_: Any) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
         self.shown = {}
         view = self.boundingRect()
         if painter is None or self.tile_of is None or view.isEmpty():
             return
-        zoom = max(self._extent[0] / view.width(), self._extent[1] / view.height())
+        zoom = max(self.whole.width() / view.width(), self.whole.height() / view.height())
         if zoom < _FIRST_ZOOM and len(self._points) > _FEW:
             return
         to_screen = painter.transform()
@@ -61,6 +55,7 @@ class ThumbnailLayer(pg.GraphicsObject):
             tile = self.tile_of(index := int(self._indices[at]))
             if tile is None or not tile.is_picture or not tile.media.items[tile.row]:
                 continue
+            painter.setOpacity(1 if self._rgba[at, 3] > 127 else 0.25)  # as its point fades, unselected
             self.shown[index] = frame = paint_tile(painter, area, tile, self.thumbnails, palette)
             painter.setPen(QPen(QColor(*self._rgba[at, :3].tolist()), 2))
             painter.drawRect(frame)
@@ -74,7 +69,9 @@ class ThumbnailLayer(pg.GraphicsObject):
         # The cells are tied to the data, so the same points keep their pictures while the view pans.
         pixels = self._points[inside] * [to_screen.m11(), to_screen.m22()]
         cells = (pixels // (side / 2)).astype(np.int64)
-        firsts = np.sort(np.unique(cells[:, 0] * 100_003 + cells[:, 1], return_index=True)[1])
+        is_faded = self._rgba[inside, 3] < 128
+        firsts = np.unique((cells[:, 0] * 100_003 + cells[:, 1]) * 2 + is_faded, return_index=True)[1]
+        firsts = firsts[np.lexsort((firsts, is_faded[firsts]))]
         free, placed = np.ones(len(firsts), bool), []
         while free.any() and len(placed) < _MOST_SHOWN:
             first = firsts[free.argmax()]

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PyQt6.QtCore import QEvent, QPointF, QRectF
-from PyQt6.QtWidgets import QToolTip
 
 from ...solvers._core import Scatter
 from ...solvers._present import MARKED, SCORES, drawing_order, point_colours
+from .._media.plot_layer import ThumbnailLayer
+from .._media.tip import MediaTip
 from .._qt import signal
-from .._text import rich
 from .gestures import Drag, GestureBox, inside_polygon
 from .markers import Markers, Spots
 from .overlay import MarkLayer, ShapeLayer
@@ -37,6 +37,7 @@ class ScatterView(Pane):
         self._shapes, self._marks = ShapeLayer(), MarkLayer()
         self._markers = Markers()
         self._image = PointImage()
+        self.pictures, self._tip = ThumbnailLayer(), MediaTip(self.canvas)
         self._ring: Any = Spots(size=15, brush=None, pen=pg.mkPen(MARKED, width=2))
         self._chosen: Any = Spots(size=17, brush=None)
         self._lasso: Any = pg.PlotCurveItem(pen=pg.mkPen(MARKED))
@@ -44,13 +45,14 @@ class ScatterView(Pane):
             self._shapes,
             self._markers,
             self._image,
+            self.pictures,
             self._marks,
             self._chosen,
             self._ring,
             self._lasso,
         ):
             self.box.addItem(item, ignoreBounds=True)
-        self.plot.getAxis("left").setWidth(46)  # a width that followed the ticks would shake the plot
+        self.plot.getAxis("left").setWidth(54)  # a width that followed the ticks would shake the plot
         self.box.disableAutoRange()
         self.box.double_click = self.reset_view
         self.box.sigRangeChangedManually.connect(lambda _: setattr(self, "_steered", True))
@@ -77,6 +79,7 @@ class ScatterView(Pane):
         else:
             self._markers.clear()
             self._image.set_points(points, rgba, markers)
+        self.pictures.set_points(points, rgba, order)
         self._shapes.set_shapes(chart.shapes)
         self._marks.set_marks(chart.marks)
         ringed = order[chart.selected[order]] if chart.selected is not None and single else order[:0]
@@ -96,7 +99,7 @@ class ScatterView(Pane):
         (left, right), (bottom, top) = ((float(axis.min()), float(axis.max())) for axis in points.T)
         slack = 0.01 * max(right - left, top - bottom) or 1.0
         self._bounds = QRectF(left, bottom, right - left, top - bottom).adjusted(-slack, -slack, slack, slack)
-        view = self.box.viewRect()
+        self.pictures.whole, view = self._bounds, self.box.viewRect()
         filled = max(self._bounds.width() / view.width(), self._bounds.height() / view.height())
         suits = (
             view.intersects(self._bounds) if self._steered else view.contains(self._bounds) and filled > 0.5
@@ -119,9 +122,13 @@ class ScatterView(Pane):
         return self.chart and replace(self.chart, view=(*across, *up))
 
     def nearest(self, position: np.ndarray) -> int:
-        """The visible point within a few pixels of ``position``, or -1."""
+        """The point whose picture is at ``position``, else a visible one within a few pixels, or -1."""
         if self.chart is None:
             return -1
+        if self.pictures.shown:
+            pixel = self.canvas.mapFromScene(self.box.mapViewToScene(QPointF(*map(float, position))))
+            if (pictured := self.pictures.index_at(QPointF(pixel))) >= 0:
+                return pictured
         x, y = self.chart.points.T
         across, up = self.box.viewPixelSize()
         squares = ((x - position[0]) / across) ** 2 + ((y - position[1]) / up) ** 2
@@ -150,6 +157,7 @@ class ScatterView(Pane):
 
     def leaveEvent(self, a0: QEvent | None) -> None:
         super().leaveEvent(a0)
+        self._tip.hide()
         self.hovered.emit(-1)
 
     def _hover(self, position: QPointF) -> None:
@@ -157,7 +165,8 @@ class ScatterView(Pane):
         index = self.nearest(self.box.to_data(position)) if over else -1
         self.hovered.emit(index)
         if index < 0:
-            QToolTip.hideText()
+            self._tip.hide()
         else:
             at = self.canvas.mapToGlobal(self.canvas.mapFromScene(position))
-            QToolTip.showText(at, f"<p style='white-space:pre'>{rich(self.describe(index))}</p>", self.canvas)
+            tile_of = self.pictures.tile_of
+            self._tip.show(at, self.describe(index), tile_of and tile_of(index))

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import numpy as np
 import pyqtgraph as pg
 import pytest
-from PyQt6.QtCore import QPoint, Qt
+from PyQt6.QtCore import QPoint, QRectF, Qt
 from PyQt6.QtWidgets import QToolTip, QWidget
 
 from shiftlens.gui._media.gallery import Gallery
@@ -71,7 +71,8 @@ def test_points_turn_into_pictures_on_zooming_in(qtbot, media):
     points = np.array([(x, y) for x in range(30) for y in range(30)], float)
     layer = ThumbnailLayer()
     layer.tile_of = lambda index: Tile(media, index % 3)
-    layer.set_points(points, np.zeros((900, 4), np.uint8), np.arange(900))
+    layer.whole = QRectF(0, 0, 30, 30)
+    layer.set_points(points, np.full((900, 4), 200, np.uint8), np.arange(900))
     plot.addItem(layer, ignoreBounds=True)
     plot.show()
     plot.setRange(xRange=(0, 30), yRange=(0, 30))

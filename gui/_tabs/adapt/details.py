@@ -1,4 +1,4 @@
-"""The tabs under the plots: the method's own charts, outliers, confusion and the samples."""
+"""The tabs under the plots: the method's own charts, outliers, confusion, the gallery and the samples."""
 
 from functools import partial
 
@@ -6,10 +6,12 @@ import numpy as np
 from PyQt6.QtWidgets import QWidget
 
 from ....solvers._present import Confusion, Scene, confusion
+from ..._media.samples import has_media
 from ..._plots.chart_view import ChartView
 from ..._plots.pages import PagedCharts, PageView
 from ..._qt import signal
 from ..._selection import Selection
+from .gallery_page import GalleryPage
 from .sample_table import SampleTable
 
 
@@ -26,6 +28,7 @@ class Details(PagedCharts):
         self.confusion.view_added.connect(self._link_confusion)
         self.outliers = SampleTable(selection, outliers_only=True)
         self.samples = SampleTable(selection)
+        self.gallery = GalleryPage(selection)
         self.show_scene(None)
 
     def show_scene(self, scene: Scene | None) -> None:
@@ -42,6 +45,8 @@ class Details(PagedCharts):
         self.outliers.show_samples(samples if has_scores else None)
         tabs: dict[str, QWidget] = {"Classes": self.confusion} if self._confusions else {}
         tabs |= {"Outliers": self.outliers} if has_scores else {}
+        self.gallery.show_samples(samples if has_media(samples) else None)
+        tabs |= {"Gallery": self.gallery} if has_media(samples) else {}
         self.show_pages(scene.pages if scene else (), tabs | {"Rows": self.samples})
 
     def show_cursor(self, iteration: int | None) -> None:

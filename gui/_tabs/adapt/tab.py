@@ -11,6 +11,7 @@ from ....solvers._methods import Iteration, convergence_pages
 from ....solvers._present import Frame, Moment, Scene, Side, Stage, shares_axes, stage_bounds, stage_chart
 from ....solvers._project import FileInput
 from ..._look import GAP, Card, stack
+from ..._media.samples import sample_tiles
 from ..._plots.scatter_row import ScatterRow
 from ..._runner import State
 from ..._workspace import Workspace
@@ -97,6 +98,7 @@ class AdaptTab(Tab):
         self._iterations, self._live = [], None
         for stage, view in zip(_STAGES, self.plots.views, strict=True):
             view.setVisible(stage in scene.view.plots if scene else stage == "before")
+            view.pictures.tile_of = sample_tiles(scene and scene.samples)
         self.scrubber.show_scene(scene)
         self.details.show_scene(scene)
         self._show_state()

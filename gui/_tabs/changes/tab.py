@@ -11,6 +11,7 @@ from ....solvers._methods import AUTO, Page
 from ....solvers._present import Changes, find_changes
 from ..._context import Context
 from ..._look import GAP, Card, LinkButton, stack, styled
+from ..._media.samples import sample_tiles
 from ..._plots.pages import PagedCharts
 from ..._plots.pane import Caption
 from ..._plots.scatter_row import ScatterRow
@@ -111,6 +112,7 @@ class ChangesTab(Tab):
         self._ranking.setVisible(bool(changes.features))
         self._how.setText(_FEATURES)
         self.plot.describe = partial(changes.samples.describe, side="before")
+        self.plot.pictures.tile_of = sample_tiles(changes.samples)
         self._show_pages(0)
         self._draw()
 

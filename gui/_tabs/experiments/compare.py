@@ -21,6 +21,7 @@ from ....solvers._core import Progress, ShiftlensError, describe
 from ....solvers._methods import AUTO
 from ....solvers._present import Scene, colourings, stage_bounds, stage_chart, suited_colouring, watch
 from ....solvers._project import COLOURINGS, Record, differences, facts, resolve, unusual_settings
+from ..._media.samples import sample_tiles
 from ..._panels.fields import ChoiceField
 from ..._plots.scatter_row import ScatterRow
 from ..._text import plain_label, rich
@@ -191,6 +192,7 @@ class CompareTab(Tab):
             name = f"Run {self._listed.index(record) + 1}{score}"
             charts.append(stage_chart(scene, "after", view, title=name))
             plot.describe = partial(scene.samples.describe, side="after")
+            plot.pictures.tile_of = sample_tiles(scene.samples)
             plot.frame(stage_bounds(scene, "after", None), id(scene))
         if charts:
             self.plots.show_charts(charts)
