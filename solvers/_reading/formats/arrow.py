@@ -13,6 +13,10 @@ from .grid import Block, Grid
 from .numbers import BLANKS, Notation, tidy
 
 _MAYBE_NUMBER = r"(?i)^([\p{N}\p{Z}\p{Pd}−+.,'’()e]+|true|false|[-+]?inf(inity)?)$"  # noqa: RUF001
+# A small batch stays in the processor's cache, but each costs something for every column.
+_BATCH_BYTES = 1 << 19
+_BATCH_BYTES_A_COLUMN = 6000
+_MOST_BATCH_BYTES = 1 << 25
 _FEW = 100
 """Up to so many distinct cells, Python is quicker than starting Arrow's kernels."""
 _BLANK_SPELLINGS = sorted({spell(blank) for blank in BLANKS for spell in (str.lower, str.upper)} | {"NaN"})
@@ -50,6 +54,9 @@ class TidyParser:
     """Parses blocks of text in which every row is whole and every number is plain. Safe across threads."""
 
     def __init__(self, grid: Grid, dialect: Dialect) -> None:
+        self.batch_bytes = min(
+            max(_BATCH_BYTES, grid.heading.width * _BATCH_BYTES_A_COLUMN), _MOST_BATCH_BYTES
+        )
         self._notation = grid.notation
         self._text_columns = sorted(grid.heading.text_columns)
         self._names = [str(at) for at in range(grid.heading.width)]
@@ -66,10 +73,12 @@ class TidyParser:
             decimal_point=grid.notation.decimal,
         )
 
-    def parse(self, text: str) -> tuple[Block, int] | None:
+    def parse(self, text: str) -> tuple[list[Block], int] | None:
         """The rows, with their lines counted from 0, and the count of lines. None if a row is untidy."""
         data = text.encode()
-        read = pyarrow.csv.ReadOptions(column_names=self._names, use_threads=False, block_size=len(data) + 1)
+        read = pyarrow.csv.ReadOptions(
+            column_names=self._names, use_threads=False, block_size=self.batch_bytes
+        )
         try:
             parsed = pyarrow.csv.read_csv(pa.BufferReader(data), read, self._parse, self._convert)
         except pa.ArrowInvalid:
@@ -81,7 +90,14 @@ class TidyParser:
             lines = np.flatnonzero(np.diff(np.flatnonzero(is_end), prepend=-1) > 1)
         if len(lines) != parsed.num_rows or not len(lines):  # a quoted cell holds a line break
             return None
-        (batch,) = parsed.to_batches()
+        blocks = []
+        for batch in parsed.to_batches():
+            if batch.num_rows:
+                blocks.append(self._block(batch, lines[: batch.num_rows]))
+            lines = lines[batch.num_rows :]
+        return (list(filter(None, blocks)), count) if all(blocks) else None
+
+    def _block(self, batch: pa.RecordBatch, lines: np.ndarray) -> Block | None:
         texts = {}
         for at in self._text_columns:
             cells = batch.column(at)
@@ -90,4 +106,4 @@ class TidyParser:
             numbers, texts[at] = _decoded(cells.dictionary, np.asarray(cells.indices), self._notation)
             batch = batch.set_column(at, self._names[at], pa.array(numbers))
         numbers = batch.to_tensor(null_to_nan=True).to_numpy()
-        return None if _has_row_without_numbers(numbers) else (Block(numbers, texts, lines), count)
+        return None if _has_row_without_numbers(numbers) else Block(numbers, texts, lines)

@@ -24,10 +24,7 @@ from .delimiters import NAMES, Dialect, choose_delimiter, quotes_cells, split
 from .grid import Block, Grid, cells_of, is_blank, sample_size
 from .numbers import is_number
 
-# Small blocks stay in the processor's cache, but each costs something for every column.
-_BLOCK_CHARACTERS = 1 << 20
-_BLOCK_CHARACTERS_A_COLUMN = 6000
-_MOST_BLOCK_CHARACTERS = 1 << 25
+_BLOCK_CHARACTERS = 1 << 22
 _THREADS = min(os.cpu_count() or 1, 4)
 _MOST_LINES_IN_A_CELL = 1000
 _CONTROL = re.compile("[\0-\x08\x0e-\x1f]")
@@ -80,12 +77,9 @@ def _read_rows(job: Job, text: IO[str], lines: list[str], dialect: Dialect) -> T
     if _is_prose([row for _, row in sample]):
         raise NoFeatures(f"{job.name} holds text, but no table of numbers.")
     grid = Grid(job, job.name, sample, dialect.delimiter)
-    size = min(
-        max(_BLOCK_CHARACTERS, grid.heading.width * _BLOCK_CHARACTERS_A_COLUMN), _MOST_BLOCK_CHARACTERS
-    )
-    blocks = chain(["".join(lines[grid.first_line - top :])], _blocks(text, size, dialect))
-    grid.expected_rows = int(1.2 * job.path.stat().st_size * len(lines) / sum(map(len, lines)))
     rows = _Rows(job, grid, dialect)
+    blocks = chain(["".join(lines[grid.first_line - top :])], _blocks(text, rows.block_size, dialect))
+    grid.expected_rows = int(1.2 * job.path.stat().st_size * len(lines) / sum(map(len, lines)))
     rows.add(map(_squeezed, blocks) if dialect.delimiter == " " else blocks)
     table = grid.table()
     table.line_count = rows.line - 1
@@ -107,6 +101,8 @@ class _Rows:
         self._job, self._grid, self._dialect = job, grid, dialect
         self._parser = TidyParser(grid, dialect)
         self.line = grid.first_line
+        # A little short of whole batches, as a last sliver would cost as much for each column.
+        self.block_size = max(_BLOCK_CHARACTERS, self._parser.batch_bytes) * 15 // 16
 
     def add(self, blocks: Iterable[str]) -> None:
         with ThreadPoolExecutor(_THREADS) as pool:
@@ -119,14 +115,15 @@ class _Rows:
             for block, parsed in waiting:
                 self._add(block, parsed.result())
 
-    def _parse(self, block: str) -> tuple[Block, int] | None:
+    def _parse(self, block: str) -> tuple[list[Block], int] | None:
         return self._parser.parse(block if block.endswith("\n") else block + "\n")
 
-    def _add(self, block: str, parsed: tuple[Block, int] | None) -> None:
+    def _add(self, block: str, parsed: tuple[list[Block], int] | None) -> None:
         self._job.tick()
         if parsed is not None:
-            rows, count = parsed
-            self._grid.add(replace(rows, lines=rows.lines + self.line))
+            batches, count = parsed
+            for rows in batches:
+                self._grid.add(replace(rows, lines=rows.lines + self.line))
             self.line += count
             return
         # Taking cells one by one is slow, so first see whether most of the block is tidy after all.

@@ -8,7 +8,7 @@ from hypothesis import given, strategies as st
 from hypothesis.extra.numpy import arrays
 
 from shiftlens.solvers import ShiftlensError, load_domains
-from shiftlens.solvers._reading.formats import text
+from shiftlens.solvers._reading.formats import arrow, text
 from shiftlens.solvers._reading.loading import read
 from shiftlens.solvers._reading.options import NeedsChoice, ReadOptions
 
@@ -134,7 +134,8 @@ def test_a_row_of_the_wrong_length_is_named(write, row):
 @pytest.fixture(params=[1 << 20, 2000])
 def long_lines(request, monkeypatch):
     """The lines of a file that goes well past the rows that are looked at first, in one block or many."""
-    monkeypatch.setattr(text, "_MOST_BLOCK_CHARACTERS", request.param)
+    monkeypatch.setattr(text, "_BLOCK_CHARACTERS", request.param)
+    monkeypatch.setattr(arrow, "_MOST_BATCH_BYTES", 700)
     return ["id,a,b,label\n", *(f"r{row},{row}.5,-{row}.25,{row % 3}\n" for row in range(1000))]
 
 
