@@ -1,5 +1,6 @@
 """Text columns as features, in runs, shift measures and models."""
 
+import hashlib
 import json
 import shutil
 from pathlib import Path
@@ -106,9 +107,12 @@ def test_a_first_version_project_leaves_text_columns_out(tmp_path, cli):
     folder = shutil.copytree(Path(__file__).parents[2] / "fixtures" / "version-1", tmp_path / "old")
     (project,) = folder.glob("*.shiftlens")
     cli("replay", project, "--features", tmp_path / "before.csv")
-    for entry in json.loads(project.read_text())["inputs"]:
+    stored = json.loads(project.read_text())
+    for entry in stored["inputs"]:
         frame = pd.read_csv(folder / entry["path"], dtype=str)
         frame.assign(soil=np.resize(["clay", "sand"], len(frame))).to_csv(folder / entry["path"], index=False)
+        entry["sha256"] = hashlib.sha256((folder / entry["path"]).read_bytes()).hexdigest()
+    project.write_text(json.dumps(stored))
     cli("replay", project, "--features", tmp_path / "after.csv")
     assert (tmp_path / "after.csv").read_text() == (tmp_path / "before.csv").read_text()
 
