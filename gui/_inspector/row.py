@@ -142,6 +142,7 @@ class RowView(QWidget):
         column = stack(self.media, self.facts, *self.relatives, errors, values, gap=12)
         column.addStretch(1)
         self.setLayout(column)
+        self.setContentsMargins(0, 0, 5, 0)
         for view in self.relatives:
             view.chosen.connect(self.chosen)
 

@@ -46,7 +46,7 @@ class ThumbnailLayer(Layer):
         if painter is None or self.tile_of is None or view.isEmpty():
             return
         zoom = max(self.whole.width() / view.width(), self.whole.height() / view.height())
-        if zoom < _FIRST_ZOOM and len(self._points) > _FEW:
+        if zoom < _FIRST_ZOOM:
             return
         to_screen = painter.transform()
         painter.resetTransform()

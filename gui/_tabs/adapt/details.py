@@ -46,7 +46,8 @@ class Details(PagedCharts):
         tabs: dict[str, QWidget] = {"Classes": self.confusion} if self._confusions else {}
         tabs |= {"Outliers": self.outliers} if has_scores else {}
         self.gallery.show_samples(samples if has_media(samples) else None)
-        tabs |= {"Gallery": self.gallery} if has_media(samples) else {}
+        if has_media(samples):
+            tabs["Gallery"], self._preferred = self.gallery, self._preferred or "Gallery"
         self.show_pages(scene.pages if scene else (), tabs | {"Rows": self.samples})
 
     def show_cursor(self, iteration: int | None) -> None:

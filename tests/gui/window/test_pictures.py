@@ -24,7 +24,7 @@ def test_a_folder_of_images_shows_its_pictures_everywhere(user, photos, paint, c
     user.launch(photos)
     samples, details = user.scene.samples, user.adapt.details
     assert samples.domain_names == ("field", "lab")
-    page = user.tab(details, "Gallery")
+    page = details.currentWidget()
     assert page.gallery.count() == 13
     user.choose(page.choice, "outliers")
     assert (np.diff(samples.outlier_score[page.gallery.indices]) <= 0).all()
@@ -42,6 +42,9 @@ def test_a_folder_of_images_shows_its_pictures_everywhere(user, photos, paint, c
     assert page.gallery.count() == 4
 
     view = user.after
+    view.grab()
+    assert not view.pictures.shown
+    view.box.scaleBy((0.3, 0.3), center=tuple(view.chart.points[chosen[0]]))
     view.grab()
     index, area = next(iter(view.pictures.shown.items()))
     corner = view.canvas.mapToScene(area.adjusted(2, 2, 0, 0).topLeft().toPoint())
