@@ -7,7 +7,7 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QFileDialog, QWidget
 
 from ..solvers._core import TABLE_KINDS, Progress, ShiftlensError, describe, refuse_overwriting
-from ..solvers._project import Applied, FittedModel, apply_model, read_for_model
+from ..solvers._project import OWN_TABLE_KINDS, Applied, FittedModel, apply_model, read_for_model
 from ..solvers._reading import NeedsChoice, ReadOptions
 from . import _messages
 from ._exports import ask_where, writer
@@ -31,11 +31,12 @@ class Applier(Owned):
             self._apply(Path(model), Path(data), self._session.document.options_of(Path(data)))
 
     def _apply(self, model: Path, data: Path, options: ReadOptions) -> None:
-        def work(progress: Progress) -> tuple[Applied, list[Path], list[str]]:
+        def work(progress: Progress) -> tuple[Applied, ReadOptions, list[Path], list[str]]:
             fitted = FittedModel.load(model)
-            _, reading = read_for_model(fitted, data, options, progress)
+            held, reading = read_for_model(fitted, data, options, progress)
             return (
                 apply_model(fitted, reading.domains, progress),
+                held,
                 [model, data, *reading.paths()],
                 reading.all_notes,
             )
@@ -47,17 +48,21 @@ class Applier(Owned):
             on_error=lambda error: self._failed(error, model, data, options),
         )
 
-    def _offer(self, applied: Applied, inputs: list[Path], notes: list[str]) -> None:
-        def write(path: Path) -> None:
-            refuse_overwriting(inputs, [path])
-            applied.save(path)
+    def _offer(self, applied: Applied, options: ReadOptions, inputs: list[Path], notes: list[str]) -> None:
+        def export(*, own: bool = False) -> None:
+            def write(path: Path) -> None:
+                refuse_overwriting(inputs, [path])
+                applied.save_own_table(options, path) if own else applied.save(path)
 
-        def export() -> None:
-            if path := ask_where(self._window, "Export predictions", "predictions", TABLE_KINDS):
+            kinds = OWN_TABLE_KINDS if own else TABLE_KINDS
+            if path := ask_where(self._window, "Export predictions", "predictions", kinds):
                 writer().write(path, write)
 
-        text = " ".join([*(f"{line}." for line in applied.summary()), *applied.notes, *notes])
-        self._banner.tell("applying", text, {"Export predictions…": export}, error=False)
+        text = " ".join(
+            [*(f"{line}." for line in applied.summary()), *applied.warnings(), *applied.notes, *notes]
+        )
+        actions = {"Export predictions…": export, "Add them to your table…": lambda: export(own=True)}
+        self._banner.tell("applying", text, actions, error=False)
         export()
 
     def _failed(self, error: Exception, model: Path, data: Path, options: ReadOptions) -> None:

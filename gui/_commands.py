@@ -16,6 +16,7 @@ from ._preferences import preferences, recent_files
 from ._projects import Projects
 from ._publishing import Publisher
 from ._tabs.base import Tab
+from ._tabs.predict.handover import Handover
 from ._text import caption
 from ._theme import THEMES, apply_theme, current_theme
 from ._workspace import Workspace
@@ -27,7 +28,12 @@ _MOUSE_HELP = (
 
 
 def file_commands(
-    workspace: Workspace, files: FileChooser, projects: Projects, publisher: Publisher, applier: Applier
+    workspace: Workspace,
+    files: FileChooser,
+    projects: Projects,
+    publisher: Publisher,
+    handover: Handover,
+    applier: Applier,
 ) -> list[MenuItem]:
     def current() -> bool:
         return workspace.runner.finished_scene is not None
@@ -55,11 +61,14 @@ def file_commands(
         Command("Export &predictions, scores and coordinates…", publisher.rows, ("Ctrl+Shift+E",), current),
         Command("Export adapted fea&tures…", partial(publisher.rows, features=True), (), current),
         Command("Export &model…", publisher.model, (), current),
+        Command("Export your ta&ble with the predictions…", handover.own_table, (), current),
+        Command("&Export report…", handover.report, (), current),
+        Listing("Labels", handover.label_commands),
         Command("Appl&y a model to a file…", applier.choose),
     ]
 
 
-def edit_commands(workspace: Workspace, publisher: Publisher) -> list[MenuItem]:
+def edit_commands(workspace: Workspace, publisher: Publisher, label: Callable[[], None]) -> list[MenuItem]:
     session, selection = workspace.session, workspace.selection
 
     def current() -> bool:
@@ -75,6 +84,7 @@ def edit_commands(workspace: Workspace, publisher: Publisher) -> list[MenuItem]:
             ("Del",),
             lambda: current() and selection.count > 0,
         ),
+        Command("&Label selected rows…", label, ("Ctrl+L",), lambda: current() and selection.count > 0),
         Command("Select &nothing", lambda: selection.select(None), ("Ctrl+Shift+A",)),
         Command("Copy as &Python", publisher.copy_as_python, ("Ctrl+Shift+C",), current),
     ]

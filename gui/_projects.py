@@ -54,7 +54,7 @@ class Projects(Owned):
     def unsaved(self) -> bool:
         """Running the saved document, or looking at it another way, is no new work."""
         saved, now = self._saved, self._session.project
-        if saved is None or saved.document != now.document:
+        if saved is None or saved.document != now.document or saved.kept != now.kept:
             return True
         before, after = ([r for r in p.history if r.document != saved.document] for p in (saved, now))
         return before != after

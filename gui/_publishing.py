@@ -58,6 +58,8 @@ class Publisher(Owned):
 
     def copy_as_python(self) -> None:
         clipboard = QApplication.clipboard()
-        if self._runner.finished_scene and clipboard is not None:
-            clipboard.setText(as_python(self._runner.scene_document))
+        if (scene := self._runner.finished_scene) and clipboard is not None:
+            clipboard.setText(
+                as_python(self._runner.scene_document, scene.backdrop.prepared.experiment.labels)
+            )
             self.said.emit("Copied a script that reproduces this run")

@@ -79,6 +79,18 @@ class Runner(Owned):
         else:
             self._session.load()
 
+    def expect(self) -> None:
+        """Do not run, as the document's result is being computed elsewhere. ``run`` ends the wait."""
+        self._end(State.RUNNING)
+
+    def _known_result(self, document: Document) -> Result | None:
+        known = [self.known] if self.known else []
+        if self.scene and self.scene.result and self.scene_document != document:
+            known.append((self.scene_document, self.scene.result))
+        return next(
+            (result for own, result in known if own.without_checks() == document.without_checks()), None
+        )
+
     def _outdated(self) -> None:
         gesture = self._session.gesture
         # During a drag each change would cancel the last, and nothing would ever be drawn.
@@ -102,7 +114,7 @@ class Runner(Owned):
             return
         projection = self._session.view.projection
         projection = "pca" if projection == "tsne" else projection  # t-SNE is slow, and follows the result
-        known = self.known[1] if self.known and self.known[0] == document else None
+        known = self._known_result(document)
         self._patience.start()
         self.worker.submit(
             lambda progress: (
@@ -141,6 +153,7 @@ class Runner(Owned):
         if scene is None or scene.result is None or self.state is State.RUNNING:
             return
         kind = scene.suited(self._session.view.projection)
+        unscored = self._session.view.colouring == "unusual" and scene.samples.unusual is None
         if kind == self._drawing:
             return
         self._drawing = ""
@@ -150,7 +163,12 @@ class Runner(Owned):
             self._viewed[kind], self._drawing = viewed, ""
             self._show(viewed, document)
 
-        if kind not in self._viewed:
+        if unscored:
+            self._viewed, self._drawing = {}, kind
+            self.worker.submit(
+                lambda p: scene.with_unusual(p).viewed(kind, p), show, on_error=self._not_drawn
+            )
+        elif kind not in self._viewed:
             self._drawing = kind
             self.worker.submit(partial(scene.viewed, kind), show, on_error=self._not_drawn)
         elif kind != scene.view.kind:

@@ -22,6 +22,8 @@ class Session(Owned):
     """All the document's data is at hand. It follows each ``changed``, unless loading fails."""
     project_changed = signal()
     """Anything that a project file holds has changed."""
+    opened = signal()
+    """Another project is about to take this one's place, and ``kept`` is already its."""
     history_changed = signal()
     view_changed = signal()
     failed = signal(object)
@@ -33,6 +35,7 @@ class Session(Owned):
         self.document, self.view = Document(), ViewSettings()
         self.history: tuple[Record, ...] = ()
         self._plugins: Mapping[str, str] = {}
+        self.kept: Mapping[str, Any] = {}
         self.data: dict[Input, Sequence[Domain]] = {}
         self.gesture: object = None
         """The drag that the last edit belongs to. Its edits make one history entry."""
@@ -45,7 +48,7 @@ class Session(Owned):
 
     @property
     def project(self) -> Project:
-        return Project(self.document, self.history, self.view, self._plugins)
+        return Project(self.document, self.history, self.view, self._plugins, self.kept)
 
     @property
     def ready(self) -> bool:
@@ -106,9 +109,16 @@ class Session(Owned):
     def open(self, project: Project, data: Mapping[Input, Sequence[Domain]]) -> None:
         self._past, self._future, self.data = [], [], dict(data)
         self.history, self.view, self._plugins = project.history, project.view, project.plugins
+        self.kept = project.kept
+        self.opened.emit()
         self._become(project.document)
         self.history_changed.emit()
         self.view_changed.emit()
+
+    def keep(self, name: str, value: Any) -> None:
+        if value != self.kept.get(name):
+            self.kept = {**self.kept, name: value}
+            self.project_changed.emit()
 
     def set_view(self, **changes: Any) -> None:
         if (view := replace(self.view, **changes)) != self.view:

@@ -30,6 +30,7 @@ from ._tabs.changes.tab import ChangesTab
 from ._tabs.experiments.tab import ExperimentsTab
 from ._tabs.predict.tab import PredictTab
 from ._tabs.sources import SourcesTab
+from ._typed_labels import TypedLabels
 from ._watching import Watcher
 from ._worker import Worker
 from ._workspace import Workspace
@@ -58,6 +59,9 @@ class Workbench(Owned):
         self.inspector = Inspector(space)
         self.publisher = Publisher(self.session, self.runner, self.adapt)
         self.applier = Applier(self.session, self.banner, window)
+        self.inspector.add_action(
+            "Label…", "Give the selected target rows a class (Ctrl+L)", self._label_selection
+        )
         self.menus = Menus(window, self._commands())
         self.sidebar = Sidebar(self.session, self.runner, self.menus.menus["Examples"])
         self._starting, self._play_next = False, False
@@ -84,11 +88,18 @@ class Workbench(Owned):
         leave = Command("&Quit", self.window.close, ("Ctrl+Q",))
         return {
             "&File": [
-                *file_commands(self.workspace, self.files, self.projects, self.publisher, self.applier),
+                *file_commands(
+                    self.workspace,
+                    self.files,
+                    self.projects,
+                    self.publisher,
+                    self.predict.handover,
+                    self.applier,
+                ),
                 None,
                 leave,
             ],
-            "&Edit": edit_commands(self.workspace, self.publisher),
+            "&Edit": edit_commands(self.workspace, self.publisher, self._label_selection),
             "E&xamples": example_commands(self.opener),
             "&Run": [
                 Command("&Run this tab", self.run_tab, ("Ctrl+R", "F5")),
@@ -98,6 +109,9 @@ class Workbench(Owned):
             "&View": view_commands(self.workspace, self._tabs),
             "&Help": help_commands(self.window, lambda: self.menus.shortcuts()),
         }
+
+    def _label_selection(self) -> None:
+        TypedLabels(self.workspace).label_selection(self.window)
 
     def _show_tab(self, key: str) -> None:
         self.tabs.setCurrentIndex([tab.key for tab in self._tabs].index(key))
@@ -190,7 +204,12 @@ class Workbench(Owned):
             tab.set_context(self.session.context())
 
     def _protected(self) -> list[Path]:
-        return [*self.session.document.paths(), *plugin_files(), *filter(None, [self.projects.path])]
+        return [
+            *self.session.document.paths(),
+            *plugin_files(),
+            *self.workspace.label_files,
+            *filter(None, [self.projects.path]),
+        ]
 
     def _edited(self) -> None:
         self._play_next = False

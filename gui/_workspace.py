@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from PyQt6.QtCore import QObject
 
@@ -29,6 +30,8 @@ class Workspace(Owned):
         self.runner = Runner(self.session)
         self.selection = Selection(self)
         self.banner, self.status = Banner(), StatusBar()
+        self.label_files: set[Path] = set()
+        """Those that were imported, which no export may replace."""
         self._adopting = object()
         self.runner.scene_changed.connect(self._carry_selection)
         for worker in (self.session.worker, self.runner.worker):
@@ -52,8 +55,11 @@ class Workspace(Owned):
             chosen = [at for at, slot in enumerate(document.slots) if self.session.domain(slot) in sources]
             document = replace(document.with_roles(chosen, document.in_use()[-1]), settings=settings)
             self.runner.known = None if result is None else (document, result)
+            unchanged, shown = document == self.session.document, self.runner.finished_scene
             self.session.edit(document, self._adopting, dragging=False)
-            if self.runner.state not in (State.CURRENT, State.RUNNING):
+            if (
+                unchanged and (shown is None or result not in (None, shown.result))
+            ) or self.runner.state not in (State.CURRENT, State.RUNNING):
                 self.runner.run()
 
     def exclude_selection(self) -> None:

@@ -1,25 +1,28 @@
-"""The Sources tab: which domain to train on, by ROD."""
+"""The Sources tab: which domain to train on, by nearest rows and by ROD."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from PyQt6.QtGui import QShowEvent
-from PyQt6.QtWidgets import QHBoxLayout, QPlainTextEdit, QVBoxLayout
+from PyQt6.QtWidgets import QFrame, QPlainTextEdit, QPushButton
 
-from ...solvers._core import Domain, Progress, describe, take_rows
+from ...solvers._core import Domain, Progress, ShiftlensError, describe, take_rows
 from ...solvers._measures import RodMatrix
 from ...solvers._methods import DIMENSION
-from ...solvers._pipeline import RECIPES, rank_domains
+from ...solvers._pipeline import RECIPES, SourceAdvice, advice_chart, advise_sources, align, rank_domains
+from ...solvers._project import Role
+from .._look import GAP, Card, FlatTabs, stack, styled
 from .._panels.fields import Form, NumberField
 from .._plots.chart_view import ChartView
-from .._text import plain_label
+from .._text import ElidedLabel, plain_label
 from .._workspace import Workspace
 from .adapt.headline import standing
 from .base import Tab
 
 _ABOUT = (
-    "Rank of domain (ROD) weighs how far two domains' subspaces and spreads differ. It needs no labels. "
-    "Each row is a target, with its best source outlined. Click a cell to adapt that pair."
+    "The suggested source is the one whose rows lie nearest to the target's. On real shifts that picks "
+    "better than the GFK paper's rank of domain (ROD), which weighs how far two domains' subspaces and "
+    "spreads differ. Click a cell to adapt that pair."
 )
 
 
@@ -31,27 +34,40 @@ class SourcesTab(Tab):
         session, runner = self._session, self._runner = workspace.session, workspace.runner
         self.matrix: RodMatrix | None = None
         self._asked: object = None
-        self.heatmap = ChartView()
+        self.advice: Sequence[SourceAdvice] = ()
+        self.suggestions, self.heatmap, self.maps = ChartView(), ChartView(), FlatTabs()
+        self.maps.addTab(self.suggestions, "Nearest rows")
+        self.maps.addTab(self.heatmap, "Rank of domain (ROD)")
+        self.headline, self.sentence = (
+            styled(ElidedLabel(self.title), scale=1.9, bold=True),
+            ElidedLabel(lines=2),
+        )
+        self.use = QPushButton("Use the suggested sources")
         self.dimension = NumberField(DIMENSION)
         self.verdicts = QPlainTextEdit()
         self.verdicts.setReadOnly(True)
         self.verdicts.setTabChangesFocus(True)
         self.verdicts.setPlaceholderText("The best source of each target is listed here.")
         self.pair = plain_label()
+        self.verdicts.setFrameShape(QFrame.Shape.NoFrame)
         form = Form()
         form.add(
-            "d",
+            "Directions (d)",
             "One d for all pairs, as ROD grows with d. Automatic: the median of the pairs' own.",
             self.dimension,
         )
-        side = QVBoxLayout()
-        for widget in (plain_label(_ABOUT), form, self.verdicts, self.pair):
-            side.addWidget(widget)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(4, 4, 4, 4)
-        row.addWidget(self.heatmap, 7)
-        row.addLayout(side, 3)
-        self.heatmap.cell_clicked.connect(self._pick)
+        form.hide()
+        top = stack(stack(self.headline, self.use, across=True, grow=0), self.sentence, gap=2)
+        top.setContentsMargins(6, 0, 6, 0)
+        side = stack(styled(plain_label(_ABOUT), muted=True), form, self.verdicts, self.pair, grow=2, gap=GAP)
+        row = stack(across=True, gap=GAP)
+        row.addWidget(Card(self.maps, 4), 7)
+        row.addWidget(Card(side), 3)
+        self.setLayout(stack(Card(top), row, grow=1, gap=GAP))
+        self.maps.currentChanged.connect(lambda: form.setVisible(self.maps.currentWidget() is self.heatmap))
+        self.use.clicked.connect(self._use_suggested)
+        for view in (self.suggestions, self.heatmap):
+            view.cell_clicked.connect(self._pick)
         self.dimension.edited.connect(lambda value, _: session.set_view(rod_dimension=value))
         self.worker.stopped.connect(self._stopped)
         for signal in (session.changed, session.loaded, session.view_changed):
@@ -70,11 +86,12 @@ class SourcesTab(Tab):
         document, dimension = self._session.document, self._session.view.rod_dimension
         preprocess = document.settings.preprocess
         question = (
-            [(slot.origin, slot.part, slot.excluded) for slot in document.slots],
+            [(slot.origin, slot.part, slot.excluded, slot.alias) for slot in document.slots],
             preprocess,
             dimension,
         )
         if question == self._asked:
+            self._show_advice()
             return
         self.worker.abandon()
         self.dimension.show_value(dimension)
@@ -84,30 +101,72 @@ class SourcesTab(Tab):
             return
         self._asked, domains = question, self._session.context().domains
 
-        def rank(progress: Progress) -> tuple[RodMatrix, str]:
+        def rank(progress: Progress) -> tuple[list[SourceAdvice], tuple[RodMatrix, str] | str]:
+            """Nearest rows can rank domains that are too small or too narrow for ROD."""
             kept = _without(domains, [slot.excluded for slot in document.slots])
-            return rank_domains(kept, preprocess, dimension, progress)
+            advice = advise_sources(align(kept, progress)[0], range(len(kept)), progress)
+            try:
+                return advice, rank_domains(kept, preprocess, dimension, progress)
+            except ShiftlensError as error:
+                return advice, str(error)
 
-        self.worker.submit(rank, self._show, on_error=lambda error: self.heatmap.clear(describe(error)))
+        self.worker.submit(
+            rank,
+            lambda found: self._show(*found),
+            on_error=lambda error: self._clear(describe(error), again=False),
+        )
 
-    def _clear(self, hint: str) -> None:
-        self.matrix = self._asked = None
-        self.heatmap.clear(hint)
+    def _clear(self, hint: str, *, again: bool = True) -> None:
+        self.matrix, self.advice, self._asked = None, (), None if again else self._asked
+        for view in (self.suggestions, self.heatmap):
+            view.clear(hint)
         self.verdicts.clear()
+        self._show_advice()
 
     def _stopped(self) -> None:
         self._clear("Stopped. Press Ctrl+R to rank the domains.")
 
-    def _show(self, ranked: tuple[RodMatrix, str]) -> None:
-        matrix, recipe = ranked
-        self.matrix = matrix
-        self.heatmap.show_chart(matrix.chart())
-        self.dimension.show_value(self._session.view.rod_dimension, matrix.d)
-        lines = [
-            f"For {name}, the closest source is {matrix.verdict(index)}."
-            for index, name in enumerate(matrix.names)
-        ]
-        self.verdicts.setPlainText("\n\n".join([*lines, f"Preprocessing: {RECIPES[recipe].title.lower()}."]))
+    def _show(self, advice: Sequence[SourceAdvice], ranked: tuple[RodMatrix, str] | str) -> None:
+        self.advice = advice
+        self.suggestions.show_chart(advice_chart(advice))
+        lines = [f"For {own.names[at]}: {own.in_words()}" for at, own in enumerate(advice)]
+        if isinstance(ranked, str):
+            self.heatmap.clear(ranked)
+        else:
+            self.matrix, recipe = ranked
+            self.heatmap.show_chart(self.matrix.chart())
+            self.dimension.show_value(self._session.view.rod_dimension, self.matrix.d)
+            lines = [
+                f"{line} By ROD the closest source is {self.matrix.verdict(at)}."
+                for at, line in enumerate(lines)
+            ]
+            lines.append(f"Preprocessing for ROD: {RECIPES[recipe].title.lower()}.")
+        self.verdicts.setPlainText("\n\n".join(lines))
+        self._show_advice()
+
+    def _target(self) -> int | None:
+        roles = [slot.role for slot in self._session.document.slots]
+        return roles.index(Role.TARGET) if self.advice and Role.TARGET in roles else None
+
+    def _show_advice(self) -> None:
+        target = self._target()
+        own = None if target is None else self.advice[target]
+        if own is None or target is None:
+            self.headline.setText(self.title)
+            self.sentence.setText("Mark a target to get advice on it." * bool(self.advice))
+        else:
+            pooled = (
+                f"pool {len(own.pooled)} sources"
+                if len(own.pooled) > 1
+                else f"train on {own.names[own.suggested]}"
+            )
+            self.headline.setText(f"For {own.names[target]}, {pooled}")
+            self.sentence.setText(own.in_words())
+        self.use.setVisible(own is not None and list(own.pooled) != self._session.document.in_use()[:-1])
+
+    def _use_suggested(self) -> None:
+        if (target := self._target()) is not None:
+            self._session.edit(self._session.document.with_roles(self.advice[target].pooled, target))
 
     def _pick(self, target: int, source: int) -> None:
         if source != target:

@@ -8,6 +8,7 @@ from .export import (
     write_score_table as write_score_table,
 )
 from .findings import Findings as Findings
+from .kept_result import KeptResult as KeptResult
 from .plan import Study as Study
 from .protocols import (
     METRICS as METRICS,

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from .._core import Progress, counted
@@ -48,7 +48,7 @@ class ScoreTable:
     row_names: tuple[str, ...]
     column_names: tuple[str, ...]
     cells: tuple[tuple[Cell, ...], ...]
-    best: frozenset[tuple[int, int]]
+    best: Collection[tuple[int, int]]
     """In each column, the cells within one standard error of the highest, as in the GFK paper."""
 
 

@@ -101,6 +101,7 @@ def run_and_write(
 
 
 def _write_scene(scene: Scene, view: ViewSettings, arguments: argparse.Namespace, progress: Progress) -> None:
+    scene = scene.with_unusual(progress) if arguments.out or view.colouring == "unusual" else scene
     if arguments.animation:
         from .._present import save_animation  # matplotlib is slow to import
 

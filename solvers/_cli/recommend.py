@@ -1,30 +1,38 @@
 """shiftlens-cli recommend."""
 
 import argparse
-from dataclasses import asdict, replace
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from .._classifiers import AIMS
 from .._core import Progress, ShiftlensError, Update, check_table_name, listed
-from .._measures import Shift
 from .._pipeline import Experiment, Settings
-from .._present import export_answer
+from .._present import check_report_name, export_answer, export_own_table, export_unusual
+from .._project import FittedModel, check_own_table_name, read_labels, write_rows_to_label
 from .._recommend import (
     RANKING_CAVEAT,
     Answer,
+    Audit,
     Goal,
+    as_known,
+    audit,
+    audit_order,
     candidate_table,
     class_table,
     feature_table,
     report_text,
     search,
     source_table,
-    warnings_of,
+    unusual_table,
 )
 from .guard import Writes
 from .notes import reading_notes
-from .reading import add_reader_arguments, load_files
+from .reading import Loaded, add_reader_arguments, load_files, only_domain
+from .recommend_facts import answer_facts
 from .sampling import add_sampling_arguments
 from .terminal import Once, Report, table
 
@@ -56,32 +64,115 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="P",
         help="of two classes, predict the sources' rarer one from this probability",
     )
-    add("--out", action=Writes, metavar="FILE", help="predictions and confidences: .csv, .npz or .mat")
+    add = parser.add_argument_group(
+        "labelling and checking", "A file of labels has the columns label and row, or label and the rows' id."
+    ).add_argument
+    add("--to-label", action=Writes, metavar="FILE.csv", help="write the rows whose labels would help most")
+    add("--labels", type=Path, metavar="FILE", help="labels of some target rows, to learn from")
+    add(
+        "--to-audit",
+        action=Writes,
+        metavar="FILE.csv",
+        help="write random rows to label, without predictions",
+    )
+    add("--audit-rows", type=int, default=50, metavar="N", help="how many (default: 50)")
+    add("--audit", type=Path, metavar="FILE", help="those rows with their labels, to measure the accuracy")
+    add = parser.add_argument_group("writing results").add_argument
+    add("--out", action=Writes, metavar="FILE", help="predictions and probabilities: .csv, .npz or .mat")
+    add(
+        "--table",
+        action=Writes,
+        metavar="FILE",
+        help="your own table with them added: .csv, .xlsx or .parquet",
+    )
+    add(
+        "--unusual", action=Writes, metavar="FILE", help="how unlike the other side each row of both sides is"
+    )
+    add("--model", action=Writes, metavar="FILE.npz", help="the recommendation, for the apply command")
+    add("--report", action=Writes, metavar="FILE.html", help="one page for someone without Shiftlens")
     add_reader_arguments(parser)
 
 
 def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
-    if arguments.out:
-        check_table_name(arguments.out)
-    *sources, target = load_files([*arguments.source, arguments.target], arguments, progress)
-    if len(target.domains) > 1:
-        names = listed(domain.name for domain in target.domains)
-        raise ShiftlensError(f"{arguments.target} holds several domains: {names}. Pick one as FILE::DOMAIN.")
+    _check_outputs(arguments)
+    goal = Goal.of(arguments.aim, arguments.threshold)
+    *sources, loaded = load_files([*arguments.source, arguments.target], arguments, progress)
+    target, notes = only_domain(loaded), reading_notes(arguments)
+    domains = tuple(domain for source in sources for domain in source.domains)
+
+    def labels_in(path: Path | None) -> dict[int, Any]:
+        labels, own = read_labels(path, target, progress) if path else ({}, [])
+        notes.extend(own)
+        return as_known(labels, [*domains, target]) if labels else {}
+
     given = {name: getattr(arguments, name) for name in ("target_per_class", "max_rows", "pca", "seed")}
-    domains = tuple(domain for loaded in sources for domain in loaded.domains)
-    answer = _search_until_stopped(
-        Experiment(domains, target.domains[0], Settings(**given)),
-        Goal.of(arguments.aim, arguments.threshold),
-        progress,
-    )
-    notes = reading_notes(arguments)
+    experiment = Experiment(domains, target, Settings(**given), labels=labels_in(arguments.labels))
+    checked = labels_in(arguments.audit)
+    answer = _search_until_stopped(experiment, goal, progress)
     if not answer.known.any() and 0 < answer.scored.sum() < len(answer.rows):
         notes.append("The target is partly labelled. To learn from its labels, add --target-per-class all.")
     answer = replace(answer, notes=tuple(dict.fromkeys([*notes, *answer.notes])))
-    if arguments.out:
-        export_answer(answer, target.domains[0], arguments.out)
+    written = _write(answer, loaded, checked, arguments, progress)
+    checks = audit(answer, checked) if checked else None
     problems = [] if answer.complete else ["stopped; this is the best answer so far."]
-    return Report(_text(answer, arguments.out), _facts(answer), problems)
+    return Report(_text(answer, checks, written), answer_facts(answer, checks), problems)
+
+
+def _check_outputs(arguments: argparse.Namespace) -> None:
+    tables = [arguments.out, arguments.unusual, arguments.to_label, arguments.to_audit]
+    for path in filter(None, tables):
+        check_table_name(path)
+    check_own_table_name(arguments.table)
+    check_report_name(arguments.report)
+    if arguments.audit_rows < 1:
+        raise ShiftlensError("--audit-rows must be at least 1.")
+
+
+def _write(
+    answer: Answer,
+    loaded: Loaded,
+    checked: Mapping[int, Any],
+    arguments: argparse.Namespace,
+    progress: Progress,
+) -> list[str]:
+    """A line for each file that was written."""
+    target, written = loaded.domains[0], []
+
+    def report(path: Path) -> None:
+        from .._present import write_report  # matplotlib is slow to import
+
+        write_report(answer, checked, shlex.join(["shiftlens-cli", *arguments.words]), path, progress)
+
+    to_audit = audit_order(answer)[: arguments.audit_rows]
+    for path, what, write in (
+        (arguments.out, "the predictions", partial(export_answer, answer, target)),
+        (
+            arguments.table,
+            "your table with the predictions",
+            partial(export_own_table, answer, target, loaded.options),
+        ),
+        (
+            arguments.unusual if answer.unusual else None,
+            "how unusual each row is",
+            partial(export_unusual, answer),
+        ),
+        (arguments.model, "the model", lambda path: FittedModel.of(answer.result).save(path)),
+        (
+            arguments.to_label,
+            "rows to label and give to --labels",
+            partial(write_rows_to_label, target, answer.rows[answer.to_label]),
+        ),
+        (
+            arguments.to_audit,
+            "rows to label and give to --audit",
+            partial(write_rows_to_label, target, to_audit),
+        ),
+        (arguments.report, "the report", report),
+    ):
+        if path:
+            write(path)
+            written.append(f"Wrote {what} to {path}")
+    return written
 
 
 def _search_until_stopped(experiment: Experiment, goal: Goal, progress: Progress) -> Answer:
@@ -100,70 +191,24 @@ def _search_until_stopped(experiment: Experiment, goal: Goal, progress: Progress
         return so_far
 
 
-def _text(answer: Answer, out: Path | None) -> str:
-    tables = [feature_table(answer), source_table(answer), class_table(answer), candidate_table(answer)]
-    parts = [report_text(answer), *(table([each.header, *each.rows]) for each in tables if each)]
+def _text(answer: Answer, checks: Audit | None, written: Sequence[str]) -> str:
+    tables = [
+        feature_table(answer),
+        source_table(answer),
+        class_table(answer),
+        unusual_table(answer, 3),
+        candidate_table(answer),
+    ]
+    parts = [
+        report_text(answer),
+        *(table([each.header, *each.rows]) for each in tables if each and each.rows),
+    ]
     ending = [RANKING_CAVEAT, ""]
     if len(answer.to_label):
         ending.append(f"Rows most worth labelling, from 1: {listed(answer.numbers[answer.to_label], 20)}")
-    ending.append(
-        f"Wrote the predictions to {out}" if out else "For the predictions, add --out FILE or --json."
-    )
+    if checks is not None:
+        ending.append(f"Audit: {checks}")
+    elif not answer.scored.any():
+        ending.append("To learn the accuracy, label the rows that --to-audit FILE.csv writes.")
+    ending += written or ["For the predictions, add --out FILE or --json."]
     return "\n".join(["\n\n".join(parts), *ending])
-
-
-def _shift_facts(shift: Shift | None) -> dict[str, Any] | None:
-    return shift and {"size": shift.size, "auc": shift.auc, "mmd": shift.mmd, "p_value": shift.p_value}
-
-
-def _facts(answer: Answer) -> dict[str, Any]:
-    candidates = [answer.candidate_facts(candidate) for candidate in answer.candidates]
-    report, ranking = answer.source_report, None
-    if report is not None:
-        measures = [
-            {
-                "name": name,
-                "rod": report.rods[index],
-                "distance": report.distances[index],
-                "shift": _shift_facts(report.shifts[index]),
-            }
-            for index, name in enumerate(report.names)
-        ]
-        ranking = {
-            "sources": measures,
-            "verdict": report.verdict(),
-            "pooling": report.pooling,
-            "suggested_source": report.names[report.suggested],
-        }
-    return {
-        "method": candidates[0]["settings"]["method"],
-        "settings": candidates[0]["settings"],
-        "sources": candidates[0]["sources"],
-        "target": answer.target_name,
-        "reason": answer.reason,
-        "complete": answer.complete,
-        "accuracy": candidates[0]["accuracy"],
-        "baseline_accuracy": answer.baseline_accuracy(),
-        "balanced_accuracy": candidates[0]["balanced_accuracy"],
-        "majority_accuracy": answer.majority_accuracy(),
-        "recall": {answer.class_names[code]: value for code, value in answer.recalls(answer.shown).items()},
-        "scored_rows": answer.scored.sum(),
-        "target_labels_used": answer.known.sum(),
-        "shift": {
-            "before": _shift_facts(answer.before),
-            "after": _shift_facts(answer.after),
-            "features": [asdict(feature) for feature in answer.features],
-        },
-        "source_ranking": ranking,
-        "candidates": candidates,
-        "warnings": warnings_of(answer),
-        "notes": answer.notes,
-        "rows_to_label": answer.numbers[answer.to_label],
-        "rows": answer.numbers,
-        "predictions": answer.predictions,
-        "confidences": answer.confidence.round(4),
-        "classes": answer.classes.values[answer.columns],
-        "probabilities": answer.probabilities.round(4),
-        "shares": answer.shares and asdict(answer.shares),
-        "unusual": answer.unusual[-1].scores.round(3) if answer.unusual else None,
-    }

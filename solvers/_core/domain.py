@@ -178,6 +178,8 @@ def with_labels(domain: Domain, labels: Mapping[int, Any]) -> Domain:
     """The domain with ``labels`` in place of its own, at those row indices."""
     if not labels:
         return domain
+    if not set(labels) <= set(range(domain.X.shape[0])):
+        raise ShiftlensError(f"Labels must be of the rows 0 to {domain.X.shape[0] - 1} of {domain.name}.")
     y = np.full(domain.X.shape[0], None) if domain.y is None else domain.y.astype(object)
     y[list(labels)] = list(labels.values())
     return replace(domain, y=y)

@@ -52,21 +52,21 @@ def packed(value: Any, arrays: dict[str, np.ndarray], path: str = "") -> Any:
     raise NotStorable(f"Its {path.partition('.')[0]} is program code, and a model holds only plain arrays.")
 
 
-def unpacked(stored: Any, arrays: Mapping[str, np.ndarray]) -> Any:
+def unpacked(stored: Any, arrays: Mapping[str, np.ndarray], *, finite: bool = True) -> Any:
     """The inverse of ``packed``, with tuples for sequences. Only registered kinds are ever built."""
     if isinstance(stored, list):
-        return tuple(unpacked(item, arrays) for item in stored)
+        return tuple(unpacked(item, arrays, finite=finite) for item in stored)
     if not isinstance(stored, dict):
         return stored
     if "array" in stored:
         array = arrays[stored["array"]]
-        if array.dtype.kind == "f" and not np.isfinite(array).all():
+        if finite and array.dtype.kind == "f" and not np.isfinite(array).all():
             raise ValueError(f"{stored['array']} is not finite")
         return array if array.ndim else array.item()
     kind, entries = (
         (_KINDS[stored["kind"]], stored["fields"]) if "kind" in stored else (dict, stored["entries"])
     )
-    return kind(**{key: unpacked(item, arrays) for key, item in entries.items()})
+    return kind(**{key: unpacked(item, arrays, finite=finite) for key, item in entries.items()})
 
 
 def check_sizes(*groups: Sequence[int]) -> None:

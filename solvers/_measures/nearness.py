@@ -10,6 +10,8 @@ from .._numerics import shuffled_rows, spread_rows
 _FEW_FEATURES = 20
 _CLOSENESS_ROWS = 500
 _REFERENCE_ROWS = 2000
+_MOST_PAIRS = 20_000_000
+"""With very many rows, each is compared with fewer."""
 _NEAREST = 5
 _ALIKE = 10
 
@@ -43,15 +45,16 @@ def unusual_scores(X: np.ndarray, others: Sequence[np.ndarray], progress: Progre
 
     A row's own neighbours count too, so a class that the other side lacks stands out as a whole.
     """
-    other = np.vstack([part[spread_rows(part, _REFERENCE_ROWS // len(others) + 1)] for part in others])
-    other, own = _placed(other), _placed(X[spread_rows(X, _REFERENCE_ROWS)])
+    most = min(_REFERENCE_ROWS, max(300, _MOST_PAIRS // len(X)))
+    other = np.vstack([part[spread_rows(part, most // len(others) + 1)] for part in others])
+    other, own = _placed(other), _placed(X[spread_rows(X, most)])
 
     def gaps(rows: np.ndarray) -> np.ndarray:
         count = min(_NEAREST, len(other))
         return np.partition(_distances(rows, other), count - 1, axis=1)[:, :count].mean(1)
 
     own_gaps, count, scores = gaps(own), max(1, min(_ALIKE, len(own) // 5)), np.empty(len(X))
-    for block in row_blocks(len(X), max(X.shape[1], _REFERENCE_ROWS)):
+    for block in row_blocks(len(X), max(X.shape[1], most)):
         progress(Update("Finding unusual rows", block.start, len(X)))
         rows = _placed(X[block])
         alike = np.argpartition(_distances(rows, own), count - 1, axis=1)[:, :count]

@@ -4,6 +4,7 @@ from .preparation import Prepared as Prepared, prepare as prepare
 from .preprocess import RECIPES as RECIPES, Scaling as Scaling
 from .ranking import (
     SourceAdvice as SourceAdvice,
+    advice_chart as advice_chart,
     advise_sources as advise_sources,
     rank_domains as rank_domains,
     shared_recipe as shared_recipe,

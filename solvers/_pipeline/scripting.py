@@ -44,6 +44,7 @@ def run_experiment(
     seed: int = 0,
     excluded: Sequence[Iterable[int]] = (),
     progress: Progress | None = None,
+    labels: Mapping[int, Any] | None = None,
 ) -> ExperimentResult:
     """Preprocess raw domains, adapt, classify and score, as ``shiftlens-cli run`` does with the same flags.
 
@@ -103,7 +104,8 @@ def run_experiment(
         raise ShiftlensError("excluded needs a list of rows for each source and one for the target.")
     left_out = tuple(frozenset(rows) for rows in excluded)
     result = run(
-        Experiment(given, as_domain(target, "target"), settings, excluded=left_out), progress or silent
+        Experiment(given, as_domain(target, "target"), settings, excluded=left_out, labels=labels or {}),
+        progress or silent,
     )
     before, after, weights = result.before, result.after, result.fit.source_weights
     return ExperimentResult(

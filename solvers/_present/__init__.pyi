@@ -13,6 +13,7 @@ from .inspection import (
     RowFacts as RowFacts,
     inspect_row as inspect_row,
     row_title as row_title,
+    row_values as row_values,
     selection_facts as selection_facts,
 )
 from .judgement import Verdict as Verdict, majority_share as majority_share, verdict as verdict
@@ -44,8 +45,14 @@ from .plots import (
     step_milliseconds as step_milliseconds,
     suited_colouring as suited_colouring,
 )
-from .predictions import export_answer as export_answer
+from .predictions import (
+    check_report_name as check_report_name,
+    export_answer as export_answer,
+    export_own_table as export_own_table,
+    export_unusual as export_unusual,
+)
 from .recommendation import recommend as recommend
+from .report import write_report as write_report
 from .rows import export_rows as export_rows
 from .samples import Samples as Samples, Side as Side
 from .scene import Scene as Scene, scene_of as scene_of, watch as watch

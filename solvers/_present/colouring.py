@@ -33,6 +33,8 @@ def colours(samples: Samples, side: Side, colouring: str, feature: str = "") -> 
         case "outlier":
             top = float(np.nanmax(samples.outlier_score, initial=0)) or 1.0
             return Colouring(samples.outlier_score, label="outlier score", range=(0.0, top))
+        case "unusual" if samples.unusual is not None:
+            return _by_values(samples.unusual, "unlike the other side (1 is usual)")
         case "feature" if (values := column_values(samples, feature)) is not None:
             return _by_values(values, feature)
     return Colouring(samples.domain)

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from .._core import Domain, write_table
+from .._core import Domain, ShiftlensError, write_table
+from .._project import Additions, write_own_table
+from .._reading import ReadOptions
 from .._recommend import Answer
 
 
@@ -53,3 +55,15 @@ def export_unusual(answer: Answer, path: Path) -> None:
         "unusual": np.concatenate([own.scores for own in answer.unusual]).round(3),
     }
     write_table(columns, path)
+
+
+def export_own_table(answer: Answer, target: Domain, options: ReadOptions, path: Path) -> None:
+    """The table that ``options`` made ``target`` of, with the predictions added."""
+    columns = added_columns(answer)
+    columns |= dict(zip(probability_names(answer), columns.pop("probabilities").T, strict=True))
+    write_own_table([Additions(target, answer.rows, columns)], options, path)
+
+
+def check_report_name(path: Path | None) -> None:
+    if path is not None and path.suffix.lower() not in (".html", ".htm"):
+        raise ShiftlensError(f"A report's name must end in .html, and {path.name} does not.")

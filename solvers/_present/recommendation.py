@@ -8,10 +8,11 @@ from typing import Any, Literal
 
 import numpy as np
 
-from .._core import Progress, as_domain, as_sources, silent
+from .._core import Progress, as_domain, as_sources, listed, silent
 from .._pipeline import Experiment, Settings
 from .._project import FittedModel
 from .._recommend import Answer, Audit, Goal, audit, audit_order, report_text, search
+from .predictions import export_answer
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,6 +64,21 @@ class Recommendation:
     def save_model(self, path: str | PathLike[str]) -> None:
         """For ``shiftlens-cli apply``."""
         FittedModel.of(self._answer.result).save(Path(path))
+
+    def save_predictions(self, path: str | PathLike[str]) -> None:
+        """With probabilities and unusual-row scores, as .csv, .npz or .mat."""
+        export_answer(self._answer, self._answer.result.experiment.target, Path(path))
+
+    def save_report(self, path: str | PathLike[str], audit: Mapping[int, Any] | None = None) -> None:
+        """One HTML page. ``audit`` holds labels as for `audit`."""
+        from .report import write_report  # matplotlib is slow to import
+
+        answer = self._answer
+        goal = {name: answer.shown.settings["parameters"][name] for name in ("aim", "threshold")}
+        keywords = "".join(f", {name}={value!r}" for name, value in goal.items() if value)
+        names = f"# sources: {listed(answer.source_names, 20)}; target: {answer.target_name}"
+        call = f"from shiftlens.solvers import recommend\n\nrecommend(sources, target{keywords})  {names}"
+        write_report(answer, audit or {}, call, Path(path))
 
     def __str__(self) -> str:
         return self.report

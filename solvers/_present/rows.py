@@ -35,6 +35,11 @@ def export_rows(scene: Scene, path: Path, *, features: bool, selected: np.ndarra
         columns["outlier_score"] = samples.outlier_score
         for stage in sorted(scene.view.plots, key=lambda stage: stage == "loaded"):
             columns[f"{stage}_x"], columns[f"{stage}_y"] = scene.view.plots[stage].points.T
+        columns["unusual"] = np.round(np.asarray(scene.with_unusual().samples.unusual), 3)
+        columns["confidence"] = np.full(len(samples), np.nan)
+        if (after := result.after) is not None:
+            chances = np.take_along_axis(after.probabilities, after.scores.argmax(1)[:, None], 1)
+            columns["confidence"][samples.in_target] = chances[:, 0].round(4)
     if selected is not None:
         columns = {name: column[selected] for name, column in columns.items()}
     write_table(columns, path, header)

@@ -31,6 +31,8 @@ class Samples:
     predicted: dict[Side, np.ndarray]
     outlier_score: np.ndarray
     is_outlier: np.ndarray
+    unusual: np.ndarray | None = None
+    """How unlike the other side each is. It is found only when someone asks."""
 
     @classmethod
     def of(cls, prepared: Prepared) -> "Samples":

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from .._core import Progress, Update, quietly, silent
 from .._measures import Projection
 from .._methods import Coupling, Iteration, OutlierScores, Page
 from .._numerics import Geodesic, reusing
-from .._pipeline import Experiment, Prepared, Result, run
+from .._pipeline import Experiment, Prepared, Result, run, unusual_rows
 from .._project import PROJECTIONS
 from .backdrop import Backdrop, Frame
 from .flow import Flow
@@ -55,6 +57,12 @@ class Scene:
                 kind, self.backdrop, self.result, self.flow, progress if kind == "tsne" else drawing
             )
         return replace(self, view=view)
+
+    def with_unusual(self, progress: Progress = silent) -> "Scene":
+        if self.samples.unusual is not None:
+            return self
+        scores = np.concatenate(unusual_rows(self.backdrop.prepared.problem, progress))
+        return replace(self, samples=replace(self.samples, unusual=scores))
 
     def at(self, frame: Frame | None) -> Projection:
         """At an iteration, or before the first."""

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from .._core import Domain, Progress, counted, folded
+from .._core import Domain, Progress, counted, folded, row_numbers, write_table
 from .._reading import NeedsChoice, Reading, ReadOptions, read_beside
-from .model import FittedModel, accuracy_of, export_predictions
+from .model import Classified, FittedModel, accuracy_of
+from .own_columns import Additions, write_own_table
 
 
 def read_for_model(
@@ -46,8 +47,20 @@ class Applied:
     """A model's predictions for some domains, which have its columns and its spelling of each class."""
 
     domains: Sequence[Domain]
-    predictions: Sequence[np.ndarray]
+    classified: Sequence[Classified]
     notes: Sequence[str]
+
+    @property
+    def predictions(self) -> list[np.ndarray]:
+        return [own.labels for own in self.classified]
+
+    def warnings(self) -> list[str]:
+        return [
+            f"{domain.name} has drifted from the target that the model was fitted for, so it may do worse "
+            f"there. The shift is {own.drift.size} (domain classifier's AUC {own.drift.auc:.2f})."
+            for domain, own in zip(self.domains, self.classified, strict=True)
+            if own.drift is not None and own.drift.size != "none"
+        ]
 
     def accuracies(self) -> list[float | None]:
         return list(map(accuracy_of, self.predictions, self.domains))
@@ -59,14 +72,33 @@ class Applied:
             for domain, accuracy in zip(self.domains, self.accuracies(), strict=True)
         ]
 
+    def _added(self) -> list[dict[str, np.ndarray]]:
+        return [{"prediction": own.labels, "confidence": own.confidence.round(4)} for own in self.classified]
+
     def save(self, path: Path) -> None:
-        export_predictions(self.domains, self.predictions, path)
+        domains, sizes = self.domains, [len(labels) for labels in self.predictions]
+        columns = {
+            "domain": np.repeat([domain.name for domain in domains], sizes),
+            "row": np.concatenate([row_numbers(domain) for domain in domains]),
+        }
+        if any(domain.row_names is not None for domain in domains):
+            names = (domain.row_names or [""] * size for domain, size in zip(domains, sizes, strict=True))
+            columns["name"] = np.concatenate([np.array(part, str) for part in names])
+        added = self._added()
+        write_table(columns | {name: np.concatenate([own[name] for own in added]) for name in added[0]}, path)
+
+    def save_own_table(self, options: ReadOptions, path: Path) -> None:
+        parts = [
+            Additions(domain, np.arange(domain.X.shape[0]), columns)
+            for domain, columns in zip(self.domains, self._added(), strict=True)
+        ]
+        write_own_table(parts, options, path)
 
 
 def apply_model(model: FittedModel, domains: Sequence[Domain], progress: Progress) -> Applied:
     matched = [model.matched(domain, progress) for domain in domains]
     return Applied(
         [domain for domain, _ in matched],
-        [model.predict(domain, progress) for domain, _ in matched],
+        [model.classify(domain, progress) for domain, _ in matched],
         list(dict.fromkeys(note for _, notes in matched for note in notes)),
     )

@@ -1,15 +1,19 @@
 """The user's work as plain values: where the data comes from, each domain's role, and the settings."""
 
+import hashlib
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
+from typing import Any
 
 from .._core import Domain, file_stamp, row_ids
 from .._examples import ExampleInput, examples
 from .._pipeline import Experiment, Settings
 from .._reading import ReadOptions
 from .edits import Edits, edited
+from .row_labels import RowLabel, labels_for_rows, rows_of_labels
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,14 @@ class FileInput:
 
 
 Input = FileInput | ExampleInput
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def version_of(origin: Input) -> str:
+    return origin.sha256[:16] if isinstance(origin, FileInput) else _digest(origin.as_json())
 
 
 class Role(StrEnum):
@@ -76,6 +88,8 @@ class Document:
     settings: Settings = field(default_factory=Settings)
     class_aliases: tuple[tuple[str, str], ...] = ()
     """Each class that the user renamed, as its label in text, with its new name."""
+    labels: tuple[RowLabel, ...] = ()
+    """Those that the user typed. They outlast their domain's role, and its file being read again."""
 
     @classmethod
     def of_example(cls, origin: ExampleInput, domains: Sequence[Domain]) -> "Document":
@@ -146,7 +160,50 @@ class Document:
         if not slots:
             return None
         *sources, target = (self.domain(slot, data) for slot in slots)
-        return Experiment(tuple(sources), target, self.settings, excluded=tuple(s.excluded for s in slots))
+        excluded, labels = tuple(slot.excluded for slot in slots), self.typed_labels(slots[-1], target)
+        return Experiment(tuple(sources), target, self.settings, excluded=excluded, labels=labels)
+
+    def _placed_labels(self, slot: Slot, domain: Domain, checks: bool) -> list[tuple[RowLabel, int | None]]:
+        entries = [entry for entry in self.labels if (entry.domain, entry.checks) == (slot.name, checks)]
+        return list(zip(entries, rows_of_labels(entries, domain, version_of(slot.origin)), strict=True))
+
+    def typed_labels(self, slot: Slot, domain: Domain, *, checks: bool = False) -> dict[int, Any]:
+        """By row index: those to train on, or those of the audit."""
+        placed = self._placed_labels(slot, domain, checks)
+        return {row: entry.label for entry, row in placed if row is not None}
+
+    def stray_labels(self, slot: Slot, domain: Domain) -> int:
+        """How many typed labels find no row, as the data has changed."""
+        return sum(
+            row is None for kind in (False, True) for _, row in self._placed_labels(slot, domain, kind)
+        )
+
+    def with_labels(
+        self, slot: Slot, domain: Domain, labels: Mapping[int, Any], *, checks: bool = False
+    ) -> "Document":
+        """A label of None takes the row's typed label away."""
+        replaced = {entry for entry, row in self._placed_labels(slot, domain, checks) if row in labels}
+        given = {row: label for row, label in labels.items() if label is not None}
+        new = labels_for_rows(given, domain, slot.name, version_of(slot.origin), checks=checks)
+        return replace(self, labels=(*(entry for entry in self.labels if entry not in replaced), *new))
+
+    def without_checks(self) -> "Document":
+        """The audit's labels change no result."""
+        return replace(self, labels=tuple(entry for entry in self.labels if not entry.checks))
+
+    def stamp(self, slot: Slot) -> str:
+        """It stays the same for as long as the slot's rows and names do, wherever its file lies."""
+        options = slot.origin.options.as_json() if isinstance(slot.origin, FileInput) else None
+        return _digest(
+            [
+                version_of(slot.origin),
+                options,
+                slot.name,
+                slot.alias,
+                sorted(slot.excluded),
+                self.class_aliases,
+            ]
+        )
 
     def with_settings(self, **changes: object) -> "Document":
         return replace(self, settings=replace(self.settings, **changes))

@@ -21,7 +21,7 @@ def _project_2(stored: dict[str, Any]) -> dict[str, Any]:
         {**entry, "options": {**entry["options"], "categories": False}} if "options" in entry else entry
         for entry in stored["inputs"]
     ]
-    return {**stored, "version": 2, "plugins": {}, "inputs": inputs}
+    return {**stored, "version": 2, "plugins": {}, "kept": {}, "inputs": inputs}
 
 
 def _model_2(header: dict[str, Any], arrays: list[str]) -> dict[str, Any]:

@@ -24,19 +24,19 @@ from .._core import (
     listed,
     packed,
     replacing,
-    row_numbers,
     storable,
     take_columns,
     unpacked,
-    write_table,
 )
-from .._numerics import Affine
+from .._measures import Shift, measure_shift
+from .._numerics import Affine, shuffled_rows
 from .._pipeline import Result, Scaling, align, without_indicators
 from .fitted_table import FittedTable
 from .migration import MODEL_VERSION, current_model
 
 MODEL_KINDS = {".npz": "Shiftlens model"}
 _FORMAT = "shiftlens-model"
+_REFERENCE_ROWS = 300
 
 
 @storable("model")
@@ -54,6 +54,8 @@ class FittedModel:
     feature_names: Sequence[str] | None
     encoding: Encoding | None = None
     table: FittedTable = field(default_factory=FittedTable)
+    reference: np.ndarray | None = None
+    """Some of the target's rows, scaled and reduced, to tell whether new ones have drifted."""
 
     @classmethod
     def of(cls, result: Result) -> "FittedModel":
@@ -73,6 +75,7 @@ class FittedModel:
             prepared.feature_names,
             prepared.encoding,
             FittedTable.of(prepared.aligned),
+            prepared.problem.target[shuffled_rows(prepared.problem.target)[:_REFERENCE_ROWS]],
         )
 
     def columns(self) -> Domain:
@@ -106,9 +109,17 @@ class FittedModel:
 
     def predict(self, domain: Domain, progress: Progress) -> np.ndarray:
         """The label of each row. Named columns may come in any order."""
-        domain, _ = self.matched(domain, progress)
-        rows = self.adaptation(self.reduction(self.scaling(floats(domain), progress)))
-        return np.array(self.labels, object)[self.classifier.predict(rows, progress)]
+        return self.classify(self.matched(domain, progress)[0], progress).labels
+
+    def classify(self, matched: Domain, progress: Progress) -> "Classified":
+        rows = self.reduction(self.scaling(floats(matched), progress))
+        scores = self.classifier.scores(self.adaptation(rows), progress)
+        winners = scores.argmax(1)
+        return Classified(
+            np.array(self.labels, object)[self.classifier.classes[winners]],
+            self.classifier.probabilities(scores)[np.arange(len(rows)), winners],
+            None if self.reference is None else measure_shift(self.reference, rows, progress),
+        )
 
     def save(self, path: Path) -> None:
         arrays: dict[str, np.ndarray] = {}
@@ -146,20 +157,16 @@ class FittedModel:
             raise ValueError("a class has no label")
 
 
+@dataclass(frozen=True, eq=False)
+class Classified:
+    labels: np.ndarray
+    confidence: np.ndarray
+    drift: Shift | None
+    """From the target that the model was fitted for. None with too few rows, or for a model of version 1."""
+
+
 def accuracy_of(predictions: np.ndarray, domain: Domain) -> float | None:
     """Over the rows that have a label."""
     classes = Classes.of([predictions, domain.y])
     predicted, truth = (classes.encode(labels, len(predictions)) for labels in (predictions, domain.y))
     return float(np.mean((predicted == truth)[truth >= 0])) if (truth >= 0).any() else None
-
-
-def export_predictions(domains: Sequence[Domain], predictions: Sequence[np.ndarray], path: Path) -> None:
-    sizes = [len(labels) for labels in predictions]
-    columns = {
-        "domain": np.repeat([domain.name for domain in domains], sizes),
-        "row": np.concatenate([row_numbers(domain) for domain in domains]),
-    }
-    if any(domain.row_names is not None for domain in domains):
-        names = (domain.row_names or [""] * size for domain, size in zip(domains, sizes, strict=True))
-        columns["name"] = np.concatenate([np.array(part, str) for part in names])
-    write_table({**columns, "prediction": np.concatenate(predictions)}, path)

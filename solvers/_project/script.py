@@ -9,7 +9,8 @@ from .._methods import method_entry, plugin_files
 from .document import Document, FileInput, Input
 
 
-def as_python(document: Document) -> str:
+def as_python(document: Document, labels: Mapping[int, Any] | None = None) -> str:
+    """``labels`` are the target's typed ones, by row."""
     slots = document.used_slots
     if not slots:
         raise ShiftlensError("There is no run to copy. Mark a source and a target first.")
@@ -19,6 +20,8 @@ def as_python(document: Document) -> str:
     keywords = document.settings.as_json()
     if any(slot.excluded for slot in slots):
         keywords["excluded"] = [sorted(slot.excluded) for slot in slots]
+    if labels:
+        keywords["labels"] = dict(labels)
     imports = sorted({call.partition("(")[0] for call in calls} | {"run_experiment"})
     arguments = {name: repr(value) for name, value in keywords.items()}
     entry, plugin = method_entry(document.settings.method), []

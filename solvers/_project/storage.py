@@ -15,6 +15,7 @@ from .._pipeline import Result, Settings
 from .._reading import ReadOptions
 from .document import Document, FileInput, Input, Role, Slot
 from .migration import PROJECT_VERSION, current_project
+from .row_labels import RowLabel
 from .view import ViewSettings
 
 SUFFIX = ".shiftlens"
@@ -45,6 +46,8 @@ class Project:
     view: ViewSettings = field(default_factory=ViewSettings)
     plugins: Mapping[str, str] = field(default_factory=dict)
     """Where each method that is not built in came from, by id. It is a name to show, and is never run."""
+    kept: Mapping[str, Any] = field(default_factory=dict)
+    """Forms and results that tabs show again without running, as JSON by name."""
 
     def missing_plugin(self) -> str:
         """A sentence if the document's method is not loaded, or else ""."""
@@ -65,6 +68,7 @@ def save_project(project: Project, path: Path) -> None:
         **_stored_document(project.document, folder),
         "plugins": _plugins(project),
         "view": asdict(project.view),
+        "kept": dict(project.kept),
         "history": [
             {**vars(record), "document": _stored_document(record.document, folder)}
             for record in project.history
@@ -87,7 +91,7 @@ def load_project(path: Path) -> Project:
         view = ViewSettings(**stored["view"])
         view.check()
         history = tuple(_record(record, folder, plugins) for record in stored["history"])
-        return Project(_document(stored, folder, plugins), history, view, plugins)
+        return Project(_document(stored, folder, plugins), history, view, plugins, dict(stored["kept"]))
     except ShiftlensError as error:
         raise ShiftlensError(f"Cannot open {path.name}: {error}") from error
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
@@ -121,6 +125,7 @@ def _stored_document(document: Document, folder: Path) -> dict[str, Any]:
         ],
         "settings": document.settings.as_json(),
         "class_aliases": dict(document.class_aliases),
+        "labels": list(map(vars, document.labels)),
     }
 
 
@@ -157,7 +162,12 @@ def _document(stored: Mapping[str, Any], folder: Path, plugins: Mapping[str, str
         for entry in stored["domains"]
     )
     aliases = tuple((str(label), str(name)) for label, name in stored.get("class_aliases", {}).items())
-    return Document(slots, Settings.from_json(stored["settings"], plugins), aliases)
+    return Document(
+        slots,
+        Settings.from_json(stored["settings"], plugins),
+        aliases,
+        tuple(map(RowLabel.from_json, stored.get("labels", ()))),
+    )
 
 
 def _record(stored: Mapping[str, Any], folder: Path, plugins: Mapping[str, str]) -> Record:

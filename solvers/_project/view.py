@@ -18,6 +18,7 @@ COLOURINGS = {
     "prediction": "Prediction",
     "error": "Right or wrong",
     "outlier": "Outlier score",
+    "unusual": "Unlike the other side",
     "feature": "Feature",
 }
 

@@ -1,3 +1,4 @@
+from .given_labels import labels_from_file as labels_from_file
 from .loading import (
     load_domains as load_domains,
     read as read,
@@ -17,4 +18,5 @@ from .options import (
     ReadOptions as ReadOptions,
     relative_to_data as relative_to_data,
 )
+from .own_tables import own_table as own_table
 from .report import Contents as Contents, Layout as Layout, Reading as Reading

@@ -10,7 +10,7 @@ from .._core import UNLABELLED, Classes, storable
 from .._measures import FeatureShift, Shift
 from .._pipeline import Result
 from .candidates import Candidate, recoded
-from .plans import BASELINE, RECOMMENDED
+from .plans import BASELINE, CHOSEN, RECOMMENDED
 from .shares import Shares
 from .sources import SourceReport
 
@@ -158,7 +158,7 @@ class Answer:
         )
 
     def candidate_facts(self, candidate: Candidate) -> dict[str, Any]:
-        blind = self.known.any() and candidate.key != RECOMMENDED  # it has not seen the known labels
+        blind = self.known.any() and candidate.key != RECOMMENDED and self.candidates[0].key != CHOSEN
         return {
             "title": candidate.title,
             "settings": {**candidate.settings, "parameters": dict(candidate.settings["parameters"])},

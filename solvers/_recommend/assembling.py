@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from .._core import UNLABELLED, Progress, row_numbers
+from .._core import UNLABELLED, Progress, ShiftlensError, row_numbers
 from .._measures import measure_shift, most_shifted
-from .._pipeline import Experiment, Prepared, Result, SourceAdvice, prepare, unusual_rows
+from .._methods import methods
+from .._pipeline import Experiment, Prepared, Result, SourceAdvice, prepare, run, unusual_rows
 from .answer import Answer, Unusual
 from .candidates import Candidate, circular_accuracy, recoded
-from .plans import RECOMMENDED, Plan, recipe_of
+from .plans import BASELINE, CHOSEN, RECOMMENDED, Plan, recipe_of
 from .sources import SourceReport
 
 
@@ -96,7 +97,7 @@ def described(
     sizes, after = [len(raw.problem.sources[index]) for index in answer.used], None
     for result in leading:
         after = measure_shift(_pooled(result.adapted.sources), result.adapted.target, progress, raw=False)
-    prepared = answer.results[RECOMMENDED].prepared
+    prepared = answer.result.prepared
     scores = unusual_rows(prepared.problem, progress)
     return replace(
         answer,
@@ -120,3 +121,21 @@ def described(
 
 def _pooled(parts: Sequence[np.ndarray]) -> np.ndarray:
     return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+
+def answer_of(result: Result, progress: Progress) -> Answer:
+    """Any run as an answer, so that it can be audited and reported like a recommendation."""
+    experiment = result.experiment
+    if result.after is None:
+        raise ShiftlensError("There are no predictions, as the sources have no labels.")
+    settings, names = experiment.settings, [source.name for source in experiment.sources]
+    answer = empty_answer(result.prepared, names, range(len(names)))
+    answer = with_candidate(answer, Plan(CHOSEN, settings.method_title, settings), result)
+    plain = replace(settings, method="nc", parameters={})
+    unadapted = run(replace(experiment, settings=plain), progress, baseline=False)
+    answer = with_candidate(answer, Plan(BASELINE, "No adaptation", plain), unadapted).showing(CHOSEN)
+    reason = " ".join(
+        filter(None, [methods()[settings.method].summary, type(settings.build_method()).fails_when])
+    )
+    answer = replace(answer, reason=reason, notes=(*result.warnings, *result.notes), complete=True)
+    return described(answer, experiment, None, [result], progress)

@@ -8,8 +8,8 @@ import numpy as np
 from .._methods import MEMBERS, Problem, methods
 from .._pipeline import RECIPES, Result, Settings
 
-BASELINE, RECOMMENDED = "unadapted", "recommended"
-"""Keys of plans."""
+BASELINE, RECOMMENDED, CHOSEN = "unadapted", "recommended", "chosen"
+"""Keys of plans. The last is for a run that the user set up."""
 _REDUCED = 64
 _MOST_ROWS = 1500
 

@@ -1,9 +1,7 @@
 """Trying the candidates, averaging them, and reporting the best so far along the way."""
 
 import warnings
-from collections.abc import Collection, Mapping
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from dataclasses import asdict, replace
 
 import numpy as np
 
@@ -19,29 +17,15 @@ from .._core import (
     quietly,
     silent,
 )
-from .._methods import MEMBERS, Needs
+from .._methods import Needs
 from .._numerics import reused, reusing
 from .._pipeline import Experiment, Settings, advise_sources, align, prepare, run, shared_recipe
 from .answer import Answer
-from .assembling import described, empty_answer, rebased, with_candidate
-from .plans import BASELINE, RECOMMENDED, Plan, baseline_plan, comparison_plans, member_plan
+from .assembling import described, empty_answer, with_candidate
+from .plans import BASELINE, Plan, baseline_plan, comparison_plans, member_plan
+from .revising import Goal, averaged
 from .situation import WIDE, assess
-from .suggesting import worth_labelling
 from .weighing import RECENTRING, objection, reason_for, weigh
-
-
-@dataclass(frozen=True)
-class Goal:
-    """The average's parameters of the same names."""
-
-    aim: str = "accuracy"
-    threshold: float = 0.0
-
-    @classmethod
-    def of(cls, aim: str, threshold: float | None) -> "Goal":
-        if threshold is not None:
-            check_threshold(2, threshold)
-        return cls(aim, threshold or 0.0)
 
 
 def search(experiment: Experiment, progress: Progress = silent, goal: Goal | None = None) -> Answer:
@@ -55,46 +39,6 @@ def search(experiment: Experiment, progress: Progress = silent, goal: Goal | Non
     settings.check()
     with reusing():
         return _Search(replace(experiment, settings=settings, split=None), progress).run()
-
-
-def revise(
-    answer: Answer,
-    labels: Mapping[int, Any],
-    goal: Goal,
-    progress: Progress = silent,
-    skipped: Collection[int] = (),
-) -> Answer:
-    """The answer for other typed ``labels`` or another goal. No member saw those, so none is refitted."""
-    experiment = answer.results[RECOMMENDED].experiment
-    settings = replace(experiment.settings, parameters={**experiment.settings.parameters, **asdict(goal)})
-    with reusing():
-        return _averaged(answer, replace(experiment, settings=settings, labels=labels), progress, skipped)
-
-
-def _averaged(
-    answer: Answer, experiment: Experiment, progress: Progress, skipped: Collection[int] = ()
-) -> Answer:
-    settings, step = experiment.settings, quietly(progress, Update("Averaging"))
-    for name in MEMBERS.keys() & settings.parameters.keys():
-        result = answer.results.get(member_plan(settings, name).key)
-        if result is not None and result.after is not None:
-            known = result.fit.target_map, result.after.model
-            MEMBERS[name].model(result.prepared.problem, settings.seed, step, known)
-    # Without target labels, the run's "before" is a candidate that has been fitted already.
-    plain = (
-        None
-        if answer.known.any() or experiment.labels
-        else answer.results.get(member_plan(settings, "logistic").key)
-    )
-    result = run(experiment, step, baseline=plain is None)
-    if plain is not None:
-        result = replace(result, before=plain.after)
-    answer = rebased(answer, result.prepared)
-    answer = with_candidate(answer, Plan(RECOMMENDED, "Recommended average", settings), result)
-    answer = answer.showing(RECOMMENDED)
-    positions = np.flatnonzero(np.isin(answer.rows, list(skipped))).tolist()
-    to_label = worth_labelling(result.adapted.target, answer.confidence, answer.known, positions, progress)
-    return replace(answer, to_label=to_label)
 
 
 class _Search:
@@ -160,7 +104,7 @@ class _Search:
         settings = self._experiment.settings
         parameters = {"logistic": 0.0, "trees": 0.0, **(ran or {"logistic": 1.0}), **settings.parameters}
         experiment = replace(self._experiment, settings=replace(settings, parameters=parameters))
-        self._answer = replace(_averaged(self._answer, experiment, progress), reason=reason_for(situation))
+        self._answer = replace(averaged(self._answer, experiment, progress), reason=reason_for(situation))
         self._report(Update("Measuring the shift"))
         recentring = [name for name in ran if name in RECENTRING and ran[name] >= 0.1]
         heaviest = [self._answer.results[name] for name in recentring]

@@ -7,7 +7,7 @@ import numpy as np
 from .._classifiers import rarer_class
 from .._measures import FEWEST_ROWS
 from .answer import Answer
-from .plans import BASELINE, RECOMMENDED
+from .plans import BASELINE, CHOSEN, RECOMMENDED
 
 RANKING_CAVEAT = (
     "The recommendation averages the candidates that have a weight. "
@@ -31,7 +31,7 @@ def _shown(value: float | None, spec: str) -> str:
 def choice_line(answer: Answer) -> str:
     shown = answer.shown
     if shown.key != RECOMMENDED:
-        start = "Candidate" if answer.candidates[0].key == RECOMMENDED else "Best so far"
+        start = {RECOMMENDED: "Candidate", CHOSEN: "Method"}.get(answer.candidates[0].key, "Best so far")
         return f"{start}: {shown.title} ({shown.recipe})"
     members = [f"{each.title} ({each.weight:.0%})" for each in answer.candidates if each.weight]
     return f"Recommended: the average of {'; '.join(members)}."
@@ -54,7 +54,9 @@ def threshold_class(answer: Answer) -> int:
 def label_use(answer: Answer) -> str:
     """What became of the target's labels."""
     known, scored, shown = int(answer.known.sum()), int(answer.scored.sum()), answer.shown
-    used = f"{known:,} target labels were used to train." if known and shown.key == RECOMMENDED else ""
+    used = (
+        f"{known:,} target labels were used to train." if known and shown.key in (RECOMMENDED, CHOSEN) else ""
+    )
     if not scored:
         return (
             f"{used} No other row has a label, so the accuracy is unknown.".lstrip()

@@ -1,8 +1,11 @@
 """Labels as people type them."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 import numpy as np
 
-from .._core import UNLABELLED, Classes, folded
+from .._core import UNLABELLED, Classes, Domain, class_key, folded
 
 
 def as_known_labels(labels: np.ndarray, classes: Classes) -> np.ndarray:
@@ -12,7 +15,21 @@ def as_known_labels(labels: np.ndarray, classes: Classes) -> np.ndarray:
     }
     codes = classes.encode(labels, len(labels))
     found = [
-        by_name.get(folded(str(label)), label) if code == UNLABELLED else classes.values.tolist()[code]
+        by_name.get(folded(str(label)), _new_class(label, classes))
+        if code == UNLABELLED
+        else classes.values.tolist()[code]
         for label, code in zip(labels.tolist(), codes, strict=True)
     ]
     return np.array(found, object)
+
+
+def _new_class(label: Any, classes: Classes) -> Any:
+    """Among classes that are numbers, a typed number is one too."""
+    key = class_key(label)
+    return key if classes.values.dtype.kind in "iuf" and isinstance(key, int | float) else label
+
+
+def as_known(labels: Mapping[int, Any], domains: Sequence[Domain]) -> dict[int, Any]:
+    """By row, spelled as the ``domains`` spell their classes."""
+    classes = Classes.of([domain.y for domain in domains], [domain.class_names for domain in domains])
+    return dict(zip(labels, as_known_labels(np.array(list(labels.values()), object), classes), strict=True))

@@ -1,6 +1,7 @@
 """The Benchmark tab: the papers' tables and figures, on their data or the user's."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -26,6 +27,7 @@ from ....solvers._benchmark import (
     Execution,
     Findings,
     Finished,
+    KeptResult,
     Protocol,
     Study,
     Tally,
@@ -37,6 +39,7 @@ from ..._text import plain_label, rich
 from ..._workspace import Workspace
 from ..base import Tab
 from .benchmark_form import ProtocolForm
+from .benchmark_memory import BenchmarkMemory
 from .benchmark_results import ChartPages, ScoreTableView, offer_exports
 
 _PRESETS = {**PROTOCOLS, **{name: analysis.protocol for name, analysis in ANALYSES.items()}}
@@ -76,6 +79,9 @@ class BenchmarkTab(Tab):
         self._context: Context | None = None
         self._request: _Request | None = None
         self._result: Tally | Findings | None = None
+        self._memory, self._stamps = BenchmarkMemory(workspace.session), []
+        self._restored: tuple[KeptResult, Sequence[str]] | None = None
+        self._unticked: Sequence[str] = ()
         self._state = ""
         self._running = self._warning_shown = False
         self.form = ProtocolForm(next(iter(_PRESETS.values())))
@@ -87,11 +93,61 @@ class BenchmarkTab(Tab):
         )
         worker.failed.connect(self._failed)
         self._choose_preset()
+        self.form.changed.connect(self._keep_form)
+        workspace.session.opened.connect(self._restore)
 
     def set_context(self, context: Context) -> None:
         self._context = context
-        self.form.show_domains(context.domains)
+        self.form.show_domains(context.domains, self._unticked)
+        self._unticked = ()
+        if self._restored is not None:
+            kept, stamps = self._restored
+            by_stamp = {stamp: domain for domain, stamp in self._memory.stamps().items()}
+            self._request = (
+                _Request(tuple(by_stamp[s] for s in stamps), kept.protocol)
+                if by_stamp.keys() >= set(stamps)
+                else None
+            )
         self._refresh()
+
+    def _keep_form(self) -> None:
+        domains = set(self._context.domains if self._context else ()) - set(self.form.chosen_domains())
+        with suppress(ShiftlensError):  # a field is half typed
+            self._memory.keep_form(self.form.protocol(), sorted(domain.name for domain in domains))
+
+    def _restore(self) -> None:
+        self.worker.abandon()
+        self._request = self._result = self._restored = None
+        self._running, self._state = False, ""
+        self.pages.setCurrentIndex(0)
+        self.hint.setText(_HINT)
+        self._show_notes(())
+        self.form.changed.disconnect(self._keep_form)
+        try:
+            if form := self._memory.form():
+                protocol, self._unticked = form
+                self.preset.setCurrentIndex(self.preset.findData(protocol.name))
+                self.form.show_protocol(protocol, _PRESETS[protocol.name])
+            if restored := self._memory.result():
+                self._restored, shown = restored, restored[0].shown
+                if isinstance(shown, Findings):
+                    self.charts.show_charts(shown.charts)
+                else:
+                    self.table.show_table(shown)
+                self.pages.setCurrentWidget(self.charts if isinstance(shown, Findings) else self.table)
+                self._state = (
+                    f"{'' if isinstance(shown, Findings) else shown.caption} As the project kept it."
+                )
+                self._show_notes(restored[0].notes)
+        except (ShiftlensError, LookupError, TypeError) as error:
+            self.hint.setText(f"The project's benchmark cannot be shown. {error}")
+        finally:
+            self.form.changed.connect(self._keep_form)
+
+    def _exportable(self) -> Tally | Findings | None:
+        if self._restored is not None and self._request is not None:
+            return self._restored[0].revived(self._request.domains)
+        return self._result
 
     def start(self) -> None:
         try:
@@ -100,7 +156,8 @@ class BenchmarkTab(Tab):
             return  # the reason is already on show
         if self._running and request == self._request:
             return
-        self._running = True
+        self._running, self._restored = True, None
+        self._stamps = [self._memory.stamps().get(domain, "") for domain in request.domains]
         self._request, self._result, self._state = request, None, "Starting…"
         self.hint.setText("Working. The result will appear here.")
         self.pages.setCurrentIndex(0)
@@ -164,6 +221,8 @@ class BenchmarkTab(Tab):
             self._show_notes([*filter(None, [message]), *result.problems(), *result.notes()])
         else:
             self._show_notes([*result.problems, *result.notes])
+        if result is not None and self._request is not None:
+            self._memory.keep_result(self._request.protocol, self._stamps, result)
         self._refresh()
 
     def _show_notes(self, lines: Sequence[str]) -> None:
@@ -180,12 +239,13 @@ class BenchmarkTab(Tab):
         except ShiftlensError as error:
             request, obstacle = None, str(error)
         running = self._running
-        stale = request != self._request and (self._result is not None or running)
+        shown = self._result is not None or self._restored is not None
+        stale = (request is None or request != self._request) and (shown or running)
         self.run_button.setEnabled(request is not None and (stale or not running))
         self.stop_button.setEnabled(running)
-        self.export_button.setEnabled(self._result is not None)
+        self.export_button.setEnabled(shown and self._request is not None)
         self.download_button.setVisible(not running)
-        self.pages.setEnabled(not stale or self._result is None)
+        self.pages.setEnabled(not stale or not shown)
         warning = "Out of date: this result is of other domains or settings. " * stale
         warning += obstacle or "Press Run for a new one." * stale
         self._warning_shown = bool(warning)
@@ -209,7 +269,9 @@ class BenchmarkTab(Tab):
         self.export_button = QPushButton("Export")
         self.export_button.setToolTip("Write the result to a file")
         self.export_menu = QMenu(self)
-        self.export_menu.aboutToShow.connect(lambda: offer_exports(self.export_menu, self, self._result))
+        self.export_menu.aboutToShow.connect(
+            lambda: offer_exports(self.export_menu, self, self._exportable())
+        )
         self.export_button.setMenu(self.export_menu)
         self.summary, self.status = plain_label(), plain_label()
         top = QHBoxLayout()

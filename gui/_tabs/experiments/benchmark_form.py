@@ -1,6 +1,6 @@
 """The form that edits a benchmark's protocol."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -87,8 +87,9 @@ class ProtocolForm(QWidget):
         self._form.addRow(self.reset_button)
         self.show_protocol(protocol)
 
-    def show_protocol(self, protocol: Protocol) -> None:
-        self._base = protocol
+    def show_protocol(self, protocol: Protocol, base: Protocol | None = None) -> None:
+        """``base`` is what it was edited from."""
+        self._base = base or protocol
         self.blockSignals(True)
         self._list(protocol.methods)
         for name in ("tasks", "preprocess", "classifier", "metric"):
@@ -145,9 +146,9 @@ class ProtocolForm(QWidget):
     def execution(self) -> Execution:
         return Execution(self.jobs.value(), self.scheduler.text().strip(), self.fresh.isChecked())
 
-    def show_domains(self, domains: tuple[Domain, ...]) -> None:
-        if domains != self._loaded:
-            left_out = set(self._loaded) - set(self.chosen_domains())
+    def show_domains(self, domains: tuple[Domain, ...], unticked: Collection[str] = ()) -> None:
+        if domains != self._loaded or unticked:
+            left_out = {*self._loaded} - {*self.chosen_domains()} | {d for d in domains if d.name in unticked}
             self._loaded = domains
             self.domains.fill([(d.name, d.name, at, d not in left_out) for at, d in enumerate(domains)])
 

@@ -1,142 +1,170 @@
-"""An answer laid out: its summary, and a page each for the candidates, predictions, shift and sources."""
+"""An answer's pages. Only the one in view is filled, as a running search would otherwise stall the window."""
 
+from collections.abc import Callable
+
+import numpy as np
 from PyQt6.QtCore import Qt
-from PyQt6.QtWidgets import (
-    QCheckBox,
-    QHBoxLayout,
-    QLayout,
-    QPlainTextEdit,
-    QPushButton,
-    QTabWidget,
-    QVBoxLayout,
-    QWidget,
-)
+from PyQt6.QtWidgets import QCheckBox, QFrame, QLayout, QPlainTextEdit, QWidget
 
 from ....solvers._recommend import (
+    CONFIDENCE_CAVEAT,
     RANKING_CAVEAT,
     Answer,
     candidate_table,
-    choice_line,
-    feature_table,
-    label_use,
-    remarks,
-    shift_lines,
-    source_lines,
+    class_table,
+    most_unusual,
+    report_text,
     source_table,
+    unusual_table,
 )
+from ..._look import FlatTabs, LinkButton, stack, styled
 from ..._plots.chart_view import ChartView
-from ..._qt import signal
-from ..._text import ElidedLabel, plain_label
+from ..._text import ElidedLabel
+from ..._workspace import Workspace
+from .adviser import Adviser
+from .label_pages import AuditPage, LabelPage
 from .tables import PredictionModel, TextModel, TextTableView
 
-
-def _prose(lines: int) -> QPlainTextEdit:
-    """Text that scrolls when it is long, so that it never squeezes the tables."""
-    box = QPlainTextEdit()
-    box.setReadOnly(True)
-    box.setTabChangesFocus(True)
-    box.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    box.setFixedHeight(lines * box.fontMetrics().lineSpacing() + 14)
-    return box
+_UNUSUAL_ROWS = 100
+_UNUSUAL = (
+    "The rows of each side that lie farthest from anything on the other. Such target rows may be of a new "
+    "class, and such source rows of one that the target lacks. Click one to open it."
+)
 
 
-def _page(*parts: QWidget | QLayout) -> QWidget:
-    page = QWidget()
-    column = QVBoxLayout(page)
-    for part in parts:
-        column.addWidget(part) if isinstance(part, QWidget) else column.addLayout(part)
-    return page
+def _about(text: str = "", lines: int = 3) -> ElidedLabel:
+    return styled(ElidedLabel(text, lines=lines), muted=True)
 
 
-class AnswerPages(QWidget):
-    open_requested = signal(object, object)
-
-    def __init__(self) -> None:
+class AnswerPages(FlatTabs):
+    def __init__(self, workspace: Workspace, adviser: Adviser) -> None:
         super().__init__()
-        self._answer: Answer | None = None
-        self._filled: set[int] = set()
-        self._listed: list[str] = []
-        self.headline, self.summary = ElidedLabel(bold=True), _prose(6)
-        self.candidates, self.features, self.sources = TextModel(), TextModel(), TextModel()
+        self._workspace, self._adviser = workspace, adviser
+        self._filled: dict[int, Answer] = {}
+        self._fills: list[Callable[[Answer], None]] = []
         self.predictions = PredictionModel()
-        self.candidate_view, self.prediction_view = (
-            TextTableView(self.candidates),
-            TextTableView(self.predictions),
+        self.candidates, self.classes, self.unusual, self.sources = (TextModel() for _ in range(4))
+        self.prediction_view, self.candidate_view, self.unusual_view, self._source_view = map(
+            TextTableView, (self.predictions, self.candidates, self.unusual, self.sources)
         )
         self.prediction_view.header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.prediction_view.setSortingEnabled(True)
-        self._source_view = TextTableView(self.sources)
-        policy = self._source_view.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self._source_view.setSizePolicy(policy)
-        self.open_button = QPushButton("Open in Adapt")
-        self.open_button.setToolTip("Run the selected candidate in the Adapt tab")
+        self.labelling, self.auditing = LabelPage(workspace, adviser), AuditPage(workspace, adviser)
         self.only_to_label = QCheckBox("Only the rows most worth labelling")
-        self.shift_text, self.source_text = _prose(4), _prose(4)
-        self.shares = ChartView("The class shares are estimated as the search goes on.")
+        self.open_button = LinkButton("Open in Adapt ›", "See the highlighted candidate's plots and settings")
+        self.colour_button = LinkButton("Colour the plots by it ›")
+        self.reasons, self.shares = QPlainTextEdit(), ChartView()
+        self.reasons.setReadOnly(True)
+        self.reasons.setTabChangesFocus(True)
+        self.reasons.setFrameShape(QFrame.Shape.NoFrame)
+        self._lay_out()
+        self.open_button.clicked.connect(self._open_in_adapt)
+        self.colour_button.clicked.connect(self._colour)
+        self.only_to_label.toggled.connect(lambda: adviser.answer and self._show_predictions(adviser.answer))
+        self.prediction_view.row_chosen.connect(self._open_prediction)
+        self.unusual_view.row_chosen.connect(self._open_unusual)
+        self.candidate_view.row_chosen.connect(self._highlight)
+        self.candidate_view.activated.connect(self._open_in_adapt)
+        self.currentChanged.connect(self.refresh)
 
-        below_candidates, below_shift = QHBoxLayout(), QHBoxLayout()
-        below_candidates.addWidget(plain_label(RANKING_CAVEAT), 1)
-        below_candidates.addWidget(self.open_button)
-        below_shift.addWidget(TextTableView(self.features), 1)
-        below_shift.addWidget(self.shares, 1)
-        self.tabs = QTabWidget()
-        self.tabs.addTab(_page(self.candidate_view, below_candidates), "Candidates")
-        self.tabs.addTab(_page(self.only_to_label, self.prediction_view), "Predictions")
-        self.tabs.addTab(_page(self.shift_text, below_shift), "Shift")
-        self.tabs.addTab(_page(self.source_text, self._source_view), "Sources")
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        for part in (self.headline, self.summary, self.tabs):
-            column.addWidget(part)
+    def _lay_out(self) -> None:
+        def add(title: str, fill: Callable[[Answer], None], *parts: QWidget | QLayout, grow: int = 1) -> None:
+            page = QWidget()
+            page.setLayout(layout := stack(*parts, grow=grow, gap=6))
+            layout.setContentsMargins(6, 4, 6, 4)
+            self.addTab(page, title)
+            self._fills.append(fill)
 
-        self.open_button.clicked.connect(self._open_selected)
-        self.candidate_view.activated.connect(self._open_selected)
-        self.only_to_label.toggled.connect(lambda: self._answer and self._show_predictions(self._answer))
-        self.tabs.currentChanged.connect(self._fill_visible_page)
+        def beside(text: ElidedLabel, control: QWidget) -> QLayout:
+            return stack(text, control, across=True, grow=0, gap=12)
 
-    def show_answer(self, answer: Answer) -> None:
-        self._answer, self._filled = answer, set()
-        self.headline.setText(choice_line(answer))
-        self.summary.setPlainText("\n".join([answer.reason, label_use(answer), *remarks(answer)]))
-        self._fill_visible_page()
+        classes = stack(TextTableView(self.classes), self.shares, gap=6)
+        for at, share in enumerate((2, 3)):
+            classes.setStretch(at, share)
+        add(
+            "Predictions",
+            self._show_predictions,
+            beside(_about(CONFIDENCE_CAVEAT), self.only_to_label),
+            self.prediction_view,
+        )
+        add("Label rows", lambda _: None, self.labelling, grow=0)
+        add("Check accuracy", lambda _: None, self.auditing, grow=0)
+        add("Classes", self._show_classes, classes, grow=0)
+        add(
+            "Unusual rows",
+            self._show_unusual,
+            beside(_about(_UNUSUAL), self.colour_button),
+            self.unusual_view,
+        )
+        add(
+            "Candidates",
+            self._show_candidates,
+            beside(_about(RANKING_CAVEAT), self.open_button),
+            self.candidate_view,
+        )
+        add("Why", self._show_reasons, self.reasons, self._source_view, grow=0)
 
-    def _fill_visible_page(self) -> None:
-        """Filling all four for each answer of a running search would stall the window."""
-        page = self.tabs.currentIndex()
-        if self._answer is not None and page not in self._filled:
-            self._filled.add(page)
-            fills = (self._show_candidates, self._show_predictions, self._show_shift, self._show_sources)
-            fills[page](self._answer)
+    def turn_to(self, page: QWidget) -> None:
+        self.setCurrentIndex(self.indexOf(page.parentWidget()))
 
-    def _show_candidates(self, answer: Answer) -> None:
-        # A row that the user picked stays picked while the ranking changes under it.
-        row = self.candidate_view.currentIndex().row()
-        picked = self._listed[row] if row > 0 else None
-        self._listed = [candidate.key for candidate in answer.candidates]
-        self.candidates.show(candidate_table(answer))
-        self.candidate_view.selectRow(self._listed.index(picked) if picked in self._listed else 0)
+    def refresh(self) -> None:
+        answer, page = self._adviser.answer, self.currentIndex()
+        for queue in (self.labelling, self.auditing):
+            if self.indexOf(queue.parentWidget()) == page or not self._adviser.is_fresh:
+                queue.refresh()
+        if answer is not None and self._filled.get(page) is not answer:
+            self._filled = {page: answer}
+            self._fills[page](answer)
+        if answer is not None and self.candidate_view.isVisible():
+            keys = [each.key for each in answer.candidates]
+            self.candidate_view.mark(keys.index(answer.shown_key) if self._adviser.is_current else None)
 
     def _show_predictions(self, answer: Answer) -> None:
-        self.prediction_view.header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        self.predictions.show_answer(answer, self.only_to_label.isChecked())
+        names = self._adviser.experiment().target.row_names if self._adviser.is_fresh else None
+        self.predictions.show_answer(answer, names, self.only_to_label.isChecked())
+        header = self.prediction_view.header
+        self.predictions.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
 
-    def _show_shift(self, answer: Answer) -> None:
-        self.shift_text.setPlainText("\n".join(shift_lines(answer)))
-        self.features.show(feature_table(answer))
-        if answer.shares is None:
-            self.shares.clear()
-        else:
-            self.shares.show_chart(answer.shares.chart())
+    def _show_classes(self, answer: Answer) -> None:
+        self.classes.show(class_table(answer))
+        self.shares.clear() if answer.shares is None else self.shares.show_chart(answer.shares.chart())
 
-    def _show_sources(self, answer: Answer) -> None:
-        alone = "There is one source. Make more domains sources to see which is closest, and whether to pool."
-        self.source_text.setPlainText("\n".join(source_lines(answer)) or alone)
+    def _show_unusual(self, answer: Answer) -> None:
+        self.unusual.show(unusual_table(answer, _UNUSUAL_ROWS))
+
+    def _show_candidates(self, answer: Answer) -> None:
+        self.candidates.show(candidate_table(answer))
+
+    def _show_reasons(self, answer: Answer) -> None:
+        self.reasons.setPlainText(report_text(answer).replace("\n", "\n\n"))
         self.sources.show(source_table(answer))
         self._source_view.setVisible(answer.source_report is not None)
 
-    def _open_selected(self) -> None:
-        if self._answer is not None:
-            candidate = self._answer.candidates[max(0, self.candidate_view.currentIndex().row())]
-            experiment = self._answer.results[candidate.key].experiment
-            self.open_requested.emit(experiment.settings, experiment.sources)
+    def _highlight(self, row: int) -> None:
+        if (answer := self._adviser.answer) is not None:
+            self._adviser.show_candidate(answer.candidates[row].key)
+
+    def _open_in_adapt(self) -> None:
+        self._adviser.adopt()
+        self._workspace.tab_wanted.emit("adapt")
+
+    def _colour(self) -> None:
+        self._workspace.session.set_view(colouring="unusual")
+        self._open_in_adapt()
+
+    def _open_prediction(self, row: int) -> None:
+        if (answer := self._adviser.answer) is not None:
+            self._open(answer.target_name, int(answer.rows[self.predictions.shown[row]]), in_target=True)
+
+    def _open_unusual(self, row: int) -> None:
+        if (answer := self._adviser.answer) is not None:
+            index, at = most_unusual(answer, _UNUSUAL_ROWS)[row]
+            own = answer.unusual[index]
+            self._open(own.domain, own.rows[at], in_target=own is answer.unusual[-1])
+
+    def _open(self, domain: str, row: int, *, in_target: bool) -> None:
+        scene = self._workspace.runner.scene
+        if scene is not None and self._adviser.is_fresh:
+            samples = scene.samples
+            named = np.array(samples.domain_names)[samples.domain] == domain
+            self._workspace.selection.select(named & (samples.row == row) & (samples.in_target == in_target))

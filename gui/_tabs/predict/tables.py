@@ -1,17 +1,28 @@
-"""The Recommend tab's tables."""
+"""The Predict tab's tables."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from PyQt6.QtCore import QAbstractTableModel, QModelIndex, Qt
-from PyQt6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PyQt6.QtCore import QAbstractTableModel, QItemSelection, QModelIndex, Qt
+from PyQt6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
 
 from ....solvers._core import UNLABELLED
 from ....solvers._recommend import Answer, TextTable
+from ..._qt import signal
 from ..._text import rich
 
 _Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
+_COLUMNS = {
+    "row": ("Row", ""),
+    "prediction": ("Prediction", ""),
+    "confidence": ("Confidence", "The probability of the prediction. It is no estimate of accuracy"),
+    "label": ("Label", ""),
+    "unusual": ("Unusual", "Its distance from the nearest source rows. 1 is usual for the target"),
+    "next": ("Label next", "The rows whose labels would help most, from 1"),
+    "name": ("Name", ""),
+}
 
 
 class TextModel(QAbstractTableModel):
@@ -53,66 +64,65 @@ class PredictionModel(TextModel):
     def __init__(self) -> None:
         super().__init__()
         self._answer: Answer | None = None
-        self._shown = np.empty(0, int)
+        self.shown = np.empty(0, int)
+        self._names: Sequence[str] = ()
         self._keys: dict[str, np.ndarray] = {}
 
-    def show_answer(self, answer: Answer, only_to_label: bool) -> None:
+    def show_answer(self, answer: Answer, names: Sequence[str] | None, only_to_label: bool) -> None:
         self.beginResetModel()
-        self._answer = answer
-        self._shown = answer.to_label if only_to_label else np.arange(len(answer.rows))
+        self._answer, self._names = answer, names or ()
+        self.shown = answer.to_label if only_to_label else np.arange(len(answer.rows))
         priority = np.full(len(answer.rows), np.inf)
         priority[answer.to_label] = np.arange(1, len(answer.to_label) + 1)
-        labels = answer.labels
-        self._keys = {"Row": answer.numbers, "Prediction": answer.codes, "Confidence": answer.confidence}
-        self._keys |= {"Label": labels} if (labels != UNLABELLED).any() else {}
-        self._keys["Label next"] = priority
-        if answer.result.experiment.target.row_names is not None:
-            self._keys["Name"] = answer.rows
-        hints = {
-            "Confidence": "It orders the rows well, but runs high under a large shift",
-            "Label next": "The rows whose labels would help most, from 1",
-        }
-        self.table = TextTable(tuple(self._keys), (), tuple(hints.get(title, "") for title in self._keys))
+        self._keys = {"row": answer.numbers, "prediction": answer.codes, "confidence": answer.confidence}
+        self._keys |= {"label": answer.labels} if (answer.labels != UNLABELLED).any() else {}
+        self._keys |= {"unusual": answer.unusual[-1].scores} if answer.unusual else {}
+        self._keys |= {"next": priority} | ({"name": answer.rows} if names is not None else {})
+        titles, hints = zip(*(_COLUMNS[key] for key in self._keys), strict=True)
+        self.table = TextTable(titles, (), hints)
         self.endResetModel()
 
     def rowCount(self, parent: QModelIndex = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self._shown)
+        return 0 if parent.isValid() else len(self.shown)
 
     def text(self, row: int, column: int) -> str:
         assert self._answer is not None
-        title = self.table.header[column]
-        value = self._keys[title][self._shown[row]]
-        match title:
-            case "Row":
+        key = list(self._keys)[column]
+        value: Any = self._keys[key][self.shown[row]]
+        match key:
+            case "row":
                 return str(value)
-            case "Confidence":
+            case "confidence":
                 return f"{value:.0%}"
-            case "Label next":
+            case "unusual":
+                return f"{value:.2f}"
+            case "next":
                 return f"#{value:.0f}" if np.isfinite(value) else ""
-            case "Name":
-                return str(self._names()[value])
+            case "name":
+                return str(self._names[value])
             case _:
-                return "" if value == UNLABELLED else self._answer.classes.names[value]
+                return "" if value == UNLABELLED else str(self._answer.class_names[value])
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         if not 0 <= column < len(self.table.header):
             return
-        title = self.table.header[column]
-        keys = self._keys[title][self._shown]
-        places = np.argsort(np.asarray(self._names())[keys] if title == "Name" else keys, kind="stable")
+        key = list(self._keys)[column]
+        keys = self._keys[key][self.shown]
+        places = np.argsort(np.asarray(self._names)[keys] if key == "name" else keys, kind="stable")
         self.beginResetModel()
-        self._shown = self._shown[places if order == Qt.SortOrder.AscendingOrder else places[::-1]]
+        self.shown = self.shown[places if order == Qt.SortOrder.AscendingOrder else places[::-1]]
         self.endResetModel()
-
-    def _names(self) -> Any:
-        return self._answer and self._answer.result.experiment.target.row_names
 
 
 class TextTableView(QTableView):
     """Whole rows are selected, and columns fit their text up to a limit."""
 
+    row_chosen = signal(int)
+    """By the user."""
+
     def __init__(self, model: TextModel) -> None:
         super().__init__()
+        self._marking = False
         self.setModel(model)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
@@ -130,7 +140,18 @@ class TextTableView(QTableView):
         across.setHighlightSections(False)
         across.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         across.setResizeContentsPrecision(40)
+        self.setFrameShape(QFrame.Shape.NoFrame)
         model.modelReset.connect(self._fit_columns)
+
+    def mark(self, row: int | None) -> None:
+        self._marking = True
+        self.clearSelection() if row is None else self.selectRow(row)
+        self._marking = False
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        if not self._marking and (cells := selected.indexes()):
+            self.row_chosen.emit(cells[0].row())
 
     def _fit_columns(self) -> None:
         for column in range(self.header.count() - 1):

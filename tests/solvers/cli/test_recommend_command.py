@@ -1,9 +1,11 @@
 import csv
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 
 from shiftlens.solvers._cli import recommend as command
 from shiftlens.solvers._cli.main import main
@@ -91,3 +93,78 @@ def test_exported_rows_keep_their_numbers_when_others_are_dropped(files, command
 def test_predictions_never_replace_an_input(files, capsys):
     assert "is an input" in output(capsys, "--source a.csv --target blind.csv --out blind.csv", 1).err
     assert "x0" in pd.read_csv("blind.csv")
+
+
+@pytest.mark.parametrize("with_ids", [False, True])
+def test_rows_go_out_to_be_labelled_and_come_back_to_teach_and_to_check(files, cli, with_ids):
+    blind = pd.read_csv("blind.csv")
+    (blind.assign(id=[f"p{n:03}" for n in range(45)]) if with_ids else blind).to_csv("blind.csv", index=False)
+    pair = "recommend --source a.csv --target blind.csv"
+    first = cli(*f"{pair} --to-label teach.csv --to-audit check.csv --audit-rows 12".split())
+    teach, check = pd.read_csv("teach.csv"), pd.read_csv("check.csv")
+    assert teach.row.tolist() == first["rows_to_label"] and check.row.tolist() == first["rows_to_audit"][:12]
+    assert "prediction" not in check and check.label.isna().all() and "x0" in check
+    teach = teach[:6].assign(label=["brand new", *files[teach.row[1:6] - 1]])
+    teach[::-1].drop(columns=["row"] * with_ids).to_csv("teach.csv", index=False)
+    check.assign(label=files[check.row - 1]).to_csv("check.csv", index=False)
+
+    facts = cli(
+        *f"{pair} --labels teach.csv --audit check.csv --model m.npz --out p.csv --report r.html".split()
+    )
+    predictions, counted = np.array(facts["predictions"]), np.setdiff1d(check.row, teach.row) - 1
+    assert predictions[teach.row - 1].tolist() == teach.label.tolist()
+    assert facts["audit"]["accuracy"] == pytest.approx(np.mean((predictions == files)[counted]))
+    assert (facts["audit"]["rows"], facts["audit"]["fair"]) == (len(counted), True)
+    applied = cli(*["apply", "m.npz", "blind.csv", "--out", "q.csv"])
+    assert applied["domains"][0]["predictions"] == facts["predictions"] and not applied["warnings"]
+    ours, again = pd.read_csv("p.csv"), pd.read_csv("q.csv")
+    assert (
+        ours.confidence.tolist()
+        == again.confidence.tolist()
+        == ours.filter(like="probability_").max(axis=1).tolist()
+    )
+    page = BeautifulSoup(Path("r.html").read_text(), "html.parser")
+    assert f"On {len(counted)} checked rows" in page.text and "--labels teach.csv" in page.pre.text
+    assert all(image["src"].startswith("data:") for image in page("img")) and len(page("img")) >= 4
+
+    blind.assign(x5=blind.x5 + 5000).to_csv("later.csv", index=False)
+    assert "later has drifted" in cli(*["apply", "m.npz", "later.csv"])["warnings"][0]
+
+
+def test_predictions_join_the_users_own_table_and_its_text_stays_text(files, cli):
+    source = pd.read_csv("a.csv").assign(site="lab").replace("top", "<script>x</script>")
+    target = pd.read_csv("blind.csv").assign(site="<b>field", label="", Prediction="mine")
+    mixed = pd.concat([source, target]).sample(frac=1, random_state=0).rename(columns={"site": "domain"})
+    mixed.assign(id=[f"{n:03}" for n in range(90)]).to_csv("all.csv", index=False, sep=";", decimal=",")
+    words = ["recommend", "--source", "all.csv::lab", "--target", "all.csv::<b>field", "--drop", "Prediction"]
+    facts = cli(
+        *words,
+        *[
+            "--table",
+            "t.csv",
+            "--out",
+            "p.csv",
+            "--unusual",
+            "u.csv",
+            "--report",
+            "r.html",
+            "--model",
+            "m.npz",
+        ],
+    )
+    in_target = (mixed.domain != "lab").to_numpy()
+    assert (pd.read_csv("p.csv").file_row - 1).tolist() == np.flatnonzero(in_target).tolist()
+    assert pd.read_csv("u.csv").domain.value_counts().tolist() == [45, 45]
+    assert not BeautifulSoup(Path("r.html").read_text(), "html.parser")("script")
+    given, written = (pd.read_csv(name, sep=";", dtype=str) for name in ("all.csv", "t.csv"))
+    pd.testing.assert_frame_equal(written[given.columns].replace("'=low", "=low"), given)
+    for name in ("t.xlsx", "t.parquet"):
+        cli("apply", "m.npz", "all.csv::<b>field", "--drop", "Prediction", "--table", name)
+    for table in (
+        written.replace("'=low", "=low"),
+        pd.read_excel("t.xlsx", engine="openpyxl", dtype={"id": str}),
+        pd.read_parquet("t.parquet"),
+    ):
+        assert table.id.tolist() == given.id.tolist()
+        assert table.shiftlens_prediction[in_target].tolist() == facts["predictions"]
+        assert table.shiftlens_prediction[~in_target].isna().all()

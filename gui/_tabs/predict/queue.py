@@ -1,0 +1,160 @@
+"""One row after another, each labelled with one key."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PyQt6.QtCore import Qt, QTimer
+from PyQt6.QtGui import QKeyEvent, QPalette, QShowEvent
+from PyQt6.QtWidgets import (
+    QAbstractItemView,
+    QCompleter,
+    QFrame,
+    QLineEdit,
+    QListWidget,
+    QPushButton,
+    QScrollArea,
+    QWidget,
+)
+
+from ....solvers._core import Domain, row_numbers
+from ....solvers._present import RowFacts, inspect_row, row_values
+from ..._inspector.row import Pairs, RelativesView
+from ..._look import GAP, stack, styled
+from ..._media.view import MediaView
+from ..._qt import signal
+from ..._text import ElidedLabel
+from ..._worker import Worker
+from ..._workspace import Workspace
+
+_KEYS = "1234567890ABCDEFGHIJKLMOPQRTUVWXYZ"
+"""S skips, and N starts a new class."""
+
+
+class RowQueue(QWidget):
+    labelled = signal(int, object)
+    """A row's index in the target, and a class's value or a typed name."""
+    skipped = signal(int)
+
+    def __init__(self, workspace: Workspace, about: str, *, blind: bool) -> None:
+        """When ``blind``, nothing hints at the prediction."""
+        super().__init__()
+        self._workspace, self._blind, self._worker = workspace, blind, Worker(self)
+        self.row: int | None = None
+        self._target: Domain | None = None
+        self._classes: tuple[tuple[str, Any], ...] = ()
+        self.title, self.count = ElidedLabel(bold=True), styled(ElidedLabel(), muted=True)
+        self.count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.media, self.values, self.relatives = MediaView(side=230), Pairs(), RelativesView()
+        self.classes, self.name = QListWidget(), QLineEdit()
+        self.classes.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.classes.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.classes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.classes.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.classes.setAccessibleName("Classes")
+        self.name.setPlaceholderText("N   A new class, then Enter")
+        self.skip, self.back = QPushButton("Skip (S)"), QPushButton("Undo (⌫)")
+        self._lay_out(about)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.classes.itemClicked.connect(lambda item: self._label(self._classes[self.classes.row(item)][1]))
+        self.name.returnPressed.connect(lambda: self._label(self.name.text().strip() or None))
+        self.skip.clicked.connect(lambda: self.row is not None and self.skipped.emit(self.row))
+        self.back.clicked.connect(workspace.session.undo)
+        workspace.runner.scene_changed.connect(self._find_relatives)
+
+    def _lay_out(self, about: str) -> None:
+        row = QWidget()
+        row.setLayout(column := stack(self.media, self.relatives, self.values, gap=10))
+        column.setContentsMargins(0, 0, 8, 0)
+        column.addStretch(1)
+        scroll = QScrollArea()
+        scroll.setWidget(row)
+        scroll.setWidgetResizable(True)
+        scroll.setFrameShape(QFrame.Shape.NoFrame)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroll.setBackgroundRole(QPalette.ColorRole.Base)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        for button in (self.skip, self.back):
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._choices = QWidget()
+        buttons = stack(self.skip, self.back, across=True)
+        heading = ElidedLabel("Press its class's key", bold=True)
+        self._choices.setLayout(stack(heading, self.classes, self.name, buttons, grow=1))
+        self._choices.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 26))
+        shown = stack(self.title, scroll, grow=1)
+        body = stack(shown, self._choices, across=True, grow=0, gap=12)
+        self.setLayout(
+            stack(styled(ElidedLabel(about, lines=3), muted=True), body, self.count, grow=1, gap=GAP)
+        )
+
+    def show_row(
+        self, target: Domain | None, row: int | None, classes: Sequence[tuple[str, Any]], note: str
+    ) -> None:
+        """Without a row, ``note`` says why."""
+        if tuple(classes) != self._classes:
+            self._classes = tuple(classes)
+            names = [name for name, _ in classes]
+            self.classes.clear()
+            self.classes.addItems(f"{_KEYS[at : at + 1] or ' '}    {name}" for at, name in enumerate(names))
+            completer = QCompleter(names, self.name)
+            completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+            self.name.setCompleter(completer)
+        self.count.setText("" if row is None else note)
+        self._choices.setEnabled(row is not None)
+        if target is None or row is None:
+            self.title.setText(note)
+            self._target = self.row = None
+            self.media.show_row(None)
+            self.values.show_pairs(())
+            self.relatives.hide()
+        elif (target, row) != (self._target, self.row):
+            self._target, self.row = target, row
+            # A picture's name often holds its class, and its number does not.
+            name = (
+                "" if target.row_names is None or target._media is not None else f": {target.row_names[row]}"
+            )
+            self.title.setText(f"{target.name}, row {row_numbers(target)[row]}{name}")
+            self.media.show_row(target._media, row)
+            self.values.show_pairs(row_values(target, row)[0])
+            self.relatives.hide()
+            self._find_relatives()
+
+    def _find_relatives(self) -> None:
+        scene, row = self._workspace.runner.scene, self.row
+        self._worker.abandon()
+        if self._blind or scene is None or row is None or scene.samples.domains[-1] is not self._target:
+            return
+
+        def show(facts: RowFacts) -> None:
+            about = "With their classes"
+            nearest = replace(facts.relatives[0], title="Nearest source rows", about=about, outcome="")
+            self.relatives.show_relatives(scene.samples, nearest)
+            self.relatives.setVisible(self.row == row)
+
+        for index in np.flatnonzero(scene.samples.in_target & (scene.samples.row == row)).tolist():
+            self._worker.submit(lambda _, index=index: inspect_row(scene, index), show)
+
+    def _label(self, label: object) -> None:
+        if self.row is not None and label is not None:
+            self.name.clear()
+            self.setFocus()
+            self.labelled.emit(self.row, label)
+
+    def showEvent(self, a0: QShowEvent | None) -> None:
+        super().showEvent(a0)
+        QTimer.singleShot(0, self.setFocus)  # after the tab bar has taken it
+
+    def keyPressEvent(self, a0: QKeyEvent | None) -> None:
+        assert a0 is not None
+        key = a0.text().upper() if not a0.isAutoRepeat() else ""  # a held key would label rows unseen
+        if a0.key() == Qt.Key.Key_Backspace and key:
+            self._workspace.session.undo()
+        elif key == "S":
+            self.skip.click()
+        elif key == "N":
+            self.name.setFocus()
+        elif len(key) == 1 and 0 <= (at := _KEYS.find(key)) < len(self._classes):
+            self._label(self._classes[at][1])
+        else:
+            super().keyPressEvent(a0)

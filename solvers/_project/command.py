@@ -1,0 +1,25 @@
+"""A recommendation as the command that repeats it."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from .document import FileInput, Slot
+
+
+def recommend_command(slots: Sequence[Slot], options: Mapping[str, Any]) -> str | None:
+    """``slots`` end with the target's. None where flags cannot say it: for examples and excluded rows."""
+    files = [slot.origin for slot in slots if isinstance(slot.origin, FileInput)]
+    if len(files) < len(slots) or any(slot.excluded for slot in slots):
+        return None
+    *sources, target = (f"{file.path}::{slot.name}" for file, slot in zip(files, slots, strict=True))
+    words = ["shiftlens-cli", "recommend", "--source", *sources, "--target", target]
+    reading = {name: value for file in reversed(files) for name, value in file.options.as_json().items()}
+    for name, value in (reading | dict(options)).items():
+        flag = name.replace("_", "-")
+        if name in ("header", "categories"):
+            words.append(f"--{flag}" if value else f"--no-{flag}")
+        else:
+            values = value if isinstance(value, list) else ["none" if value is False else value]
+            words += [f"--{flag}={each}" for each in values]
+    return shlex.join(words)

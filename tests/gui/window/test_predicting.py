@@ -1,0 +1,202 @@
+import threading
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from PyQt6.QtCore import QPoint, Qt
+from PyQt6.QtTest import QTest
+from PyQt6.QtWidgets import QInputDialog
+
+from shiftlens.gui._exports import writer
+from shiftlens.gui._tabs.predict import adviser
+from shiftlens.solvers._benchmark.runner import Execution
+from shiftlens.solvers._recommend.auditing import audit_order
+from shiftlens.solvers._recommend.searching import search
+
+NAMES = np.array(["<b>no", "yes & no"])
+
+
+@pytest.fixture
+def study(tmp_path):
+    """A labelled source, and a target whose labels only the test knows."""
+    y = (np.arange(70) % 3 == 0) * 1
+    for seed, name in enumerate(["lab", "field"]):
+        X = np.random.default_rng(seed).normal(0, 1, (70, 4)) + 2 * np.eye(2, 4)[y]
+        table = pd.DataFrame(X).add_prefix("x").assign(id=[f"{name}-{row}" for row in range(70)])
+        (table if seed else table.assign(label=NAMES[y])).to_csv(tmp_path / f"{name}.csv", index=False)
+    return tmp_path / "lab.csv", tmp_path / "field.csv", y
+
+
+def recommend(user, *paths):
+    tab = user.tab(user.launch(*paths).bench.tabs, "Predict")
+    user.click(tab.run_button)
+    user.settle()
+    return tab
+
+
+def export(user, tab, text, path):
+    tab.export_menu.aboutToShow.emit()
+    user.answers.append(path)
+    next(action for action in tab.export_menu.actions() if action.text().startswith(text)).trigger()
+    writer().finish()
+    user.settle()
+    return path
+
+
+def column(model, title):
+    return [model.index(row, model.table.header.index(title)).data() for row in range(model.rowCount())]
+
+
+def test_from_recommending_through_labelling_and_checking_to_a_reopened_project(
+    user, study, tmp_path, monkeypatch
+):
+    lab, field, y = study
+    tab, untouched = recommend(user, lab, field), field.read_bytes()
+    first = tab.adviser.answer
+    assert tab.figure.text() == "70 rows predicted" and user.scene.result is first.result
+
+    user.click(tab.to_label)
+    queue, taught = tab.pages.labelling.queue, []
+    assert queue.row == first.to_label[0]
+    QTest.keyClick(queue, "s")
+    assert queue.row == first.to_label[1]
+    for _ in range(3):
+        taught.append(queue.row)
+        QTest.keyClick(queue, str(y[queue.row] + 1))
+    QTest.keyClick(queue, Qt.Key.Key_Backspace)
+    assert queue.row == taught[-1]
+    QTest.keyClick(queue, "n")
+    user.type(queue.name, "=new")
+    user.settle()
+    answer = tab.adviser.answer
+    assert answer.predictions[taught].tolist() == [*NAMES[y[taught[:2]]], "=new"]
+    assert user.scene.result is answer.result and queue.relatives.isVisible()
+    assert first.to_label[0] not in answer.to_label and queue.classes.item(2).text() == "3    =new"
+
+    user.click(tab.to_check)
+    queue, checked = tab.pages.auditing.queue, []
+    for _ in range(12):
+        checked.append(queue.row)
+        QTest.keyClick(queue, str(y[queue.row] + 1))
+    assert checked == audit_order(answer)[:12].tolist() and not queue.relatives.isVisible()
+    assert user.scene.result is answer.result
+    figure, right = tab.figure.text(), np.mean((answer.predictions == NAMES[y])[checked])
+    assert f"On 12 checked rows the accuracy is {right:.0%}" in tab.sentence.text()
+
+    table = pd.read_excel(export(user, tab, "Your table", tmp_path / "out.xlsx"), engine="openpyxl")
+    assert table.prediction.tolist() == answer.predictions.tolist() and table.id[3] == "field-3"
+    assert pd.read_csv(export(user, tab, "Export labels", tmp_path / "labels.csv")).row.tolist() == [
+        row + 1 for row in taught
+    ]
+    user.answers.append(tmp_path / "p.shiftlens")
+    user.menu("Save project")
+    user.quit()
+
+    monkeypatch.setattr(adviser, "search", None)
+    tab = user.tab(user.launch(tmp_path / "p.shiftlens").bench.tabs, "Predict")
+    assert tab.figure.text() == figure and not tab.standing.isVisible() and not user.bench.projects.unsaved
+    assert column(tab.pages.predictions, "Prediction") == answer.predictions.tolist()
+    user.answers.append(tmp_path / "report.html")
+    user.menu("Export report…")
+    writer().finish()
+    page = (tmp_path / "report.html").read_text()
+    assert figure in page and "--labels=labels.csv" in page and "<b>no" not in page
+    assert field.read_bytes() == untouched
+    user.quit()
+
+    pd.read_csv(field)[::-1].to_csv(field, index=False)
+    tab = user.tab(user.launch(tmp_path / "p.shiftlens").bench.tabs, "Predict")
+    assert tab.standing.text().startswith("Out of date")
+    assert sorted(user.session.context().experiment.labels) == sorted(69 - row for row in taught)
+
+
+def test_what_is_highlighted_is_the_current_result_and_a_goal_revises_it(user, study, tmp_path):
+    tab = recommend(user, *study[:2])
+    first, view = tab.adviser.answer, tab.pages.candidate_view
+    user.choose(tab.goal.aim, "threshold")
+    tab.goal.threshold.setValue(10)
+    assert user.scene.result.experiment.settings.parameters["threshold"] == 0.1
+    assert np.sum(tab.adviser.answer.codes) > np.sum(first.codes)
+    user.tab(tab.pages, "Candidates")
+    place = [each.key for each in first.candidates].index("rdalr")
+    view.scrollTo(view.model().index(place, 0))
+    user.click(view.viewport(), view.visualRect(view.model().index(place, 0)).center())
+    assert user.scene.result is first.results["rdalr"]
+    written = pd.read_csv(export(user, tab, "Predictions", tmp_path / "p.csv"))
+    assert written.prediction.tolist() == NAMES[first.candidate("rdalr").predicted].tolist()
+
+    user.session.edit(user.session.document.with_settings(method="gfk"))
+    user.settle()
+    assert "GFK" in tab.standing.text() and not view.selectedIndexes()
+    user.answers.append(tmp_path / "report.html")
+    user.menu("Export report…")
+    writer().finish()
+    assert "Method: GFK" in (tmp_path / "report.html").read_text()
+    user.click(tab.make_current)
+    assert user.scene.result is first.results["rdalr"]
+
+    user.tab(tab.pages, "Unusual rows")
+    user.click(tab.pages.unusual_view.viewport(), QPoint(8, 8))
+    samples = user.scene.samples
+    assert samples.row[user.bench.workspace.selection.mask].tolist() == [first.unusual[-1].scores.argmax()]
+    user.click(tab.pages.colour_button)
+    assert user.scene.samples.unusual is not None and user.after.chart.colour_label.startswith("unlike")
+
+
+def test_a_selection_is_labelled_and_a_file_imported_for_any_method(user, study, tmp_path, monkeypatch):
+    user.launch(*study[:2]).session.edit(user.session.document.with_settings(method="target-only"))
+    (tmp_path / "some.csv").write_text("id,label\nfield-9,YES & NO\nfield-1,<b>no\nnobody,x\n")
+    user.answers.append(tmp_path / "some.csv")
+    user.bench.predict.handover.label_commands()[0].act()
+    samples = user.scene.samples
+    assert "Imported 2 labels" in user.banner() and "nobody" in user.banner()
+    assert user.scene.result.experiment.labels == {9: "yes & no", 1: "<b>no"}
+    user.bench.workspace.selection.select(np.isin(samples.row, [4, 5]))
+    monkeypatch.setattr(QInputDialog, "getItem", lambda *_: ("third", True))
+    user.click(user.bench.inspector.actions_by_name["Label…"])
+    assert np.flatnonzero(user.scene.result.adapted.target_codes >= 0).tolist() == [1, 4, 5, 9]
+    user.menu("Undo")
+    assert len(user.scene.result.experiment.labels) == 2
+
+
+def test_stop_keeps_the_best_so_far(user, study, monkeypatch):
+    stopped = threading.Event()
+
+    def held_after_one_answer(experiment, progress, goal):
+        return search(experiment, lambda update: (progress(update), update.detail and stopped.wait(60)), goal)
+
+    monkeypatch.setattr(adviser, "search", held_after_one_answer)
+    tab = user.tab(user.launch(*study[:2]).bench.tabs, "Predict")
+    user.click(tab.run_button)
+    user.qtbot.waitUntil(lambda: tab.pages.isVisible() and tab.stop_button.height() > 1, timeout=60_000)
+    user.click(tab.stop_button)
+    stopped.set()
+    assert user.scene.result is tab.adviser.answer.result
+    assert tab.choice.text().startswith("Best so far: No adaptation") and tab.status.text() == "Stopped."
+
+
+def test_a_project_keeps_the_benchmark(user, files, tmp_path, monkeypatch):
+    def benchmark():
+        return user.tab(user.tab(user.bench.tabs, "Experiments").pages, "Benchmark")
+
+    user.launch(*files)
+    tab = benchmark()
+    tab.form.show_protocol(protocol := replace(tab.form.protocol(), methods=("nc", "coral"), trials=2))
+    monkeypatch.setattr(tab.form, "execution", lambda: Execution(0))
+    user.click(tab.run_button)
+    user.settle()
+    table = tab._exportable().table()
+    user.answers.append(tmp_path / "p.shiftlens")
+    user.menu("Save project")
+    user.quit()
+    for changed in (False, True):
+        if changed:
+            pd.read_csv(files[1])[1:].to_csv(files[1], index=False)
+        user.launch(tmp_path / "p.shiftlens")
+        tab = benchmark()
+        assert tab.form.protocol().methods == protocol.methods and tab.form.trials.value() == 2
+        assert tab.table.isVisible() and tab.table.model().table.cells == table.cells
+        assert tab.status.text().startswith("Out of date") == changed
+        assert changed or tab._exportable().table().cells == table.cells
+        user.quit()
