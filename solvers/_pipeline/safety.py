@@ -25,7 +25,7 @@ def safe_recipe(recipe: str, domains: Sequence[Domain]) -> tuple[str, list[str]]
         domain.name for domain, least in zip(domains, fewest, strict=True) if domain.X.shape[0] < least
     ]:
         why = f"{listed(small)}: too few rows to scale by themselves"
-    elif _is_narrow(sources, target, recipe):
+    elif set(_is_narrow(source, target, recipe) for source in sources) - {None} == {True}:
         why = (
             f"{target.name} seems to hold only some of the classes, which "
             "scaling it by itself would stretch over all"
@@ -35,21 +35,21 @@ def safe_recipe(recipe: str, domains: Sequence[Domain]) -> tuple[str, list[str]]
     return _SHARED[recipe], [f"{why}. Every domain is scaled by the sources instead."]
 
 
-def _is_narrow(sources: Sequence[Domain], target: Domain, recipe: str) -> bool:
+def _is_narrow(source: Domain, target: Domain, recipe: str) -> bool | None:
     """Other class shares would explain much of the target's offset, and it spreads less between the classes.
 
-    Only the sources' labels are used.
+    Only the source's labels are used. None where they cannot tell.
     """
     step = ROW_STEPS[RECIPES[recipe].rows]
-    *taught, judged = (
+    taught, judged = (
         take_rows(d, np.unique(np.linspace(0, d.X.shape[0] - 1, _SAMPLE).astype(int)))
-        for d in (*sources, target)
+        for d in (source, target)
     )
-    classes = Classes.of(domain.y for domain in taught)
-    codes = np.concatenate([classes.encode(domain.y, domain.X.shape[0]) for domain in taught])
+    classes = Classes.of([taught.y])
+    codes = classes.encode(taught.y, taught.X.shape[0])
     if not 2 <= len(classes) <= min(_MOST_CLASSES, np.sum(codes != UNLABELLED) / 5):
-        return False
-    rows = np.concatenate([step(floats(domain)) for domain in taught])[codes != UNLABELLED]
+        return None
+    rows = step(floats(taught))[codes != UNLABELLED]
     scaling, members = (
         fit_pooled_scaling([rows], "standard"),
         one_hot(codes[codes != UNLABELLED], range(len(classes))),

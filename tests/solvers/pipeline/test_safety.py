@@ -68,3 +68,8 @@ def test_with_few_features_origin_and_units_change_nothing(method, classifier):
 def test_a_toy_stays_as_it_is():
     source, target = load_example("turned-clouds")
     np.testing.assert_array_equal(run_experiment(source, target).adapted_target, target.X)
+
+
+def test_the_papers_toy_is_solved_far_from_the_origin_too():
+    *sources, target = (replace(domain, X=domain.X + 1000) for domain in load_example("rdalr-toy"))
+    assert run_experiment(sources, target).accuracy > 0.95
