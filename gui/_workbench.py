@@ -153,6 +153,7 @@ class Workbench(Owned):
         columns.addWidget(self.tabs)
         columns.addWidget(self._beside)
         columns.setStretchFactor(1, 1)
+        columns.setCollapsible(2, True)
         side = max(self.inspector.minimumWidth() + 20, self.window.width() // 6)
         columns.setSizes(
             [self.sidebar.minimumWidth(), self.window.width() - side - self.sidebar.minimumWidth(), side]

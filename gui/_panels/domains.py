@@ -30,7 +30,6 @@ from .._text import plain_label, rich
 from .fields import ChoiceField
 
 _MOST_ROWS = 6
-_LONGEST_WHOLE = 18
 _DETAILS = Qt.ItemDataRole.UserRole
 
 
@@ -151,8 +150,7 @@ class DomainsPanel(QWidget):
         self.tree.setHidden(not slots)
         if len(slots) != len(self.roles):
             self._rebuild(len(slots))
-        names, used = [slot.title for slot in slots], self._session.document.in_use()
-        names = short_names(names, 60) if max(map(len, names), default=0) > _LONGEST_WHOLE else names
+        names, used = short_names([slot.title for slot in slots], 24), self._session.document.in_use()
         for index, slot in enumerate(slots):
             self.roles[index].show_value(slot.role.value)
             item, domain = self.tree.topLevelItem(index), self._session.domain(slot)

@@ -9,12 +9,16 @@ from PyQt6.QtCore import QPointF, Qt
 from PyQt6.QtGui import QFontMetrics
 
 from ...solvers._present import short_names, short_number
+from .._text import rich
 
 _SLANT = 45
 _SINE = 0.71
 
 
 class Axis(pg.AxisItem):
+    _title = ("", "")
+    _title_shown: str | None = None
+
     def __init__(self, side: str) -> None:
         super().__init__(side)
         self.enableAutoSIPrefix(False)
@@ -26,6 +30,20 @@ class Axis(pg.AxisItem):
         self._slanted = False
         if side == "bottom":
             self.name_places((), 0, 0)
+
+    def set_title(self, text: str, colour: str) -> None:
+        self._title, self._title_shown = (text, colour), None
+        self.resizeEvent()
+
+    def resizeEvent(self, ev: Any = None) -> None:
+        """The title is cut to the axis's length, and centred."""
+        text, colour = self._title
+        length = self.height() + 30 if self.orientation == "left" else self.width() + 20
+        shown = QFontMetrics(self.font()).elidedText(text, Qt.TextElideMode.ElideMiddle, int(length))
+        if text and shown != self._title_shown:
+            self._title_shown = shown
+            self.setLabel(rich(shown), color=colour)
+        super().resizeEvent(ev)
 
     def name_places(self, names: Sequence[str], length: int, depth: int) -> None:
         """Names for 0, 1, 2... in place of numbers, for an axis of ``length`` pixels and at most
@@ -60,7 +78,7 @@ class Axis(pg.AxisItem):
         return [(spacing, list(filter(possible, values))) for spacing, values in levels]
 
     def tickStrings(self, values: Any, scale: float, spacing: float) -> Any:
-        if self.logMode or spacing < 1e3:
+        if self.logMode or (spacing < 1e3 and not self.whole):
             return super().tickStrings(values, scale, spacing)
         return [short_number(value) for value in values]
 

@@ -82,6 +82,7 @@ class MarkLayer(Layer):
             right, up = np.clip(np.multiply(mark.toward, 1.4), -1, 1).tolist()
             area.moveCenter(at + QPointF(right * area.width() / 2, -up * area.height() / 2))
             area.moveLeft(max(inside.left(), min(area.left(), inside.right() - area.width())))
+            area.moveTop(max(inside.top(), min(area.top(), inside.bottom() - area.height())))
             if not any(area.adjusted(0, 2, 0, -2).intersects(other) for other in taken):
                 taken.append(area)
                 colour = QColor(category_colour(mark.colour))

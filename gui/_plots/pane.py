@@ -153,8 +153,8 @@ class Pane(QWidget):
 
     def _label_axes(self) -> None:
         for side, text in zip(_SIDES, self._labels, strict=True):
-            self.plot.getAxis(side).setLabel(rich(text), color=self._muted().name())
             self.plot.showAxis(side, any(self._labels))
+            self.plot.getAxis(side).set_title(text, self._muted().name())
 
     def _style_axis(self, axis: Any) -> None:
         axis.setPen(self.palette().color(QPalette.ColorRole.Mid))

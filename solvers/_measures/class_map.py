@@ -122,7 +122,8 @@ class ClassMap:
     def place(self, votes: Votes) -> np.ndarray:
         if len(self.classes) == 2:
             lean = np.tanh(votes.margin / (1.5 * np.sqrt(np.mean(votes.margin**2)) or 1.0))
-            return np.column_stack([lean, votes.distance / (np.median(votes.distance) or 1.0)])
+            low, middle, high = np.percentile(votes.distance, [10, 50, 90])
+            return np.column_stack([lean, np.tanh((votes.distance - middle) / (1.2 * (high - low) or 1.0))])
         home = self.places[votes.columns[:, 0]]
         pull = np.einsum("ij,ijk->ik", votes.shares, self.places[votes.columns] - home[:, None])
         sure = votes.shares[:, :1]

@@ -69,7 +69,7 @@ def sdm_chart(curve: np.ndarray, marker: Guide, marker_sets: str = "") -> Curves
     return Curves(
         "Subspace disagreement",
         "directions kept (d)",
-        "disagreement (SDM)",
+        "disagreement",
         (Series("SDM", np.arange(1, len(curve) + 1), curve, "line+points"),),
         level=Guide(f"threshold {THRESHOLD}", THRESHOLD),
         marker=marker,

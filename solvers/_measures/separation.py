@@ -60,13 +60,13 @@ def shift_plane(parts: Sequence[np.ndarray], progress: Progress, *, standardise:
     main = np.pad(main, ((0, 0), (0, 2)))
     # Equal means make held-out scores point the wrong way, which would look like a shift too.
     if area < 0.5 + max(0.05, 2.5 * auc_error(0.5, int(in_target.sum()), int((~in_target).sum()))):
-        return _plane(main[:, 0], main[:, 1], "no direction parts them", "main direction (PC 1)", "PC 2")
+        return _plane(main[:, 0], main[:, 1], "not apart", "main direction (PC 1)", "PC 2")
     x = x - x.mean()
     rest = main[:, :3] - np.outer(x, x @ main[:, :3] / (x @ x))
     y = rest @ np.linalg.eigh(rest.T @ rest)[1][:, -1]
     y *= np.sign(y @ main[:, 0]) or 1
-    x_label = "like the source  ←  →  like the target" + " (in spread)" * (what == "spread")
-    return _plane(x, y, f"told apart {area:.0%} of the time", x_label, "main other direction")
+    x_label = "source ←  → target" + ", by spread" * (what == "spread")
+    return _plane(x, y, f"{area:.0%} apart", x_label, "main other direction")
 
 
 def _plane(x: np.ndarray, y: np.ndarray, description: str, x_label: str, y_label: str) -> Projection:
@@ -74,7 +74,9 @@ def _plane(x: np.ndarray, y: np.ndarray, description: str, x_label: str, y_label
     points = np.column_stack([x, y]).astype(float)
     low, middle, high = np.percentile(points, [5, 50, 95], axis=0)
     points = 2 * np.arcsinh((points - middle) / np.where(high > low, (high - low) / 1.6, 1))
-    caption = "The further apart the colours lie from left to right, the larger the shift. 50% is chance."
+    caption = (
+        "The less the domains overlap from left to right, the larger the shift. 50% apart (AUC) is none."
+    )
     return Projection(points, description, x_label, y_label, caption=caption, isotropic=False)
 
 

@@ -25,7 +25,7 @@ def safe_recipe(recipe: str, domains: Sequence[Domain]) -> tuple[str, list[str]]
         domain.name for domain, least in zip(domains, fewest, strict=True) if domain.X.shape[0] < least
     ]:
         why = f"{listed(small)}: too few rows to scale by themselves"
-    elif set(_is_narrow(source, target, recipe) for source in sources) - {None} == {True}:
+    elif {_is_narrow(source, target, recipe) for source in sources} - {None} == {True}:
         why = (
             f"{target.name} seems to hold only some of the classes, which "
             "scaling it by itself would stretch over all"

@@ -12,7 +12,8 @@ from .samples import Samples, feature_names
 
 _BINS = 30
 _DRIFT_ROWS = 400
-_MOST_BARS = 15
+_MOST_BARS = 16
+_MOST_GAPS = 8
 _FEWEST_ORDERED = 12
 
 
@@ -144,9 +145,7 @@ def gaps_chart(samples: Samples) -> Curves | None:
         {name: 100 * count / rows.sum() for name, count in side.items()}
         for side, (*_, rows) in zip(blanks, _sides(samples), strict=True)
     ]
-    names = sorted(blanks[0] + blanks[1], key=lambda name: -max(side.get(name, 0) for side in shares))[
-        :_MOST_BARS
-    ]
+    names = sorted(blanks[0] + blanks[1], key=lambda name: -max(side.get(name, 0) for side in shares))[:_MOST_GAPS]
     bars = tuple(
         Series(
             side,

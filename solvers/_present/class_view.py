@@ -31,19 +31,16 @@ def class_view(
     named = list(zip(names, layout.places.tolist(), layout.classes.tolist(), strict=True))
     view = Projection(everything, "", "", "", shown=shown)
     if len(named) == 2:
-        top = max(2.0, float(np.percentile(points[:, 1], 99.5)))
-        low = min(0.8, float(points[:, 1].min()))
-        top = min(top, max(1.2, float(points[:, 1].max())))
         return replace(
             view,
             x_label="leaning to a class",
-            y_label="distance to the source (median = 1)",
+            y_label="near ←  → far from the source",
             caption=f"Each point is a target row, as far toward a class as {by} "
             "lean. Pure colours at the sides are good.",
-            shapes=(Shape([np.array([[0, 0], [0, 10 * top]])]),),
-            marks=tuple(Landmark(name, x, top, code, (-x, 1)) for name, (x, _), code in named),
+            shapes=(Shape([np.array([[0, -1], [0, 1.1]])]),),
+            marks=tuple(Landmark(name, x, 1.02, code, (-x, 1)) for name, (x, _), code in named),
             isotropic=False,
-            reach=np.array([[-1, low], [1, top + 0.08 * (top - low)]]),
+            reach=np.array([[-1, -0.9], [1, 1.15]]),
         )
     if len(named) <= MOST_CORNERS:
         ring = layout.places[np.argsort(np.arctan2(*layout.places.T))]

@@ -61,9 +61,7 @@ def inspect_row(scene: Scene, index: int) -> RowFacts:
         place = index - int(np.searchsorted(samples.domain, source))
         weights = scene.coupling.target @ scene.coupling.sources[source][place]
         heaviest = np.flatnonzero(samples.in_target)[np.argsort(-weights)[:_NEIGHBOURS]]
-        relatives.append(
-            Relatives("Rebuilt from", "The target rows that weigh most in it", tuple(heaviest.tolist()))
-        )
+        relatives.append(Relatives("Rebuilt from", "Heaviest target rows", tuple(heaviest.tolist())))
         errors = _largest_errors(scene.coupling.errors(source, place), scene.backdrop.prepared)
     return RowFacts(
         row_title(samples, index),

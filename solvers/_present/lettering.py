@@ -4,16 +4,16 @@ import itertools
 import re
 from collections.abc import Sequence
 
-_COMFORTABLE = 12
-
 
 def short_names(names: Sequence[str], most: int = 22) -> list[str]:
     """Long names without the beginning and the end that they all share, cut in the middle to ``most``."""
     distinct = [name for name in dict.fromkeys(names) if name]
     start = end = 0
-    if len(distinct) > 1 and max(map(len, distinct)) > _COMFORTABLE:
+    if len(distinct) > 1 and max(map(len, distinct)) > 0.75 * most:
         start = _shared_words(distinct)
         end = _shared_words([name[start:][::-1] for name in distinct])
+        if start and max(map(len, distinct)) - start - end <= 3:  # a bare number says too little
+            start = _shared_words([distinct[0][:start]] * 2)
 
     def shortened(name: str) -> str:
         text = "…" * bool(start) + name[start : len(name) - end] + "…" * bool(end)

@@ -19,8 +19,8 @@ _STEPS = 6
 class Viewpoint:
     """In degrees: around the vertical, and above the horizon."""
 
-    azimuth: float = 28.0
-    elevation: float = 16.0
+    azimuth: float = 30.0
+    elevation: float = 4.0
 
     def turned(self, right: float, up: float) -> "Viewpoint":
         return Viewpoint(self.azimuth - right, float(np.clip(self.elevation - up, -90, 90)))
@@ -50,9 +50,9 @@ class Space:
             basis = self._path.at(at)[:, :2]
             return (square if basis.shape[1] == 2 else square[:2, :1]) @ basis.T @ screen
 
-        def mark(text: str, at: float, colour: int, corner: int) -> Landmark:
-            x, y = sheet(at)[corner % len(sheet(at))].tolist()
-            return Landmark(text, x, y, colour, (0, float(np.sign(y))))
+        def mark(text: str, at: float, colour: int, side: int) -> Landmark:
+            x, y = sheet(at)[np.argmax(sheet(at) @ [0.3, side])].tolist()
+            return Landmark(text, x, y, colour, (0, side))
 
         arc = (
             np.array([self._path.at(at)[:, -1] for at in np.linspace(0, 1, 30)])
@@ -71,19 +71,19 @@ class Space:
             ),
             Shape([arc, -arc], moving, width=3),
         )
-        x, y = arc[len(arc) // 2].tolist()
+        x, y = max(sheet(0.5 if t is None else t).tolist())
         marks = (
-            mark("source's subspace", 0, 0, 2),
-            mark("target's subspace", 1, self._target, 0),
+            mark("source's subspace", 0, 0, 1),
+            mark("target's subspace", 1, self._target, -1),
             Landmark(
                 "geodesic" if t is None else f"t = {t:.2f}",
-                1.05 * x,
-                1.05 * y,
+                x,
+                y,
                 moving,
-                (float(np.sign(x)), 0),
+                (1, 0),
             ),
         )
-        reach = 1.25 * self._radius * np.array([[-1, -1], [1, 1]])
+        reach = 1.05 * self._radius * np.array([[-1, -1], [1, 1]])
         description = f"{np.degrees(self._path.angles[-1]):.0f}° between the subspaces"
         return Projection(
             self._rows @ screen,

@@ -190,7 +190,7 @@ def test_a_loss_is_called_one_and_rare_classes_get_their_baselines():
 
 def test_names_lose_only_what_they_share():
     names = [f"hospital_north_ward_{number:02}_scan.csv" for number in (1, 2, 11)]
-    assert short_names(names) == ["…01…", "…02…", "…11…"]
+    assert short_names(names) == ["…ward_01…", "…ward_02…", "…ward_11…"]
     assert short_names(["site 1", "site 2", ""]) == ["site 1", "site 2", ""]
     assert len(set(short_names([f"averyveryverylongnamewithnobreaks{n}" for n in range(30)]))) == 30
 
