@@ -5,6 +5,8 @@ from pathlib import Path
 from benchmarks.driver import settle, wait, workbench
 from shiftlens.gui._theme import apply_theme
 from shiftlens.gui._workbench import Workbench
+from shiftlens.solvers._present.animation import save_animation
+from shiftlens.solvers._project.view import ViewSettings
 
 FOLDER = Path(__file__).with_name("pictures")
 
@@ -26,39 +28,45 @@ def _open(bench: Workbench, example: str, colouring: str) -> None:
     settle(bench)
 
 
+def _show(bench: Workbench, tab: str) -> None:
+    bench.workspace.tab_wanted.emit(tab)
+
+
 def main() -> None:
     FOLDER.mkdir(exist_ok=True)
     with workbench() as bench:
         adapt = bench.adapt
+        bench.window.resize(1366, 768)
         apply_theme("light")
-        _save(bench, "window")
-
+        _open(bench, "rdalr-toy", "auto")
+        assert bench.runner.finished_scene is not None
+        save_animation(bench.runner.finished_scene, ViewSettings(), FOLDER / "adapting.gif")
         _open(bench, "turned-clouds", "class")
         adapt.scrubber.go_to_iteration(8)
         _save_as_it_is(bench, "play")
 
-        _open(bench, "subspace-shift", "outlier")
-        adapt.details.setCurrentWidget(adapt.details.pages["Rebuilt from (Z)"])
-        _save(bench, "inspect")
+        _open(bench, "digits", "auto")
+        bench.session.edit(bench.session.document.with_settings(method="rdalr").with_roles([1], 3))
+        settle(bench)
+        scene = bench.runner.finished_scene
+        assert scene is not None
+        bench.workspace.selection.open(int(scene.samples.moved(right=True).argmax()))
+        _save(bench, "window")
+        for tab in ("changes", "experiments"):
+            _show(bench, tab)
+            _save(bench, "compare" if tab == "experiments" else tab)
+        _show(bench, "predict")
+        bench.run_tab()
+        _save(bench, "predict")
+
+        _open(bench, "graded-domains", "auto")
+        _show(bench, "sources")
+        _save(bench, "sources")
 
         apply_theme("dark")
-        _open(bench, "digits", "class")
-        adapt.details.setCurrentWidget(adapt.details.pages["Disagreement (SDM)"])
-        _save(bench, "gfk")
-
-        bench.session.edit(bench.session.document.with_settings(method="rdalr"))
-        settle(bench)
-        bench.tabs.setCurrentWidget(bench.experiments.compare)
-        _save(bench, "compare")
-
-        apply_theme("light")
-        bench.tabs.setCurrentWidget(bench.predict)
-        bench.run_tab()
-        _save(bench, "recommend")
-
-        _open(bench, "graded-domains", "domain")
-        bench.tabs.setCurrentWidget(bench.sources)
-        _save(bench, "sources")
+        _open(bench, "tilted-planes", "auto")
+        adapt.scrubber.slider.setValue(35)
+        _save_as_it_is(bench, "gfk")
 
 
 if __name__ == "__main__":

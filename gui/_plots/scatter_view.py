@@ -21,7 +21,7 @@ from .points import PointImage
 
 _MOST_MARKERS = 2500
 _REACH_PIXELS = 10
-_OPACITY, _FADED = 205, 40
+_FADED = 40
 
 
 class ScatterView(Pane):
@@ -65,7 +65,11 @@ class ScatterView(Pane):
         order = drawing_order(chart)
         table, colours = point_colours(chart)
         # ``take`` copies whole rows, and is several times quicker than indexing.
-        rgba = np.insert(table, 3, _OPACITY, axis=1).astype(np.uint8).take(colours[order], axis=0)
+        rgba = (
+            np.insert(table, 3, round(255 * chart.opacity), axis=1)
+            .astype(np.uint8)
+            .take(colours[order], axis=0)
+        )
         single = (
             chart.selected is not None and np.count_nonzero(chart.selected) == 1
         )  # it gets a ring instead

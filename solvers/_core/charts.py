@@ -194,6 +194,8 @@ class Scatter:
     selected: np.ndarray | None = None
     shapes: tuple[Shape, ...] = ()
     marks: tuple[Landmark, ...] = ()
+    opacity: float = 0.8
+    """Of the points, while none is selected."""
     isotropic: bool = True
     """Whether a unit is as long on one axis as on the other."""
     view: tuple[float, float, float, float] | None = None

@@ -142,9 +142,24 @@ class ExampleInput:
 
 
 def load_example(name: str, poses: Sequence[Mapping[str, Any]] = (), **values: float) -> list[Domain]:
-    """The domains of a built-in example, such as "rdalr-toy", with ``seed`` or any of its sliders set.
+    """The domains of a built-in example.
 
-    ``poses`` has a dict for each 2-D cloud: ``added`` points, then ``degrees`` of turn, then a move by
-    ``x`` and ``y``.
+    Parameters
+    ----------
+    name : str
+        Such as "rdalr-toy". An unknown one is answered with the list.
+    poses : list of dict, optional
+        For each 2-D cloud: ``added`` points, then ``degrees`` of turn, then a move by ``x`` and ``y``.
+    **values
+        ``seed``, or any of the example's sliders.
+
+    Returns
+    -------
+    list of Domain
+
+    Examples
+    --------
+    >>> load_example("turned-clouds", shift=30, rows=50)
+    [Domain('source', 50 x 2, 50 labelled), Domain('target', 50 x 2, 50 labelled)]
     """
     return ExampleInput.of(name, poses, **values).make()

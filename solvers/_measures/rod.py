@@ -27,7 +27,25 @@ _CLOSE_RATIO = 1.15
 
 
 def rank_of_domain(a: Any, b: Any, n_components: int | Literal["auto"] = "auto") -> float:
-    """The ROD of two domains or matrices, as given and in either order. Compare it at one d only."""
+    """The rank of domain (ROD) of two domains: the lower, the better one suits the other as a source.
+
+    Parameters
+    ----------
+    a, b : Domain or matrix
+        In either order. They are taken as given, with no preprocessing.
+    n_components : int or "auto"
+        The subspaces' dimension d. ROD grows with it, so compare values at one d only.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> first, near, *_, far = load_example("graded-domains")
+    >>> rank_of_domain(first, near, 5) < rank_of_domain(first, far, 5)
+    True
+    """
     return float(rod_matrix([as_domain(a, "a"), as_domain(b, "b")], n_components).values[0, 1])
 
 

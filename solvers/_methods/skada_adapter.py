@@ -18,7 +18,21 @@ class SkadaAdapter(BaseEstimator):
     Rows are stacked. ``sample_domain`` is at least 0 for a source's rows, and negative for the target's;
     several negative ids count as one target. The label -1 is hidden. Every row is returned, in order.
 
-    Fitted attribute: ``method_``, the fitted copy of ``method``.
+    Parameters
+    ----------
+    method : Method
+        Such as ``GFK(20)``.
+
+    Attributes
+    ----------
+    method_ : Method
+        The fitted copy.
+
+    Examples
+    --------
+    >>> X = np.random.default_rng(0).normal(size=(40, 6))
+    >>> SkadaAdapter(GFK(2)).fit_transform(X, sample_domain=np.repeat([1, -2], 20)).shape
+    (40, 4)
     """
 
     __metadata_request__fit = {"sample_domain": True}  # noqa: RUF012

@@ -26,7 +26,7 @@ def save_animation(scene: Scene, settings: ViewSettings, path: Path, progress: P
     if not last or scene.result is None:
         raise ShiftlensError("This method has no iterations and no geodesic, so there is nothing to animate.")
     steps = np.unique(np.linspace(0, last, _MOST_PICTURES).round().astype(int)).tolist()
-    title, pictures = f"{heading(scene.result)}. {accuracy_line(scene.result)}", []
+    title, pictures = f"{heading(scene.result)}\n{accuracy_line(scene.result)}", []
     with lettered(_SIZE):
         for done, step in enumerate(steps):
             progress(Update("Drawing the animation", done, len(steps)))

@@ -145,7 +145,9 @@ def gaps_chart(samples: Samples) -> Curves | None:
         {name: 100 * count / rows.sum() for name, count in side.items()}
         for side, (*_, rows) in zip(blanks, _sides(samples), strict=True)
     ]
-    names = sorted(blanks[0] + blanks[1], key=lambda name: -max(side.get(name, 0) for side in shares))[:_MOST_GAPS]
+    names = sorted(blanks[0] + blanks[1], key=lambda name: -max(side.get(name, 0) for side in shares))[
+        :_MOST_GAPS
+    ]
     bars = tuple(
         Series(
             side,

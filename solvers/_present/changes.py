@@ -1,7 +1,7 @@
 """What changed between the sources and the target, in the data as it was loaded."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
@@ -23,7 +23,7 @@ from .._pipeline import Experiment, as_loaded
 from .._project import ViewSettings
 from .change_charts import curves_chart, distribution_chart, drift_chart, gaps_chart, shares_chart
 from .colouring import colours
-from .overlays import contours
+from .overlays import with_contours
 from .plots import scatter_of
 from .samples import Samples, column_values
 
@@ -64,7 +64,7 @@ class Changes:
             settings.feature,
         )
         chart = scatter_of(self.samples, self.plot, "As loaded", colouring)
-        return replace(chart, shapes=contours(chart)) if settings.contours else chart
+        return with_contours(chart) if settings.contours else chart
 
     def figure(self) -> tuple[list[list[Chart]], str]:
         charts: list[Chart] = [self.scatter(ViewSettings()), *self.distributions[:3]]

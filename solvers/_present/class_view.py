@@ -35,8 +35,8 @@ def class_view(
             view,
             x_label="leaning to a class",
             y_label="near ←  → far from the source",
-            caption=f"Each point is a target row, as far toward a class as {by} "
-            "lean. Pure colours at the sides are good.",
+            caption=f"Each point is a target row, leaning toward the class of {by}. "
+            "Pure colours at the sides are good.",
             shapes=(Shape([np.array([[0, -1], [0, 1.1]])]),),
             marks=tuple(Landmark(name, x, 1.02, code, (-x, 1)) for name, (x, _), code in named),
             isotropic=False,
@@ -49,8 +49,8 @@ def class_view(
             caption=f"Each point is a target row, drawn toward the classes of {by}. "
             "Pure colours at the corners are good.",
             shapes=(Shape([np.vstack([ring, ring[:1]])], stroke=0.45, fill=0.07),),
-            marks=tuple(Landmark(name, 1.11 * x, 1.11 * y, code, (x, y)) for name, (x, y), code in named),
-            reach=np.array([[-1.45, -1.2], [1.45, 1.2]]),
+            marks=tuple(Landmark(name, 1.14 * x, 1.14 * y, code, (x, y)) for name, (x, y), code in named),
+            reach=np.array([[-1.5, -1.22], [1.5, 1.22]]),
         )
     square = 0.47 * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
     return replace(

@@ -145,7 +145,11 @@ def draw_heatmap(axes: Axes, chart: Heatmap, letters: float) -> None:
 def draw_scatter(axes: Axes, chart: Scatter) -> None:
     table, indices = point_colours(chart)
     order = drawing_order(chart)
-    opacity = np.full(len(indices), 0.8) if chart.selected is None else np.where(chart.selected, 1.0, 0.15)
+    opacity = (
+        np.full(len(indices), chart.opacity)
+        if chart.selected is None
+        else np.where(chart.selected, 1.0, 0.15)
+    )
     colours = np.column_stack([table[indices] / 255, opacity])
     for shape in chart.shapes:
         if shape.lines:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from .._core import Chart, Curves, Heatmap, Scatter, check_figure_name, replacing
 from .drawing import as_text, draw_curves, draw_heatmap, draw_legend, draw_scatter, scatter_keys
@@ -54,11 +55,14 @@ def draw_figure(
         for row in rows
     ]
     figure = Figure(
-        figsize=(width, size.height or sum(heights) + size.points / 20 * bool(title)), layout="constrained"
+        figsize=(width, size.height or sum(heights) + size.points / 20 * bool(title)),
+        layout=ConstrainedLayoutEngine(w_pad=size.points / 150, h_pad=size.points / 150),
     )
     letters = 125 * width / size.points  # that fit across the figure
     if title:
-        figure.suptitle(as_text(textwrap.fill(title, int(letters / 1.25))))
+        figure.suptitle(
+            as_text("\n".join(textwrap.fill(line, int(letters / 1.2)) for line in title.splitlines()))
+        )
     strips = figure.subfigures(len(rows), 1, height_ratios=heights, squeeze=False)
     for strip, row in zip(strips[:, 0], rows, strict=True):
         # Scatter plots of one row have one legend, as in the window.

@@ -52,7 +52,7 @@ def coupling_pages(coupling: Coupling, samples: Samples) -> list[Page]:
     target_rows, target_ticks = _by_class(samples, samples.in_target)
     thinned = len(source_rows) + len(target_rows) < len(samples)
     heatmap = Heatmap(
-        "Which target rows rebuild each source row (Z)",
+        "What rebuilds each source row (Z)",
         "target rows",
         "source rows",
         np.concatenate(coupling.sources)[source_rows] @ coupling.target[target_rows].T,

@@ -1,5 +1,7 @@
 """Optional lines under a plot's points: where rows came from, and where they crowd."""
 
+from dataclasses import replace
+
 import numpy as np
 from contourpy import contour_generator
 from scipy.ndimage import gaussian_filter
@@ -27,7 +29,12 @@ def trails(chart: Scatter, starts: np.ndarray) -> tuple[Shape, ...]:
     )
 
 
-def contours(chart: Scatter) -> tuple[Shape, ...]:
+def with_contours(chart: Scatter) -> Scatter:
+    """The points fade, or they would cover the lines."""
+    return replace(chart, shapes=chart.shapes + _contours(chart), opacity=0.22)
+
+
+def _contours(chart: Scatter) -> tuple[Shape, ...]:
     """For each colour, the lines that hold half and nine tenths of its rows."""
     shown = slice(None) if chart.visible is None else chart.visible
     points, groups = chart.points[shown], _groups(chart)[shown]
@@ -50,7 +57,7 @@ def contours(chart: Scatter) -> tuple[Shape, ...]:
         lines = contour_generator(across, up, density, line_type="Separate")
         shapes += [
             Shape(lines.lines(level), int(group), width=thickness)  # pyright: ignore[reportArgumentType]
-            for level, thickness in zip(levels, (1.0, 2.0), strict=True)
+            for level, thickness in zip(levels, (1.4, 2.6), strict=True)
         ]
     return tuple(shapes)
 

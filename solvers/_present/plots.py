@@ -8,7 +8,7 @@ from .._core import UNLABELLED, Scatter
 from .._measures import Projection
 from .._project import COLOURINGS, ViewSettings
 from .colouring import Colouring, colours
-from .overlays import contours, trails
+from .overlays import trails, with_contours
 from .samples import Samples, column_values
 from .scene import Scene
 from .space import Viewpoint
@@ -75,7 +75,8 @@ def stage_chart(
         shapes += view.regions[stage].shapes(in_colour=colouring in ("class", "prediction"))
     if settings.trails and stage == "after" and shares_axes(scene, moment):
         shapes += trails(chart, view.plots["before"].points)
-    return replace(chart, shapes=shapes + (contours(chart) if settings.contours else ()))
+    chart = replace(chart, shapes=shapes)
+    return with_contours(chart) if settings.contours else chart
 
 
 def stage_charts(scene: Scene, settings: ViewSettings, moment: Moment | None = None) -> list[Scatter]:

@@ -33,7 +33,7 @@ def whole_figure(
     """The rows and title of a figure of the projections. A page has the method's charts and the confusions
     too."""
     assert scene.result is not None
-    title = f"{heading(scene.result)}. {accuracy_line(scene.result)}"
+    title = f"{heading(scene.result)}\n{accuracy_line(scene.result)}"
     if size != "page":
         return [list(scatters)], title
     confusions = [
