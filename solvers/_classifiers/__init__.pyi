@@ -22,9 +22,12 @@ from .models import (
     unit_rows as unit_rows,
 )
 from .neighbourhood import Neighbourhood as Neighbourhood
+from .number_models import ONE_COLUMN as ONE_COLUMN, Blend as Blend, predicted_values as predicted_values
+from .regressors import REGRESSORS as REGRESSORS, Regressor as Regressor
 from .training import (
     CLASSIFIERS as CLASSIFIERS,
     Classifier as Classifier,
+    ClassifierEntry as ClassifierEntry,
     check_kernel_size as check_kernel_size,
     rbf_gamma as rbf_gamma,
 )

@@ -41,16 +41,24 @@ def train_foreign(estimator: Any, lesson: Lesson, labels: np.ndarray | None) -> 
     """It sees the user's own ``labels`` where it can, as its parameters may name them."""
     usable = labels is not None and labels.dtype.kind in "iubU" and (labels[1:] > labels[:-1]).all()
     spelling = labels if labels is not None and usable else np.arange(lesson.classes[-1] + 1)
-    X, y, weights = lesson.X, spelling[lesson.codes], lesson.weights
-    fresh: Any = clone(estimator)
     lesson.report()
+    firsts = np.unique(lesson.labels, return_index=True)[1]
+    fresh = fit_weighted(estimator, lesson.X, spelling[lesson.labels], lesson.weights, firsts)
+    return ForeignModel(lesson.classes, fresh, spelling[lesson.classes])
+
+
+def fit_weighted(
+    estimator: Any, X: np.ndarray, y: np.ndarray, weights: np.ndarray | None, kept: np.ndarray | None = None
+) -> Any:
+    """A fitted copy. One that takes no weights gets rows repeated in proportion, the ``kept`` at least once."""
+    fresh: Any = clone(estimator)
     if weights is None:
         fresh.fit(X, y)
     elif has_fit_parameter(fresh, "sample_weight"):
         fresh.fit(X, y, sample_weight=weights)
-    else:  # rows are repeated in proportion to their weights
+    else:
         counts = np.diff(np.round(_DRAWS_A_ROW * np.cumsum(weights)), prepend=0).astype(int)
-        firsts = np.unique(lesson.codes, return_index=True)[1]
-        counts[firsts] = counts[firsts].clip(1)
+        if kept is not None:
+            counts[kept] = counts[kept].clip(1)
         fresh.fit(X.repeat(counts, 0), y.repeat(counts))
-    return ForeignModel(lesson.classes, fresh, spelling[lesson.classes])
+    return fresh

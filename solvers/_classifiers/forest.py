@@ -1,6 +1,6 @@
 """Forests: grown by scikit-learn, and kept as plain arrays."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,7 +22,7 @@ class Forest(Model):
 
     A row goes to ``children[node, 0]`` if its ``feature`` is at most the ``threshold``. A leaf has no
     children, and its class shares are a row of the sparse matrix ``shares, columns, starts``. The scores are
-    class probabilities.
+    class probabilities. A regressor has one column, which holds its leaves' values.
     """
 
     roots: np.ndarray
@@ -85,10 +85,14 @@ class Forest(Model):
 
 
 def grow_forest(extra: bool, lesson: Lesson) -> Forest:
-    """scikit-learn's default random forest or ``extra`` trees, in batches, as a fit cannot be cancelled."""
+    """scikit-learn's default random forest or ``extra`` trees."""
     from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier  # slow to import
 
-    kind = ExtraTreesClassifier if extra else RandomForestClassifier
+    return grow_trees(ExtraTreesClassifier if extra else RandomForestClassifier, lesson)
+
+
+def grow_trees(kind: Callable[..., Any], lesson: Lesson) -> Forest:
+    """In batches, as a fit cannot be cancelled."""
     # A leaf of one row would predict that row's class however little it weighs.
     lightest = 0.0 if lesson.weights is None else 0.4 / len(lesson.X)
     forest = kind(warm_start=True, random_state=lesson.seed, min_weight_fraction_leaf=lightest)
@@ -97,7 +101,7 @@ def grow_forest(extra: bool, lesson: Lesson) -> Forest:
     def trees() -> Iterator[Any]:
         for done in range(0, _TREES, _BATCH):
             lesson.report(done, _TREES)
-            forest.set_params(n_estimators=done + _BATCH).fit(X, lesson.codes, sample_weight=lesson.weights)
+            forest.set_params(n_estimators=done + _BATCH).fit(X, lesson.labels, sample_weight=lesson.weights)
             yield from forest.estimators_[done:]
             forest.estimators_[done:] = [forest.estimator] * _BATCH  # only their number counts from here on
 

@@ -11,7 +11,8 @@ from .._core import Progress, Update
 @dataclass(frozen=True, eq=False)
 class Lesson:
     X: np.ndarray
-    codes: np.ndarray
+    labels: np.ndarray
+    """Class codes, or the numbers to predict."""
     classes: np.ndarray
     """The codes that occur, rising."""
     weights: np.ndarray | None
@@ -21,9 +22,9 @@ class Lesson:
     progress: Progress
 
     def report(self, done: int = 0, total: int = 0) -> None:
-        self.progress(Update("Training the classifier", done, total))
+        self.progress(Update("Training the model", done, total))
 
     def one_against_all(self) -> Iterator[np.ndarray]:
         for done, code in enumerate(self.classes):
             self.report(done, len(self.classes))
-            yield self.codes == code
+            yield self.labels == code

@@ -35,13 +35,17 @@ class Classifier:
         return CLASSIFIERS[self.kind].title if isinstance(self.kind, str) else type(self.kind).__name__
 
     def train(
-        self, X: np.ndarray, codes: np.ndarray, progress: Progress = silent, weights: np.ndarray | None = None
+        self,
+        X: np.ndarray,
+        labels: np.ndarray,
+        progress: Progress = silent,
+        weights: np.ndarray | None = None,
     ) -> Model:
-        """Only the ratios of ``weights`` count, and a row of weight 0 is left out."""
+        """``labels`` are codes. Only the ratios of ``weights`` count, and a row of weight 0 is left out."""
         if weights is not None:
             kept = weights > 0
-            X, codes, weights = X[kept], codes[kept], weights[kept] / weights[kept].mean()
-        lesson = Lesson(X, codes, np.unique(codes), weights, self.C, self.seed, progress)
+            X, labels, weights = X[kept], labels[kept], weights[kept] / weights[kept].mean()
+        lesson = Lesson(X, labels, np.unique(labels), weights, self.C, self.seed, progress)
         if len(lesson.classes) == 1:
             return Linear(lesson.classes, np.zeros((X.shape[1], 1)), np.ones(1))
         if not isinstance(self.kind, str):
@@ -57,12 +61,12 @@ def rbf_gamma(X: np.ndarray) -> float:
 
 
 def _neighbours(lesson: Lesson) -> Model:
-    order = np.argsort(lesson.codes, kind="stable")
+    order = np.argsort(lesson.labels, kind="stable")
     centre = lesson.X.mean(0)
     rows = lesson.X[order]
     rows -= centre
     half_squares = np.einsum("ij,ij->i", rows, rows) / 2
-    starts, reach = np.searchsorted(lesson.codes[order], lesson.classes), None
+    starts, reach = np.searchsorted(lesson.labels[order], lesson.classes), None
     if lesson.weights is not None:  # a row of twice the weight rules twice the volume
         reach = lesson.weights[order] ** (2 / min(rows.shape[1], _INTRINSIC_DIMENSION))
         reach = reach.clip(1e-12).astype(rows.dtype)
@@ -125,7 +129,7 @@ def _logistic(lesson: Lesson) -> Model:
     regression = LogisticRegression(C=lesson.C, max_iter=steps, warm_start=True)
     for done in range(rounds):
         lesson.report(done, rounds)
-        if regression.fit(lesson.X, lesson.codes, lesson.weights).n_iter_.max() < steps:
+        if regression.fit(lesson.X, lesson.labels, lesson.weights).n_iter_.max() < steps:
             break
     weights, bias = np.asarray(regression.coef_).T, np.asarray(regression.intercept_)
     if len(lesson.classes) == 2:  # one score for each class, whose softmax is still the probability

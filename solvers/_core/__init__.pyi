@@ -72,6 +72,13 @@ from .pictures import (
     open_picture as open_picture,
 )
 from .progress import Progress as Progress, Update as Update, quietly as quietly, silent as silent
+from .quantities import (
+    Errors as Errors,
+    TaskInDoubt as TaskInDoubt,
+    label_values as label_values,
+    quantity_name as quantity_name,
+    task_doubt as task_doubt,
+)
 from .spelling import respell as respell, spellings as spellings
 from .storage import (
     NotStorable as NotStorable,

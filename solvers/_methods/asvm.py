@@ -44,6 +44,9 @@ class AdaptiveSVM(NaiveCombination):
     def __init__(self, target_C: float | Literal["auto"] = "auto") -> None:
         self.target_C = target_C
 
+    def needs_classes(self) -> str:
+        return "it moves the borders between classes"
+
     def needs_target_labels(self) -> bool:
         return True
 

@@ -77,6 +77,9 @@ class Average(Method):
     def _weights(self) -> dict[str, float]:
         return {name: weight for name in MEMBERS if (weight := getattr(self, name))}
 
+    def needs_classes(self) -> str:
+        return "it averages class probabilities"
+
     def adapt(self, problem: Problem, progress: Progress) -> Fit:
         if not self._weights():
             raise ShiftlensError("The average needs a weight above zero for at least one member.")

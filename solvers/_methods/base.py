@@ -82,6 +82,14 @@ class Method(BaseEstimator, ABC):
     def needs_target_labels(self) -> bool:
         return False
 
+    def needs_classes(self) -> str:
+        """Why it cannot serve regression, as a clause such as "it matches class means"; or "" if it can."""
+        return ""
+
+    def needs_numbers(self) -> str:
+        """The same for classification."""
+        return ""
+
     def fit(self, sources: Any, target: Any, progress: Progress | None = None) -> Self:
         """Fit on one or several sources and a target, each a Domain or a matrix with samples as rows.
 
@@ -124,7 +132,9 @@ class Method(BaseEstimator, ABC):
         if self.needs_target_labels() and (problem.target_codes == UNLABELLED).all():
             raise Fixable(
                 f"This method trains on some labelled target rows, and has none of {problem.target_name}.",
-                Remedy("Use 3 target labels a class", "target_per_class", 3),
+                Remedy("Use 3 target labels a class", "target_per_class", 3)
+                if problem.target_values is None
+                else Remedy("Use 10 target labels", "target_per_class", 10),
             )
         vars(self).pop("_maps", None)  # a fit that is cancelled must not leave the last one half standing
         history: list[Iteration] = []

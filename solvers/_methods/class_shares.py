@@ -15,6 +15,9 @@ class ClassShares(Method):
 
     fails_when = "It fails when the features have shifted too, which it takes for a change of shares."
 
+    def needs_classes(self) -> str:
+        return "it estimates the share of each class"
+
     def adapt(self, problem: Problem, progress: Progress) -> Fit:
         return Fit.shared(problem, Affine(), _trainer=self._train)
 

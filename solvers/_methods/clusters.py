@@ -52,6 +52,9 @@ class ClusterRefinement(Method):
         self.start = start
         self.balance = balance
 
+    def needs_classes(self) -> str:
+        return "it takes each cluster for a class"
+
     def adapt(self, problem: Problem, progress: Progress) -> Fit:
         return Fit.shared(problem, Affine(), _trainer=self._train)
 

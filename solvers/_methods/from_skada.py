@@ -28,10 +28,11 @@ class FromSkada(Method):
         adapter: Any = clone(self.adapter)
         parts, ids = [*problem.sources, problem.target], [*range(1, len(problem.sources) + 1), _TARGET]
         sizes = [len(X) for X in parts]
-        codes = np.concatenate(
-            [*problem.source_codes, problem.target_codes]
-        )  # skada's hidden label is -1 too
-        output = adapter.fit_transform(np.concatenate(parts), codes, sample_domain=np.repeat(ids, sizes))
+        # skada hides a class as -1 too, and a number as NaN.
+        labels = np.concatenate([*problem.source_codes, problem.target_codes])
+        if problem.source_values is not None and problem.target_values is not None:
+            labels = np.concatenate([*problem.source_values, problem.target_values])
+        output = adapter.fit_transform(np.concatenate(parts), labels, sample_domain=np.repeat(ids, sizes))
         rows, *more = output if isinstance(output, tuple) else (output,)
         extras = more.pop() if more and isinstance(more[-1], dict) else {}
         if len(rows) != sum(sizes):
@@ -41,9 +42,10 @@ class FromSkada(Method):
             return np.split(np.asarray(values), np.cumsum(sizes))[: len(problem.sources)]
 
         def train_on_its_labels(fitted: Fitted, classifier: Classifier, progress: Progress) -> Model:
-            given = np.asarray(more[0]).astype(int)
+            given = np.asarray(more[0]).astype(labels.dtype)
+            known = ~np.isnan(given) if given.dtype.kind == "f" else given != UNLABELLED
             X = np.concatenate([*fitted.adapted.sources, fitted.adapted.target])
-            return classifier.train(X[given != UNLABELLED], given[given != UNLABELLED], progress)
+            return classifier.train(X[known], given[known], progress)
 
         *source_maps, target_map = (partial(_transform, adapter, domain) for domain in ids)
         return Fit(

@@ -61,6 +61,9 @@ class ITML(Method):
         self.max_rows = max_rows
         self.max_iter = max_iter
 
+    def needs_classes(self) -> str:
+        return "it learns from pairs of rows of the same class or of different ones"
+
     def _pairs(self, source_rows: int, target_rows: int) -> tuple[np.ndarray, np.ndarray]:
         """The constrained pairs, as indices into the labelled source rows followed by the target's."""
         first, second = np.triu_indices(source_rows + target_rows, 1)

@@ -1,11 +1,11 @@
 """What a fit may see."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from .._core import UNLABELLED, Classes, Domain, check_widths, floats
+from .._core import UNLABELLED, Classes, Domain, check_widths, floats, one_hot
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +22,10 @@ class Problem:
         Test labels are never among them.
     source_names : list of str
     target_name : str
+    source_values, target_values : arrays like the codes, or None
+        In regression, the labels that training may use, with NaN elsewhere. Their rows have the code 0.
+    source_ids, target_ids : lists of str like the codes, or None
+        The rows' names, for a domain that has them.
 
     Examples
     --------
@@ -35,6 +39,11 @@ class Problem:
     target_codes: np.ndarray
     source_names: Sequence[str]
     target_name: str
+    _: KW_ONLY
+    source_values: Sequence[np.ndarray] | None = None
+    target_values: np.ndarray | None = None
+    source_ids: Sequence[Sequence[str] | None] = ()
+    target_ids: Sequence[str] | None = None
 
     @classmethod
     def of(cls, sources: Sequence[Domain], target: Domain) -> "Problem":
@@ -43,21 +52,41 @@ class Problem:
         classes = Classes.of(domain.y for domain in domains)
         rows = [floats(domain) for domain in domains]
         codes = [classes.encode(domain.y, domain.X.shape[0]) for domain in domains]
-        return cls(rows[:-1], codes[:-1], rows[-1], codes[-1], [s.name for s in sources], target.name)
+        return cls(
+            rows[:-1],
+            codes[:-1],
+            rows[-1],
+            codes[-1],
+            [s.name for s in sources],
+            target.name,
+            source_ids=[s.row_names for s in sources],
+            target_ids=target.row_names,
+        )
 
     def labelled_sources(self) -> tuple[np.ndarray, np.ndarray]:
-        return _labelled(self.sources, self.source_codes)
+        """The rows with their codes, or in regression with their values."""
+        return self._labelled(slice(-1))
 
     def labelled_target(self) -> tuple[np.ndarray, np.ndarray]:
-        return _labelled([self.target], [self.target_codes])
+        return self._labelled(slice(-1, None))
 
     def labelled_rows(self) -> tuple[np.ndarray, np.ndarray]:
         """The sources' and the target's together."""
-        return _labelled([*self.sources, self.target], [*self.source_codes, self.target_codes])
+        return self._labelled(slice(None))
+
+    def _labelled(self, domains: slice) -> tuple[np.ndarray, np.ndarray]:
+        parts, labels = (
+            [*self.sources, self.target][domains],
+            [*self.source_codes, self.target_codes][domains],
+        )
+        masks = [codes != UNLABELLED for codes in labels]
+        if self.source_values is not None and self.target_values is not None:
+            labels = [*self.source_values, self.target_values][domains]
+        kept = [X if mask.all() else X[mask] for X, mask in zip(parts, masks, strict=True) if mask.any()]
+        rows = kept[0] if len(kept) == 1 else np.concatenate(kept or [parts[0][:0]])
+        return rows, np.concatenate(labels)[np.concatenate(masks)]
 
 
-def _labelled(parts: Sequence[np.ndarray], codes: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    masks = [part_codes != UNLABELLED for part_codes in codes]
-    kept = [X if mask.all() else X[mask] for X, mask in zip(parts, masks, strict=True) if mask.any()]
-    rows = kept[0] if len(kept) == 1 else np.concatenate(kept or [parts[0][:0]])
-    return rows, np.concatenate(codes)[np.concatenate(masks)]
+def responses(labels: np.ndarray) -> np.ndarray:
+    """What PLS explains: a column for each class, or the one column of numbers."""
+    return labels[:, None] if labels.dtype.kind == "f" else one_hot(labels, np.unique(labels))

@@ -21,8 +21,11 @@ from .parameters import Parameter
 from .pooled_pca import PooledPCA
 from .rdalr.method import RDALR
 from .rdalr.ndar import NDAR
+from .recentring import Recentring
 from .self_training import SelfTraining
 from .sgf import SGF
+from .slope_bias import SlopeBias
+from .standardisation import DirectStandardisation, PiecewiseStandardisation
 from .subspace_alignment import SubspaceAlignment
 
 
@@ -69,6 +72,10 @@ METHODS = {
     "shares": MethodEntry("Estimated class shares", ClassShares),
     "clusters": MethodEntry("Refinement by clusters", ClusterRefinement),
     "average": MethodEntry("Average of methods", Average),
+    "recentre": MethodEntry("Recentring", Recentring),
+    "slope-bias": MethodEntry("Slope and bias correction", SlopeBias),
+    "ds": MethodEntry("Direct standardisation", DirectStandardisation),
+    "pds": MethodEntry("Piecewise direct standardisation", PiecewiseStandardisation),
     "pca": MethodEntry("Pooled PCA", PooledPCA),
     "source-only": MethodEntry("Source only", SourceOnly),
     "target-only": MethodEntry("Target only", TargetOnly),

@@ -89,6 +89,9 @@ class SelfTraining(Method):
         self.balance = balance
         self.rounds = rounds
 
+    def needs_classes(self) -> str:
+        return "it trains on the classes that it is surest of"
+
     def adapt(self, problem: Problem, progress: Progress) -> Fit:
         gains = _matching_gains(problem) if self.centre == "matched" else None
         if gains is not None:

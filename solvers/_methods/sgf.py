@@ -4,11 +4,11 @@ from typing import Literal
 
 import numpy as np
 
-from .._core import Progress, ShiftlensError, Update, one_hot
+from .._core import Progress, ShiftlensError, Update
 from .._measures import subspace
 from .._numerics import Affine, Geodesic, pls_basis, principal
 from .parameters import AUTO, Choice, Number
-from .problem import Problem
+from .problem import Problem, responses
 from .record import Fit
 from .subspace import DIMENSION, SubspaceMethod
 
@@ -84,10 +84,9 @@ class SGF(SubspaceMethod):
     def _reduce(
         self, problem: Problem, joined: Affine, count: int, progress: Progress
     ) -> tuple[np.ndarray, list[str]]:
-        (rows, codes), notes = problem.labelled_rows(), []
-        classes = np.unique(codes)
-        if self.reduction == "pls" and len(classes) > 1:
-            kept = pls_basis(joined(rows), one_hot(codes, classes), count)
+        (rows, labels), notes = problem.labelled_rows(), []
+        if self.reduction == "pls" and len(np.unique(labels)) > 1:
+            kept = pls_basis(joined(rows), responses(labels), count)
         else:
             if self.reduction == "pls":
                 notes.append("PLS needs labelled rows of two classes, so PCA reduces the projections.")

@@ -7,13 +7,13 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from .._core import Guide, Progress, ShiftlensError, one_hot
+from .._core import Guide, Progress, ShiftlensError
 from .._measures import LARGEST_AUTOMATIC, THRESHOLD, automatic_dimension, disagreement, sdm_chart
 from .._numerics import pls_basis
 from .base import Method
 from .diagnostics import Diagnostic, Page
 from .parameters import AUTO, Number, Parameter
-from .problem import Problem
+from .problem import Problem, responses
 from .record import Fit
 
 DIMENSION = Number(
@@ -71,12 +71,12 @@ class SubspaceMethod(Method):
     def _adapt_subspaces(self, problem: Problem, d: int, progress: Progress) -> Fit:
         """It may lower ``n_components_``, which is ``d``."""
 
-    def _supervised_basis(self, rows: np.ndarray, codes: np.ndarray, name: str) -> np.ndarray:
+    def _supervised_basis(self, rows: np.ndarray, labels: np.ndarray, name: str) -> np.ndarray:
         """A PLS basis of ``n_components_`` directions. An automatic d is lowered to as many as there are."""
-        classes = np.unique(codes)
-        if len(classes) < 2:
-            raise ShiftlensError(f"PLS needs labelled rows of two classes, and {name} has {len(classes)}.")
-        basis = pls_basis(rows, one_hot(codes, classes), self.n_components_)
+        if (count := len(np.unique(labels))) < 2:
+            what = "values" if labels.dtype.kind == "f" else "classes"
+            raise ShiftlensError(f"PLS needs labelled rows of two {what}, and {name} has {count}.")
+        basis = pls_basis(rows, responses(labels), self.n_components_)
         found = basis.shape[1]
         if found < self.n_components_ and (self.n_components != AUTO or not found):
             raise ShiftlensError(

@@ -1,7 +1,7 @@
 """From an experiment to what a fit may see. Test labels stop here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,7 +14,6 @@ from .._core import (
     ShiftlensError,
     check_widths,
     floats,
-    listed,
     take_rows,
     with_labels,
 )
@@ -50,6 +49,8 @@ class Prepared:
     """How the features were made from images or text."""
     aligned: Sequence[Domain] = ()
     """All the rows of each domain, with the same columns and before any preprocessing."""
+    values: Sequence[np.ndarray] | None = None
+    """In regression, every known label, for scoring and display only. Their rows have the code 0."""
 
 
 def preprocessed(domain: Domain, recipe: str, progress: Progress) -> tuple[np.ndarray, Scaling]:
@@ -84,6 +85,10 @@ def prepare(experiment: Experiment, method: Method, progress: Progress) -> Prepa
     settings = experiment.settings
     if not experiment.sources:
         raise ShiftlensError("At least one source domain is needed.")
+    if (doubt := experiment.doubt) and doubt.certain:
+        raise doubt
+    task = settings.task_kind
+    task.check_method(method, settings.method_title)
     aligned, notes = reused("aligned", experiment.domains, lambda: align(experiment.domains, progress))
     check_widths(aligned)
     rows = _rows_in_play(experiment)
@@ -94,7 +99,7 @@ def prepare(experiment: Experiment, method: Method, progress: Progress) -> Prepa
     recipe = settings.preprocess
     if recipe == "auto":
         parts = [part for domain in domains for part in (domain.X, domain.y)]
-        recipe, reasons = reused("recipe", parts, lambda: safe_recipe(choose_recipe(aligned), domains))
+        recipe, reasons = reused(("recipe", task), parts, lambda: task.automatic_recipe(aligned, domains))
         notes = (*notes, *reasons)
     scaled = preprocessed_together(domains, recipe, progress)
     data, reduction = [X for X, _ in scaled], Affine()
@@ -102,21 +107,27 @@ def prepare(experiment: Experiment, method: Method, progress: Progress) -> Prepa
         reduction = Affine(principal(data, settings.pca, progress).basis)
         data = [reduction(X) for X in data]
 
-    classes = Classes.of([domain.y for domain in domains], [domain.class_names for domain in domains])
-    truth = [classes.encode(domain.y, len(X)) for domain, X in zip(domains, data, strict=True)]
+    labels = task.labels(domains)
+    classes, truth, values = labels.classes, labels.codes, labels.values
     training, tested = _training_and_test_rows(experiment, rows, truth)
     visible = [np.where(mask, codes, UNLABELLED) for mask, codes in zip(training, truth, strict=True)]
-    notes = (*notes, *_missing_classes(classes, truth, experiment.target.name))
+    notes = (*notes, *task.notes(labels, domains))
     if settings.pca and reduction.matrix is None:
         notes = (*notes, f"PCA to {settings.pca} is skipped, as there are {data[0].shape[1]} features.")
     if (settings.source_per_class or experiment.split) and not Needs.of(method).uses_unsampled_rows:
         for index, mask in enumerate(training[:-1]):
             if mask.any() and not mask.all():
-                for values in (data, visible, truth, rows):
-                    values[index] = values[index][mask]
+                for parts in filter(None, (data, visible, truth, values, rows)):
+                    parts[index] = parts[index][mask]
 
     names = [domain.name for domain in domains]
     problem = Problem(data[:-1], visible[:-1], data[-1], visible[-1], names[:-1], names[-1])
+    problem = _with_ids(problem, aligned, rows)
+    if values is not None:
+        known = [
+            np.where(codes == UNLABELLED, np.nan, own) for codes, own in zip(visible, values, strict=True)
+        ]
+        problem = replace(problem, source_values=known[:-1], target_values=known[-1])
     features = domains[-1].feature_names
     encoding = next(filter(None, (domain._encoding for domain in reversed(domains))), None)
     return Prepared(
@@ -133,7 +144,16 @@ def prepare(experiment: Experiment, method: Method, progress: Progress) -> Prepa
         notes,
         encoding,
         aligned,
+        values,
     )
+
+
+def _with_ids(problem: Problem, domains: Sequence[Domain], rows: Sequence[np.ndarray]) -> Problem:
+    *sources, target = (
+        None if domain.row_names is None else np.asarray(domain.row_names, object)[kept].tolist()
+        for domain, kept in zip(domains, rows, strict=True)
+    )
+    return replace(problem, source_ids=sources, target_ids=target)
 
 
 def _rows_in_play(experiment: Experiment) -> list[np.ndarray]:
@@ -168,19 +188,3 @@ def _training_and_test_rows(
                 mask &= np.isin(np.arange(len(codes)), per_class(codes, int(count), rng))
     training[-1] |= np.isin(rows[-1], list(experiment.labels))
     return training, tested & ~training[-1]
-
-
-def _missing_classes(classes: Classes, truth: Sequence[np.ndarray], target_name: str) -> list[str]:
-    in_sources = set(np.unique(np.concatenate(truth[:-1])).tolist()) - {UNLABELLED}
-    in_target = set(np.unique(truth[-1]).tolist()) - {UNLABELLED}
-    if not in_sources or not in_target:
-        return []
-    notes = []
-    for codes, sentence in (
-        (in_target - in_sources, f"Classes of {target_name} that no source has"),
-        (in_sources - in_target, f"Source classes missing from the labels of {target_name}"),
-    ):
-        names = [classes.names[code] for code in sorted(codes)]
-        if names:
-            notes.append(f"{sentence}: {listed(names, 8)}.")
-    return notes

@@ -10,7 +10,7 @@ from .._methods import Fit, Fitted, Method, Needs, Problem, fit_method
 from .._numerics import reusing
 from .preparation import Prepared, prepare
 from .safety import FEWEST_TARGET_ROWS
-from .scoring import Outcome, score
+from .scoring import Outcome
 from .settings import Experiment
 
 
@@ -37,6 +37,17 @@ class Result:
     @property
     def experiment(self) -> Experiment:
         return self.prepared.experiment
+
+    @property
+    def predictions(self) -> np.ndarray | None:
+        """After adaptation, as the user's own labels."""
+        task = self.experiment.settings.task_kind
+        return self.after and task.spelled(self.after.predicted, self.prepared.classes)
+
+
+def score(model: Model, target: np.ndarray, prepared: Prepared, progress: Progress) -> Outcome:
+    truth, task = (prepared.values or prepared.truth)[-1], prepared.experiment.settings.task_kind
+    return task.outcome(model, model.scores(target, progress), truth, prepared.tested)
 
 
 def run(experiment: Experiment, monitor: Progress = silent, *, baseline: bool = True) -> Result:
@@ -90,6 +101,11 @@ def _too_few_rows(method: Method, prepared: Prepared) -> list[str]:
 def as_loaded(experiment: Experiment, progress: Progress) -> Prepared:
     """The experiment's rows in play with their columns matched, and nothing else done to them."""
     settings = replace(
-        experiment.settings, method="nc", parameters={}, preprocess="none", pca=0, source_per_class=0
+        experiment.with_likely_task().settings,
+        method="nc",
+        parameters={},
+        preprocess="none",
+        pca=0,
+        source_per_class=0,
     )
     return prepare(replace(experiment, settings=settings, split=None), settings.build_method(), progress)

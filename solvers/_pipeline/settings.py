@@ -7,10 +7,11 @@ from typing import Any, Literal
 import numpy as np
 from sklearn.base import clone
 
-from .._classifiers import CLASSIFIERS, Classifier
-from .._core import Domain, ShiftlensError
+from .._classifiers import Classifier
+from .._core import Domain, ShiftlensError, TaskInDoubt, task_doubt
 from .._methods import Choice, Method, Needs, Number, as_method, method_entry, methods, title_of
 from .preprocess import RECIPES
+from .tasks import TASK_KINDS, Task
 
 
 @dataclass(frozen=True)
@@ -33,18 +34,23 @@ class Settings:
     pca: int = 0
     """Reduce the preprocessed features to this many principal directions; 0 keeps them."""
     seed: int = 0
+    task: str = "auto"
+    """A key of TASK_KINDS. "auto" is classification, unless the labels are plainly a quantity: an error."""
+    regressor: Any = "ridge"
+    """In regression it takes the classifier's place, and counts "per class" are of all rows."""
 
     def check(self) -> None:
         self.build_method()
         Choice("preprocess", "", "", ("auto", *RECIPES)).check(self.preprocess)
-        if isinstance(self.classifier, str):
-            Choice("classifier", "", "", tuple(CLASSIFIERS)).check(self.classifier)
-        elif isinstance(self.classifier, type) or not all(
-            hasattr(self.classifier, name) for name in ("fit", "predict", "get_params")
-        ):
-            raise ShiftlensError(
-                f"classifier must be an id or a scikit-learn classifier, not {self.classifier!r}."
-            )
+        Choice("task", "", "", ("auto", *TASK_KINDS)).check(self.task)
+        for task in TASK_KINDS.values():
+            option, model = task.model_option, getattr(self, task.model_option)
+            if isinstance(model, str):
+                Choice(option, "", "", tuple(task.models)).check(model)
+            elif isinstance(model, type) or not all(
+                hasattr(model, name) for name in ("fit", "predict", "get_params")
+            ):
+                raise ShiftlensError(f"{option} must be an id or a scikit-learn {option}, not {model!r}.")
         Number("C", "", "", 0, 0).check(self.C)
         for name in ("source_per_class", "target_per_class", "max_rows", "pca", "seed"):
             if (name, getattr(self, name)) != ("target_per_class", "all"):
@@ -56,7 +62,21 @@ class Settings:
         return as_method(clone(self.method).set_params(**self.parameters) if self.parameters else self.method)  # pyright: ignore[reportAttributeAccessIssue]
 
     def build_classifier(self, labels: np.ndarray | None = None) -> Classifier:
-        return Classifier(self.classifier, self.C, self.seed, labels)
+        """Or the regressor, if that is the task's model."""
+        task = self.task_kind
+        return task.learner(getattr(self, task.model_option), self.C, self.seed, labels)
+
+    @property
+    def task_kind(self) -> Task:
+        return TASK_KINDS.get(self.task, TASK_KINDS["classification"])
+
+    @property
+    def predicts_numbers(self) -> bool:
+        return self.task == "regression"
+
+    def with_model(self, model: Any) -> "Settings":
+        """For a caller that has one argument for both: ``model`` becomes the task's own."""
+        return replace(self, **{self.task_kind.model_option: model})
 
     @property
     def method_title(self) -> str:
@@ -106,6 +126,22 @@ class Experiment:
     """Rows to leave out: none, or a set for each source and then the target's."""
     labels: Mapping[int, Any] = field(default_factory=dict)
     """What the user says that target rows are, by index. Training uses these, whatever the settings."""
+
+    @property
+    def doubt(self) -> TaskInDoubt | None:
+        """If nobody has chosen the task, and the labels may be a quantity."""
+        if self.settings.task != "auto":
+            return None
+        return task_doubt(self.sources)
+
+    def with_likely_task(self) -> "Experiment":
+        """For views that train nothing, and so need not ask."""
+        doubt = self.doubt
+        return (
+            replace(self, settings=replace(self.settings, task="regression"))
+            if doubt and doubt.certain
+            else self
+        )
 
     @property
     def domains(self) -> tuple[Domain, ...]:

@@ -102,6 +102,9 @@ class RDALR(Method):
         self.tol = tol
         self.max_iter = max_iter
 
+    def needs_classes(self) -> str:
+        return "its start is set to match class means" if self.start == "class-means" else ""
+
     def needs_target_labels(self) -> bool:
         return self.dictionary == "labelled" or self.start == "class-means"
 

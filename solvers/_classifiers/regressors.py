@@ -1,0 +1,124 @@
+"""Training the regressors. None has a parameter to set: ridge and PLS choose theirs from the training rows."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from .._core import Progress, silent
+from .._numerics import pls_basis, shuffled_rows, spread_rows
+from .foreign import fit_weighted
+from .forest import grow_trees
+from .lesson import Lesson
+from .models import Linear, Model
+from .number_models import ONE_COLUMN, ForeignRegressor, NeighbourMean
+from .training import Classifier, ClassifierEntry
+
+_PENALTIES = np.logspace(-5, 5, 21)
+"""In units of the features' mean variance."""
+_MOST_TUNING_ROWS = 4000
+_MOST_COMPONENTS = 25
+_NEIGHBOURS = 5
+_FOLDS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Regressor(Classifier):
+    """An id in REGRESSORS or a scikit-learn regressor. It trains on numbers where a classifier has codes."""
+
+    kind: Any = "ridge"
+
+    @property
+    def title(self) -> str:
+        return REGRESSORS[self.kind].title if isinstance(self.kind, str) else type(self.kind).__name__
+
+    def train(
+        self,
+        X: np.ndarray,
+        labels: np.ndarray,
+        progress: Progress = silent,
+        weights: np.ndarray | None = None,
+    ) -> Model:
+        if weights is not None:
+            kept = weights > 0
+            X, labels, weights = X[kept], labels[kept], weights[kept] / weights[kept].mean()
+        lesson = Lesson(X, labels, ONE_COLUMN, weights, self.C, self.seed, progress)
+        lesson.report()
+        if not np.ptp(labels) or not np.ptp(X, axis=0).any():
+            return Linear(ONE_COLUMN, np.zeros((X.shape[1], 1)), np.array([np.average(labels, 0, weights)]))
+        if isinstance(self.kind, str):
+            return REGRESSORS[self.kind].train(lesson)
+        return ForeignRegressor(ONE_COLUMN, fit_weighted(self.kind, X, labels, weights))
+
+
+def folds_of(X: np.ndarray, seed: int) -> list[np.ndarray]:
+    """A mask of the held-out rows of each fold."""
+    fold = np.argsort(shuffled_rows(X, seed)) % _FOLDS
+    return [fold == number for number in range(min(_FOLDS, len(X)))]
+
+
+def _ridge(lesson: Lesson) -> Model:
+    """With the penalty of the least leave-one-out error."""
+    from sklearn.linear_model import Ridge, RidgeCV  # slow to import
+
+    X, y, weights = lesson.X, lesson.labels, lesson.weights
+    rows = spread_rows(X, _MOST_TUNING_ROWS)
+    sample = X[rows].astype(float)
+    ridge: Any = RidgeCV(_PENALTIES * (sample.var(0).mean() or 1.0))  # pyright: ignore[reportArgumentType]
+    ridge.fit(sample, y[rows], None if weights is None else weights[rows])
+    if len(rows) < len(X):
+        lesson.report()
+        ridge = Ridge(ridge.alpha_).fit(X.astype(float, copy=False), y, weights)
+    return Linear(ONE_COLUMN, ridge.coef_[:, None], np.array([ridge.intercept_]))
+
+
+def _pls_path(X: np.ndarray, y: np.ndarray, weights: np.ndarray, count: int) -> Linear:
+    """A column of predictions for each number of components from 0 to ``count``."""
+    centre, level, root = np.average(X, 0, weights), np.average(y, 0, weights), np.sqrt(weights)[:, None]
+    X, column = (X - centre) * root, (y - level)[:, None] * root
+    basis = pls_basis(X, column, count)
+    scores, triangle = np.linalg.qr(X @ basis)
+    steps = basis @ np.linalg.pinv(triangle) * (scores.T @ column).T
+    path = np.cumsum(np.pad(steps, ((0, 0), (1, count - basis.shape[1]))), axis=1)
+    return Linear(np.arange(count + 1), path, level - centre @ path)
+
+
+def _pls(lesson: Lesson) -> Model:
+    """With the number of components of the least cross-validated error."""
+    X, y = lesson.X.astype(float, copy=False), lesson.labels
+    weights = np.ones(len(X)) if lesson.weights is None else lesson.weights
+    most = max(1, min(_MOST_COMPONENTS, X.shape[1], len(X) * 4 // 5 - 1))
+    errors = np.zeros(most + 1)
+    for done, held in enumerate(folds_of(X, lesson.seed)):
+        lesson.report(done, _FOLDS)
+        path = _pls_path(X[~held], y[~held], weights[~held], most)
+        errors += weights[held] @ (path.scores(X[held]) - y[held, None]) ** 2
+    path = _pls_path(X, y, weights, 1 + int(errors[1:].argmin()))
+    return Linear(ONE_COLUMN, path.weights[:, -1:], path.bias[-1:])
+
+
+def _neighbours(lesson: Lesson) -> Model:
+    X, centre = lesson.X, lesson.X.mean(0)
+    weights = np.ones(len(X)) if lesson.weights is None else lesson.weights
+    return NeighbourMean(ONE_COLUMN, X - centre, centre, lesson.labels, weights, min(_NEIGHBOURS, len(X)))
+
+
+def _trees(extra: bool, lesson: Lesson) -> Model:
+    from sklearn.ensemble import ExtraTreesRegressor, RandomForestRegressor  # slow to import
+
+    width = lesson.X.shape[1]
+    # Trying every one of thousands of features at each split takes minutes, and gains nothing.
+    tried = min(width, max(100, round(3 * width**0.5)))
+    return grow_trees(
+        partial(ExtraTreesRegressor if extra else RandomForestRegressor, max_features=tried), lesson
+    )
+
+
+REGRESSORS = {
+    "ridge": ClassifierEntry("Ridge", _ridge),
+    "pls": ClassifierEntry("PLS", _pls),
+    "knn": ClassifierEntry(f"{_NEIGHBOURS}-NN", _neighbours),
+    "random-forest": ClassifierEntry("Random forest", partial(_trees, False)),
+    "extra-trees": ClassifierEntry("Extra trees", partial(_trees, True)),
+}
