@@ -50,7 +50,7 @@ def train_foreign(estimator: Any, lesson: Lesson, labels: np.ndarray | None) -> 
 def fit_weighted(
     estimator: Any, X: np.ndarray, y: np.ndarray, weights: np.ndarray | None, kept: np.ndarray | None = None
 ) -> Any:
-    """A fitted copy. One that takes no weights gets rows repeated in proportion, the ``kept`` at least once."""
+    """A fitted copy. If it takes no weights, rows are repeated in proportion, the ``kept`` at least once."""
     fresh: Any = clone(estimator)
     if weights is None:
         fresh.fit(X, y)

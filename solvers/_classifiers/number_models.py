@@ -20,7 +20,7 @@ def predicted_values(model: Model, X: np.ndarray, progress: Progress = silent) -
 @storable("neighbour-mean")
 @dataclass(frozen=True, eq=False)
 class NeighbourMean(Model):
-    """The weighted mean of the ``values`` of the ``count`` nearest ``rows``, which are less their ``centre``."""
+    """The weighted mean ``values`` of the ``count`` nearest ``rows``, which are less their ``centre``."""
 
     rows: np.ndarray
     centre: np.ndarray

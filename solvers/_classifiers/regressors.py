@@ -1,4 +1,4 @@
-"""Training the regressors. None has a parameter to set: ridge and PLS choose theirs from the training rows."""
+"""Training the regressors. Ridge and PLS choose their own parameters, from the training rows."""
 
 from dataclasses import dataclass
 from functools import partial

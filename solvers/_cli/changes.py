@@ -4,10 +4,11 @@ import argparse
 from dataclasses import asdict
 
 from .._core import Progress, check_figure_name
-from .._pipeline import Experiment
+from .._pipeline import Experiment, Settings
 from .._present import ShiftDescription, change_in_words, find_changes
 from .guard import Writes
 from .reading import add_reader_arguments, load_files, only_domain
+from .task import add_task_argument
 from .terminal import Once, Report, table
 
 _LISTED = 15
@@ -23,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="the shift and the most changed features: .pdf, .svg or .png",
     )
+    add_task_argument(parser)
     add_reader_arguments(parser)
 
 
@@ -30,7 +32,9 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     check_figure_name(arguments.figure)
     *sources, target = load_files([*arguments.source, arguments.target], arguments, progress)
     experiment = Experiment(
-        tuple(domain for loaded in sources for domain in loaded.domains), only_domain(target)
+        tuple(domain for loaded in sources for domain in loaded.domains),
+        only_domain(target),
+        Settings(task=arguments.task),
     )
     changes = find_changes(experiment, experiment.domains, progress)
     if arguments.figure:

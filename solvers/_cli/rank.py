@@ -6,6 +6,7 @@ from .._core import Progress
 from .._methods import DIMENSION
 from .._pipeline import RECIPES, advise_sources, align, rank_domains
 from .reading import add_reader_arguments, load_files
+from .task import add_task_argument
 from .terminal import Report, table
 
 _WIDEST_HEADER = 70
@@ -18,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--dimension", metavar="D", default="auto", help="one d for all pairs (default: auto)"
     )
     parser.add_argument("--preprocess", choices=("auto", *RECIPES), default="auto")
+    add_task_argument(parser)
     add_reader_arguments(parser)
 
 
@@ -27,7 +29,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
         domain for loaded in load_files(arguments.files, arguments, progress) for domain in loaded.domains
     ]
     matrix, recipe = rank_domains(domains, arguments.preprocess, dimension, progress)
-    advice = advise_sources(align(domains, progress)[0], range(len(domains)), progress)
+    advice = advise_sources(align(domains, progress)[0], range(len(domains)), progress, arguments.task)
     names = matrix.names
     numbered = sum(map(len, names)) > _WIDEST_HEADER
     header = [str(place + 1) for place in range(len(names))] if numbered else names

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Sequence
 from dataclasses import fields, replace
 
-from .._classifiers import CLASSIFIERS
+from .._classifiers import CLASSIFIERS, REGRESSORS
 from .._core import Domain, Progress, ShiftlensError
 from .._methods import AUTO, method_entry, methods
 from .._pipeline import RECIPES, Settings
@@ -25,6 +25,7 @@ from .outputs import add_output_arguments, chosen_view, report, run_and_write
 from .plugins import add_plugin_argument, load_plugins
 from .reading import add_reader_arguments, load_files, only_domain
 from .sampling import add_sampling_arguments
+from .task import add_task_argument
 from .terminal import Once, Report, table
 
 
@@ -40,7 +41,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_plugin_argument(parser)
     add("--set", metavar="NAME=VALUE", action="append", default=[], help="a method's parameter; repeatable")
     add("--preprocess", choices=("auto", *RECIPES), default="auto", help="auto chooses from the data")
-    add("--classifier", choices=tuple(CLASSIFIERS), default="1nn", help="default: 1nn")
+    add_task_argument(parser)
+    add(
+        "--classifier",
+        choices=(*CLASSIFIERS | REGRESSORS,),
+        default="1nn",
+        metavar="ID",
+        help=f"{', '.join(CLASSIFIERS)} (default: 1nn)",
+    )
+    add("--regressor", choices=tuple(REGRESSORS), help="the model of numbers (default: ridge)")
     add("--C", type=float, default=1.0, help="the SVMs' and logistic regression's penalty on errors")
     add("--source-per-class", metavar="N", type=int, default=0, help="train on N rows a class of each source")
     add(
@@ -71,7 +80,11 @@ def _settings(arguments: argparse.Namespace) -> Settings:
         parameter = entry.parameter(name.strip())
         parameters[parameter.name] = parameter.parse(text)
     given = {field.name: getattr(arguments, field.name, parameters) for field in fields(Settings)}
-    return Settings.from_json(given)
+    settings = Settings(**given | {"regressor": Settings.regressor}).with_regressor(arguments.regressor)
+    if settings.classifier not in CLASSIFIERS:
+        settings = replace(settings, classifier=Settings.classifier).with_regressor(settings.classifier)
+    settings.check()
+    return settings
 
 
 def execute(arguments: argparse.Namespace, progress: Progress) -> Report:

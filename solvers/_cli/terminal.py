@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from .._core import Progress, Update
+from .._core import Progress, Remedy, Update
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,10 @@ class Report:
 
     def as_json(self) -> Any:
         return _plain(self.data)
+
+
+def as_flag(remedy: Remedy) -> str:
+    return f"--{remedy.option.replace('_', '-')}" + f" {remedy.value}" * (remedy.value is not True)
 
 
 class Once(argparse.Action):

@@ -75,7 +75,10 @@ from .progress import Progress as Progress, Update as Update, quietly as quietly
 from .quantities import (
     Errors as Errors,
     TaskInDoubt as TaskInDoubt,
+    error_change as error_change,
+    error_steps as error_steps,
     label_values as label_values,
+    number_text as number_text,
     quantity_name as quantity_name,
     task_doubt as task_doubt,
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -124,3 +125,21 @@ class Errors:
 
     def __str__(self) -> str:
         return ", ".join(f"{name} {text}" for name, text in self.texts().items())
+
+
+def error_steps(before: Errors, after: Errors) -> list[str]:
+    """Each score as "RMSE 0.9 → 0.2"."""
+    return [f"{name} {text} → {after.texts()[name]}" for name, text in before.texts().items()]
+
+
+def error_change(before: Errors, after: Errors) -> tuple[str, Literal["gain", "loss", "even"]]:
+    """Of the RMSE, in a few words."""
+    if abs(after.rmse - before.rmse) <= 0.01 * before.rmse + 1e-12:
+        return "no change", "even"
+    if after.rmse < before.rmse:
+        return f"{min(1 - after.rmse / before.rmse, 0.99):.0%} less error", "gain"
+    return (
+        f"{after.rmse / before.rmse - 1:.0%} more error"
+        if after.rmse < 10 * before.rmse
+        else "far more error"
+    ), "loss"

@@ -12,6 +12,7 @@ import numpy as np
 from .._core import Domain, ShiftlensError
 from . import toys
 from .digits import spoiled_digits
+from .spectra import two_instruments
 
 _GENERATORS: dict[str, Callable[..., list[Domain]]] = {
     "rdalr-toy": toys.rdalr_toy,
@@ -21,6 +22,7 @@ _GENERATORS: dict[str, Callable[..., list[Domain]]] = {
     "graded-domains": toys.graded_domains,
     "digits": spoiled_digits,
     "failures": toys.failures,
+    "two-instruments": two_instruments,
 }
 
 

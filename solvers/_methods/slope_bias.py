@@ -14,7 +14,7 @@ _FEWEST_FOR_SLOPE = 3
 
 
 class SlopeBias(SourceOnly):
-    """Train on the sources, then correct the predictions by the line that best fits the labelled target rows."""
+    """Train on the sources, then correct the predictions by a line through the labelled target rows."""
 
     fails_when = (
         "It needs a few target labels that span the range, and mends nothing that differs row by row."

@@ -41,7 +41,7 @@ _RIDGE = Number(
 
 class Standardisation(Method):
     parameters: ClassVar[tuple[Parameter, ...]] = (_STANDARDS, _RIDGE)
-    _uses_unsampled_rows = True
+    _estimates_target, _uses_unsampled_rows = False, True
 
     def __init__(self, standards: int | Literal["auto"] = "auto", ridge: float = 1e-3) -> None:
         self.standards, self.ridge = standards, ridge
@@ -103,7 +103,7 @@ class Standardisation(Method):
 
 
 class DirectStandardisation(Standardisation):
-    """Learn, from samples measured on both sides, to turn a whole target row into what the source would read."""
+    """Learn, from samples measured on both sides, to turn a target row into what the source would read."""
 
     fails_when = "It needs the same ids on both sides, and mends only what those samples span."
 
@@ -112,7 +112,7 @@ class DirectStandardisation(Standardisation):
 
 
 class PiecewiseStandardisation(Standardisation):
-    """Learn, from samples measured on both sides, each source feature from the target's features beside it."""
+    """Learn, from samples measured on both sides, each source feature from the target's nearby ones."""
 
     fails_when = "It needs the same ids on both sides, and features in order, as in a spectrum."
     parameters = (

@@ -11,6 +11,7 @@ from .ranking import (
     unusual_rows as unusual_rows,
 )
 from .running import Result as Result, as_loaded as as_loaded, run as run
+from .scoring import Outcome as Outcome
 from .scripting import run_experiment as run_experiment
 from .settings import Experiment as Experiment, Settings as Settings, Split as Split
 from .splits import per_class as per_class

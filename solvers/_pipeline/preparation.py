@@ -21,8 +21,7 @@ from .._methods import Method, Needs, Problem
 from .._numerics import Affine, principal, reused
 from .alignment import align
 from .memory import check_memory
-from .preprocess import RECIPES, Scaling, choose_recipe, fit_pooled_scaling, fit_scaling, in_one_unit
-from .safety import safe_recipe
+from .preprocess import RECIPES, Scaling, fit_pooled_scaling, fit_scaling, in_one_unit
 from .settings import Experiment
 from .splits import per_class, rows_in_play
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from .._core import (
     UNLABELLED,
-    Classes,
     Domain,
     Heatmap,
     Progress,
@@ -24,6 +23,7 @@ from .._methods import Problem
 from .alignment import align
 from .preparation import preprocessed_together
 from .preprocess import choose_recipe, fit_pooled_scaling, looks_like_amounts
+from .tasks import TASK_KINDS, likely_task
 
 _SLIGHT = 0.4
 """A source that is nearest for less than this part of an even share of the target's rows adds little."""
@@ -73,7 +73,7 @@ class SourceAdvice:
 
 
 def advise_sources(
-    domains: Sequence[Domain], targets: Sequence[int], progress: Progress
+    domains: Sequence[Domain], targets: Sequence[int], progress: Progress, task: str = "auto"
 ) -> list[SourceAdvice]:
     """For each of ``targets`` among the aligned ``domains``. A target's own labels play no part."""
     samples = []
@@ -82,9 +82,9 @@ def advise_sources(
         samples.append(closeness_sample(floats(domain)))
     scaling = fit_pooled_scaling(samples, shared_recipe(domains, domains), progress)
     samples = [scaling(X) for X in samples]
-    classes = Classes.of(domain.y for domain in domains)
-    codes = [classes.encode(domain.y, domain.X.shape[0]) for domain in domains]
-    sizes = np.array([np.bincount(own[own != UNLABELLED], minlength=len(classes)) for own in codes])
+    labels = TASK_KINDS[likely_task(task, domains)].labels(domains)
+    count = len(labels.classes)
+    sizes = np.array([np.bincount(own[own != UNLABELLED], minlength=count) for own in labels.codes])
     advice = []
     for done, target in enumerate(targets):
         progress(Update("Comparing sources", done, len(targets)))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from .._classifiers import Model
 from .._core import UNLABELLED, Progress, Update, counted, silent
 from .._methods import Fit, Fitted, Method, Needs, Problem, fit_method
 from .._numerics import reusing
@@ -12,6 +13,7 @@ from .preparation import Prepared, prepare
 from .safety import FEWEST_TARGET_ROWS
 from .scoring import Outcome
 from .settings import Experiment
+from .tasks import likely_task
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +103,8 @@ def _too_few_rows(method: Method, prepared: Prepared) -> list[str]:
 def as_loaded(experiment: Experiment, progress: Progress) -> Prepared:
     """The experiment's rows in play with their columns matched, and nothing else done to them."""
     settings = replace(
-        experiment.with_likely_task().settings,
+        experiment.settings,
+        task=likely_task(experiment.settings.task, experiment.sources),
         method="nc",
         parameters={},
         preprocess="none",

@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Literal
 
 import numpy as np
-from sklearn.base import clone
+from sklearn.base import ClassifierMixin, RegressorMixin, clone
 
 from .._classifiers import Classifier
-from .._core import Domain, ShiftlensError, TaskInDoubt, task_doubt
+from .._core import Domain, Fixable, Remedy, ShiftlensError, TaskInDoubt, task_doubt
 from .._methods import Choice, Method, Needs, Number, as_method, method_entry, methods, title_of
 from .preprocess import RECIPES
 from .tasks import TASK_KINDS, Task
@@ -51,6 +51,13 @@ class Settings:
                 hasattr(model, name) for name in ("fit", "predict", "get_params")
             ):
                 raise ShiftlensError(f"{option} must be an id or a scikit-learn {option}, not {model!r}.")
+        if isinstance(self.regressor, ClassifierMixin):
+            raise ShiftlensError(f"{type(self.regressor).__name__} predicts classes, and not numbers.")
+        if isinstance(self.classifier, RegressorMixin):
+            raise Fixable(
+                f"{type(self.classifier).__name__} is a regressor.",
+                Remedy("Predict the labels as numbers", "task", "regression"),
+            )
         Number("C", "", "", 0, 0).check(self.C)
         for name in ("source_per_class", "target_per_class", "max_rows", "pca", "seed"):
             if (name, getattr(self, name)) != ("target_per_class", "all"):
@@ -74,9 +81,13 @@ class Settings:
     def predicts_numbers(self) -> bool:
         return self.task == "regression"
 
-    def with_model(self, model: Any) -> "Settings":
-        """For a caller that has one argument for both: ``model`` becomes the task's own."""
-        return replace(self, **{self.task_kind.model_option: model})
+    def with_regressor(self, regressor: Any) -> "Settings":
+        """As callers give it: naming one chooses regression, where a classifier that is set serves as one."""
+        if regressor is not None:
+            return replace(self, regressor=regressor, task="regression" if self.task == "auto" else self.task)
+        if self.predicts_numbers and self.classifier != Settings.classifier:
+            return replace(self, regressor=self.classifier, classifier=Settings.classifier)
+        return self
 
     @property
     def method_title(self) -> str:
@@ -91,7 +102,9 @@ class Settings:
         return Needs.of(self.build_method()).own_classifier or self.build_classifier().title
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+        """Those of regression are left out while they are at their defaults."""
+        unused = [name for name in ("task", "regressor") if getattr(self, name) == getattr(Settings, name)]
+        return {name: value for name, value in asdict(self).items() if name not in unused}
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any], plugins: Container[str] = ()) -> "Settings":
@@ -133,15 +146,6 @@ class Experiment:
         if self.settings.task != "auto":
             return None
         return task_doubt(self.sources)
-
-    def with_likely_task(self) -> "Experiment":
-        """For views that train nothing, and so need not ask."""
-        doubt = self.doubt
-        return (
-            replace(self, settings=replace(self.settings, task="regression"))
-            if doubt and doubt.certain
-            else self
-        )
 
     @property
     def domains(self) -> tuple[Domain, ...]:

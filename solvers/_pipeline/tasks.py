@@ -8,7 +8,18 @@ from typing import ClassVar
 import numpy as np
 
 from .._classifiers import CLASSIFIERS, REGRESSORS, Classifier, ClassifierEntry, Model, Regressor
-from .._core import UNLABELLED, Classes, Domain, Errors, Fixable, Remedy, label_values, listed, quantity_name
+from .._core import (
+    UNLABELLED,
+    Classes,
+    Domain,
+    Errors,
+    Fixable,
+    Remedy,
+    label_values,
+    listed,
+    quantity_name,
+    task_doubt,
+)
 from .._methods import Method
 from .preprocess import choose_recipe
 from .safety import safe_recipe
@@ -36,7 +47,9 @@ class Task(ABC):
     def labels(self, domains: Sequence[Domain]) -> Labels: ...
 
     @abstractmethod
-    def automatic_recipe(self, whole: Sequence[Domain], in_play: Sequence[Domain]) -> tuple[str, Sequence[str]]:
+    def automatic_recipe(
+        self, whole: Sequence[Domain], in_play: Sequence[Domain]
+    ) -> tuple[str, Sequence[str]]:
         """The preprocessing, with notes on why."""
 
     @abstractmethod
@@ -63,7 +76,9 @@ class Classification(Task):
         classes = Classes.of([domain.y for domain in domains], [domain.class_names for domain in domains])
         return Labels(classes, [classes.encode(domain.y, domain.X.shape[0]) for domain in domains])
 
-    def automatic_recipe(self, whole: Sequence[Domain], in_play: Sequence[Domain]) -> tuple[str, Sequence[str]]:
+    def automatic_recipe(
+        self, whole: Sequence[Domain], in_play: Sequence[Domain]
+    ) -> tuple[str, Sequence[str]]:
         return safe_recipe(choose_recipe(whole), in_play)
 
     def check_method(self, method: Method, title: str) -> None:
@@ -107,7 +122,9 @@ class Regression(Task):
         codes = [np.where(np.isnan(own), UNLABELLED, 0) for own in values]
         return Labels(Classes(np.zeros(1, int), (quantity_name(domains),)), codes, values)
 
-    def automatic_recipe(self, whole: Sequence[Domain], in_play: Sequence[Domain]) -> tuple[str, Sequence[str]]:
+    def automatic_recipe(
+        self, whole: Sequence[Domain], in_play: Sequence[Domain]
+    ) -> tuple[str, Sequence[str]]:
         """Scaling each domain alone would erase a true change in the label's mean, unasked."""
         return "none" if choose_recipe(whole) == "none" else "standard", ()
 
@@ -138,3 +155,10 @@ class Regression(Task):
 
 
 TASK_KINDS: dict[str, Task] = {"classification": Classification(), "regression": Regression()}
+
+
+def likely_task(task: str, domains: Sequence[Domain]) -> str:
+    """A key of TASK_KINDS, for the views that train nothing and so need not ask."""
+    if task != "auto":
+        return task
+    return "regression" if (doubt := task_doubt(domains)) and doubt.certain else "classification"

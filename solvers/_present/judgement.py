@@ -5,7 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from .._pipeline import Result
+from .._core import error_change, error_steps, number_text
+from .._pipeline import Outcome, Result
 
 _RARE = 0.5
 """A class is rare at this share of the largest class's rows."""
@@ -27,6 +28,8 @@ def verdict(result: Result) -> Verdict:
         return Verdict("No predictions", "The sources have no labels to learn from")
     classifier = " → ".join(dict.fromkeys([settings.build_classifier().title, settings.classifier_title]))
     target, method = result.experiment.target.name, settings.method_title
+    if settings.predicts_numbers:
+        return _of_numbers(result, before, after)
     if before.accuracy is None or after.accuracy is None:
         return Verdict(
             f"{(before.predicted != after.predicted).mean():.0%} changed",
@@ -49,10 +52,51 @@ def verdict(result: Result) -> Verdict:
     )
 
 
+def _of_numbers(result: Result, before: Outcome, after: Outcome) -> Verdict:
+    settings, target = result.experiment.settings, result.experiment.target.name
+    name, method, model = result.prepared.classes.names[0], settings.method_title, settings.classifier_title
+    if before.errors is None or after.errors is None:
+        means = (number_text(float(outcome.predicted.mean())) for outcome in (before, after))
+        return Verdict(
+            " → ".join(means),
+            f"Mean {name} that {model} predicts for {target}, before and after {method}",
+            sentences=(
+                "No target labels, so nothing says whether it got better. Predict can choose and check.",
+            ),
+        )
+    change, tone = error_change(before.errors, after.errors)
+    first, *others = error_steps(before.errors, after.errors)
+    rows = result.prepared.tested.sum()
+    useless = after.errors.r2 is not None and after.errors.r2 < 0
+    return Verdict(
+        first,
+        f"Error in {name} of {model} on {rows:,} rows of {target}, before and after {method}",
+        change,
+        tone,
+        (
+            *[f"{method} made it worse."] * (tone == "loss"),
+            f"{', '.join(others)}.",
+            *["Always answering the target's mean would do better."] * useless,
+        ),
+    )
+
+
+def errors_line(result: Result) -> str:
+    before, after, model = result.before, result.after, result.experiment.settings.classifier_title
+    assert before is not None and after is not None
+    if before.errors is None or after.errors is None:
+        moved = number_text(float(np.mean(after.predicted - before.predicted)), 3, signed=True)
+        return f"No target labels to score; adapting moves the mean prediction by {moved} ({model})"
+    rmse = error_steps(before.errors, after.errors)[0]
+    return f"{rmse} ({model}, {result.prepared.tested.sum():,} target rows)"
+
+
 def majority_share(result: Result) -> float | None:
     """The accuracy of always answering the target's commonest class."""
     truth = result.prepared.truth[-1][result.prepared.tested]
-    return float(np.bincount(truth).max() / len(truth)) if len(truth) else None
+    if not len(truth) or result.experiment.settings.predicts_numbers:
+        return None
+    return float(np.bincount(truth).max() / len(truth))
 
 
 def rare_class_line(result: Result) -> str:

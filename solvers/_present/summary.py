@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from .._core import Chart, Scatter
 from .._pipeline import Result
+from .judgement import errors_line
 from .matrices import confusion
 from .scene import Scene
 
@@ -20,6 +21,8 @@ def accuracy_line(result: Result) -> str:
         return "No accuracy: the sources have no labels"
     settings = result.experiment.settings
     classifier = " → ".join(dict.fromkeys([settings.build_classifier().title, settings.classifier_title]))
+    if settings.predicts_numbers:
+        return errors_line(result)
     if before.accuracy is None or after.accuracy is None:
         changed = (before.predicted != after.predicted).mean()
         return f"No target labels to score; adapting changes {changed:.0%} of the predictions ({classifier})"

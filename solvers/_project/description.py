@@ -14,7 +14,9 @@ def facts(document: Document) -> dict[str, str]:
         "target": "".join(slot.title for slot in slots[-1:]),
     }
     plain = {**settings.as_json(), "classifier": settings.build_classifier().title, **settings.parameters}
-    found |= {name: str(value) for name, value in plain.items() if name not in ("method", "parameters")}
+    found |= {
+        name: str(value) for name, value in plain.items() if name not in ("method", "parameters", "regressor")
+    }
     found["excluded rows"] = str(sum(len(slot.excluded) for slot in slots))
     for slot in slots:
         if isinstance(slot.origin, FileInput):
@@ -34,7 +36,7 @@ def facts(document: Document) -> dict[str, str]:
 def unusual_settings(document: Document) -> str:
     """The settings, sliders, moved clouds and exclusions that are not at their defaults."""
     settings, usual = document.settings.as_json(), Settings().as_json()
-    changed = {name: value for name, value in settings.items() if value != usual[name]}
+    changed = {name: value for name, value in settings.items() if value != usual.get(name)}
     changed = {**changed.pop("parameters", {}), **changed}
     if example := document.example:
         knobs = examples()[example.name].knobs

@@ -14,10 +14,13 @@ from shiftlens.solvers._methods.registry import METHODS
 from shiftlens.solvers._pipeline.running import run
 from shiftlens.solvers._pipeline.settings import Experiment, Settings, Split
 
-pytestmark = pytest.mark.parametrize("method_id", METHODS)
+pytestmark = pytest.mark.parametrize(
+    "method_id", [key for key in METHODS if not METHODS[key].build().needs_numbers()]
+)
 
 WITHOUT_CHARTS = ("asvm", "coral", "source-only", "target-only", "nc")
 WITHOUT_CHARTS += ("z-score", "ranks", "linear-ot", "importance", "shares", "clusters", "average")
+WITHOUT_CHARTS += ("recentre", "ds", "pds")
 TRAINING = np.arange(9)
 
 
@@ -26,7 +29,7 @@ def domain(name, seed, rows=45, shift=0.3):
     y = np.arange(rows) % 3
     X = 2 * np.tile(np.eye(3), 4)[y] + rng.standard_normal((rows, 12)) + shift * rng.standard_normal(12)
     X.flags.writeable = False
-    return Domain(name, X, np.array(["ant", "bee", "cat"], object)[y])
+    return Domain(name, X, np.array(["ant", "bee", "cat"], object)[y], row_names=list(map(str, range(rows))))
 
 
 def inputs():
