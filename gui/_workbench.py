@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PyQt6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
 
-from ..solvers._core import Fixable, describe
+from ..solvers._core import Fixable, TaskInDoubt, describe
 from ..solvers._methods import plugin_files
 from ..solvers._present import heading
 from ..solvers._project import MissingFile, relinked
@@ -30,6 +30,7 @@ from ._tabs.changes.tab import ChangesTab
 from ._tabs.experiments.tab import ExperimentsTab
 from ._tabs.predict.tab import PredictTab
 from ._tabs.sources import SourcesTab
+from ._task_question import TaskQuestion
 from ._typed_labels import TypedLabels
 from ._watching import Watcher
 from ._worker import Worker
@@ -56,7 +57,7 @@ class Workbench(Owned):
         self.changes, self.sources, self.adapt = ChangesTab(space), SourcesTab(space), AdaptTab(space)
         self.predict, self.experiments = PredictTab(space), ExperimentsTab(space)
         self._tabs: list[Tab] = [self.changes, self.sources, self.adapt, self.predict, self.experiments]
-        self.inspector = Inspector(space)
+        self.inspector, self.task_question = Inspector(space), TaskQuestion(space)
         self.publisher = Publisher(self.session, self.runner, self.adapt)
         self.applier = Applier(self.session, self.banner, window)
         self.inspector.add_action(
@@ -240,6 +241,8 @@ class Workbench(Owned):
         self._play_next = False
 
     def _run_failed(self, error: Exception) -> None:
+        if isinstance(error, TaskInDoubt):  # TaskQuestion asks
+            return
         self.banner.tell(
             "run", error.cause if isinstance(error, Fixable) else describe(error), self._remedies(error)
         )

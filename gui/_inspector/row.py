@@ -70,7 +70,7 @@ class Relative(QWidget):
     def show_sample(self, samples: Samples, index: int) -> None:
         media = samples.domains[samples.domain[index]]._media
         self.media.show_row(media, int(samples.row[index]))
-        self.label.setText(samples.class_name(samples.truth[index]) or "unlabelled")
+        self.label.setText(samples.label_text(samples.truth[index]) or "unlabelled")
         self.name.setText(row_title(samples, index))
         self.brief.setText(self.label.text())
         is_picture = media is not None and media.kind == "image"

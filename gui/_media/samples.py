@@ -20,7 +20,7 @@ def sample_tile(samples: Samples, index: int) -> Tile:
     """Captioned with its class, and with the prediction where that is another."""
     media = samples.domains[samples.domain[index]]._media
     true, predicted = (
-        samples.class_name(codes[index]) for codes in (samples.truth, samples.predicted["after"])
+        samples.label_text(codes[index]) for codes in (samples.truth, samples.predicted["after"])
     )
     caption = f"{true} → {predicted}".strip() if predicted not in ("", true) else true or "unlabelled"
     return Tile(_NOTHING, 0, caption) if media is None else Tile(media, int(samples.row[index]), caption)

@@ -6,9 +6,9 @@ from typing import Any
 from PyQt6.QtCore import QSignalBlocker
 from PyQt6.QtWidgets import QSpinBox, QVBoxLayout, QWidget
 
-from ...solvers._classifiers import CLASSIFIERS
+from ...solvers._classifiers import CLASSIFIERS, REGRESSORS
 from ...solvers._methods import Number
-from ...solvers._pipeline import RECIPES
+from ...solvers._pipeline import RECIPES, TASK_KINDS
 from .._qt import signal
 from .._runner import Runner
 from .._session import Session
@@ -43,12 +43,19 @@ class PipelinePanel(QWidget):
         super().__init__()
         self._session, self._runner = session, runner
         self.fields: dict[str, ChoiceField | NumberField | CountField] = {}
-        self._main, sampling = Form(), Form()
+        self._main, sampling, top = Form(), Form(), Form()
         main = self._main
         recipes = {"auto": "Automatic"} | {key: recipe.title for key, recipe in RECIPES.items()}
         self._preprocess = ChoiceField(recipes)
         penalty = Number("C", "Cost of a training error", "", 1e-3, 1e3, log=True)
         for form, name, label, field, help_text in (
+            (
+                top,
+                "task",
+                "Predict",
+                ChoiceField({key: task.title for key, task in TASK_KINDS.items()}),
+                _TASK,
+            ),
             (main, "preprocess", "Preprocess", self._preprocess, _PREPROCESS),
             (
                 main,
@@ -56,6 +63,13 @@ class PipelinePanel(QWidget):
                 "Classifier",
                 ChoiceField({key: entry.title for key, entry in CLASSIFIERS.items()}),
                 _CLASSIFIER,
+            ),
+            (
+                main,
+                "regressor",
+                "Regressor",
+                ChoiceField({key: entry.title for key, entry in REGRESSORS.items()}),
+                _REGRESSOR,
             ),
             (
                 main,
@@ -95,7 +109,8 @@ class PipelinePanel(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(3)
-        self.steps = Section("Preprocessing and classifier", main, folded=True)
+        self.steps = Section("Preprocessing and model", main, folded=True)
+        column.addWidget(top)
         column.addWidget(self.steps)
         column.addWidget(self.more)
         session.changed.connect(self._refresh)
@@ -109,7 +124,14 @@ class PipelinePanel(QWidget):
         settings, scene = self._session.document.settings, self._runner.finished_scene
         for name, field in self.fields.items():
             field.show_value(getattr(settings, name))
-        self._main.show_row(self.fields["C"], CLASSIFIERS[settings.classifier].uses_C)
+        numbers = settings.predicts_numbers
+        self.fields["task"].show_value("regression" if numbers else "classification")
+        self._main.show_row(self.fields["classifier"], not numbers)
+        self._main.show_row(self.fields["regressor"], numbers)
+        self._main.show_row(self.fields["C"], not numbers and CLASSIFIERS[settings.classifier].uses_C)
+        for field in (self.fields["source_per_class"], self.fields["target_per_class"]):
+            assert isinstance(field, CountField)
+            field.setSuffix(" rows" if numbers else " a class")
         known = scene.result if scene and settings.preprocess == "auto" else None
         chosen = f"Auto: {RECIPES[known.prepared.recipe].title.lower()}" if known else "Automatic"
         self._preprocess.setItemText(0, chosen)
@@ -118,7 +140,11 @@ class PipelinePanel(QWidget):
 _PREPROCESS = (
     "Automatic: centring for up to three features, histogram + z-score for counts "
     "and z-score otherwise, fitted on each domain alone; "
-    "but fitted on the sources where a domain is tiny or seems to lack classes."
+    "but fitted on the sources where a domain is tiny or seems to lack classes, and to predict numbers."
+)
+_TASK = "Whether each label is a class, or a quantity such as a concentration or a price."
+_REGRESSOR = (
+    "Trained once without adaptation and once with it. Ridge and PLS tune themselves on the training rows."
 )
 _CLASSIFIER = "Trained once without adaptation and once with it. The SVMs are one against all."
 _SOURCE = "Train on this many rows of each class of each source. The papers use 20, or 8 for small domains."

@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from PyQt6.QtCore import QEvent, QPointF, QRectF
 
 from ...solvers._core import Scatter
-from ...solvers._present import MARKED, SCORES, drawing_order, point_colours
+from ...solvers._present import MARKED, drawing_order, point_colours, score_stops
 from .._media.plot_layer import ThumbnailLayer
 from .._media.tip import MediaTip
 from .._qt import signal
@@ -90,7 +90,7 @@ class ScatterView(Pane):
         self._chosen.setData(pos=chart.points[ringed], pen=pg.mkPen(self._ink(), width=2.5))
         if chart.isotropic != (self.box.state["aspectLocked"] is not False):
             self.box.setAspectLocked(chart.isotropic)
-        scores = SCORES if chart.colours.dtype.kind == "f" else ()
+        scores = score_stops(chart) if chart.colours.dtype.kind == "f" else ()
         self._show_colour_bar(scores, *chart.colour_range, chart.colour_label)
         self.ring(-1)
 

@@ -38,11 +38,12 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
             "name": domain.name,
             "accuracy": accuracy,
             "predictions": own.labels,
-            "confidences": own.confidence.round(4),
+            "confidences": None if own.confidence is None else own.confidence.round(4),
+            **{name: getattr(errors, name, None) for name in ("rmse", "mae", "bias", "r2")},
             "drift": own.drift and own.drift.size,
         }
-        for domain, accuracy, own in zip(
-            applied.domains, applied.accuracies(), applied.classified, strict=True
+        for domain, accuracy, errors, own in zip(
+            applied.domains, applied.accuracies(), applied.errors(), applied.classified, strict=True
         )
     ]
     lines = applied.summary() + ["Add --out FILE.csv to keep the predictions."] * (

@@ -9,19 +9,19 @@ import warnings
 from collections.abc import Sequence
 from importlib import import_module, metadata
 
-from .._core import Fixable, Remedy, ShiftlensError, ShiftlensWarning, describe
+from .._core import Fixable, ShiftlensError, ShiftlensWarning, describe
 from .guard import guard
 from .notes import reading_notes, with_notes
-from .terminal import progress_bars
+from .terminal import as_flag, progress_bars
 
 # Each command is a module here with add_arguments(parser) and execute(arguments, progress) -> Report.
 _COMMANDS = {
     "inspect": "show how feature files are read",
     "download": "fetch the Office-Caltech10 SURF features",
     "changes": "say how large the shift is, and which features changed",
-    "run": "adapt sources to a target and classify it",
+    "run": "adapt sources to a target and predict its labels",
     "replay": "run a saved project again",
-    "apply": "classify a new file with a saved model",
+    "apply": "predict a new file with a saved model",
     "rank": "rank the sources of each domain by ROD",
     "recommend": "predict an unlabelled target, choosing the method without its labels",
     "bench": "compare methods under a protocol",
@@ -44,10 +44,6 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     return parser
 
 
-def _as_flag(remedy: Remedy) -> str:
-    return f"--{remedy.option.replace('_', '-')}" + f" {remedy.value}" * (remedy.value is not True)
-
-
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     arguments = _parser(words[0] if words else "").parse_args(words)
@@ -60,7 +56,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             guard(arguments)
             report = with_notes(arguments.execute(arguments, progress), arguments)
     except (ShiftlensError, OSError, MemoryError) as error:
-        text = error.worded(_as_flag) if isinstance(error, Fixable) else describe(error)
+        text = error.worded(as_flag) if isinstance(error, Fixable) else describe(error)
         for note in reading_notes(arguments):  # how a file was read is often why it is of no use
             print(f"Note: {note}", file=sys.stderr)
         print(f"shiftlens-cli: {text}", file=sys.stderr)

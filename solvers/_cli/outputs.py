@@ -28,6 +28,7 @@ from .._present import (
 )
 from .._project import COLOURINGS, PROJECTIONS, FittedModel, Resolved, ViewSettings
 from .guard import Writes, guard
+from .task import error_facts
 from .terminal import Report
 
 
@@ -128,6 +129,7 @@ def report(result: Result, notes: Sequence[str] = (), warnings: Sequence[str] = 
         "balanced_accuracy": after and after.class_mean_accuracy,
         "baseline_balanced_accuracy": before and before.class_mean_accuracy,
         "majority_accuracy": majority_share(result),
+        **error_facts(before and before.errors, after and after.errors),
         "scored_rows": result.prepared.tested.sum(),
         "settings": experiment.settings.as_json(),
         "chosen": {"preprocess": result.prepared.recipe, **result.fit.chosen},
@@ -141,6 +143,6 @@ def report(result: Result, notes: Sequence[str] = (), warnings: Sequence[str] = 
         f"{result.seconds:.2f} s",
     ]
     lines = [heading(result), f"Preprocessing: {'; '.join(filter(None, facts))}", accuracy_line(result)]
-    lines += verdict(result).sentences if after and after.accuracy is not None else ()
+    lines += verdict(result).sentences if after and after.is_scored else ()
     lines += [f"Warning: {text}" for text in warnings] + [f"Note: {text}" for text in notes]
     return Report("\n".join(lines), data)

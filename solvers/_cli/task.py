@@ -1,8 +1,9 @@
 """The flag that says whether labels are classes or numbers."""
 
 import argparse
+from dataclasses import fields
 
-from .._core import task_doubt
+from .._core import Errors, task_doubt
 from .terminal import as_flag
 
 
@@ -21,3 +22,12 @@ def task_notes(arguments: argparse.Namespace) -> list[str]:
         return []
     doubt = task_doubt(arguments.loaded_files[0].domains)
     return [doubt.worded(as_flag)] if doubt and not doubt.certain else []
+
+
+def error_facts(before: Errors | None, after: Errors | None) -> dict[str, float | None]:
+    """For --json: rmse, baseline_rmse and so on. They are null for classes, and where nothing is scored."""
+    return {
+        prefix + score.name: getattr(errors, score.name, None)
+        for prefix, errors in (("", after), ("baseline_", before))
+        for score in fields(Errors)
+    }

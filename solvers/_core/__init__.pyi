@@ -75,6 +75,7 @@ from .progress import Progress as Progress, Update as Update, quietly as quietly
 from .quantities import (
     Errors as Errors,
     TaskInDoubt as TaskInDoubt,
+    as_numbers as as_numbers,
     error_change as error_change,
     error_steps as error_steps,
     label_values as label_values,

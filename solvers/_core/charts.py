@@ -190,6 +190,8 @@ class Scatter:
     colour_label: str = ""
     colour_range: tuple[float, float] = (0.0, 1.0)
     """The scores at the two ends of the colour bar."""
+    signed: bool = False
+    """The scores diverge around zero."""
     visible: np.ndarray | None = None
     selected: np.ndarray | None = None
     shapes: tuple[Shape, ...] = ()

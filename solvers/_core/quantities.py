@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from .domain import Domain, row_numbers
-from .errors import Fixable, Remedy, ShiftlensError
+from .errors import Fixable, Remedy
 from .labels import is_labelled, plain_key
 
 _MOST_LOOKED_AT = 20_000
@@ -30,9 +30,10 @@ def label_values(domain: Domain) -> np.ndarray:
         return np.full(domain.X.shape[0], np.nan)
     values = as_numbers(domain.y)
     for row in np.flatnonzero(is_labelled(domain.y) & ~np.isfinite(values))[:1]:
-        raise ShiftlensError(
+        raise Fixable(
             f"Regression needs labels that are numbers, and row {row_numbers(domain)[row]} of {domain.name} "
-            f"has {str(domain.y[row])!r}."
+            f"has {str(domain.y[row])!r}.",
+            Remedy("Predict classes", "task", "classification"),
         )
     return values
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from .._core import Progress, ShiftlensError, as_domain, as_sources, silent
+from .._core import Errors, Progress, ShiftlensError, as_domain, as_sources, silent
 from .running import run
 from .settings import Experiment, Settings
 
@@ -26,6 +26,9 @@ class ExperimentResult:
     notes: tuple[str, ...]
     source_weights: list[np.ndarray] | None = None
     """For each source, how much each row counted in training; None where all count alike."""
+    errors: Errors | None = None
+    """In regression, where the accuracies are None: ``rmse``, ``mae``, ``bias`` and ``r2``."""
+    baseline_errors: Errors | None = None
 
 
 def run_experiment(
@@ -45,6 +48,8 @@ def run_experiment(
     excluded: Sequence[Iterable[int]] = (),
     progress: Progress | None = None,
     labels: Mapping[int, Any] | None = None,
+    task: Literal["auto", "classification", "regression"] = "auto",
+    regressor: Any = None,
 ) -> ExperimentResult:
     """Preprocess raw domains, adapt, classify and score, as ``shiftlens-cli run`` does with the same flags.
 
@@ -73,12 +78,18 @@ def run_experiment(
         Rows to leave out, for each source and then the target.
     progress : callable, optional
         Gets each step's update, and cancels by raising.
+    task : "auto", "classification" or "regression"
+        "auto" takes the labels as classes, and raises if they are plainly a continuous quantity.
+        In regression, counts "per class" are of all rows.
+    regressor : str or estimator, optional
+        "ridge" (the default), "pls", "knn", "random-forest", "extra-trees", or any scikit-learn regressor.
+        It may be given as ``classifier`` too.
 
     Returns
     -------
     result
         With ``accuracy``, ``baseline_accuracy``, ``predictions``, ``adapted_sources``, ``adapted_target``,
-        ``source_weights``, ``rows`` and ``notes``.
+        ``source_weights``, ``rows`` and ``notes``; and in regression ``errors`` and ``baseline_errors``.
 
     Examples
     --------
@@ -98,7 +109,8 @@ def run_experiment(
         max_rows=max_rows,
         pca=pca,
         seed=seed,
-    )
+        task=task,
+    ).with_regressor(regressor)
     given = tuple(as_sources(sources))
     if len(excluded) not in (0, len(given) + 1):
         raise ShiftlensError("excluded needs a list of rows for each source and one for the target.")
@@ -111,10 +123,12 @@ def run_experiment(
     return ExperimentResult(
         after and after.accuracy,
         before and before.accuracy,
-        after and result.prepared.classes.values[after.predicted],
+        result.predictions,
         [rows.copy() for rows in result.adapted.sources],
         result.adapted.target.copy(),
         list(result.prepared.rows),
-        (*result.warnings, *result.notes),
+        (*result.warnings, *result.notes, *([str(doubt)] if (doubt := result.experiment.doubt) else ())),
         None if weights is None else [np.array(own, float) for own in weights],
+        after and after.errors,
+        before and before.errors,
     )

@@ -22,7 +22,6 @@ from .matrices import Confusion as Confusion, confusion as confusion
 from .palette import (
     GREY as GREY,
     MARKED as MARKED,
-    SCORES as SCORES,
     category_colour as category_colour,
     cell_ink as cell_ink,
     drawing_order as drawing_order,
@@ -31,6 +30,7 @@ from .palette import (
     point_colours as point_colours,
     ramp as ramp,
     rgb as rgb,
+    score_stops as score_stops,
 )
 from .plots import (
     FLOW_STEPS as FLOW_STEPS,

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from .._core import UNLABELLED, Curves, Domain, Progress, Series, ShiftlensError, Update, listed, quietly
 from .._measures import measure_shift, most_shifted, sample_rows
 from .._pipeline import Experiment, Settings, as_loaded
-from .samples import Samples, feature_names
+from .samples import NumberSamples, Samples, feature_names
 
 _BINS = 30
 _DRIFT_ROWS = 400
@@ -22,9 +23,14 @@ def _sides(samples: Samples) -> list[tuple[str, int, np.ndarray]]:
     return [(listed(sources, 2), 0, ~samples.in_target), (target, len(sources), samples.in_target)]
 
 
-def distribution_chart(name: str, values: np.ndarray, samples: Samples) -> Curves:
+def distribution_chart(
+    name: str, values: np.ndarray, samples: Samples, among: np.ndarray | None = None
+) -> Curves:
     """Bars for categories and for a few distinct numbers, and otherwise outlines of histograms."""
     numeric, sides = values.dtype != object, _sides(samples)
+    if among is not None:
+        values = values[among]
+        sides = [(side, colour, rows[among]) for side, colour, rows in sides if rows[among].any()]
     caption = "Where the two do not overlap, the feature has changed."
     distinct = np.unique(values) if numeric else np.empty(0)
     if len(distinct) > _MOST_BARS:
@@ -131,6 +137,19 @@ def shares_chart(samples: Samples) -> Curves | None:
         if series
         else None
     )
+
+
+def labels_chart(samples: NumberSamples) -> Curves | None:
+    known = samples.known(samples.truth)
+    if not known.any():
+        return None
+    chart = distribution_chart(samples.class_names[0], samples.truth, samples, known)
+    caption = (
+        "Recentring assumes that these have the same mean."
+        if len(chart.series) > 1
+        else "Only one side has labels, so a true change in them cannot be seen."
+    )
+    return replace(chart, title="The labels", caption=caption)
 
 
 def gaps_chart(samples: Samples) -> Curves | None:

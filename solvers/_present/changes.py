@@ -21,11 +21,18 @@ from .._methods import Page
 from .._numerics import reusing
 from .._pipeline import Experiment, as_loaded
 from .._project import ViewSettings
-from .change_charts import curves_chart, distribution_chart, drift_chart, gaps_chart, shares_chart
+from .change_charts import (
+    curves_chart,
+    distribution_chart,
+    drift_chart,
+    gaps_chart,
+    labels_chart,
+    shares_chart,
+)
 from .colouring import colours
 from .overlays import with_contours
 from .plots import scatter_of
-from .samples import Samples, column_values
+from .samples import NumberSamples, Samples, column_values
 
 MOST_FEATURES = 200
 
@@ -107,7 +114,11 @@ def find_changes(
                 source[:, :width], problem.target[:, :width], names and names[:width], samples
             ),
             "Drift": drift_chart(experiment.sources[0], series, progress),
-            "Class shares": shares_chart(samples),
+            **(
+                {"Labels": labels_chart(samples)}
+                if isinstance(samples, NumberSamples)
+                else {"Class shares": shares_chart(samples)}
+            ),
             "Gaps": gaps_chart(samples),
         }
     pages = tuple(Page(name, (chart,)) for name, chart in charts.items() if chart is not None)

@@ -1,12 +1,12 @@
 """What the points' colours stand for."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from .._core import UNLABELLED
-from .samples import Samples, Side, column_values
+from .samples import NumberSamples, Samples, Side, column_values
 
 _MOST_CATEGORIES = 24
 
@@ -18,10 +18,13 @@ class Colouring:
     names: tuple[str, ...] = ()
     label: str = ""
     range: tuple[float, float] = (0.0, 1.0)
+    signed: bool = False
 
 
 def colours(samples: Samples, side: Side, colouring: str, feature: str = "") -> Colouring:
     predicted = samples.predicted[side]
+    if isinstance(samples, NumberSamples) and colouring in ("value", "prediction", "residual"):
+        return _by_numbers(samples, side, colouring)
     match colouring:
         case "class":
             return Colouring(samples.truth, samples.class_names)
@@ -38,6 +41,22 @@ def colours(samples: Samples, side: Side, colouring: str, feature: str = "") -> 
         case "feature" if (values := column_values(samples, feature)) is not None:
             return _by_values(values, feature)
     return Colouring(samples.domain)
+
+
+def _by_numbers(samples: NumberSamples, side: Side, colouring: str) -> Colouring:
+    """Before and after share a scale, and predictions have that of the true values."""
+    if colouring == "residual":
+        sizes = np.abs(np.concatenate([samples.residuals(each) for each in samples.predicted]))
+        reach = float(np.percentile(sizes[samples.known(sizes)], 95)) if samples.known(sizes).any() else 0
+        reach = reach or 1.0
+        return Colouring(
+            samples.residuals(side), label="predicted − true", range=(-reach, reach), signed=True
+        )
+    name, known = samples.class_names[0], samples.truth[samples.known(samples.truth)]
+    scale = _by_values(known if len(known) else np.zeros(1), name)
+    if colouring == "value":
+        return replace(scale, values=samples.truth)
+    return replace(scale, values=samples.predicted[side], label=f"predicted {name}")
 
 
 def _by_values(values: np.ndarray, name: str) -> Colouring:

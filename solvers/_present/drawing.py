@@ -18,13 +18,13 @@ from .lettering import short_names, short_number
 from .palette import (
     GREY,
     MARKED,
-    SCORES,
     category_colour,
     cell_ink,
     drawing_order,
     heat_scale,
     marker_shape,
     point_colours,
+    score_stops,
 )
 
 _SHAPES = dict(zip(map(marker_shape, range(8)), "o^sDvPX*", strict=True))
@@ -190,7 +190,7 @@ def draw_scatter(axes: Axes, chart: Scatter) -> None:
     if not chart.x_label:
         axes.set_axis_off()
     if chart.colours.dtype.kind == "f":
-        _colour_bar(axes, SCORES, *chart.colour_range, chart.colour_label)
+        _colour_bar(axes, score_stops(chart), *chart.colour_range, chart.colour_label)
 
 
 def scatter_keys(chart: Scatter) -> Keys:

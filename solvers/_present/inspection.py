@@ -1,6 +1,5 @@
 """One row, opened: its values, its classes, and the rows that decided them."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
@@ -27,7 +26,7 @@ class Relatives:
     about: str
     indices: tuple[int, ...]
     outcome: str = ""
-    """The class that was predicted from them."""
+    """What was predicted from them."""
     tone: Literal["gain", "loss", "even"] = "even"
 
 
@@ -46,7 +45,7 @@ def inspect_row(scene: Scene, index: int) -> RowFacts:
     samples, result = scene.samples, scene.result
     score, facts = (
         samples.outlier_score[index],
-        [("True class", samples.class_name(samples.truth[index]) or "unknown")],
+        [(f"True {samples.noun}", samples.label_text(samples.truth[index]) or "unknown")],
     )
     if not np.isnan(score):
         facts.append(("Outlier score", f"{score:.3g}" + " (outlier)" * bool(samples.is_outlier[index])))
@@ -109,10 +108,9 @@ def _nearest(samples: Samples, index: int, side: Side, problem: Problem) -> Rela
     if in_target and (trained := np.concatenate(problem.source_codes) != UNLABELLED).any():
         squares[~trained] = np.inf
     nearest = np.flatnonzero(samples.in_target != in_target)[np.argsort(squares, kind="stable")[:_NEIGHBOURS]]
-    predicted, truth = samples.predicted[side][index], samples.truth[index]
-    tone = "even" if UNLABELLED in (predicted, truth) else "gain" if predicted == truth else "loss"
+    predicted, tone = samples.predicted[side][index], samples.tone(index, side)
     about = f"Nearest {'source' if in_target else 'target'} rows"
-    return Relatives(side.capitalize(), about, tuple(nearest.tolist()), samples.class_name(predicted), tone)
+    return Relatives(side.capitalize(), about, tuple(nearest.tolist()), samples.label_text(predicted), tone)
 
 
 def _largest_errors(error: np.ndarray, prepared: Prepared) -> tuple[tuple[str, str], ...]:
@@ -127,21 +125,10 @@ def _largest_errors(error: np.ndarray, prepared: Prepared) -> tuple[tuple[str, s
 
 
 def selection_facts(samples: Samples, mask: np.ndarray) -> tuple[tuple[str, str], ...]:
-    """How many of the selected rows each domain and each true class has, and how many are right."""
+    """How many of the selected rows each domain has, how well they were predicted, and what they are."""
     facts = [
         (samples.domain_names[at], f"{count:,}")
         for at, count in enumerate(np.bincount(samples.domain[mask]))
         if count
     ]
-    for side, predicted in samples.predicted.items():
-        if (scored := mask & samples.tested & (predicted != UNLABELLED)).any():
-            facts.append((f"Right {side}", f"{np.mean(predicted[scored] == samples.truth[scored]):.0%}"))
-    counts = Counter(samples.truth[mask].tolist()).most_common(_MOST_ERRORS)
-    return (
-        *facts,
-        *(
-            (f"Class {samples.class_name(code)}", f"{count:,}")
-            for code, count in counts
-            if code != UNLABELLED
-        ),
-    )
+    return *facts, *samples.scores_of(mask), *samples.labels_of(mask)

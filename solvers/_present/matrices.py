@@ -6,7 +6,7 @@ import numpy as np
 
 from .._core import UNLABELLED, Curves, Heatmap, Series
 from .._methods import Coupling, Page
-from .samples import Samples, Side
+from .samples import NumberSamples, Samples, Side
 
 _LARGEST_SIDE = 400
 
@@ -23,6 +23,8 @@ class Confusion:
 
 def confusion(samples: Samples, side: Side) -> Confusion | None:
     """Both sides have the same classes and the same colour scale."""
+    if isinstance(samples, NumberSamples):
+        return None
     predicted = samples.predicted[side]
     scored = samples.tested & (predicted != UNLABELLED)
     codes = np.unique([labels[scored] for labels in (samples.truth, *samples.predicted.values())])
@@ -59,7 +61,7 @@ def coupling_pages(coupling: Coupling, samples: Samples) -> list[Page]:
         "weight",
         row_names=source_ticks,
         column_names=target_ticks,
-        caption="Red blocks on the diagonal mean that a class is rebuilt from the same class."
+        caption="Red blocks on the diagonal mean that a row is rebuilt from rows with a like label."
         + " A sample of rows is shown." * thinned,
         signed=True,
     )
@@ -78,6 +80,10 @@ def _by_class(samples: Samples, among: np.ndarray) -> tuple[np.ndarray, tuple[st
     rows = np.argsort(truth, kind="stable")
     rows = rows[np.linspace(0, len(rows) - 1, min(len(rows), _LARGEST_SIDE)).round().astype(int)]
     ticks = [""] * len(rows)
+    if isinstance(samples, NumberSamples):
+        for at in np.linspace(0, len(rows) - 1, 9).astype(int)[1::2]:
+            ticks[at] = samples.label_text(truth[rows[at]])
+        return rows, tuple(ticks)
     for code, start, size in zip(*np.unique(truth[rows], return_index=True, return_counts=True), strict=True):
-        ticks[start + size // 2] = samples.class_name(code) or "unlabelled"
+        ticks[start + size // 2] = samples.label_text(code) or "unlabelled"
     return rows, tuple(ticks)

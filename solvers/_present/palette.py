@@ -16,6 +16,7 @@ GREY = "#9a9a9a"
 MARKED = "#ff3b30"
 SEQUENTIAL = ("#440154", "#414487", "#2a788e", "#22a884", "#7ad151", "#fde725")
 SCORES = ("#3b6fb6", "#9b7fc0", "#ee7f5a", "#d7191c")
+SIGNED_SCORES = ("#2166ac", "#67a9cf", "#c9c3b4", "#ef8a62", "#b2182b")
 DIVERGING = ("#2166ac", "#92c5de", "#f7f7f7", "#f4a582", "#b2182b")
 _SHAPES = ("circle", "triangle", "square", "diamond", "wedge", "plus", "cross", "star")
 _SCORE_STEPS = 32
@@ -62,12 +63,16 @@ def cell_ink(chart: Heatmap) -> np.ndarray:
     return np.where(brightness > 135, "#000000", "#ffffff")
 
 
+def score_stops(chart: Scatter) -> tuple[str, ...]:
+    return SIGNED_SCORES if chart.signed else SCORES
+
+
 def point_colours(chart: Scatter) -> tuple[np.ndarray, np.ndarray]:
     """A short table of RGB bytes that ends with grey, and each point's index into it."""
     if chart.colours.dtype.kind != "f":
         table = rgb([*map(category_colour, range(len(chart.colour_names))), GREY])
         return table, np.where(chart.colours < 0, len(table) - 1, chart.colours)
-    table = np.vstack([ramp(SCORES, np.linspace(0, 1, _SCORE_STEPS)), rgb([GREY])])
+    table = np.vstack([ramp(score_stops(chart), np.linspace(0, 1, _SCORE_STEPS)), rgb([GREY])])
     low, high = chart.colour_range
     steps = np.nan_to_num(
         ((chart.colours - low) / (high - low)).clip(0, 1) * (_SCORE_STEPS - 1), nan=_SCORE_STEPS

@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .._core import UNLABELLED, Scatter
+from .._core import Scatter
 from .._measures import Projection
 from .._project import COLOURINGS, ViewSettings
 from .colouring import Colouring, colours
 from .overlays import trails, with_contours
-from .samples import Samples, column_values
+from .samples import NumberSamples, Samples, column_values
 from .scene import Scene
 from .space import Viewpoint
-from .views import Stage
+from .views import AGAINST_TRUTH, Stage
 
 FLOW_STEPS = 100
 _TITLES = {"loaded": "As loaded", "before": "Before", "after": "After"}
@@ -115,11 +115,14 @@ def colourings(scene: Scene, settings: ViewSettings) -> list[str]:
     """Those that tell the drawn rows apart."""
     samples, target_only = scene.samples, scene.view.plots["before"].shown is not None
     drawn = samples.in_target if target_only else slice(None)
+    numbers, unlabelled = isinstance(samples, NumberSamples), not samples.known(samples.truth[drawn]).any()
     unfit = {
         "domain": target_only,
-        "class": (samples.truth[drawn] == UNLABELLED).all(),
+        "class": numbers or unlabelled,
+        "value": not numbers or unlabelled,
         "prediction": scene.result is not None and scene.result.after is None,
-        "error": not samples.tested.any(),
+        "error": numbers or not samples.tested.any(),
+        "residual": not numbers or not samples.tested.any(),
         "outlier": target_only or (scene.result is not None and np.isnan(samples.outlier_score).all()),
         "feature": column_values(samples, settings.feature) is None,
     }
@@ -128,7 +131,8 @@ def colourings(scene: Scene, settings: ViewSettings) -> list[str]:
 
 def suited_colouring(scene: Scene, settings: ViewSettings) -> str:
     offered = colourings(scene, settings)
-    return settings.colouring if settings.colouring in offered else offered[0]
+    best = "residual" if scene.view.kind in AGAINST_TRUTH else offered[0]
+    return next(name for name in (settings.colouring, best, offered[0]) if name in offered)
 
 
 def scatter_of(samples: Samples, plot: Projection, title: str, colouring: Colouring) -> Scatter:
@@ -146,6 +150,7 @@ def scatter_of(samples: Samples, plot: Projection, title: str, colouring: Colour
         caption=plot.caption,
         colour_label=colouring.label,
         colour_range=colouring.range,
+        signed=colouring.signed,
         visible=plot.shown,
         shapes=plot.shapes,
         marks=plot.marks,

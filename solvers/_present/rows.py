@@ -4,7 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from .._core import UNLABELLED, write_table
+from .._core import write_table
+from .samples import NumberSamples
 from .scene import Scene
 
 
@@ -28,16 +29,24 @@ def export_rows(scene: Scene, path: Path, *, features: bool, selected: np.ndarra
         if result.adapted.target is prepared.problem.target and prepared.reduction.matrix is None:
             header = list(prepared.feature_names or header)
     else:
-        values = np.append(prepared.classes.values.astype(object), np.array([None]))
-        assert values[UNLABELLED] is None
-        columns["prediction"] = values[samples.predicted["after"]]
-        columns["baseline_prediction"] = values[samples.predicted["before"]]
+        task, numbers = prepared.experiment.settings.task_kind, isinstance(samples, NumberSamples)
+        for name, predicted in zip(
+            ("prediction", "baseline_prediction"), reversed(samples.predicted.values()), strict=True
+        ):
+            known, columns[name] = (
+                samples.known(predicted),
+                np.full(len(samples), np.nan if numbers else None),
+            )
+            columns[name][known] = task.spelled(predicted[known], prepared.classes).astype(object)
         columns["outlier_score"] = samples.outlier_score
         for stage in sorted(scene.view.plots, key=lambda stage: stage == "loaded"):
             columns[f"{stage}_x"], columns[f"{stage}_y"] = scene.view.plots[stage].points.T
         columns["unusual"] = np.round(np.asarray(scene.with_unusual().samples.unusual), 3)
-        columns["confidence"] = np.full(len(samples), np.nan)
-        if (after := result.after) is not None:
+        if isinstance(samples, NumberSamples):
+            columns["residual"] = samples.residuals("after")
+        else:
+            columns["confidence"] = np.full(len(samples), np.nan)
+        if not numbers and (after := result.after) is not None:
             chances = np.take_along_axis(after.probabilities, after.scores.argmax(1)[:, None], 1)
             columns["confidence"][samples.in_target] = chances[:, 0].round(4)
     if selected is not None:

@@ -1,22 +1,29 @@
 """Every plotted row of a run, the sources' first and the target's last."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from scipy import sparse
 
-from .._core import UNLABELLED, Domain, folded, row_numbers
+from .._core import UNLABELLED, Domain, Errors, folded, number_text, row_numbers
 from .._methods import OutlierScores
 from .._pipeline import Prepared, Result
 
 Side = Literal["before", "after"]
+_MOST_CLASSES = 5
 
 
 @dataclass(frozen=True, eq=False)
 class Samples:
     """Arrays hold a value for each sample. Class codes are UNLABELLED, and scores NaN, where unknown."""
+
+    unknown: ClassVar[float] = UNLABELLED
+    noun: ClassVar[str] = "class"
+    moves: ClassVar[tuple[str, str]] = ("put wrong", "put right")
+    """What is said of the rows that ``moved``."""
 
     domain_names: tuple[str, ...]
     class_names: tuple[str, ...]
@@ -38,15 +45,16 @@ class Samples:
     def of(cls, prepared: Prepared) -> "Samples":
         domains = prepared.experiment.domains
         domain = np.repeat(np.arange(len(domains)), [len(rows) for rows in prepared.rows])
-        unknown = np.full(len(domain), UNLABELLED)
-        return cls(
+        kind = Samples if prepared.values is None else NumberSamples
+        unknown = np.full(len(domain), kind.unknown)
+        return kind(
             tuple(given.name for given in domains),
             prepared.classes.names,
             domains,
             domain,
             np.concatenate(prepared.rows),
             np.concatenate([row_numbers(d)[rows] for d, rows in zip(domains, prepared.rows, strict=True)]),
-            np.concatenate(prepared.truth),
+            np.concatenate(prepared.values or prepared.truth),
             np.pad(prepared.tested, (len(domain) - len(prepared.tested), 0)),
             {"before": unknown, "after": unknown},
             np.full(len(domain), np.nan),
@@ -85,21 +93,97 @@ class Samples:
         before, after = (predicted == self.truth for predicted in self.predicted.values())
         return self.tested & (before != after) & (after == right)
 
-    def class_name(self, code: int) -> str:
-        return "" if code == UNLABELLED else self.class_names[code]
+    def known(self, labels: np.ndarray) -> np.ndarray:
+        return labels != UNLABELLED
+
+    def label_text(self, label: Any) -> str:
+        return "" if label == UNLABELLED else self.class_names[label]
+
+    def tone(self, index: int, side: Side) -> Literal["gain", "loss", "even"]:
+        """Of that prediction."""
+        predicted, truth = self.predicted[side][index], self.truth[index]
+        return "even" if UNLABELLED in (predicted, truth) else "gain" if predicted == truth else "loss"
+
+    def scores_of(self, rows: np.ndarray) -> list[tuple[str, str]]:
+        """How well those rows were predicted, by name."""
+        return [
+            (f"Right {side}", f"{np.mean(predicted[scored] == self.truth[scored]):.0%}")
+            for side, predicted in self.predicted.items()
+            if (scored := rows & self.tested & self.known(predicted)).any()
+        ]
+
+    def labels_of(self, rows: np.ndarray) -> list[tuple[str, str]]:
+        """What those rows truly are, in brief."""
+        counts = Counter(self.truth[rows & self.known(self.truth)].tolist()).most_common(_MOST_CLASSES)
+        return [(f"Class {self.label_text(code)}", f"{count:,}") for code, count in counts]
+
+    def agreement(self, other: "Samples") -> str:
+        """With another run on the same target rows."""
+        a, b = ([s.label_text(label) for label in s.predicted["after"][s.in_target]] for s in (self, other))
+        return f"The two agree on {np.mean(np.equal(a, b)):.1%} of the target's predictions."
 
     def describe(self, index: int, side: Side) -> str:
         score = self.outlier_score[index]
         facts = {
             "name": self.name(index),
-            "class": self.class_name(self.truth[index]),
-            "prediction": self.class_name(self.predicted[side][index]),
+            self.noun: self.label_text(self.truth[index]),
+            "prediction": self.label_text(self.predicted[side][index]),
             "outlier score": ""
             if np.isnan(score)
             else f"{score:.3g}" + " (outlier)" * bool(self.is_outlier[index]),
         }
         where = f"{self.domain_names[self.domain[index]]}, row {self.number[index]}"
         return "\n".join([where, *(f"{what}: {value}" for what, value in facts.items() if value)])
+
+
+class NumberSamples(Samples):
+    """Of a regression: labels are floats, NaN where unknown, and the one class name is the quantity's."""
+
+    unknown, noun, moves = np.nan, "value", ("further off", "brought closer")
+
+    def known(self, labels: np.ndarray) -> np.ndarray:
+        return ~np.isnan(labels)
+
+    def label_text(self, label: Any) -> str:
+        return number_text(label, 5)
+
+    def residuals(self, side: Side) -> np.ndarray:
+        return np.where(self.tested, self.predicted[side] - self.truth, np.nan)
+
+    def errors(self, side: Side, rows: np.ndarray | bool = True) -> Errors | None:
+        scored = rows & self.known(self.residuals(side))
+        return Errors.of(self.predicted[side][scored], self.truth[scored])
+
+    def moved(self, right: bool) -> np.ndarray:
+        """By more than a tenth of the labels' spread."""
+        gain = np.abs(self.residuals("before")) - np.abs(self.residuals("after"))
+        least = 0.1 * self.truth[self.tested].std() if self.tested.any() else 0
+        return (gain if right else -gain) > least
+
+    def tone(self, index: int, side: Side) -> Literal["gain", "loss", "even"]:
+        if side == "before":
+            return "even"
+        return "gain" if self.moved(True)[index] else "loss" if self.moved(False)[index] else "even"
+
+    def scores_of(self, rows: np.ndarray) -> list[tuple[str, str]]:
+        found = {side: errors.texts() for side in self.predicted if (errors := self.errors(side, rows))}
+        return [
+            (f"{name} {side}", found[side][key])
+            for key, name in (("RMSE", "RMSE"), ("bias", "Bias"))
+            for side in found
+        ]
+
+    def labels_of(self, rows: np.ndarray) -> list[tuple[str, str]]:
+        values = self.truth[rows & self.known(self.truth)]
+        return (
+            [("True values", f"{number_text(values.min())} to {number_text(values.max())}")]
+            if len(values)
+            else []
+        )
+
+    def agreement(self, other: Samples) -> str:
+        a, b = (s.predicted["after"][s.in_target] for s in (self, other))
+        return f"Their predictions differ by {number_text(np.abs(a - b).mean(), 3)} on average."
 
 
 def feature_names(domain: Domain) -> Sequence[str]:

@@ -14,9 +14,10 @@ from .._project import PROJECTIONS
 from .backdrop import Backdrop, Frame
 from .flow import Flow
 from .matrices import coupling_pages
-from .samples import Samples
+from .number_views import number_pages
+from .samples import NumberSamples, Samples
 from .timeline import Timeline
-from .views import View, make_view
+from .views import AGAINST_TRUTH, View, make_view
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,14 @@ class Scene:
     def projections(self) -> list[str]:
         """Those that show something of this run."""
         width = self.backdrop.parts[-1].shape[1]
+        prepared = self.backdrop.prepared
+        scored = (
+            prepared.values is not None
+            and prepared.tested.any()
+            and (np.concatenate(prepared.truth[:-1]) == 0).any()
+        )
         unfit = {
+            **dict.fromkeys(AGAINST_TRUTH, not scored),
             "class-map": not self.backdrop.has_classes,
             "classes": not self.backdrop.has_classes or width <= 2,
             "space": width != 3 or self.flow is None,
@@ -46,7 +54,7 @@ class Scene:
         """``projection`` if it applies, or else the one that shows most."""
         offered = self.projections()
         best = "space" if self.backdrop.narrow else "class-map"
-        return next(kind for kind in (projection, best, "pca") if kind in offered)
+        return next(kind for kind in (projection, best, "predicted", "pca") if kind in offered)
 
     def viewed(self, projection: str, progress: Progress = silent) -> "Scene":
         """The same result in another projection. Nothing is solved again."""
@@ -115,4 +123,6 @@ def _finished(scene: Scene, result: Result, projection: str, progress: Progress)
             case Geodesic():
                 scene = replace(scene, flow=Flow(diagnostic, scene.backdrop))
     samples = scene.samples.completed(result, outliers)
+    if isinstance(samples, NumberSamples) and result.after is not None:
+        pages += number_pages(samples)
     return replace(scene, result=result, samples=samples, pages=tuple(pages)).viewed(projection, progress)

@@ -13,10 +13,13 @@ from .._pipeline import Result, as_loaded
 from .backdrop import Backdrop, on_same_axes
 from .class_view import BY_VOTES, class_view
 from .flow import Flow
+from .number_views import against_truth
 from .regions import Regions, decision_regions
+from .samples import NumberSamples
 from .space import Space, Viewpoint
 
 Stage = Literal["loaded", "before", "after"]
+AGAINST_TRUTH = ("predicted", "residuals")
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +89,15 @@ def _shift(kind: str, backdrop: Backdrop, result: Result, progress: Progress) ->
     )
 
 
+def _against_truth(kind: str, backdrop: Backdrop, result: Result, progress: Progress) -> View:
+    samples = backdrop.samples.completed(result, None)
+    assert isinstance(samples, NumberSamples)
+    before, after = (
+        against_truth(samples, side, residuals=kind == "residuals") for side in samples.predicted
+    )
+    return View(kind, {"before": before, "after": after}, comparable=True)
+
+
 def _tsne(kind: str, backdrop: Backdrop, result: Result, progress: Progress) -> View:
     from .._measures import tsne  # slow to import
 
@@ -114,6 +126,8 @@ def _linear(kind: str, backdrop: Backdrop, result: Result, progress: Progress) -
     view = View(kind, {"before": before, "after": after}, comparable=in_place)
     if backdrop.parts[-1].shape[1] != 2 or result.before is None or result.after is None:
         return view
+    if result.experiment.settings.predicts_numbers:
+        return view
     if not in_place and not isinstance(
         result.fit.target_map, Affine
     ):  # a point then stands for no single row
@@ -126,4 +140,6 @@ def _linear(kind: str, backdrop: Backdrop, result: Result, progress: Progress) -
     return replace(view, regions=regions)
 
 
-_MAKERS = {"class-map": _class_map, "shift": _shift, "tsne": _tsne}
+_MAKERS = {"class-map": _class_map, "shift": _shift, "tsne": _tsne} | dict.fromkeys(
+    AGAINST_TRUTH, _against_truth
+)

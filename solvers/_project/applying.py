@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from .._core import Domain, Progress, counted, folded, row_numbers, write_table
+from .._core import Domain, Errors, Progress, as_numbers, counted, folded, row_numbers, write_table
 from .._reading import NeedsChoice, Reading, ReadOptions, read_beside
-from .model import Classified, FittedModel, accuracy_of
+from .model import FittedModel, Predicted, accuracy_of
 from .own_columns import Additions, write_own_table
 
 
@@ -47,7 +47,7 @@ class Applied:
     """A model's predictions for some domains, which have its columns and its spelling of each class."""
 
     domains: Sequence[Domain]
-    classified: Sequence[Classified]
+    classified: Sequence[Predicted]
     notes: Sequence[str]
 
     @property
@@ -63,17 +63,32 @@ class Applied:
         ]
 
     def accuracies(self) -> list[float | None]:
-        return list(map(accuracy_of, self.predictions, self.domains))
+        return [
+            None if own.confidence is None else accuracy_of(own.labels, domain)
+            for domain, own in zip(self.domains, self.classified, strict=True)
+        ]
+
+    def errors(self) -> list[Errors | None]:
+        return [
+            Errors.of(own.labels, as_numbers(domain.y))
+            if own.confidence is None and domain.y is not None
+            else None
+            for domain, own in zip(self.domains, self.classified, strict=True)
+        ]
 
     def summary(self) -> list[str]:
         return [
-            f"{domain.name}: {counted(domain.X.shape[0], 'row')} classified"
+            f"{domain.name}: {counted(domain.X.shape[0], 'row')} "
+            + ("predicted" if own.confidence is None else "classified")
             + ("" if accuracy is None else f", accuracy {accuracy:.1%}")
-            for domain, accuracy in zip(self.domains, self.accuracies(), strict=True)
+            + ("" if errors is None else f", {errors}")
+            for domain, own, accuracy, errors in zip(
+                self.domains, self.classified, self.accuracies(), self.errors(), strict=True
+            )
         ]
 
     def _added(self) -> list[dict[str, np.ndarray]]:
-        return [{"prediction": own.labels, "confidence": own.confidence.round(4)} for own in self.classified]
+        return [own.columns() for own in self.classified]
 
     def save(self, path: Path) -> None:
         domains, sizes = self.domains, [len(labels) for labels in self.predictions]

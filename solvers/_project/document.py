@@ -206,7 +206,11 @@ class Document:
         )
 
     def with_settings(self, **changes: object) -> "Document":
-        return replace(self, settings=replace(self.settings, **changes))
+        """Another method does not inherit the parameters of the last."""
+        fresh = (
+            {"parameters": {}} if changes.get("method", self.settings.method) != self.settings.method else {}
+        )
+        return replace(self, settings=replace(self.settings, **fresh | changes))
 
     def with_slot(self, index: int, **changes: object) -> "Document":
         slot = replace(self.slots[index], **changes)
@@ -239,7 +243,8 @@ class Document:
 
         A new domain takes the first role that is vacant; one without labels is tried as the target first.
         """
-        document = Document(settings=Settings(self.settings.method)) if self.example else self
+        method = Settings.method if self.settings.predicts_numbers else self.settings.method
+        document = Document(settings=Settings(method)) if self.example else self
         mine = [isinstance(s.origin, FileInput) and s.origin.path == origin.path for s in document.slots]
         known = {slot.name: slot for slot, is_mine in zip(document.slots, mine, strict=True) if is_mine}
         slots = [slot for slot, is_mine in zip(document.slots, mine, strict=True) if not is_mine]

@@ -30,7 +30,7 @@ from .._core import (
 )
 from .._measures import Shift, measure_shift
 from .._numerics import Affine, shuffled_rows
-from .._pipeline import Result, Scaling, align, without_indicators
+from .._pipeline import TASK_KINDS, Result, Scaling, align, without_indicators
 from .fitted_table import FittedTable
 from .migration import MODEL_VERSION, current_model
 
@@ -56,6 +56,9 @@ class FittedModel:
     table: FittedTable = field(default_factory=FittedTable)
     reference: np.ndarray | None = None
     """Some of the target's rows, scaled and reduced, to tell whether new ones have drifted."""
+    task: str = "classification"
+    reach: float | None = None
+    """In regression: half the width of a prediction interval, if target labels gave one."""
 
     @classmethod
     def of(cls, result: Result) -> "FittedModel":
@@ -76,6 +79,7 @@ class FittedModel:
             prepared.encoding,
             FittedTable.of(prepared.aligned),
             prepared.problem.target[shuffled_rows(prepared.problem.target)[:_REFERENCE_ROWS]],
+            "regression" if result.experiment.settings.predicts_numbers else "classification",
         )
 
     def columns(self) -> Domain:
@@ -111,14 +115,17 @@ class FittedModel:
         """The label of each row. Named columns may come in any order."""
         return self.classify(self.matched(domain, progress)[0], progress).labels
 
-    def classify(self, matched: Domain, progress: Progress) -> "Classified":
+    def classify(self, matched: Domain, progress: Progress) -> "Predicted":
         rows = self.reduction(self.scaling(floats(matched), progress))
         scores = self.classifier.scores(self.adaptation(rows), progress)
+        drift = None if self.reference is None else measure_shift(self.reference, rows, progress)
+        if self.task == "regression":
+            return Predicted(scores[:, 0], None, drift, self.reach)
         winners = scores.argmax(1)
-        return Classified(
+        return Predicted(
             np.array(self.labels, object)[self.classifier.classes[winners]],
             self.classifier.probabilities(scores)[np.arange(len(rows)), winners],
-            None if self.reference is None else measure_shift(self.reference, rows, progress),
+            drift,
         )
 
     def save(self, path: Path) -> None:
@@ -155,14 +162,26 @@ class FittedModel:
         self.classifier.scores(self.adaptation(self.reduction(self.scaling(np.zeros((1, self.width))))))
         if not set(self.classifier.classes.tolist()) <= set(range(len(self.labels))):
             raise ValueError("a class has no label")
+        if self.task not in TASK_KINDS:
+            raise ValueError("its task is unknown")
 
 
 @dataclass(frozen=True, eq=False)
-class Classified:
+class Predicted:
     labels: np.ndarray
-    confidence: np.ndarray
+    confidence: np.ndarray | None
+    """None for numbers."""
     drift: Shift | None
     """From the target that the model was fitted for. None with too few rows, or for a model of version 1."""
+    reach: float | None = None
+
+    def columns(self) -> dict[str, np.ndarray]:
+        if self.confidence is not None:
+            return {"prediction": self.labels, "confidence": self.confidence.round(4)}
+        ends = (
+            {} if self.reach is None else {"low": self.labels - self.reach, "high": self.labels + self.reach}
+        )
+        return {"prediction": self.labels, **ends}
 
 
 def accuracy_of(predictions: np.ndarray, domain: Domain) -> float | None:

@@ -28,6 +28,7 @@ def as_python(document: Document, labels: Mapping[int, Any] | None = None) -> st
     if Path(entry.origin) in plugin_files():
         arguments["method"] = f"runpy.run_path({entry.origin!r})[{entry.kind.__name__!r}]()"
         plugin = ["import runpy", ""]
+    score = "errors" if document.settings.predicts_numbers else "accuracy"
     lines = [
         *plugin,
         f"from shiftlens.solvers import {', '.join(imports)}",
@@ -39,8 +40,8 @@ def as_python(document: Document, labels: Mapping[int, Any] | None = None) -> st
         f"    {target},",
         *(f"    {name}={value}," for name, value in arguments.items()),
         ")",
-        'print("no adaptation:", result.baseline_accuracy)',
-        'print("adapted:", result.accuracy)',
+        f'print("no adaptation:", result.baseline_{score})',
+        f'print("adapted:", result.{score})',
     ]
     return "\n".join(lines) + "\n"
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from .._core import ShiftlensError, replacing
+from .._core import ShiftlensError, number_text, replacing
 from .._examples import ExampleInput
 from .._methods import methods
 from .._pipeline import Result, Settings
@@ -31,12 +31,25 @@ class Record:
     baseline_accuracy: float | None
     accuracy: float | None
     summary: str
+    baseline_rmse: float | None = None
+    rmse: float | None = None
 
     @classmethod
     def of(cls, document: Document, result: Result) -> "Record":
         before, after = (outcome and outcome.accuracy for outcome in (result.before, result.after))
         now = datetime.now().astimezone().isoformat(timespec="seconds")
-        return cls(document, now, before, after, result.fit.summary)
+        errors = (
+            outcome and outcome.errors and outcome.errors.rmse for outcome in (result.before, result.after)
+        )
+        return cls(document, now, before, after, result.fit.summary, *errors)
+
+    def score_texts(self) -> tuple[str, str]:
+        """Before and after."""
+        before, after = (
+            f"RMSE {number_text(rmse, 3)}" if rmse is not None else "" if share is None else f"{share:.1%}"
+            for share, rmse in ((self.baseline_accuracy, self.baseline_rmse), (self.accuracy, self.rmse))
+        )
+        return before, after
 
 
 @dataclass(frozen=True)
@@ -180,4 +193,5 @@ def _record(stored: Mapping[str, Any], folder: Path, plugins: Mapping[str, str])
         before,
         after,
         str(stored["summary"]),
+        *(None if stored.get(key) is None else float(stored[key]) for key in ("baseline_rmse", "rmse")),
     )

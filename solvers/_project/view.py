@@ -6,6 +6,8 @@ from .._methods import AUTO
 
 PROJECTIONS = {
     "class-map": "Class map",
+    "predicted": "Predicted against true",
+    "residuals": "Residuals",
     "shift": "Shift",
     "space": "Subspaces in 3-D",
     "pca": "Main directions (PCA)",
@@ -15,8 +17,10 @@ PROJECTIONS = {
 COLOURINGS = {
     "domain": "Domain",
     "class": "True class",
+    "value": "True value",
     "prediction": "Prediction",
     "error": "Right or wrong",
+    "residual": "Residual",
     "outlier": "Outlier score",
     "unusual": "Unlike the other side",
     "feature": "Feature",

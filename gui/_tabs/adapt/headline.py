@@ -4,7 +4,7 @@ from functools import partial
 
 from PyQt6.QtWidgets import QWidget
 
-from ....solvers._core import counted
+from ....solvers._core import TaskInDoubt, counted
 from ....solvers._examples import examples
 from ....solvers._present import Verdict, accuracy_line, verdict
 from ..._look import LinkButton, TonedLabel, stack, styled
@@ -34,8 +34,8 @@ class Headline(QWidget):
         self.change, self.subject = TonedLabel(badge=True), styled(ElidedLabel(), muted=True)
         self.sentences, self.notes = ElidedLabel(lines=2), ElidedLabel(lines=3)
         self.guide = styled(ElidedLabel(lines=2), muted=True)
-        self.put_right = LinkButton(tip="Select the rows that were wrong before and are right now")
-        self.put_wrong = LinkButton(tip="Select the rows that were right before and are wrong now")
+        self.put_right = LinkButton(tip="Select the rows that are predicted better than before")
+        self.put_wrong = LinkButton(tip="Select the rows that are predicted worse than before")
         self.predict = LinkButton(
             "Let Predict choose a method ›", "It tries several, and needs no target labels"
         )
@@ -51,7 +51,12 @@ class Headline(QWidget):
         self.predict.clicked.connect(lambda: workspace.tab_wanted.emit("predict"))
         for event in (workspace.runner.state_changed, workspace.runner.scene_changed):
             event.connect(self._refresh)
+        workspace.runner.failed.connect(self._failed)
         self._refresh()
+
+    def _failed(self, error: Exception) -> None:
+        if isinstance(error, TaskInDoubt):
+            self.accuracy.setText("Numbers or classes? Choose above")
 
     def _select(self, _: object, *, right: bool) -> None:
         if scene := self._workspace.runner.finished_scene:
@@ -79,7 +84,7 @@ class Headline(QWidget):
             label.setVisible(bool(label.text()))
         for button, right in ((self.put_right, True), (self.put_wrong, False)):
             count = int(scene.samples.moved(right).sum()) if scene and result else 0
-            button.setText(f"{counted(count, 'row')} put {'right' if right else 'wrong'}")
+            button.setText(f"{counted(count, 'row')} {scene.samples.moves[right]}" if scene else "")
             button.setVisible(count > 0)
-        unscored = result is not None and result.after is not None and result.after.accuracy is None
+        unscored = result is not None and result.after is not None and not result.after.is_scored
         self.predict.setVisible(said.tone == "loss" or unscored)

@@ -41,6 +41,8 @@ class SampleModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         wanted = orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
+        if wanted and self.samples is not None and COLUMNS[section] == "Class":
+            return self.samples.noun.capitalize()
         return COLUMNS[section] if wanted else None
 
     def data(self, index: QModelIndex, role: int = 0) -> Any:
@@ -53,9 +55,9 @@ class SampleModel(QAbstractTableModel):
             samples.domain_names[samples.domain[sample]],
             str(samples.number[sample]),
             samples.name(sample),
-            samples.class_name(samples.truth[sample]),
-            samples.class_name(samples.predicted["before"][sample]),
-            samples.class_name(samples.predicted["after"][sample]),
+            samples.label_text(samples.truth[sample]),
+            samples.label_text(samples.predicted["before"][sample]),
+            samples.label_text(samples.predicted["after"][sample]),
             "" if np.isnan(score) else f"{score:.4g}",
             "yes" * bool(samples.is_outlier[sample]),
         )[index.column()]

@@ -29,7 +29,7 @@ _HINTS = {
     State.RUNNING: "Running…",
     State.OUT_OF_DATE: "The settings have changed. Press Run.",
     State.STOPPED: "The run was stopped. Press Run to start it again.",
-    State.FAILED: "The run failed. Change what the message above names, or undo.",
+    State.FAILED: "There is no result yet. See the message above, or undo.",
 }
 
 

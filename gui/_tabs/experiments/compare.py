@@ -169,10 +169,7 @@ class CompareTab(Tab):
         if targets[0] == targets[1] and np.array_equal(
             first.row[first.in_target], second.row[second.in_target]
         ):
-            a, b = (
-                np.array([*s.class_names, ""])[s.predicted["after"][s.in_target]] for s in (first, second)
-            )
-            lines.append(f"The two agree on {np.mean(a == b):.1%} of the target's predictions.")
+            lines.append(first.agreement(second) if type(first) is type(second) else "")
         self.summary.setText("\n".join(filter(None, lines)))
         self._draw()
 
@@ -200,9 +197,7 @@ class CompareTab(Tab):
 
 def _cells(number: int, record: Record) -> list[str]:
     about = facts(record.document)
-    before, after = (
-        "" if share is None else f"{share:.1%}" for share in (record.baseline_accuracy, record.accuracy)
-    )
+    before, after = record.score_texts()
     settings = "; ".join(filter(None, (unusual_settings(record.document), record.summary)))
     when = record.finished[:16].replace("T", " ")
     return [

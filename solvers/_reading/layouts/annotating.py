@@ -116,7 +116,7 @@ def label_warning(owner: str, source: str, labels: np.ndarray) -> str | None:
     if len(known) > 6 and distinct > 0.9 * len(known) and (is_count or not is_number):
         return f"{said} ids and not classes: {counts}."
     if is_number and not is_count and distinct > 6 and (distinct * 2 > len(known) or distinct > 50):
-        return f"{said} a continuous quantity and not classes: {counts}."
+        return f"{said} a continuous quantity, as for regression: {counts}."
     return None
 
 

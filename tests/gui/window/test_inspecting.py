@@ -39,7 +39,7 @@ def test_hovering_tells_about_a_point_in_plain_text(user, files):
         row = loneliness[first : first + 80].argmax()
         user.hover(user.before, points[first + row])
         text = QTextDocumentFragment.fromHtml(QToolTip.text()).toPlainText()
-        label = samples.class_name(samples.truth[first + row])
+        label = samples.label_text(samples.truth[first + row])
         assert f"{domain}, row {row + 1}\nname: <i>{domain[0]}{row}\nclass: {label}\n{extra}" in text
 
 

@@ -56,7 +56,7 @@ def test_a_click_opens_a_row_and_its_neighbours(user, files):
     assert (
         after.outcome.text()
         == after.rows[0].label.text()
-        == samples.class_name(samples.predicted["after"][80 + row])
+        == samples.label_text(samples.predicted["after"][80 + row])
     )
     user.click(after.rows[0])
     user.settle()

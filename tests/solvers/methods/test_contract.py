@@ -116,7 +116,7 @@ def test_it_explains_itself(method_id):
 
 
 def test_without_target_labels_it_runs_or_says_that_it_needs_them(method_id):
-    method, sources, target = METHODS[method_id].build(), inputs()[0], domain("target", 3).X
+    method, sources, target = METHODS[method_id].build(), inputs()[0], replace(domain("target", 3), y=None)
     if method.needs_target_labels():
         with pytest.raises(ShiftlensError, match="labelled target rows"):
             method.fit(sources, target)

@@ -27,6 +27,8 @@ def test_each_example_shows_what_its_text_promises(name):
     result = example_scene(name).result
     if name == "failures":
         assert result.after.accuracy < 0.1
+    elif result.after.errors:
+        assert result.after.errors.rmse < 0.3 * result.before.errors.rmse
     else:
         assert result.after.accuracy > result.before.accuracy + 0.05
     assert not result.warnings
