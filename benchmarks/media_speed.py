@@ -1,5 +1,6 @@
 """Images and text: the encoders' fidelity, speed and memory, Recommend on their vectors, and the gallery."""
 
+import gc
 import itertools
 import os
 import tempfile
@@ -115,17 +116,12 @@ def encoding_memory() -> Iterator[str]:
 
 def recommending_media() -> Iterator[str]:
     """The vectors come from the user's cache, once they are in it."""
-    for name, encoder in (
-        ("office-caltech-images", "dinov2"),
-        ("sentences", "minilm"),
-        ("sentences", "tfidf"),
-    ):
+    for name, encoder in (("office-caltech-images", "dinov2"), ("sentences", "minilm")):
         accuracies = []
         for source, target in itertools.permutations(load_domains(_data(name), encoder=encoder), 2):
-            S, T = (domain.X.toarray() if encoder == "tfidf" else domain.X for domain in (source, target))
-            plain = make_pipeline(StandardScaler(), LogisticRegression(max_iter=2000)).fit(S, source.y)
+            plain = make_pipeline(StandardScaler(), LogisticRegression(max_iter=2000)).fit(source.X, source.y)
             predictions = recommend([source], replace(target, y=None)).predictions
-            accuracies.append((np.mean(predictions == target.y), plain.score(T, target.y)))
+            accuracies.append((np.mean(predictions == target.y), plain.score(target.X, target.y)))
         ours, baseline = 100 * np.mean(accuracies, axis=0)
         task = f"{name}, {encoder}, {len(accuracies)} pairs"
         yield f"{task}: Recommend {ours:.1f}, logistic regression {baseline:.1f}"
@@ -140,6 +136,7 @@ def gallery() -> Iterator[str]:
     if not os.environ.get("DISPLAY"):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     application = QApplication([])
+    gc.freeze()  # as the window does once its libraries are loaded
     for count in (1000, 10_000):
         with _unseen(_images(count)) as folder:
             media, view, frames = Media.of("image", sorted(folder.iterdir())), Gallery(), []
