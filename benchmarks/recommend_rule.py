@@ -34,7 +34,7 @@ _SECTION_WEIGHTS = {
 _ROWS, _RIVAL_CLASSES = 400, 3
 _SOFTNESS = 0.04
 """The lead in probability at which a row counts as three quarters right."""
-_LOSS_PENALTY = 2
+_LOSS_PENALTY = 4
 """A point below logistic regression costs this much more than a point above it gains."""
 _SHRINKAGE = 3e-5
 

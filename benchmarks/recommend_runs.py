@@ -14,7 +14,6 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
-from shiftlens.solvers._methods.members import MEMBERS
 from shiftlens.solvers._pipeline.alignment import align
 from shiftlens.solvers._pipeline.settings import Experiment
 from shiftlens.solvers._recommend import searching
@@ -66,8 +65,7 @@ def _ours(task: Task) -> dict[str, np.ndarray]:
     places[answer.columns] = range(len(answer.columns))
     kept = {f"candidate.{each.title}": places[each.predicted] for each in answer.candidates[1:]}
     for name in weigh(situation):
-        odds = answer.results.get(name, answer.results[BASELINE]).after.probabilities ** MEMBERS[name].power
-        kept[f"member.{name}"] = odds / odds.sum(1, keepdims=True)
+        kept[f"member.{name}"] = answer.results.get(name, answer.results[BASELINE]).after.probabilities
     kept |= {"truth": places[answer.labels], "situation": json.dumps(asdict(situation)), "seconds": seconds}
     # So the tables may follow a refitted rule without running every member again.
     stored = _as_run("", task, kept, {}).probabilities()

@@ -72,6 +72,7 @@ class Inspector(QWidget):
         button.setMinimumWidth(button.fontMetrics().horizontalAdvance(text) + 12)
         button.clicked.connect(lambda: act())
         self.buttons.addWidget(button)
+        button.hide()
 
     def _enable(self) -> None:
         selected = self._workspace.selection.count > 0

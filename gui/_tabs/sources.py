@@ -1,6 +1,7 @@
 """The Sources tab: which domain to train on, by nearest rows and by ROD."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from PyQt6.QtGui import QShowEvent
@@ -10,6 +11,7 @@ from ...solvers._core import Domain, Progress, ShiftlensError, describe, take_ro
 from ...solvers._measures import RodMatrix
 from ...solvers._methods import DIMENSION
 from ...solvers._pipeline import RECIPES, SourceAdvice, advice_chart, advise_sources, align, rank_domains
+from ...solvers._present import short_names
 from ...solvers._project import Role
 from .._look import GAP, Card, FlatTabs, stack, styled
 from .._panels.fields import Form, NumberField
@@ -127,13 +129,14 @@ class SourcesTab(Tab):
         self._clear("Stopped. Press Ctrl+R to rank the domains.")
 
     def _show(self, advice: Sequence[SourceAdvice], ranked: tuple[RodMatrix, str] | str) -> None:
-        self.advice = advice
+        names = tuple(short_names(advice[0].names))
+        self.advice = advice = [replace(own, names=names) for own in advice]
         self.suggestions.show_chart(advice_chart(advice))
         lines = [f"For {own.names[at]}: {own.in_words()}" for at, own in enumerate(advice)]
         if isinstance(ranked, str):
             self.heatmap.clear(ranked)
         else:
-            self.matrix, recipe = ranked
+            self.matrix, recipe = replace(ranked[0], names=names), ranked[1]
             self.heatmap.show_chart(self.matrix.chart())
             self.dimension.show_value(self._session.view.rod_dimension, self.matrix.d)
             lines = [

@@ -42,11 +42,9 @@ class Mapped(_Probable):
 
     mapping: Callable[[np.ndarray], np.ndarray]
     model: Model
-    power: float = 1.0
-    """Below 1 it softens the probabilities."""
 
     def _block_scores(self, X: np.ndarray) -> np.ndarray:
-        return normalised(self.model.probabilities(self.model.scores(self.mapping(X))) ** self.power)
+        return self.model.probabilities(self.model.scores(self.mapping(X)))
 
 
 @storable("mixture")

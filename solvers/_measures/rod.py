@@ -17,6 +17,7 @@ from .._core import (
     as_domain,
     check_widths,
     floats,
+    listed,
     quietly,
     silent,
 )
@@ -64,7 +65,7 @@ class RodMatrix:
             self.names[source] + " [no labels]" * (source in self.unlabelled)
             for source in self.rivals[target]
         )
-        return f"{best} (too close to call against {', '.join(others)})" if others else best
+        return f"{best} (too close to call against {listed(others, 3)})" if others else best
 
     def chart(self) -> Heatmap:
         return Heatmap(
@@ -77,6 +78,7 @@ class RodMatrix:
             column_names=self.names,
             cell_format=".3g",
             marked=tuple((target, rivals[0]) for target, rivals in enumerate(self.rivals)),
+            caption="Each row is a target, with its closest source by ROD outlined.",
         )
 
 

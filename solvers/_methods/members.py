@@ -1,7 +1,7 @@
 """What the average is made of."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from .._classifiers import Classifier, Mapped, Model
@@ -24,20 +24,18 @@ class Member:
     kind: type[Method]
     classifier: str = "logistic"
     parameters: Mapping[str, Any] = field(default_factory=dict)
-    power: float = 1.0
-    """Logistic regression is far too sure of rows that have shifted, so its probabilities are softened."""
 
     def model(
         self, problem: Problem, seed: int, progress: Progress, known: tuple[RowMap, Model] | None = None
     ) -> Mapped:
         method, classifier = self.kind(**self.parameters), Classifier(self.classifier, seed=seed)
-        return replace(shared_model(method, classifier, problem, progress, known), power=self.power)
+        return shared_model(method, classifier, problem, progress, known)
 
 
 MEMBERS = {
-    "logistic": Member("Logistic regression", "nc", NaiveCombination, power=0.5),
+    "logistic": Member("Logistic regression", "nc", NaiveCombination),
     "trees": Member("Trees", "nc", NaiveCombination, "extra-trees"),
-    "z_scored": Member("Z-scoring each domain", "z-score", ZScoring, power=0.5),
+    "z_scored": Member("Z-scoring each domain", "z-score", ZScoring),
     "ranked": Member("Trees on each domain's ranks", "ranks", RankNormalising, "extra-trees"),
     "clusters": Member("Trees, refined by clusters", "clusters", ClusterRefinement, "extra-trees"),
     "ranked_clusters": Member(

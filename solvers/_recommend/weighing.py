@@ -15,8 +15,8 @@ from .situation import Situation
 Rule = Mapping[str, Mapping[str, float]]
 
 TABLE_RULE: Rule = {
-    "trees": {"always": 0.9, "tree edge": 5.2},
-    "recentre": {"always": -3.4, "distance": 5.0, "skew": -1.3},
+    "trees": {"always": -0.1, "tree edge": 4.7, "separation": 0.9},
+    "recentre": {"always": -3.7, "distance": 5.4},
     "clusters": {"always": -3.2, "separation": 2.7, "imbalance": -3.8},
     "kernel": {"always": -1.6, "explained": -3.1},
 }
