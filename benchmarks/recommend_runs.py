@@ -122,7 +122,7 @@ def _as_run(section: str, task: Task, ours: dict, rivals: dict) -> Run:
     )
 
 
-def runs(data: Path, keep: Path, *, with_skada: bool, only: tuple[str, ...] = ()) -> Iterator[Run]:
+def runs(data: Path, keep: Path, *, with_skada: bool) -> Iterator[Run]:
     """What is found in the folder ``keep`` is not computed again."""
     keep.mkdir(parents=True, exist_ok=True)
 
@@ -134,6 +134,6 @@ def runs(data: Path, keep: Path, *, with_skada: bool, only: tuple[str, ...] = ()
             return dict(stored)
 
     for section, tasks in sections(data).items():
-        for task in tasks if section in (only or [section]) else ():
+        for task in tasks:
             rivals = kept(section, task, _plain) | (kept(section, task, _skada) if with_skada else {})
             yield _as_run(section, task, kept(section, task, _ours), rivals)

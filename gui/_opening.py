@@ -41,6 +41,7 @@ class Opener(Owned):
         self._queue: list[_FileToOpen] = []
         self._read: list[tuple[FileInput, Reading]] = []
         self._problems: list[str] = []
+        self._previews: list[tuple[Path, ReadOptions]] = []
         self._is_compared = False
         self.worker.stopped.connect(self._stopped)
         self._offer: Offer | None = None
@@ -72,9 +73,22 @@ class Opener(Owned):
         self.worker.submit(fetch_office_caltech, adopt)
 
     def preview(self, path: Path, options: ReadOptions) -> None:
+        """One at a time and in turn, as the order of the files decides their roles."""
+        self._previews.append((path, options))
+        if len(self._previews) == 1:
+            self._show_preview()
+
+    def _next_preview(self) -> None:
+        self._previews.pop(0)
+        if self._previews:
+            self._show_preview()
+
+    def _show_preview(self) -> None:
         from ._dialogs.import_preview import ImportPreview
 
+        path, options = self._previews[0]
         dialog = ImportPreview(path, options, self._window)
+        dialog.finished.connect(self._next_preview)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.chosen.connect(lambda chosen, reading: self._enqueue([_FileToOpen(path, chosen, reading)]))
         dialog.open()

@@ -32,7 +32,7 @@ class Average(Method):
     _own_classifier = "Weighted average"
     parameters = (
         *(
-            Number(name, member.title, "Its weight. Only the ratios count.", 0, 1, least=0)
+            Number(name, member.title, "Its weight. Only the ratios count.", 0, 1, least=0, advanced=True)
             for name, member in MEMBERS.items()
         ),
         Choice("aim", "Aim at", "Balanced accuracy counts a rare class as much as a common one.", AIMS),

@@ -131,7 +131,7 @@ def objection(member: str, situation: Situation) -> str:
     if yes["same shares"] < 0.5 and member not in ("logistic", "trees"):
         return "assumes equal class shares"
     if member in ("z_scored", "ranked", "ranked_clusters") and yes["recentre"] < 0.5:
-        return "would remove a change that may be real"
+        return "the change may be real"
     if member in ("logistic", "trees", "clusters") and not situation.wide and yes["recentre"] > 0.5:
         return "leaves the offset in place"
     return "the classes overlap" if "clusters" in member else "others suit this data better"

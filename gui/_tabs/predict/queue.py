@@ -68,6 +68,9 @@ class RowQueue(QWidget):
         row.setLayout(column := stack(self.media, self.relatives, self.values, gap=10))
         column.setContentsMargins(0, 0, 8, 0)
         column.addStretch(1)
+        row.setMaximumWidth(
+            self.fontMetrics().horizontalAdvance("0" * 52)
+        )  # or names drift from their values
         scroll = QScrollArea()
         scroll.setWidget(row)
         scroll.setWidgetResizable(True)

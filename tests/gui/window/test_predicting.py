@@ -8,9 +8,12 @@ from PyQt6.QtCore import QPoint, Qt
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QInputDialog
 
+from shiftlens.gui._dialogs.import_preview import ImportPreview
 from shiftlens.gui._exports import writer
 from shiftlens.gui._tabs.predict import adviser
 from shiftlens.solvers._benchmark.runner import Execution
+from shiftlens.solvers._reading import read
+from shiftlens.solvers._reading.options import ReadOptions
 from shiftlens.solvers._recommend.auditing import audit_order
 from shiftlens.solvers._recommend.searching import search
 
@@ -200,3 +203,18 @@ def test_a_project_keeps_the_benchmark(user, files, tmp_path, monkeypatch):
         assert tab.status.text().startswith("Out of date") == changed
         assert changed or tab._exportable().table().cells == table.cells
         user.quit()
+
+
+def test_files_that_each_raise_a_question_keep_their_order(user, study):
+    for path in study[:2]:
+        table = pd.read_csv(path)
+        table.assign(x0=table.x0.mask(table.index == 3)).to_csv(path, index=False)
+    user.launch(*study[:2])
+    for path in study[:2]:
+        (dialog,) = [each for each in user.window.findChildren(ImportPreview) if each.isVisible()]
+        options = ReadOptions(missing="impute")
+        assert path.name in dialog.windowTitle()
+        dialog.chosen.emit(options, read(path, options))
+        dialog.reject()
+        user.settle()
+    assert [slot.name for slot in user.session.document.used_slots] == ["lab", "field"]

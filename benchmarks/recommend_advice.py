@@ -1,0 +1,116 @@
+"""Measure Recommend's advice: rows to label, sources and unusual rows. SHIFTLENS_DATA names the data."""
+
+import os
+import time
+import warnings
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from shiftlens.solvers import Domain, ShiftlensError, load_domains
+from shiftlens.solvers._core.progress import silent
+from shiftlens.solvers._pipeline.preparation import prepare
+from shiftlens.solvers._pipeline.ranking import advise_sources, rank_domains, shared_recipe, unusual_rows
+from shiftlens.solvers._pipeline.settings import Experiment, Settings
+from shiftlens.solvers._recommend.revising import Goal, revise
+from shiftlens.solvers._recommend.searching import search
+
+from .recommend_real_tasks import REAL_SETS, real_domains, real_tasks
+from .recommend_tasks import Task, rows_of
+
+_LABELLED_SETS = ("cwru-load", "defect-promise", "dsads-position", "dsads-subject", "weather-aus")
+
+
+def twenty_labels(data: Path) -> pd.DataFrame:
+    """Scored on the rows that got no label. A class is lost if its recall falls from over 50% to under 10%."""
+    batches = (load_domains(data / f"gas-drift/{name}.dat")[0] for name in ("batch1", "batch4"))
+    gas = Task("gas", "", *(Domain(batch.name, batch.X[:, 1:], batch.y) for batch in batches))
+    rows = {}
+    for task in (*real_tasks(data, _LABELLED_SETS, 0, 1), gas):
+        experiment = Experiment((task.source,), task.target)
+        first = search(experiment)
+        labels, started = {row: task.target.y[row] for row in first.to_label.tolist()}, time.process_time()
+        taught = revise(first, replace(experiment, labels=labels), Goal())
+        seconds, first = time.process_time() - started, replace(first, known=taught.known)
+        before, after = (answer.recalls(answer.shown) for answer in (first, taught))
+        rows[task.group] = {
+            **{
+                f"{when}{', balanced' * balanced}": 100 * answer.accuracy(answer.shown, balanced=balanced)
+                for balanced in (False, True)
+                for when, answer in (("before", first), ("after", taught))
+            },
+            "classes lost": sum(before[code] > 0.5 and after[code] < 0.1 for code in before),
+            "CPU seconds": seconds,
+        }
+    return pd.DataFrame(rows).T
+
+
+def source_choices(data: Path) -> pd.DataFrame:
+    """Points lost to the best single source, with every domain as the target, by both plain models."""
+    rows = []
+    for name in REAL_SETS:
+        domains = [
+            rows_of(d, np.random.default_rng(0).permutation(len(d.y))[:700]) for d in real_domains(data, name)
+        ]
+        fitted = {}
+
+        def accuracy(sources: tuple[int, ...], target: Domain, domains=domains, fitted=fitted) -> float:
+            X, y = (np.concatenate([getattr(domains[at], part) for at in sources]) for part in "Xy")
+            if len(set(y)) == 1:
+                return 100 * float(np.mean(target.y == y[0]))
+            if sources not in fitted:
+                logistic = make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
+                fitted[sources] = [logistic.fit(X, y), RandomForestClassifier(100, random_state=0).fit(X, y)]
+            return 100 * float(np.mean([model.score(target.X, target.y) for model in fitted[sources]]))
+
+        try:
+            rivals = rank_domains(domains, "auto", "auto", silent)[0].rivals
+        except ShiftlensError:
+            rivals = None
+        for at, advice in enumerate(advise_sources(domains, range(len(domains)), silent)):
+            alone = {other: accuracy((other,), domains[at]) for other in range(len(domains)) if other != at}
+            picks = {
+                "random": np.mean(list(alone.values())),
+                "ROD": alone[rivals[at][0]] if rivals else np.nan,
+                "suggested": alone[advice.suggested],
+                "advised pool": accuracy(tuple(advice.pooled), domains[at]),
+            }
+            rows.append({"set": name, **{pick: max(alone.values()) - got for pick, got in picks.items()}})
+    return pd.DataFrame(rows).groupby("set").mean()
+
+
+def missing_classes(data: Path) -> pd.DataFrame:
+    """Each class in turn is taken out of GoogLeNet Webcam, and its Amazon rows should stand out."""
+    amazon, webcam = (
+        load_domains(data / f"office-caltech-googlenet/{name}.mat")[0] for name in ("amazon", "webcam")
+    )
+    areas = {}
+    for label in np.unique(amazon.y):
+        rest = rows_of(webcam, np.flatnonzero(webcam.y != label))
+        for side, (source, target) in enumerate(((amazon, rest), (rest, amazon))):
+            settings = Settings("nc", preprocess=shared_recipe([source], [source, target]))
+            problem = prepare(
+                Experiment((source,), target, settings), settings.build_method(), silent
+            ).problem
+            found = roc_auc_score(amazon.y == label, unusual_rows(problem, silent)[side])
+            areas.setdefault(label, {})[f"Amazon as the {('source', 'target')[side]}"] = found
+    return pd.DataFrame(areas).T
+
+
+def main() -> None:
+    warnings.simplefilter("ignore")
+    for measure in (twenty_labels, missing_classes, source_choices):
+        table = measure(Path(os.environ["SHIFTLENS_DATA"]))
+        table.loc["mean"] = table.mean()
+        print(f"\n{measure.__doc__}\n{table.round(2).to_string()}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
