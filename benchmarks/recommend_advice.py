@@ -29,7 +29,7 @@ _LABELLED_SETS = ("cwru-load", "defect-promise", "dsads-position", "dsads-subjec
 
 
 def twenty_labels(data: Path) -> pd.DataFrame:
-    """Scored on the rows that got no label. A class is lost if its recall falls from over 50% to under 10%."""
+    """On the rows that got no label. A class is lost if its recall falls from over 50% to under 10%."""
     batches = (load_domains(data / f"gas-drift/{name}.dat")[0] for name in ("batch1", "batch4"))
     gas = Task("gas", "", *(Domain(batch.name, batch.X[:, 1:], batch.y) for batch in batches))
     rows = {}
@@ -61,7 +61,9 @@ def source_choices(data: Path) -> pd.DataFrame:
         ]
         fitted = {}
 
-        def accuracy(sources: tuple[int, ...], target: Domain, domains=domains, fitted=fitted) -> float:
+        def accuracy(
+            sources: tuple[int, ...], target: Domain, domains: list = domains, fitted: dict = fitted
+        ) -> float:
             X, y = (np.concatenate([getattr(domains[at], part) for at in sources]) for part in "Xy")
             if len(set(y)) == 1:
                 return 100 * float(np.mean(target.y == y[0]))

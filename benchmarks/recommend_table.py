@@ -65,12 +65,8 @@ def main() -> None:
     print_markdown(
         ["Loss", *shown], [[f"{row.Set}: {row.Task}", *row[shown]] for _, row in losses.iterrows()]
     )
-    print(
-        f"\nLeft out, {np.sum(tasks['Left out'] < tasks.Logistic - 2)} of {len(tasks)} tasks lose over 2 points."
-    )
-    print(
-        f"Mean confidence misses the accuracy by {(tasks.Confidence - tasks.Recommend).abs().mean():.1f} points."
-    )
+    print(f"\nLeft out, {np.sum(tasks['Left out'] < tasks.Logistic - 2)} of {len(tasks)} lose over 2.")
+    print(f"Mean confidence misses by {(tasks.Confidence - tasks.Recommend).abs().mean():.1f} points.")
     print(f"Every task is in {keep / 'tasks.csv'}.")
 
 

@@ -15,6 +15,8 @@ def recommend_command(slots: Sequence[Slot], options: Mapping[str, Any]) -> str 
     *sources, target = (f"{file.path}::{slot.name}" for file, slot in zip(files, slots, strict=True))
     words = ["shiftlens-cli", "recommend", "--source", *sources, "--target", target]
     reading = {name: value for file in reversed(files) for name, value in file.options.as_json().items()}
+    if files[0].options.label is None:  # a target read without labels must not take the source's away
+        reading.pop("label", None)
     for name, value in (reading | dict(options)).items():
         flag = name.replace("_", "-")
         if name in ("header", "categories"):

@@ -58,11 +58,7 @@ def label_use(answer: Answer) -> str:
         f"{known:,} target labels were used to train." if known and shown.key in (RECOMMENDED, CHOSEN) else ""
     )
     if not scored:
-        return (
-            f"{used} No other row has a label, so the accuracy is unknown.".lstrip()
-            if known
-            else ("The target has no labels, so its accuracy is unknown.")
-        )
+        return used or "The target has no labels, so without a check its accuracy is unknown."
     return (
         f"{used} {scored:,} {'others' if used else 'target labels'} served for scoring only: "
         f"accuracy {answer.accuracy(shown):.1%}, against {answer.baseline_accuracy():.1%} "

@@ -1,9 +1,11 @@
+import shlex
 import threading
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 from PyQt6.QtCore import QPoint, Qt
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QInputDialog
@@ -12,6 +14,7 @@ from shiftlens.gui._dialogs.import_preview import ImportPreview
 from shiftlens.gui._exports import writer
 from shiftlens.gui._tabs.predict import adviser
 from shiftlens.solvers._benchmark.runner import Execution
+from shiftlens.solvers._cli.main import main
 from shiftlens.solvers._reading import read
 from shiftlens.solvers._reading.options import ReadOptions
 from shiftlens.solvers._recommend.auditing import audit_order
@@ -105,6 +108,11 @@ def test_from_recommending_through_labelling_and_checking_to_a_reopened_project(
     writer().finish()
     page = (tmp_path / "report.html").read_text()
     assert figure in page and "--labels=labels.csv" in page and "<b>no" not in page
+    export(user, tab, "Export the accuracy", tmp_path / "checked-labels.csv")
+    monkeypatch.chdir(tmp_path)
+    words = shlex.split(BeautifulSoup(page, "html.parser").pre.text, comments=True)
+    assert main([*words[1:], "--out", "again.csv"]) == 0
+    assert pd.read_csv("again.csv").prediction.tolist() == answer.predictions.tolist()
     assert field.read_bytes() == untouched
     user.quit()
 
