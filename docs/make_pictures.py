@@ -46,7 +46,7 @@ def main() -> None:
         _save_as_it_is(bench, "play")
 
         _open(bench, "digits", "auto")
-        bench.session.edit(bench.session.document.with_settings(method="rdalr").with_roles([1], 3))
+        bench.session.edit(bench.session.document.with_settings(method="rdalr"))
         settle(bench)
         scene = bench.runner.finished_scene
         assert scene is not None

@@ -3,6 +3,7 @@ from .columnwise import Ranking as Ranking, Standardising as Standardising
 from .damping import DAMPED_DIRECTIONS as DAMPED_DIRECTIONS, Damping as Damping
 from .geodesic import Geodesic as Geodesic
 from .inverse import ridge_factor as ridge_factor, ridge_inverse as ridge_inverse
+from .lanczos import leading_eigenpairs as leading_eigenpairs
 from .logdet import (
     Constraints as Constraints,
     learn_metric as learn_metric,

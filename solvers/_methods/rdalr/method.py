@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from ..._core import UNLABELLED, Progress, Update
-from ..._numerics import Affine, gram, row_norms
+from ..._numerics import Affine, gram, leading_eigenpairs, row_norms
 from ..base import Method
 from ..diagnostics import Coupling, Diagnostic, OutlierScores
 from ..parameters import AUTO
@@ -241,6 +241,6 @@ def _affinity_spectrum(rows: np.ndarray, target_values: np.ndarray) -> np.ndarra
     For alpha up to one over the first, ``Z = 0, E = WS`` is optimal at ``W = I``.
     """
     rows *= target_values
-    squares = np.linalg.eigh(gram(rows if rows.shape[0] > rows.shape[1] else rows.T))[0][::-1]
+    squares = leading_eigenpairs(gram(rows if rows.shape[0] > rows.shape[1] else rows.T), 15, lambda: None)[0]
     # A source at right angles to the whole target has no affinity at all.
     return np.sqrt(np.maximum(np.pad(squares, (0, 15)), 1e-12))
