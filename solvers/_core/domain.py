@@ -20,10 +20,23 @@ _PER_ROW = ("_numbers", "_file_rows", "_gaps", "_categorical", "_label_cells", "
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Domain:
-    """Features ``X`` (dense or sparse; samples as rows) and optional labels ``y``.
+    """The samples of one camera, site or batch. Each parameter is also an attribute.
 
-    Labels may be of any type; -1 and 0 are ordinary classes. None or NaN marks an unlabelled row.
-    ``class_names`` maps label values to the names shown for them.
+    Parameters
+    ----------
+    name : str
+    X : array, sparse matrix or data frame of (rows, features)
+    y : sequence of (rows,), optional
+        Labels of any type; -1 and 0 are ordinary classes. None or NaN marks an unlabelled row.
+    row_names, feature_names : sequences of str, optional
+        Domains that both name their features are matched by those names.
+    class_names : mapping, optional
+        From label values to the names shown for them.
+
+    Examples
+    --------
+    >>> Domain("lab", [[0.5, 1.0], [1.5, 0.0]], ["cat", None], feature_names=["size", "fur"]).X.shape
+    (2, 2)
     """
 
     name: str

@@ -2,12 +2,13 @@
 
 import numpy as np
 from scipy import ndimage
-from sklearn.datasets import load_digits
 
 from .._core import Domain
 
 
 def spoiled_digits(rng: np.random.Generator, blur: float, thickness: int, noise: float) -> list[Domain]:
+    from sklearn.datasets import load_digits  # slow to import, and seldom needed
+
     pixels, labels = map(np.asarray, load_digits(return_X_y=True))
     doubling = ndimage.zoom(np.eye(8), (2, 1), order=1)
     images = np.asarray(doubling @ pixels.reshape(-1, 8, 8) @ doubling.T) / 16

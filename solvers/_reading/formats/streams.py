@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
-from bs4 import UnicodeDammit
-
 from ..._core import ShiftlensError
 from ..job import Job
 
@@ -61,6 +59,8 @@ def head(stream: IO[bytes], size: int) -> bytes:
 def decoded(job: Job, stream: IO[bytes]) -> io.TextIOWrapper:
     encoding = job.options.encoding
     if encoding is None:
+        from bs4 import UnicodeDammit  # slow to import, and the first result does not need it
+
         start = head(stream, _SNIFFED_BYTES)
         if len(start) == _SNIFFED_BYTES:  # do not end in half a character
             start = start.rstrip(bytes(range(0x80, 0x100)))
