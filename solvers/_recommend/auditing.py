@@ -110,21 +110,17 @@ def audit_chart(answer: Answer, labels: Mapping[int, Any]) -> Curves | None:
     rows, *marks = _marks(answer, labels)
     if not len(rows):
         return None
-    counts, population = (
-        np.unique(np.linspace(1, len(rows), 25).round().astype(int)),
-        int(np.sum(~answer.known)),
-    )
-    series = []
-    for name, right, aside in zip((answer.shown.title, "No adaptation"), marks, (-1, 1), strict=True):
-        low, high = (
-            100 * np.array([(a.low, a.high) for a in (Audit.of(right[:n], population) for n in counts)]).T
+    counts, series = np.unique(np.linspace(1, len(rows), 100).round().astype(int)), []
+    for name, right in zip((answer.shown.title, "No adaptation"), marks, strict=True):
+        steps = [Audit.of(right[:count], int(np.sum(~answer.known))) for count in counts]
+        accuracy, low, high = (
+            100 * np.array([(step.accuracy, step.low, step.high) for step in steps], float).T
         )
-        x = counts + aside * 0.005 * max(len(rows), 10)
-        series.append(Series(name, x, (low + high) / 2, "points", error=(high - low) / 2))
+        series.append(Series(name, counts, accuracy, "line" if len(rows) > 1 else "points", band=(low, high)))
     return Curves(
         "Accuracy, as rows are checked",
         "rows checked",
         "accuracy (%)",
         tuple(series),
-        caption="Each bar is a 95% interval, with a dot at its middle. It narrows as you check more rows.",
+        caption="Each band is the 95% interval of its line. It narrows as more rows are checked.",
     )
