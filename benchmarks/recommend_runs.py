@@ -98,6 +98,7 @@ def _skada(task: Task) -> dict[str, np.ndarray]:
     X = np.vstack([StandardScaler().fit_transform(side) for side in (S, T)])
     if X.shape[1] > _WIDEST_FOR_SKADA:
         X = PCA(min(_WIDEST_FOR_SKADA, len(X)), svd_solver="randomized", random_state=0).fit_transform(X)
+    X = X[:, X.std(0) > 1e-6]  # skada's CORAL and transport give NaN for a direction with no spread
     domain, predicted = np.repeat([1, -1], [len(S), len(T)]), {}
     d = max(1, min(64, X.shape[1] // 2, len(S) // 2, len(T) // 2))
     for name, adapter, classifier in (

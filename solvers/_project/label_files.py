@@ -7,7 +7,16 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from .._core import Domain, Progress, ShiftlensError, folded, is_labelled, row_numbers, write_table
+from .._core import (
+    Domain,
+    Progress,
+    ShiftlensError,
+    folded,
+    is_labelled,
+    row_numbers,
+    spreadsheet_text,
+    write_table,
+)
 from .._reading import labels_from_file
 
 _MOST_COLUMNS = 100
@@ -51,4 +60,9 @@ def read_labels(path: Path, domain: Domain, progress: Progress) -> tuple[dict[in
     rows = np.flatnonzero(is_labelled(labels))
     if not len(rows):
         raise ShiftlensError(f"{path.name} has no label for any row of {domain.name}.")
-    return dict(zip(rows.tolist(), labels[rows].tolist(), strict=True)), notes
+    return dict(zip(rows.tolist(), map(_as_typed, labels[rows].tolist()), strict=True)), notes
+
+
+def _as_typed(label: Any) -> Any:
+    """Without the apostrophe that an export puts before text such as =1+1."""
+    return label[1:] if isinstance(label, str) and label == spreadsheet_text(label[1:]) else label

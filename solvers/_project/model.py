@@ -56,6 +56,7 @@ class FittedModel:
     table: FittedTable = field(default_factory=FittedTable)
     reference: np.ndarray | None = None
     """Some of the target's rows, scaled and reduced, to tell whether new ones have drifted."""
+    reference_rows: int = 0
     task: str = "classification"
     reach: float | None = None
     """In regression: half the width of a prediction interval, if target labels gave one."""
@@ -79,6 +80,7 @@ class FittedModel:
             prepared.encoding,
             FittedTable.of(prepared.aligned),
             prepared.problem.target[shuffled_rows(prepared.problem.target)[:_REFERENCE_ROWS]],
+            min(len(prepared.problem.target), _REFERENCE_ROWS),
             "regression" if result.experiment.settings.predicts_numbers else "classification",
         )
 
@@ -159,7 +161,10 @@ class FittedModel:
         """One row through every part shows whether they fit together."""
         sizes = (self.feature_names, self.scaling.mean, self.reduction.matrix, self.table.medians)
         check_sizes([self.width, *(len(part) for part in sizes if part is not None)])
-        self.classifier.scores(self.adaptation(self.reduction(self.scaling(np.zeros((1, self.width))))))
+        row = self.reduction(self.scaling(np.zeros((1, self.width))))
+        self.classifier.scores(self.adaptation(row))
+        if self.reference is not None:
+            check_sizes(*zip(self.reference.shape, (self.reference_rows, row.shape[1]), strict=True))
         if not set(self.classifier.classes.tolist()) <= set(range(len(self.labels))):
             raise ValueError("a class has no label")
         if self.task not in TASK_KINDS:

@@ -15,6 +15,7 @@ from shiftlens.gui._exports import writer
 from shiftlens.gui._tabs.predict import adviser
 from shiftlens.solvers._benchmark.runner import Execution
 from shiftlens.solvers._cli.main import main
+from shiftlens.solvers._core.progress import silent
 from shiftlens.solvers._reading import read
 from shiftlens.solvers._reading.options import ReadOptions
 from shiftlens.solvers._recommend.auditing import audit_order
@@ -112,7 +113,9 @@ def test_from_recommending_through_labelling_and_checking_to_a_reopened_project(
     monkeypatch.chdir(tmp_path)
     words = shlex.split(BeautifulSoup(page, "html.parser").pre.text, comments=True)
     assert main([*words[1:], "--out", "again.csv"]) == 0
-    assert pd.read_csv("again.csv").prediction.tolist() == answer.predictions.tolist()
+    assert (
+        pd.read_csv("again.csv").prediction.replace("'=new", "=new").tolist() == answer.predictions.tolist()
+    )
     assert field.read_bytes() == untouched
     user.quit()
 
@@ -222,7 +225,7 @@ def test_files_that_each_raise_a_question_keep_their_order(user, study):
         (dialog,) = [each for each in user.window.findChildren(ImportPreview) if each.isVisible()]
         options = ReadOptions(missing="impute")
         assert path.name in dialog.windowTitle()
-        dialog.chosen.emit(options, read(path, options))
+        dialog.chosen.emit(options, read(path, options, silent))
         dialog.reject()
         user.settle()
     assert [slot.name for slot in user.session.document.used_slots] == ["lab", "field"]
