@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from PyQt6.QtWidgets import QFileDialog, QInputDialog, QWidget
 
-from ..solvers._core import Classes, Domain, counted
+from ..solvers._core import Classes, Domain, ShiftlensError, counted
 from ..solvers._project import RowLabel, read_labels, write_labels
 from ..solvers._recommend import as_known
 from ._exports import ask_where, writer
@@ -29,6 +29,10 @@ class TypedLabels:
         slots = self._session.document.used_slots
         return self._session.domain(slots[-1]) if slots and self._session.ready else None
 
+    @property
+    def are_numbers(self) -> bool:
+        return self._session.document.settings.predicts_numbers
+
     def _domains(self) -> list[Domain]:
         """The target's own labels are there to score by, so its classes are not given away."""
         document, target = self._session.document, self.target
@@ -44,6 +48,8 @@ class TypedLabels:
 
     def classes(self) -> list[tuple[str, Any]]:
         """Names and values. New ones come last, so that no key changes its meaning."""
+        if self.are_numbers:
+            return []
         domains, found = self._domains(), {}
         names = [domain.class_names for domain in domains]
         old = Classes.of([domain.y for domain in domains[: len(self._session.document.in_use()) - 1]], names)
@@ -63,7 +69,12 @@ class TypedLabels:
         """One undo step. A label of None takes the row's away."""
         document, target = self._session.document, self.target
         if target is not None:
-            given = as_known({row: own for row, own in labels.items() if own is not None}, self._domains())
+            given = {row: own for row, own in labels.items() if own is not None}
+            try:
+                given = as_known(given, self._domains(), numbers=self.are_numbers)
+            except ShiftlensError as error:
+                self._workspace.complain(str(error))
+                return
             slot = document.used_slots[-1]
             self._session.edit(document.with_labels(slot, target, {**labels, **given}, checks=checks))
 
@@ -77,6 +88,8 @@ class TypedLabels:
             return
         classes = dict(self.classes())
         prompt = f"The class of {counted(len(rows), 'target row')}. Type a name to start a new class."
+        if self.are_numbers:
+            prompt, classes = f"The true value of {counted(len(rows), 'target row')}.", {"": None}
         name, accepted = QInputDialog.getItem(parent, "Label", prompt, [*classes, _NO_LABEL], 0, True)
         if accepted and name.strip():
             self.give(dict.fromkeys(rows, None if name == _NO_LABEL else classes.get(name, name.strip())))

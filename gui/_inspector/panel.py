@@ -18,7 +18,7 @@ from .._worker import Worker
 from .._workspace import Workspace
 from .row import Pairs, RowView
 
-_HINT = "Click a point or a table row to open it: its values, its class, and the rows that decided it."
+_HINT = "Click a point or a table row to open it: its values, its label, and the rows that decided it."
 
 
 class Inspector(QWidget):

@@ -90,6 +90,7 @@ class SourcesTab(Tab):
         question = (
             [(slot.origin, slot.part, slot.excluded, slot.alias) for slot in document.slots],
             preprocess,
+            document.settings.task,
             dimension,
         )
         if question == self._asked:
@@ -106,7 +107,9 @@ class SourcesTab(Tab):
         def rank(progress: Progress) -> tuple[list[SourceAdvice], tuple[RodMatrix, str] | str]:
             """Nearest rows can rank domains that are too small or too narrow for ROD."""
             kept = _without(domains, [slot.excluded for slot in document.slots])
-            advice = advise_sources(align(kept, progress)[0], range(len(kept)), progress)
+            advice = advise_sources(
+                align(kept, progress)[0], range(len(kept)), progress, document.settings.task
+            )
             try:
                 return advice, rank_domains(kept, preprocess, dimension, progress)
             except ShiftlensError as error:

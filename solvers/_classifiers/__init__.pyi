@@ -1,3 +1,9 @@
+from .calibrating import (
+    COVERAGE as COVERAGE,
+    FEWEST_FOR_INTERVALS as FEWEST_FOR_INTERVALS,
+    calibrated as calibrated,
+    interval_reach as interval_reach,
+)
 from .combined import (
     Corrected as Corrected,
     Mapped as Mapped,
@@ -22,8 +28,18 @@ from .models import (
     unit_rows as unit_rows,
 )
 from .neighbourhood import Neighbourhood as Neighbourhood
-from .number_models import ONE_COLUMN as ONE_COLUMN, Blend as Blend, predicted_values as predicted_values
-from .regressors import REGRESSORS as REGRESSORS, Regressor as Regressor
+from .number_models import (
+    ONE_COLUMN as ONE_COLUMN,
+    Blend as Blend,
+    predicted_values as predicted_values,
+    reach_of as reach_of,
+)
+from .regressors import (
+    REGRESSORS as REGRESSORS,
+    Regressor as Regressor,
+    features_tried as features_tried,
+    folds_of as folds_of,
+)
 from .training import (
     CLASSIFIERS as CLASSIFIERS,
     Classifier as Classifier,

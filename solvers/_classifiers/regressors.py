@@ -104,12 +104,15 @@ def _neighbours(lesson: Lesson) -> Model:
     return NeighbourMean(ONE_COLUMN, X - centre, centre, lesson.labels, weights, min(_NEIGHBOURS, len(X)))
 
 
+def features_tried(width: int) -> int:
+    """At each split of a tree. Trying every one of thousands would take minutes."""
+    return min(width, max(100, round(3 * width**0.5)))
+
+
 def _trees(extra: bool, lesson: Lesson) -> Model:
     from sklearn.ensemble import ExtraTreesRegressor, RandomForestRegressor  # slow to import
 
-    width = lesson.X.shape[1]
-    # Trying every one of thousands of features at each split takes minutes, and gains nothing.
-    tried = min(width, max(100, round(3 * width**0.5)))
+    tried = features_tried(lesson.X.shape[1])
     return grow_trees(
         partial(ExtraTreesRegressor if extra else RandomForestRegressor, max_features=tried), lesson
     )

@@ -18,6 +18,7 @@ from .._recommend import (
     Answer,
     Audit,
     Goal,
+    NumberAudit,
     as_known,
     audit,
     audit_order,
@@ -34,6 +35,7 @@ from .notes import reading_notes
 from .reading import Loaded, add_reader_arguments, load_files, only_domain
 from .recommend_facts import answer_facts
 from .sampling import add_sampling_arguments
+from .task import add_task_argument
 from .terminal import Once, Report, table
 
 
@@ -54,6 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=0,
         help="learn from N target labels a class, or from all",
     )
+    add_task_argument(parser)
     add_sampling_arguments(parser)
     add(
         "--aim", choices=AIMS, default="accuracy", help="balanced counts a rare class as much as a common one"
@@ -103,9 +106,11 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     def labels_in(path: Path | None) -> dict[int, Any]:
         labels, own = read_labels(path, target, progress) if path else ({}, [])
         notes.extend(own)
-        return as_known(labels, [*domains, target]) if labels else {}
+        return as_known(labels, [*domains, target], numbers=arguments.task == "regression") if labels else {}
 
-    given = {name: getattr(arguments, name) for name in ("target_per_class", "max_rows", "pca", "seed")}
+    given = {
+        name: getattr(arguments, name) for name in ("target_per_class", "max_rows", "pca", "seed", "task")
+    }
     experiment = Experiment(domains, target, Settings(**given), labels=labels_in(arguments.labels))
     checked = labels_in(arguments.audit)
     answer = _search_until_stopped(experiment, goal, progress)
@@ -191,7 +196,7 @@ def _search_until_stopped(experiment: Experiment, goal: Goal, progress: Progress
         return so_far
 
 
-def _text(answer: Answer, checks: Audit | None, written: Sequence[str]) -> str:
+def _text(answer: Answer, checks: Audit | NumberAudit | None, written: Sequence[str]) -> str:
     tables = [
         feature_table(answer),
         source_table(answer),
@@ -209,6 +214,6 @@ def _text(answer: Answer, checks: Audit | None, written: Sequence[str]) -> str:
     if checks is not None:
         ending.append(f"Audit: {checks}")
     elif not answer.scored.any():
-        ending.append("To learn the accuracy, label the rows that --to-audit FILE.csv writes.")
+        ending.append("To learn how good they are, label the rows that --to-audit FILE.csv writes.")
     ending += written or ["For the predictions, add --out FILE or --json."]
     return "\n".join(["\n\n".join(parts), *ending])

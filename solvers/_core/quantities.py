@@ -120,7 +120,7 @@ class Errors:
         return {
             "RMSE": number_text(self.rmse, 3),
             "MAE": number_text(self.mae, 3),
-            "bias": number_text(self.bias, 3, signed=True),
+            "bias": number_text(self.bias * (abs(self.bias) > 1e-6 * self.rmse), 3, signed=True),
             "R²": "undefined" if self.r2 is None else f"{self.r2:,.2f}",
         }
 

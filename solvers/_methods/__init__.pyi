@@ -1,9 +1,11 @@
 from .base import Method as Method, Needs as Needs, fit_method as fit_method
+from .blending import BLENDED as BLENDED, blend_member as blend_member
 from .diagnostics import Coupling as Coupling, OutlierScores as OutlierScores, Page as Page
 from .from_skada import as_method as as_method, title_of as title_of
 from .gfk import GFK as GFK
 from .iterations import Iteration as Iteration, convergence_pages as convergence_pages
 from .members import MEMBERS as MEMBERS
+from .pairs import Pairs as Pairs
 from .parameters import AUTO as AUTO, Choice as Choice, Number as Number, Parameter as Parameter
 from .plugins import (
     broken_plugins as broken_plugins,
@@ -14,6 +16,7 @@ from .plugins import (
 )
 from .problem import Problem as Problem
 from .rdalr.method import RDALR as RDALR
+from .recentring import pooled_mean as pooled_mean
 from .record import Fit as Fit, Fitted as Fitted
 from .skada_adapter import SkadaAdapter as SkadaAdapter
 from .subspace import DIMENSION as DIMENSION

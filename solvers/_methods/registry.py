@@ -8,6 +8,7 @@ from .asvm import AdaptiveSVM
 from .average import Average
 from .base import Method
 from .baselines import NaiveCombination, SourceOnly, TargetOnly
+from .blending import Blending
 from .class_shares import ClassShares
 from .clusters import ClusterRefinement
 from .coral import CORAL
@@ -76,6 +77,7 @@ METHODS = {
     "slope-bias": MethodEntry("Slope and bias correction", SlopeBias),
     "ds": MethodEntry("Direct standardisation", DirectStandardisation),
     "pds": MethodEntry("Piecewise direct standardisation", PiecewiseStandardisation),
+    "blend": MethodEntry("Blend of ridge and trees", Blending),
     "pca": MethodEntry("Pooled PCA", PooledPCA),
     "source-only": MethodEntry("Source only", SourceOnly),
     "target-only": MethodEntry("Target only", TargetOnly),

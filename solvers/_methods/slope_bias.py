@@ -4,13 +4,14 @@ from typing import Literal
 
 import numpy as np
 
-from .._classifiers import ONE_COLUMN, Blend, Classifier, Model, predicted_values
+from .._classifiers import ONE_COLUMN, Blend, Classifier, Model, interval_reach, predicted_values
 from .._core import Progress
 from .baselines import SourceOnly
 from .parameters import Choice
 from .record import Fitted
 
 _FEWEST_FOR_SLOPE = 3
+_MOST_LEFT_OUT = 500
 
 
 class SlopeBias(SourceOnly):
@@ -39,8 +40,16 @@ class SlopeBias(SourceOnly):
 
     def _train(self, fitted: Fitted, classifier: Classifier, progress: Progress) -> Model:
         model, (rows, truth) = super()._train(fitted, classifier, progress), fitted.adapted.labelled_target()
-        predicted, slope = predicted_values(model, rows, progress), 1.0
-        varies = np.ptp(predicted) > 1e-9 * np.abs(predicted).max()
+        predicted = predicted_values(model, rows, progress)
+        slope, bias = self._line(predicted, truth)
+        unseen = []
+        for row in range(0, len(truth), 1 + len(truth) // _MOST_LEFT_OUT) if len(truth) > 1 else ():
+            other_slope, other_bias = self._line(np.delete(predicted, row), np.delete(truth, row))
+            unseen.append(other_slope * predicted[row] + other_bias - truth[row])
+        return Blend(ONE_COLUMN, (model,), np.array([slope]), bias, interval_reach(np.array(unseen)))
+
+    def _line(self, predicted: np.ndarray, truth: np.ndarray) -> tuple[float, float]:
+        slope, varies = 1.0, np.ptp(predicted) > 1e-9 * np.abs(predicted).max()
         if self.correct == "both" and len(truth) >= _FEWEST_FOR_SLOPE and varies:
-            slope = np.cov(predicted, truth)[0, 1] / predicted.var(ddof=1)
-        return Blend(ONE_COLUMN, (model,), np.array([slope]), float(np.mean(truth - slope * predicted)))
+            slope = float(np.cov(predicted, truth)[0, 1] / predicted.var(ddof=1))
+        return slope, float(np.mean(truth - slope * predicted))

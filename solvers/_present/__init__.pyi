@@ -19,6 +19,7 @@ from .inspection import (
 from .judgement import Verdict as Verdict, majority_share as majority_share, verdict as verdict
 from .lettering import short_names as short_names, short_number as short_number
 from .matrices import Confusion as Confusion, confusion as confusion
+from .number_views import answer_charts as answer_charts
 from .palette import (
     GREY as GREY,
     MARKED as MARKED,

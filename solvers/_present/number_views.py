@@ -7,6 +7,7 @@ import numpy as np
 from .._core import Curves, Guide, Series, Shape
 from .._measures import Projection
 from .._methods import Page
+from .._recommend import BASELINE, NumberAnswer
 from .samples import NumberSamples, Side
 
 _MOST_POINTS = 2000
@@ -60,7 +61,7 @@ def error_charts(name: str, truth: np.ndarray, predictions: Mapping[str, np.ndar
         Curves(
             "Residuals",
             f"true {name}",
-            "predicted − true",
+            "residual",
             points(x),
             level=Guide("exact", 0),
             caption=_RESIDUALS,
@@ -93,3 +94,11 @@ def number_pages(samples: NumberSamples) -> list[Page]:
     errors = error_charts(name, np.where(samples.tested, samples.truth, np.nan)[target], predictions)
     spread = values_chart(name, samples.truth[~target & samples.known(samples.truth)], predictions)
     return [Page("Errors", errors)] * bool(errors) + [Page("Predictions", (spread,))]
+
+
+def answer_charts(answer: NumberAnswer) -> list[Curves]:
+    """The spread of the predictions, then the errors if any row is scored."""
+    name = answer.class_names[0]
+    predictions = {"before": answer.candidate(BASELINE).predicted, "after": answer.shown.predicted}
+    errors = error_charts(name, np.where(answer.scored, answer.truth, np.nan), predictions)
+    return [values_chart(name, answer.source_quantiles, predictions), *errors]

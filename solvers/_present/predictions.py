@@ -7,23 +7,25 @@ import numpy as np
 from .._core import Domain, ShiftlensError, write_table
 from .._project import Additions, write_own_table
 from .._reading import ReadOptions
-from .._recommend import Answer
+from .._recommend import Answer, NumberAnswer
 
 
 def added_columns(answer: Answer) -> dict[str, np.ndarray]:
     """What Shiftlens has to say of each row. ``probabilities`` is a matrix, under ``probability_names``."""
     priority = np.full(len(answer.rows), None)
     priority[answer.to_label] = range(1, len(answer.to_label) + 1)
-    columns = {
-        "prediction": answer.predictions,
-        "confidence": answer.confidence.round(4),
-        "label_next": priority,
-    }
+    columns = {"prediction": answer.predictions}
+    if not isinstance(answer, NumberAnswer):
+        columns["confidence"] = answer.confidence.round(4)
+    elif (intervals := answer.intervals) is not None:
+        columns["low"], columns["high"] = intervals.T
+        columns["interval_trusted"] = np.full(len(intervals), int(answer.target_reach is not None))
+    columns["label_next"] = priority
     if answer.known.any():
         columns["trained_on"] = answer.known.astype(int)
     if answer.unusual:
         columns["unusual"] = answer.unusual[-1].scores.round(3)
-    return columns | {"probabilities": answer.probabilities.round(4)}
+    return columns | ({"probabilities": answer.probabilities.round(4)} if len(answer.columns) else {})
 
 
 def probability_names(answer: Answer) -> list[str]:
@@ -41,7 +43,7 @@ def export_answer(answer: Answer, target: Domain, path: Path) -> None:
     columns["domain"] = np.full(len(answer.rows), target.name)
     if target._file_rows is not None:
         columns["file_row"] = target._file_rows[answer.rows] + 1
-    if path.suffix.lower() != ".csv":
+    if path.suffix.lower() != ".csv" and len(answer.columns):
         columns["classes"] = answer.classes.values[answer.columns]
     write_table(columns, path, probability_names(answer))
 
@@ -60,7 +62,7 @@ def export_unusual(answer: Answer, path: Path) -> None:
 def export_own_table(answer: Answer, target: Domain, options: ReadOptions, path: Path) -> None:
     """The table that ``options`` made ``target`` of, with the predictions added."""
     columns = added_columns(answer)
-    columns |= dict(zip(probability_names(answer), columns.pop("probabilities").T, strict=True))
+    columns |= dict(zip(probability_names(answer), columns.pop("probabilities", np.empty(0)).T, strict=True))
     write_own_table([Additions(target, answer.rows, columns)], options, path)
 
 

@@ -1,7 +1,7 @@
 """The library's way in to Recommend."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -11,7 +11,17 @@ import numpy as np
 from .._core import Progress, as_domain, as_sources, listed, silent
 from .._pipeline import Experiment, Settings
 from .._project import FittedModel
-from .._recommend import Answer, Audit, Goal, audit, audit_order, report_text, search
+from .._recommend import (
+    Answer,
+    Audit,
+    Goal,
+    NumberAnswer,
+    NumberAudit,
+    audit,
+    audit_order,
+    report_text,
+    search,
+)
 from .predictions import export_answer
 
 
@@ -37,6 +47,11 @@ class Recommendation:
     unusual : list of arrays
         For each source and then the target: how unlike the other side each row is, where 1 is usual.
         A source that was left out has NaN.
+    intervals : array of (rows, 2) or None
+        In regression, each row's 90% prediction interval. ``predictions`` are then floats, and
+        ``confidences``, ``classes`` and ``probabilities`` are empty.
+    intervals_trusted : bool
+        Whether they come from target labels. Otherwise they come from the sources, and ignore the shift.
 
     Examples
     --------
@@ -56,9 +71,11 @@ class Recommendation:
     rows_to_audit: np.ndarray
     unusual: list[np.ndarray]
     _answer: Answer
+    intervals: np.ndarray | None = None
+    intervals_trusted: bool = False
 
-    def audit(self, labels: Mapping[int, Any]) -> Audit:
-        """The accuracy and its 95% interval, from the ``labels`` of the first `rows_to_audit`, by row."""
+    def audit(self, labels: Mapping[int, Any]) -> Audit | NumberAudit:
+        """The accuracy or RMSE and its 95% interval, from ``labels`` of the first `rows_to_audit`."""
         return audit(self._answer, labels)
 
     def save_model(self, path: str | PathLike[str]) -> None:
@@ -74,7 +91,8 @@ class Recommendation:
         from .report import write_report  # matplotlib is slow to import
 
         answer = self._answer
-        goal = {name: answer.shown.settings["parameters"][name] for name in ("aim", "threshold")}
+        goal = {name: answer.shown.settings["parameters"].get(name) for name in ("aim", "threshold")}
+        goal["task"] = answer.shown.settings.get("task")
         keywords = "".join(f", {name}={value!r}" for name, value in goal.items() if value)
         names = f"# sources: {listed(answer.source_names, 20)}; target: {answer.target_name}"
         call = f"from shiftlens.solvers import recommend\n\nrecommend(sources, target{keywords})  {names}"
@@ -94,6 +112,7 @@ def recommend(
     *,
     aim: Literal["accuracy", "balanced"] = "accuracy",
     threshold: float | None = None,
+    task: Literal["auto", "classification", "regression"] = "auto",
 ) -> Recommendation:
     """Label a target from labelled sources, given raw features and nothing to tune.
 
@@ -108,6 +127,8 @@ def recommend(
         Balanced accuracy counts a rare class as much as a common one.
     threshold : float, optional
         Of two classes, the one that is rarer in the sources is predicted from this probability.
+    task : "auto", "classification" or "regression"
+        "auto" takes the labels as classes, and raises if they are plainly a continuous quantity.
 
     Returns
     -------
@@ -120,10 +141,15 @@ def recommend(
     60
     """
     experiment = Experiment(
-        tuple(as_sources(sources)), as_domain(target, "target"), Settings(target_per_class="all")
+        tuple(as_sources(sources)), as_domain(target, "target"), Settings(target_per_class="all", task=task)
     )
     answer = search(experiment, progress or silent, Goal.of(aim, threshold))
-    scores = ("accuracy", "balanced_accuracy")
+    if doubt := experiment.doubt:
+        answer = replace(answer, notes=(*answer.notes, str(doubt)))
+    scores, numbers = (
+        ("accuracy", "balanced_accuracy", "rmse", "bias"),
+        answer if isinstance(answer, NumberAnswer) else None,
+    )
     facts = (answer.candidate_facts(candidate) for candidate in answer.candidates)
     unusual = [np.full(domain.X.shape[0], np.nan) for domain in experiment.domains]
     for index, own in zip((*answer.used, -1), answer.unusual, strict=True):
@@ -139,4 +165,6 @@ def recommend(
         audit_order(answer),
         unusual,
         answer,
+        numbers and numbers.intervals,
+        numbers is not None and numbers.target_reach is not None,
     )

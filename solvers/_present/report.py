@@ -13,10 +13,10 @@ import jinja2
 from .._core import Chart, Progress, listed, replacing, silent
 from .._project import ViewSettings
 from .._recommend import (
-    CONFIDENCE_CAVEAT,
     RANKING_CAVEAT,
     RECOMMENDED,
     Answer,
+    NumberAnswer,
     accuracy_verdict,
     audit,
     audit_chart,
@@ -26,6 +26,7 @@ from .._recommend import (
     feature_table,
     goal_lines,
     label_use,
+    reading_caveat,
     source_lines,
     source_table,
     unusual_table,
@@ -33,6 +34,7 @@ from .._recommend import (
 )
 from .changes import find_changes
 from .figures import save_figure
+from .number_views import answer_charts
 from .plots import stage_charts
 from .predictions import check_report_name
 from .scene import scene_of
@@ -70,10 +72,17 @@ def write_report(
         source_table=source_table(answer),
         candidates=candidate_table(answer),
         ranking_caveat=RANKING_CAVEAT if answer.candidates[0].key == RECOMMENDED else "",
-        confidence_caveat=CONFIDENCE_CAVEAT,
+        numbers=isinstance(answer, NumberAnswer),
+        caveat=reading_caveat(answer),
         result_figure=_figure(stage_charts(scene, ViewSettings(colouring="prediction"))),
         classes=classes,
-        shares_figure=_figure([answer.shares.chart()] if answer.shares and few else []),
+        shares_figure=_figure(
+            answer_charts(answer)[::2]
+            if isinstance(answer, NumberAnswer)
+            else [answer.shares.chart()]
+            if answer.shares and few
+            else []
+        ),
         unusual=unusual_table(answer, _UNUSUAL_ROWS),
         repeat=repeat,
         made=f"Shiftlens {metadata.version('shiftlens')} on {datetime.now().astimezone():%Y-%m-%d}",

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from .._classifiers import Model
+from .._classifiers import Model, reach_of
 from .._core import (
     Classes,
     Domain,
@@ -58,8 +58,6 @@ class FittedModel:
     """Some of the target's rows, scaled and reduced, to tell whether new ones have drifted."""
     reference_rows: int = 0
     task: str = "classification"
-    reach: float | None = None
-    """In regression: half the width of a prediction interval, if target labels gave one."""
 
     @classmethod
     def of(cls, result: Result) -> "FittedModel":
@@ -122,7 +120,7 @@ class FittedModel:
         scores = self.classifier.scores(self.adaptation(rows), progress)
         drift = None if self.reference is None else measure_shift(self.reference, rows, progress)
         if self.task == "regression":
-            return Predicted(scores[:, 0], None, drift, self.reach)
+            return Predicted(scores[:, 0], None, drift, reach_of(self.classifier))
         winners = scores.argmax(1)
         return Predicted(
             np.array(self.labels, object)[self.classifier.classes[winners]],

@@ -12,25 +12,34 @@ from .._methods import methods
 from .._pipeline import Experiment, Prepared, Result, SourceAdvice, prepare, run, unusual_rows
 from .answer import Answer, Unusual
 from .candidates import Candidate, circular_accuracy, recoded
+from .number_answer import NumberAnswer
 from .plans import BASELINE, CHOSEN, RECOMMENDED, Plan, recipe_of
 from .sources import SourceReport
 
 
 def _labels_of(prepared: Prepared) -> dict[str, Any]:
     """The only place where Recommend reads test labels, to hand them on for scoring."""
-    codes = prepared.problem.labelled_sources()[1]
-    return {
+    given = prepared.problem.labelled_sources()[1]
+    own = (
+        {"source_shares": np.bincount(given, minlength=len(prepared.classes)) / len(given)}
+        if prepared.values is None
+        else {
+            "source_shares": np.ones(1),
+            "truth": prepared.values[-1],
+            "source_quantiles": np.quantile(given, np.linspace(0, 1, min(len(given), 500))),
+        }
+    )
+    return own | {
         "class_values": tuple(prepared.classes.values.tolist()),
         "class_names": prepared.classes.names,
         "known": prepared.problem.target_codes != UNLABELLED,
         "labels": prepared.truth[-1],
-        "source_shares": np.bincount(codes, minlength=len(prepared.classes)) / len(codes),
     }
 
 
 def empty_answer(prepared: Prepared, source_names: Sequence[str], used: Sequence[int]) -> Answer:
     target, nothing = prepared.experiment.target, np.empty(0, int)
-    return Answer(
+    return (Answer if prepared.values is None else NumberAnswer)(
         source_names=tuple(source_names),
         used=tuple(used),
         target_name=target.name,
@@ -51,6 +60,8 @@ def empty_answer(prepared: Prepared, source_names: Sequence[str], used: Sequence
 
 def rebased(answer: Answer, prepared: Prepared) -> Answer:
     """With the classes and the labels of ``prepared``."""
+    if isinstance(answer, NumberAnswer):
+        return replace(answer, **_labels_of(prepared))
     candidates = tuple(
         replace(each, predicted=recoded(each.predicted, answer.classes, prepared.classes))
         for each in answer.candidates
@@ -67,16 +78,17 @@ def with_candidate(
     held_out: float | None = None,
 ) -> Answer:
     assert result.after is not None
+    numbers, predicted = isinstance(answer, NumberAnswer), result.after.predicted
     candidate = Candidate(
         plan.key,
         plan.title,
         plan.settings.as_json(),
         recipe_of(result),
-        recoded(result.after.predicted, result.prepared.classes, answer.classes),
+        predicted if numbers else recoded(predicted, result.prepared.classes, answer.classes),
         weight,
         against,
         held_out,
-        circular_accuracy(result),
+        None if numbers else circular_accuracy(result),
     )
     candidates = [*(each for each in answer.candidates if each.key != plan.key), candidate]
     candidates.sort(key=lambda each: (each.key != RECOMMENDED, each.weight is None, -(each.weight or 0)))

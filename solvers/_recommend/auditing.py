@@ -8,8 +8,10 @@ import numpy as np
 
 from .._core import Curves, Series, ShiftlensError, is_labelled
 from .answer import Answer
+from .number_answer import NumberAnswer
+from .number_audit import NumberAudit
 from .plans import BASELINE
-from .typed import as_known_labels
+from .typed import as_known_labels, typed_numbers
 
 _Z = 1.959964
 
@@ -81,7 +83,10 @@ def audit_order(answer: Answer) -> np.ndarray:
 
 
 def _marks(answer: Answer, labels: Mapping[int, Any]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The rows that count, in the audit's order, and whether the answer and the baseline have each right."""
+    """The rows that count, in the audit's order, and how the answer and the baseline do on each.
+
+    That is whether it is right, or for numbers its residual.
+    """
     for row in labels:
         if not isinstance(row, int | np.integer) or not 0 <= row < answer.target_size:
             raise ShiftlensError(f"The target has rows 0 to {answer.target_size - 1}, and not {row!r}.")
@@ -89,38 +94,42 @@ def _marks(answer: Answer, labels: Mapping[int, Any]) -> tuple[np.ndarray, np.nd
     rows = order[np.isin(order, list(labels))]
     given = np.array([labels[row] for row in rows.tolist()], object)
     rows, given = rows[is_labelled(given)], given[is_labelled(given)]
-    truth = answer.classes.encode(as_known_labels(given, answer.classes), len(rows))
     at = np.searchsorted(answer.rows, rows)
+    if isinstance(answer, NumberAnswer):
+        values = typed_numbers(given)
+        return rows, answer.shown.predicted[at] - values, answer.candidate(BASELINE).predicted[at] - values
+    truth = answer.classes.encode(as_known_labels(given, answer.classes), len(rows))
     return rows, answer.codes[at] == truth, answer.candidate(BASELINE).predicted[at] == truth
 
 
-def audit(answer: Answer, labels: Mapping[int, Any]) -> Audit:
+def audit(answer: Answer, labels: Mapping[int, Any]) -> Audit | NumberAudit:
     """``labels`` are by index into the target. A class that the answer does not know counts as an error."""
     rows, right, baseline = _marks(answer, labels)
-    order = audit_order(answer)
+    order, kind = audit_order(answer), NumberAudit if isinstance(answer, NumberAnswer) else Audit
     return replace(
-        Audit.of(right, len(order)),
+        kind.of(right, len(order)),
         ignored=int(is_labelled(np.array(list(labels.values()), object)).sum()) - len(rows),
         fair=np.array_equal(rows, order[: len(rows)]),
-        baseline=Audit.of(baseline, len(order)),
+        baseline=kind.of(baseline, len(order)),
     )
 
 
 def audit_chart(answer: Answer, labels: Mapping[int, Any]) -> Curves | None:
     rows, *marks = _marks(answer, labels)
-    if not len(rows):
+    numbers = isinstance(answer, NumberAnswer)
+    kind, first, unit = (NumberAudit, 3, 1) if numbers else (Audit, 1, 100)
+    if len(rows) < first:
         return None
-    counts, series = np.unique(np.linspace(1, len(rows), 100).round().astype(int)), []
+    counts, series = np.unique(np.linspace(first, len(rows), 100).round().astype(int)), []
     for name, right in zip((answer.shown.title, "No adaptation"), marks, strict=True):
-        steps = [Audit.of(right[:count], int(np.sum(~answer.known))) for count in counts]
-        accuracy, low, high = (
-            100 * np.array([(step.accuracy, step.low, step.high) for step in steps], float).T
-        )
-        series.append(Series(name, counts, accuracy, "line" if len(rows) > 1 else "points", band=(low, high)))
+        steps = [kind.of(right[:count], int(np.sum(~answer.known))) for count in counts]
+        ends = [(step.accuracy if isinstance(step, Audit) else step.rmse, step.low, step.high) for step in steps]
+        score, low, high = unit * np.array(ends, float).T
+        series.append(Series(name, counts, score, "line" if len(rows) > first else "points", band=(low, high)))
     return Curves(
-        "Accuracy, as rows are checked",
+        f"{'Error' if numbers else 'Accuracy'}, as rows are checked",
         "rows checked",
-        "accuracy (%)",
+        "RMSE" if numbers else "accuracy (%)",
         tuple(series),
         caption="Each band is the 95% interval of its line. It narrows as more rows are checked.",
     )

@@ -12,6 +12,7 @@ from .._numerics import reusing
 from .._pipeline import Experiment, Settings, run
 from .answer import Answer
 from .assembling import rebased, with_candidate
+from .number_search import blended
 from .plans import RECOMMENDED, Plan, member_plan
 from .suggesting import worth_labelling
 
@@ -42,12 +43,11 @@ def revise(
     No member saw a target label, so none that the answer holds is fitted again.
     """
     settings = Settings.from_json(answer.candidate(RECOMMENDED).settings)
-    settings = replace(
-        settings,
-        parameters={**settings.parameters, **asdict(goal)},
-        target_per_class=experiment.settings.target_per_class,
-    )
+    settings = replace(settings, target_per_class=experiment.settings.target_per_class)
     with reusing():
+        if settings.predicts_numbers:
+            return blended(answer, replace(experiment, settings=settings), progress, skipped)
+        settings = replace(settings, parameters={**settings.parameters, **asdict(goal)})
         for key in [each.key for each in answer.candidates if each.weight]:
             answer = with_result(answer, experiment, key, progress)
         return averaged(answer, replace(experiment, settings=settings), progress, skipped)

@@ -22,6 +22,7 @@ from .._numerics import reused, reusing
 from .._pipeline import Experiment, Settings, advise_sources, align, prepare, run, shared_recipe
 from .answer import Answer
 from .assembling import described, empty_answer, with_candidate
+from .number_search import search_numbers
 from .plans import BASELINE, Plan, baseline_plan, comparison_plans, member_plan
 from .revising import Goal, averaged
 from .situation import WIDE, assess
@@ -31,10 +32,16 @@ from .weighing import RECENTRING, objection, reason_for, weigh
 def search(experiment: Experiment, progress: Progress = silent, goal: Goal | None = None) -> Answer:
     """Each Answer so far reaches ``progress`` as a detail.
 
-    Of the experiment's settings, only ``target_per_class``, ``max_rows``, ``pca`` and ``seed`` count.
+    Of its settings, only ``target_per_class``, ``max_rows``, ``pca``, ``seed`` and ``task`` count.
     """
     given, goal = experiment.settings, goal or Goal()
-    kept = {name: getattr(given, name) for name in ("target_per_class", "max_rows", "pca", "seed")}
+    kept = {name: getattr(given, name) for name in ("target_per_class", "max_rows", "pca", "seed", "task")}
+    Settings(**kept).check()
+    if given.predicts_numbers and goal != Goal():
+        raise ShiftlensError("An aim or a threshold is about classes, and does not apply to regression.")
+    if given.predicts_numbers and experiment.sources:
+        with reusing():
+            return search_numbers(replace(experiment, settings=Settings(**kept), split=None), progress)
     settings = Settings("average", asdict(goal), classifier="logistic", **kept)
     settings.check()
     with reusing():
@@ -49,7 +56,7 @@ class _Search:
             raise ShiftlensError("At least one source domain is needed.")
         domains, _ = reused("aligned", experiment.domains, lambda: align(experiment.domains, progress))
         check_widths(domains)
-        self._advice = advise_sources(domains, [count], progress)[0] if count > 1 else None
+        self._advice = advise_sources(domains, [count], progress, settings.task)[0] if count > 1 else None
         # With rows sampled, another set of sources would draw other rows.
         used = self._advice.pooled if self._advice and not settings.max_rows else tuple(range(count))
         recipe = shared_recipe([domains[index] for index in used], domains)

@@ -1,27 +1,20 @@
 """An answer in words and in tables of text."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from .._classifiers import rarer_class
 from .._measures import FEWEST_ROWS
 from .answer import Answer
+from .number_answer import NumberAnswer
+from .number_words import interval_line, number_candidates, number_choice, number_label_use, number_warnings
 from .plans import BASELINE, CHOSEN, RECOMMENDED
+from .text_table import TextTable
 
 RANKING_CAVEAT = (
     "The recommendation averages the candidates that have a weight. "
-    "The weights come from the data's shape, and are no estimate of accuracy on the target."
+    "The weights come from the data's shape, and are no estimate of how well it does on the target."
 )
 CONFIDENCE_CAVEAT = "Confidence orders the rows from doubtful to sure. It is not the accuracy."
-
-
-@dataclass(frozen=True)
-class TextTable:
-    header: tuple[str, ...]
-    rows: tuple[tuple[str, ...], ...]
-    hints: tuple[str, ...] = ()
-    """What each column means."""
 
 
 def _shown(value: float | None, spec: str) -> str:
@@ -33,17 +26,26 @@ def choice_line(answer: Answer) -> str:
     if shown.key != RECOMMENDED:
         start = {RECOMMENDED: "Candidate", CHOSEN: "Method"}.get(answer.candidates[0].key, "Best so far")
         return f"{start}: {shown.title} ({shown.recipe})"
+    if isinstance(answer, NumberAnswer):
+        return number_choice(answer)
     members = [f"{each.title} ({each.weight:.0%})" for each in answer.candidates if each.weight]
     return f"Recommended: the average of {'; '.join(members)}."
 
 
 def goal_lines(answer: Answer) -> list[str]:
+    if isinstance(answer, NumberAnswer):
+        return [interval_line(answer)] * (answer.target_reach is not None)
     parameters = answer.shown.settings["parameters"]
     if threshold := parameters.get("threshold"):
         name = answer.class_names[threshold_class(answer)]
         return [f"{name} is predicted from a probability of {threshold:.0%}."]
     balanced = "It aims at balanced accuracy, so a rare class may be predicted with a low probability."
     return [balanced] * (parameters.get("aim") == "balanced")
+
+
+def reading_caveat(answer: Answer) -> str:
+    """How far to trust what stands beside each prediction."""
+    return interval_line(answer) if isinstance(answer, NumberAnswer) else CONFIDENCE_CAVEAT
 
 
 def threshold_class(answer: Answer) -> int:
@@ -53,6 +55,8 @@ def threshold_class(answer: Answer) -> int:
 
 def label_use(answer: Answer) -> str:
     """What became of the target's labels."""
+    if isinstance(answer, NumberAnswer):
+        return number_label_use(answer)
     known, scored, shown = int(answer.known.sum()), int(answer.scored.sum()), answer.shown
     used = (
         f"{known:,} target labels were used to train." if known and shown.key in (RECOMMENDED, CHOSEN) else ""
@@ -81,6 +85,8 @@ def source_lines(answer: Answer) -> list[str]:
 
 def warnings_of(answer: Answer) -> list[str]:
     """A goal other than accuracy moves the predicted shares on purpose."""
+    if isinstance(answer, NumberAnswer):
+        return number_warnings(answer)
     found = [] if answer.shares is None or goal_lines(answer) else answer.shares.warnings()
     for code, recall in answer.recalls(answer.shown).items():
         size = int(np.sum(answer.labels[answer.scored] == code))
@@ -111,6 +117,8 @@ _MEASURES = {
 
 def candidate_table(answer: Answer) -> TextTable:
     """Columns that no candidate has a value in are left out."""
+    if isinstance(answer, NumberAnswer):
+        return number_candidates(answer)
     facts = [answer.candidate_facts(candidate) for candidate in answer.candidates]
     shown = {key: words for key, words in _MEASURES.items() if any(each[key] is not None for each in facts)}
     rows = tuple(

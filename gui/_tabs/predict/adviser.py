@@ -9,7 +9,17 @@ from typing import Any
 from ....solvers._core import NotStorable, Progress, ShiftlensError
 from ....solvers._pipeline import Experiment, Settings
 from ....solvers._project import as_kept, from_kept
-from ....solvers._recommend import BASELINE, RECOMMENDED, Answer, Candidate, Goal, revise, search, with_result
+from ....solvers._recommend import (
+    BASELINE,
+    RECOMMENDED,
+    Answer,
+    Candidate,
+    Goal,
+    NumberAnswer,
+    revise,
+    search,
+    with_result,
+)
 from ..._qt import Owned, signal
 from ..._worker import Worker
 from ..._workspace import Workspace
@@ -59,6 +69,8 @@ class Adviser(Owned):
         document, question = self._session.document, self._question
         if question is None or not self._session.ready or not document.in_use():
             return False
+        if self.answer and isinstance(self.answer, NumberAnswer) != document.settings.predicts_numbers:
+            return False
         *sources, target = map(document.stamp, document.used_slots)
         used = question.sources if self.answer is None else [question.sources[at] for at in self.answer.used]
         return target == question.target and set(sources) in (set(question.sources), set(used))
@@ -106,6 +118,8 @@ class Adviser(Owned):
         if experiment is None:
             return
         settings = experiment.settings
+        if settings.predicts_numbers:
+            self.goal = Goal()
         if self.answer is not None and self.is_a_candidate():  # a comparison may have sampled or reduced
             settings = Settings.from_json(self.answer.candidate(BASELINE).settings)
         experiment = replace(experiment, settings=replace(settings, target_per_class=self.per_class))

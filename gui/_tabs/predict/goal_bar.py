@@ -19,6 +19,7 @@ class GoalBar(QWidget):
         super().__init__()
         self._adviser, self._earlier = adviser, None
         self.aim, self.threshold, self.use_labels = QComboBox(), QSpinBox(), QCheckBox()
+        self._title = plain_label("Aim", wrap=False)
         self.aim.setToolTip("With a rare class, getting most rows right may mean missing most of that class")
         self.aim.setAccessibleName("Aim")
         self.aim.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
@@ -28,11 +29,7 @@ class GoalBar(QWidget):
         self.threshold.setAccessibleName("Threshold")
         self.threshold.setKeyboardTracking(False)
         self.use_labels.setToolTip("Otherwise the labels in the target's file serve for scoring only")
-        self.setLayout(
-            stack(
-                plain_label("Aim", wrap=False), self.aim, self.threshold, self.use_labels, across=True, gap=6
-            )
-        )
+        self.setLayout(stack(self._title, self.aim, self.threshold, self.use_labels, across=True, gap=6))
         self._per_class: int | str = "all"
         for event in (self.aim.activated, self.threshold.valueChanged, self.use_labels.clicked):
             event.connect(self._edit)
@@ -49,8 +46,15 @@ class GoalBar(QWidget):
         if self._earlier and now[0] is not self._earlier[0] and not adviser.is_fresh:
             adviser.goal = Goal(adviser.goal.aim)  # a threshold was about other classes
         self._earlier, self._per_class = now, adviser.per_class or "all"
+        numbers = experiment is not None and experiment.settings.predicts_numbers
+        for widget in (self._title, self.aim):
+            widget.setVisible(not numbers)
+        if numbers:
+            adviser.goal = Goal()
         some = (
-            f"{self._per_class} target labels a class" if self._per_class != "all" else "the target's labels"
+            f"{self._per_class} target labels{' a class' * (not numbers)}"
+            if self._per_class != "all"
+            else "the target's labels"
         )
         self.use_labels.setText(f"Learn from {some}")
         self.use_labels.setVisible(has_labels)

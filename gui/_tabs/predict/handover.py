@@ -119,6 +119,7 @@ class Handover(Owned):
                 "aim": adviser.goal.aim * (adviser.goal != Goal()),
                 "threshold": adviser.goal.threshold,
             }
+            options["task"] = settings.as_json().get("task")
             files = {
                 "labels": "labels.csv" * bool(labels.typed()),
                 "audit": "checked-labels.csv" * bool(labels.typed(checks=True)),

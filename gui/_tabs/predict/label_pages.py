@@ -4,7 +4,7 @@ import numpy as np
 from PyQt6.QtWidgets import QWidget
 
 from ....solvers._core import counted
-from ....solvers._recommend import TO_LABEL, audit_chart, audit_order
+from ....solvers._recommend import TO_LABEL, NumberAnswer, audit_chart, audit_order
 from ..._look import stack
 from ..._plots.chart_view import ChartView
 from ..._typed_labels import TypedLabels
@@ -92,7 +92,7 @@ class LabelPage(_QueuePage):
 class AuditPage(_QueuePage):
     def __init__(self, workspace: Workspace, adviser: Adviser) -> None:
         super().__init__(workspace, adviser, _TO_CHECK, checks=True)
-        self.chart = ChartView("The 95% interval of the accuracy narrows here as you label.")
+        self.chart = ChartView("The 95% interval narrows here as you label.")
         self.setLayout(layout := stack(across=True, gap=12))
         layout.addWidget(self.queue, 6)
         layout.addWidget(self.chart, 5)
@@ -103,7 +103,11 @@ class AuditPage(_QueuePage):
             self.chart.clear()
             return self._shut()
         checked, rows = self._labels.typed(checks=True), audit_order(answer)
-        note = f"{counted(len(checked), 'row')} checked; 50 tell the accuracy to within 14 points"
+        note = f"{counted(len(checked), 'row')} checked; 50 tell the " + (
+            "error to within about a quarter"
+            if isinstance(answer, NumberAnswer)
+            else "accuracy to within 14 points"
+        )
         self._offer(rows[~np.isin(rows, list(self._labels.typed()))], note, "No row is left to check.")
         chart = audit_chart(answer, checked)
         self.chart.clear() if chart is None else self.chart.show_chart(chart)

@@ -6,19 +6,22 @@ import numpy as np
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QCheckBox, QFrame, QLayout, QPlainTextEdit, QWidget
 
+from ....solvers._present import answer_charts
 from ....solvers._recommend import (
-    CONFIDENCE_CAVEAT,
     RANKING_CAVEAT,
     Answer,
+    NumberAnswer,
     candidate_table,
     class_table,
     most_unusual,
+    reading_caveat,
     report_text,
     source_table,
     unusual_table,
 )
 from ..._look import FlatTabs, LinkButton, stack, styled
 from ..._plots.chart_view import ChartView
+from ..._plots.pages import PageView
 from ..._text import ElidedLabel
 from ..._workspace import Workspace
 from .adviser import Adviser
@@ -28,7 +31,7 @@ from .tables import PredictionModel, TextModel, TextTableView
 _UNUSUAL_ROWS = 100
 _UNUSUAL = (
     "The rows of each side that lie farthest from anything on the other. Such target rows may be of a new "
-    "class, and such source rows of one that the target lacks. Click one to open it."
+    "kind, and such source rows of one that the target lacks. Click one to open it."
 )
 
 
@@ -54,6 +57,7 @@ class AnswerPages(FlatTabs):
         self.open_button = LinkButton("Open in Adapt ›", "See the highlighted candidate's plots and settings")
         self.colour_button = LinkButton("Colour the plots by it ›")
         self.reasons, self.shares = QPlainTextEdit(), ChartView()
+        self._caveat, self.values = _about(), PageView()
         self.reasons.setReadOnly(True)
         self.reasons.setTabChangesFocus(True)
         self.reasons.setFrameShape(QFrame.Shape.NoFrame)
@@ -84,12 +88,13 @@ class AnswerPages(FlatTabs):
         add(
             "Predictions",
             self._show_predictions,
-            beside(_about(CONFIDENCE_CAVEAT), self.only_to_label),
+            beside(self._caveat, self.only_to_label),
             self.prediction_view,
         )
         add("Label rows", lambda _: None, self.labelling, grow=0)
         add("Check accuracy", lambda _: None, self.auditing, grow=0)
         add("Classes", self._show_classes, classes, grow=0)
+        add("Values", self._show_values, self.values, grow=0)
         add(
             "Unusual rows",
             self._show_unusual,
@@ -108,7 +113,12 @@ class AnswerPages(FlatTabs):
         self.setCurrentIndex(self.indexOf(page.parentWidget()))
 
     def refresh(self) -> None:
-        answer, page = self._adviser.answer, self.currentIndex()
+        answer = self._adviser.answer
+        for chart, numbers in ((self.shares, False), (self.values, True)):
+            at, applies = self.indexOf(chart.parentWidget()), isinstance(answer, NumberAnswer) == numbers
+            if self.isTabVisible(at) != applies:
+                self.setTabVisible(at, applies)
+        page = self.currentIndex()
         for queue in (self.labelling, self.auditing):
             if self.indexOf(queue.parentWidget()) == page or not self._adviser.is_fresh:
                 queue.refresh()
@@ -122,12 +132,16 @@ class AnswerPages(FlatTabs):
     def _show_predictions(self, answer: Answer) -> None:
         names = self._adviser.experiment().target.row_names if self._adviser.is_fresh else None
         self.predictions.show_answer(answer, names, self.only_to_label.isChecked())
+        self._caveat.setText(reading_caveat(answer))
         header = self.prediction_view.header
         self.predictions.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
 
     def _show_classes(self, answer: Answer) -> None:
         self.classes.show(class_table(answer))
         self.shares.clear() if answer.shares is None else self.shares.show_chart(answer.shares.chart())
+
+    def _show_values(self, answer: Answer) -> None:
+        self.values.show_charts(answer_charts(answer)[:2] if isinstance(answer, NumberAnswer) else ())
 
     def _show_unusual(self, answer: Answer) -> None:
         self.unusual.show(unusual_table(answer, _UNUSUAL_ROWS))

@@ -53,7 +53,6 @@ class RowQueue(QWidget):
         self.classes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.classes.setCursor(Qt.CursorShape.PointingHandCursor)
         self.classes.setAccessibleName("Classes")
-        self.name.setPlaceholderText("N   A new class, then Enter")
         self.skip, self.back = QPushButton("Skip (S)"), QPushButton("Undo (⌫)")
         self._lay_out(about)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -62,6 +61,10 @@ class RowQueue(QWidget):
         self.skip.clicked.connect(lambda: self.row is not None and self.skipped.emit(self.row))
         self.back.clicked.connect(workspace.session.undo)
         workspace.runner.scene_changed.connect(self._find_relatives)
+
+    @property
+    def _takes_numbers(self) -> bool:
+        return self._workspace.session.document.settings.predicts_numbers
 
     def _lay_out(self, about: str) -> None:
         row = QWidget()
@@ -82,8 +85,9 @@ class RowQueue(QWidget):
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._choices = QWidget()
         buttons = stack(self.skip, self.back, across=True)
-        heading = ElidedLabel("Press its class's key", bold=True)
-        self._choices.setLayout(stack(heading, self.classes, self.name, buttons, grow=1))
+        self._heading = ElidedLabel(bold=True)
+        self._choices.setLayout(choices := stack(self._heading, self.classes, self.name, buttons, grow=1))
+        choices.addStretch(0)
         self._choices.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 26))
         shown = stack(self.title, scroll, grow=1)
         body = stack(shown, self._choices, across=True, grow=0, gap=12)
@@ -95,6 +99,10 @@ class RowQueue(QWidget):
         self, target: Domain | None, row: int | None, classes: Sequence[tuple[str, Any]], note: str
     ) -> None:
         """Without a row, ``note`` says why."""
+        numbers = self._takes_numbers
+        self._heading.setText("Type its true value" if numbers else "Press its class's key")
+        self.name.setPlaceholderText("A number, then Enter" if numbers else "N   A new class, then Enter")
+        self.classes.setVisible(not numbers)
         if tuple(classes) != self._classes:
             self._classes = tuple(classes)
             names = [name for name, _ in classes]
@@ -130,7 +138,7 @@ class RowQueue(QWidget):
             return
 
         def show(facts: RowFacts) -> None:
-            about = "With their classes"
+            about = "With their labels"
             nearest = replace(facts.relatives[0], title="Nearest source rows", about=about, outcome="")
             self.relatives.show_relatives(scene.samples, nearest)
             self.relatives.setVisible(self.row == row)
@@ -155,6 +163,9 @@ class RowQueue(QWidget):
             self._workspace.session.undo()
         elif key == "S":
             self.skip.click()
+        elif self._takes_numbers and key and key in "0123456789+-.":
+            self.name.setFocus()
+            self.name.insert(key)
         elif key == "N":
             self.name.setFocus()
         elif len(key) == 1 and 0 <= (at := _KEYS.find(key)) < len(self._classes):

@@ -8,7 +8,15 @@ from PyQt6.QtGui import QShowEvent
 from PyQt6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
 
 from ....solvers._core import counted
-from ....solvers._recommend import Answer, accuracy_verdict, audit, choice_line, goal_lines, warnings_of
+from ....solvers._recommend import (
+    Answer,
+    NumberAnswer,
+    accuracy_verdict,
+    audit,
+    choice_line,
+    goal_lines,
+    warnings_of,
+)
 from ..._context import Context
 from ..._look import GAP, Card, LinkButton, TonedLabel, stack, styled
 from ..._text import ElidedLabel, plain_label
@@ -25,7 +33,9 @@ _READY = (
     "Press Recommend to predict the target. It tries several methods and averages those that suit the data, "
     "without the target's labels. Then you can label a few rows, check the accuracy and export a report."
 )
-_OUTDATED = "Out of date: the domains have changed since this answer. Press Recommend for a new one."
+_OUTDATED = (
+    "Out of date: the domains or the task have changed since this answer. Press Recommend for a new one."
+)
 
 
 class PredictTab(Tab):
@@ -152,7 +162,12 @@ class PredictTab(Tab):
         for text, export in (
             ("Report…", handover.report),
             ("Your table with the predictions…", handover.own_table),
-            ("Predictions and probabilities…", handover.predictions),
+            (
+                "Predictions and intervals…"
+                if isinstance(adviser.answer, NumberAnswer)
+                else "Predictions and probabilities…",
+                handover.predictions,
+            ),
             ("Unusual-row scores of both sides…", handover.unusual),
             ("Model…", handover.model),
         ):

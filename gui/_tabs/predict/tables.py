@@ -7,8 +7,8 @@ import numpy as np
 from PyQt6.QtCore import QAbstractTableModel, QItemSelection, QModelIndex, Qt
 from PyQt6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
 
-from ....solvers._core import UNLABELLED
-from ....solvers._recommend import Answer, TextTable
+from ....solvers._core import UNLABELLED, number_text
+from ....solvers._recommend import Answer, NumberAnswer, TextTable
 from ..._qt import signal
 from ..._text import rich
 
@@ -18,6 +18,8 @@ _COLUMNS = {
     "row": ("Row", ""),
     "prediction": ("Prediction", ""),
     "confidence": ("Confidence", "The probability of the prediction. It is no estimate of accuracy"),
+    "low": ("Low", "The lower end of the 90% prediction interval"),
+    "high": ("High", "Its upper end"),
     "label": ("Label", ""),
     "unusual": ("Unusual", "Its distance from the nearest source rows. 1 is usual for the target"),
     "next": ("Label next", "The rows whose labels would help most, from 1"),
@@ -74,8 +76,14 @@ class PredictionModel(TextModel):
         self.shown = answer.to_label if only_to_label else np.arange(len(answer.rows))
         priority = np.full(len(answer.rows), np.inf)
         priority[answer.to_label] = np.arange(1, len(answer.to_label) + 1)
-        self._keys = {"row": answer.numbers, "prediction": answer.codes, "confidence": answer.confidence}
-        self._keys |= {"label": answer.labels} if (answer.labels != UNLABELLED).any() else {}
+        if isinstance(answer, NumberAnswer):
+            self._keys, labels = {"row": answer.numbers, "prediction": answer.predictions}, answer.truth
+            if (intervals := answer.intervals) is not None:
+                self._keys["low"], self._keys["high"] = intervals.T
+        else:
+            self._keys = {"row": answer.numbers, "prediction": answer.codes, "confidence": answer.confidence}
+            labels = answer.labels
+        self._keys |= {"label": labels} if (answer.labels != UNLABELLED).any() else {}
         self._keys |= {"unusual": answer.unusual[-1].scores} if answer.unusual else {}
         self._keys |= {"next": priority} | ({"name": answer.rows} if names is not None else {})
         titles, hints = zip(*(_COLUMNS[key] for key in self._keys), strict=True)
@@ -100,6 +108,8 @@ class PredictionModel(TextModel):
                 return f"#{value:.0f}" if np.isfinite(value) else ""
             case "name":
                 return str(self._names[value])
+            case _ if isinstance(self._answer, NumberAnswer):
+                return number_text(value, 5)
             case _:
                 return "" if value == UNLABELLED else str(self._answer.class_names[value])
 

@@ -65,7 +65,7 @@ def test_figure_formats(run, tmp_path, suffix, mark):
 
 @pytest.mark.parametrize(
     "flags",
-    [("--method", method) for method in METHODS if method not in ("slope-bias", "ds", "pds")]
+    [("--method", method) for method in METHODS if method not in ("slope-bias", "blend", "ds", "pds")]
     + [("--classifier", kind, "--pca", 9) for kind in CLASSIFIERS],
     ids=lambda flags: flags[1],
 )

@@ -1,0 +1,69 @@
+"""What Recommend builds for numbers: ridge and trees, blended, then corrected by any target labels."""
+
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from .._classifiers import ONE_COLUMN, Blend, Classifier, Model, Regressor, calibrated
+from .._core import Progress
+from .._numerics import Affine, reused_by_content
+from .base import Method
+from .parameters import Choice, Number
+from .problem import Problem
+from .recentring import Recentring
+from .record import Fit, Fitted
+from .standardisation import DirectStandardisation
+
+BLENDED = ("ridge", "extra-trees")
+
+
+def blend_member(
+    kind: str, adapted: Problem, seed: int, progress: Progress, known: Model | None = None
+) -> Model:
+    """Trained on the sources alone, and only once for all the blends that contain it."""
+    rows, values = adapted.labelled_sources()
+    return reused_by_content(
+        ("blend member", kind, seed),
+        [rows, values],
+        lambda: known or Regressor(kind, seed=seed).train(rows, values, progress),
+    )
+
+
+class Blending(Method):
+    """Blend ridge and extra trees, then correct them as far as any labelled target rows show the need."""
+
+    fails_when = "It is only as good as its two settings: Recommend sets them from the data."
+    parameters = (
+        Number("ridge", "Share of ridge", "The trees have the rest.", 0, 1, least=0),
+        Choice(
+            "transfer",
+            "First",
+            "Leave the rows as they are, recentre them, or standardise them by samples with the same id.",
+            ("nothing", "recentre", "standardise"),
+        ),
+    )
+    _own_classifier = "Ridge and trees"
+    _estimates_target = False
+
+    def __init__(
+        self, ridge: float = 0.5, transfer: Literal["nothing", "recentre", "standardise"] = "nothing"
+    ) -> None:
+        self.ridge, self.transfer = ridge, transfer
+
+    def needs_numbers(self) -> str:
+        return "it blends regressors"
+
+    def adapt(self, problem: Problem, progress: Progress) -> Fit:
+        first = {"recentre": Recentring(), "standardise": DirectStandardisation()}.get(self.transfer)
+        fit = Fit.shared(problem, Affine()) if first is None else first.adapt(problem, progress)
+        return replace(fit, chosen={}, _trainer=self._train)
+
+    def _train(self, fitted: Fitted, classifier: Classifier, progress: Progress) -> Model:
+        adapted, share = fitted.adapted, min(self.ridge, 1)
+        members = tuple(blend_member(kind, adapted, classifier.seed, progress) for kind in BLENDED)
+        weights, labelled = np.array([share, 1 - share], float), adapted.labelled_target()
+        if not len(labelled[1]):
+            return Blend(ONE_COLUMN, members, weights)
+        spread = float(adapted.labelled_sources()[1].std()) or 1.0
+        return calibrated(members, weights, labelled, adapted.target, spread, progress)

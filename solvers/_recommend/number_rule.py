@@ -1,0 +1,107 @@
+"""Choosing between ridge and trees, and whether to move the target first. No target label plays a part."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .._classifiers import Regressor, features_tried, folds_of, predicted_values
+from .._core import Progress, Update, number_text
+from .._methods import Pairs, Problem, pooled_mean
+from .._numerics import spread_rows
+
+_SAMPLE = 1000
+_CLEARLY = 0.8
+"""One model is clearly better at this share of the other's error."""
+_FAR = 2.5
+_FEWEST_TO_RECENTRE = 10
+_FEWEST_PAIRS, _ALIKE = 8, 0.9
+
+
+@dataclass(frozen=True, eq=False)
+class NumberSituation:
+    residuals: np.ndarray
+    """Of ridge and of the trees on held-out source rows, a column each."""
+    offset: float
+    """How far the target's mean lies from the sources' along their typical direction, in their spread.
+
+    Other samples of the same kind move it along a few main directions, and another instrument along all.
+    """
+    moves: Sequence[float]
+    """Each model's mean prediction less the sources' mean label, in the labels' spread."""
+    target_rows: int
+    pairs: int
+    """Samples that both sides have by id, if they truly are alike."""
+
+    @property
+    def errors(self) -> np.ndarray:
+        return np.sqrt(np.mean(self.residuals**2, axis=0))
+
+
+@dataclass(frozen=True)
+class Decision:
+    ridge: float
+    transfer: str
+    reason: str
+
+
+def assess_numbers(
+    problem: Problem, predictions: Sequence[np.ndarray], seed: int, progress: Progress
+) -> NumberSituation:
+    """``predictions`` are those of ridge and of the trees for the unadapted target."""
+    from sklearn.ensemble import ExtraTreesRegressor  # slow to import
+
+    rows, values = problem.labelled_sources()
+    kept = spread_rows(rows, _SAMPLE)
+    X, y, residuals = rows[kept].astype(float), values[kept], np.zeros((len(kept), 2))
+    trees: Any = ExtraTreesRegressor(25, max_features=features_tried(X.shape[1]), random_state=seed)
+    for held in folds_of(X, seed):
+        progress(Update("Assessing the domains"))
+        residuals[held, 0] = predicted_values(Regressor().train(X[~held], y[~held]), X[held]) - y[held]
+        residuals[held, 1] = trees.fit(X[~held], y[~held]).predict(X[held]) - y[held]
+    _, sizes, directions = np.linalg.svd(X - X.mean(0), full_matrices=False)
+    real = sizes > 1e-6 * sizes[0]
+    gaps = directions[real] @ (problem.target.mean(0) - pooled_mean(problem)) / sizes[real] * np.sqrt(len(X))
+    pairs = max(
+        (
+            Pairs.of(problem.target, problem.target_ids, *source)
+            for source in zip(problem.sources, problem.source_ids, strict=True)
+        ),
+        key=len,
+    )
+    return NumberSituation(
+        residuals,
+        float(np.median(np.abs(gaps))) if real.any() else 0.0,
+        [float((own.mean() - values.mean()) / (values.std() or 1.0)) for own in predictions],
+        len(problem.target),
+        len(pairs) if len(pairs) >= _FEWEST_PAIRS and pairs.likeness() > _ALIKE else 0,
+    )
+
+
+def decide(situation: NumberSituation) -> Decision:
+    ridge, trees = situation.errors.tolist()
+    ratio, far = (ridge + 1e-300) / (trees + 1e-300), situation.offset > _FAR
+    share = round(float(np.clip(0.5 - 1.5 * np.log(ratio), 0, 1)), 2)
+    texts = number_text(ridge, 3), number_text(trees, 3)
+    found = f"On held-out source rows ridge has an RMSE of {texts[0]} and trees {texts[1]}."
+    if ratio < _CLEARLY and situation.pairs:
+        paired = f"{situation.pairs:,} samples were measured on both sides, so they standardise the target."
+        return Decision(share, "standardise", f"{found} {paired}")
+    if ratio < _CLEARLY and far and situation.target_rows >= _FEWEST_TO_RECENTRE:
+        offset = (
+            "The target is offset in most directions at once, as by another instrument, so it is recentred."
+        )
+        return Decision(share, "recentre", f"{found} {offset}")
+    by_ridge, by_trees = situation.moves
+    if abs(by_trees) > 0.5 and by_ridge / by_trees > 1 and ratio < 1 / _CLEARLY:
+        beyond = "Both see the label move in the target, and trees cannot follow it past the sources' range."
+        return Decision(1.0, "nothing", f"{found} {beyond}")
+    if far:
+        wild = "The target lies far from the sources in most directions, where a linear model can run wild."
+        return Decision(0.0, "nothing", f"{found} {wild}")
+    return Decision(
+        share,
+        "nothing",
+        f"{found} The target differs no more than other samples would, so it is not recentred.",
+    )
