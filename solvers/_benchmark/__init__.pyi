@@ -12,6 +12,7 @@ from .kept_result import KeptResult as KeptResult
 from .plan import Study as Study
 from .protocols import (
     METRICS as METRICS,
+    NUMBER_METRICS as NUMBER_METRICS,
     PROTOCOLS as PROTOCOLS,
     TASKS as TASKS,
     Protocol as Protocol,

@@ -5,13 +5,14 @@ import json
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from .._core import ShiftlensError, replacing, spreadsheet_text
+from .._core import Errors, ShiftlensError, replacing, spreadsheet_text
 from .summary import ScoreTable, Tally
 
-_BEST = "The best group of a column, within one standard error of the highest, is bold."
+_BEST = "The best group of a column, within one standard error of the best, is bold."
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
     **{character: f"{{{character}}}" for character in "[]*"},  # after \\ these would be read as its options
@@ -47,6 +48,11 @@ def trial_rows(tally: Tally) -> list[dict[str, Any]]:
             "seconds": round(score.seconds, 4),
             "warning": score.warning,
             "error": score.error,
+            **(
+                {each.name: score.errors.get(each.name) for each in fields(Errors)}
+                if study.protocol.predicts_numbers
+                else {}
+            ),
         }
         for trial, score in pairs
     ]
@@ -63,7 +69,7 @@ def summary_rows(tally: Tally) -> list[dict[str, Any]]:
             "target": study.names[task.target],
             "target_per_class": task.target_per_class,
             "trials": cell.count,
-            "accuracy": cell.mean,
+            study.protocol.metric if study.protocol.predicts_numbers else "accuracy": cell.mean,
             "standard_error": cell.error,
             "standard_deviation": cell.deviation,
             "best": (row, column) in table.best,
@@ -80,7 +86,7 @@ def text_grid(table: ScoreTable, escape: Callable[[str], str], best: str) -> lis
     for row, (name, cells) in enumerate(zip(table.row_names, table.cells, strict=True)):
         grid.append([escape(name)])
         for column, cell in enumerate(cells):
-            text = escape(cell.text(table.spread))
+            text = escape(cell.text(table.spread, table.percent))
             text = best.format(text) if (row, column) in table.best else text
             if 0 < cell.count < table.trials:
                 text += f", {cell.count} of {table.trials} trials"

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from .._core import UNLABELLED, Classes, Domain, ShiftlensError, check_widths, labelled, listed
+from .._core import UNLABELLED, Domain, ShiftlensError, check_widths, labelled, listed, task_doubt
 from .._methods import AUTO
-from .._pipeline import Split, per_class
+from .._pipeline import Settings, Split, per_class
 from .papers import PAPER_TABLES, column_code, identify
 from .pollution import Pollution
 from .protocols import PROTOCOLS, Contender, Protocol
@@ -64,7 +64,12 @@ class Study:
         # The papers' own domains go by their initials, as they do there.
         initials = [identity.office[:1].upper() if identity.data_set else "" for identity in self.identities]
         self.short_names = initials if all(initials) and len(set(initials)) == len(initials) else self.names
-        self._codes = [Classes.of([d.y]).encode(d.y, d.X.shape[0]) for d in self.domains]
+        if protocol.task == "auto" and (doubt := task_doubt(self.domains[:1])) and doubt.certain:
+            raise doubt
+        kind = Settings(task=protocol.task).task_kind
+        self._codes = [kind.labels([domain]).codes[0] for domain in self.domains]
+        if protocol.predicts_numbers:
+            self.notes += kind.notes(kind.labels(self.domains), self.domains)
         if all(domain.feature_names is None for domain in self.domains):  # named columns can still be matched
             check_widths(self.domains)
 
@@ -96,7 +101,7 @@ class Study:
         """Task by task, so that a worker can reuse a pair's subspaces. All contenders share the splits."""
         protocol = self.protocol
         contenders = protocol.contenders()
-        C = protocol.C[:1] if protocol.classifier == "1nn" else protocol.C
+        C = protocol.C[:1] if protocol.classifier == "1nn" or protocol.predicts_numbers else protocol.C
         return [
             Trial(task, contender, number, split, C, protocol.folds)
             for task in tasks
@@ -176,6 +181,7 @@ class Study:
             return per_class(self._codes[index], count, rng)
 
         asked = self.protocol.source_per_class
+        asked = 0 if asked == AUTO and self.protocol.predicts_numbers else asked
         sources = []
         for index in task.sources:
             count = self.identities[index].source_per_class if asked == AUTO else int(asked)

@@ -15,6 +15,7 @@ TASKS = {
     "last": "The sources to the target",
 }
 METRICS = {"overall": "accuracy", "class-mean": "per-class mean accuracy"}
+NUMBER_METRICS = {"rmse": "RMSE", "mae": "MAE", "r2": "R²"}
 SPREADS = {"error": "standard error", "deviation": "standard deviation"}
 
 Grid = Mapping[str, tuple[Any, ...]]
@@ -63,15 +64,30 @@ class Protocol:
     """A folder of published splits, to use in place of random ones."""
     background: str | None = None
     """For average precision: a class that is trained but not scored, or "". None in any other protocol."""
+    task: str = "auto"
+    """In regression, counts "per class" are of all rows, and "auto" takes the whole source."""
+    regressor: str = "ridge"
+
+    @property
+    def predicts_numbers(self) -> bool:
+        return self.task == "regression"
+
+    @property
+    def metrics(self) -> Mapping[str, str]:
+        return NUMBER_METRICS if self.predicts_numbers else METRICS
 
     def check(self) -> None:
-        for name, options in (("tasks", TASKS), ("metric", METRICS), ("spread", SPREADS)):
+        for name, options in (("tasks", TASKS), ("metric", self.metrics), ("spread", SPREADS)):
             Choice(name, "", "", tuple(options)).check(getattr(self, name))
         for name, least in (("trials", 1), ("folds", 2), ("seed", 0)):
             Number(name, "", "", 0, 0, least=least, integer=True).check(getattr(self, name))
         Number("source_per_class", "", "", 0, 0, least=0, integer=True, auto=True).check(
             self.source_per_class
         )
+        if self.predicts_numbers and self.name not in PROTOCOLS:
+            raise ShiftlensError(
+                f"{self.name} is about classes. For numbers, bench has the protocol regression."
+            )
         if not (self.methods and self.target_per_class and self.C):
             raise ShiftlensError("A protocol needs a method, a number of labelled target rows and a C.")
         for count in self.target_per_class:
@@ -97,6 +113,8 @@ class Protocol:
             self.classifier,
             self.C[0],
             pca=self.pca,
+            task=self.task,
+            regressor=self.regressor,
         )
         grid = {parameter: options for parameter, options in values.items() if len(options) > 1}
         title = f"{entry.title} ({', '.join(assignments)})" if assignments else entry.title
@@ -176,6 +194,16 @@ _RDALR_SINGLE = Protocol(
     shortcuts={"rdalr": {"tol": 0.01}, "ndar": {"tol": 0.01}},
 )
 
+_REGRESSION = Protocol(
+    "regression",
+    "Labels that are numbers: the whole source, no target labels, ridge.",
+    ("source-only", "recentre", "coral", "importance", "gfk", "rdalr"),
+    trials=1,
+    source_per_class=0,
+    metric="rmse",
+    task="regression",
+)
+
 PROTOCOLS = {
     protocol.name: protocol
     for protocol in (
@@ -218,6 +246,15 @@ PROTOCOLS = {
             ("source-only", "pca", *_GFK_ROWS, "rdalr"),
             trials=1,
             source_per_class=0,
+        ),
+        _REGRESSION,
+        replace(
+            _REGRESSION,
+            name="regression-labelled",
+            summary="Labels that are numbers: the whole source, 10 labelled target rows, ridge.",
+            methods=("source-only", "target-only", "nc", "recentre", "slope-bias"),
+            trials=10,
+            target_per_class=(10,),
         ),
     )
 }

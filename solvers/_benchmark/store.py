@@ -29,7 +29,8 @@ class TrialStore:
             score = Score(**json.loads(self._path(trial).read_bytes()))
         except (OSError, ValueError, TypeError):
             return None
-        return score if isinstance(score.overall, float) and isinstance(score.class_mean, float) else None
+        kept = list(score.errors.values())[:3] or [score.overall, score.class_mean]
+        return score if all(isinstance(value, float) for value in kept) else None
 
     def save(self, trial: Trial, score: Score) -> None:
         """Failures are not kept: their cause may be gone next time."""
@@ -70,6 +71,7 @@ def _domain_digest(domain: Domain) -> str:
     labels = None if domain.y is None else domain.y.tolist()
     columns = None if domain.feature_names is None else list(domain.feature_names)
     described = (X.shape, X.dtype.str, sparse.issparse(X), labels, columns, domain.class_names)
+    described += (None if domain.row_names is None else list(domain.row_names),)  # some methods pair by them
     digest = hashlib.sha256(repr(described).encode())
     for block in (
         (X.data, X.indices, X.indptr) if sparse.issparse(X) else (X[r] for r in row_blocks(*X.shape))

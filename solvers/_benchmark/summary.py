@@ -5,15 +5,15 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from .._core import Progress, counted
+from .._core import Progress, counted, number_text
 from .plan import Study, Task
-from .protocols import METRICS, SPREADS
+from .protocols import SPREADS
 from .runner import Execution, Finished, run_trials
 
 
 @dataclass(frozen=True)
 class Cell:
-    """Accuracies are fractions."""
+    """Accuracies are fractions, and errors are in the label's units."""
 
     mean: float | None
     deviation: float
@@ -32,11 +32,12 @@ class Cell:
         deviation = math.sqrt(squares / (count - 1)) if count > 1 else 0.0
         return cls(mean, deviation, deviation / math.sqrt(count or 1), count, tuple(failures), paper)
 
-    def text(self, spread: str) -> str:
-        """In %."""
+    def text(self, spread: str, percent: bool = True) -> str:
         if self.mean is None:
             return "failed" if self.failures else ""
         size = self.error if spread == "error" else self.deviation
+        if not percent:
+            return number_text(self.mean, 3) + f" ± {number_text(size, 2)}" * (self.count > 1)
         return f"{100 * self.mean:.1f}" + (f" ± {100 * size:.1f}" if self.count > 1 else "")
 
 
@@ -49,7 +50,8 @@ class ScoreTable:
     column_names: tuple[str, ...]
     cells: tuple[tuple[Cell, ...], ...]
     best: Collection[tuple[int, int]]
-    """In each column, the cells within one standard error of the highest, as in the GFK paper."""
+    """In each column, the cells within one standard error of the best, as in the GFK paper."""
+    percent: bool = True
 
 
 class Tally:
@@ -67,11 +69,11 @@ class Tally:
         for ended in finished:
             self.finished.append(ended)
             key = (ended.trial.contender.name, ended.trial.task)
-            accuracy = ended.score.accuracy(self.study.protocol.metric)
-            if accuracy is None:
-                self._failures[key].append(ended.score.error)
+            value = ended.score.measured(self.study.protocol.metric)
+            if value is None:
+                self._failures[key].append(ended.score.error or "The target's labels do not vary.")
             else:
-                self._values[key][ended.trial.number] = accuracy
+                self._values[key][ended.trial.number] = value
 
     def copy(self) -> "Tally":
         twin = Tally(self.study, self.tasks)
@@ -110,12 +112,21 @@ class Tally:
         rows = tuple(contender.title for contender in self.contenders)
         columns = (*means, *map(study.title, self.tasks))
         return ScoreTable(
-            self.caption(), protocol.spread, protocol.trials, rows, columns, cells, _best_groups(cells)
+            self.caption(),
+            protocol.spread,
+            protocol.trials,
+            rows,
+            columns,
+            cells,
+            _best_groups(cells, -1 if protocol.metric in ("rmse", "mae") else 1),
+            not protocol.predicts_numbers,
         )
 
     def caption(self) -> str:
         protocol = self.study.protocol
-        caption = f"{protocol.name}: {METRICS[protocol.metric]} in %"
+        caption = f"{protocol.name}: {protocol.metrics[protocol.metric]}" + " in %" * (
+            not protocol.predicts_numbers
+        )
         if protocol.trials > 1:
             caption += f", mean ± {SPREADS[protocol.spread]} of {protocol.trials} trials"
         if any(value is not None for value in self._paper.values()):
@@ -151,10 +162,11 @@ def tallied(study: Study, tasks: Sequence[Task], execution: Execution, progress:
     return tally
 
 
-def _best_groups(cells: Sequence[Sequence[Cell]]) -> frozenset[tuple[int, int]]:
+def _best_groups(cells: Sequence[Sequence[Cell]], sign: int = 1) -> frozenset[tuple[int, int]]:
+    """``sign`` is -1 where lower is better."""
     best = set()
     for column, entries in enumerate(zip(*cells, strict=True)):
-        means = {row: cell.mean for row, cell in enumerate(entries) if cell.mean is not None}
+        means = {row: sign * cell.mean for row, cell in enumerate(entries) if cell.mean is not None}
         if means:
             top = max(means, key=lambda row: means[row])
             floor = means[top] - entries[top].error - 1e-12

@@ -5,7 +5,7 @@ import time
 import warnings
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from .._numerics import reusing
 from .._pipeline import Experiment, Result, prepare, run
 from .plan import Trial
 from .pollution import Pollution
+from .protocols import NUMBER_METRICS
 from .tuning import tuned
 
 
@@ -36,6 +37,11 @@ class Score:
     error: str = ""
     outliers: dict[str, float] = field(default_factory=dict)
     """With a polluted source, how well the method's outlier scores find its wrong rows."""
+    errors: dict[str, float | None] = field(default_factory=dict)
+    """In regression, in place of the accuracies."""
+
+    def measured(self, metric: str) -> float | None:
+        return self.errors.get(metric) if metric in NUMBER_METRICS else self.accuracy(metric)
 
     def accuracy(self, metric: str) -> float | None:
         return self.class_mean if metric == "class-mean" else self.overall
@@ -82,7 +88,7 @@ class TrialRunner:
             problem = prepare(experiment, settings.build_method(), progress).problem
             settings = tuned(problem, trial.contender, trial.C, trial.folds, progress)
         result = run(replace(experiment, settings=settings), progress, baseline=False)
-        if result.after is None or result.after.accuracy is None:
+        if result.after is None or not result.after.is_scored:
             raise ShiftlensError("The split leaves no labelled row to train on, or none to test.")
         chosen = {**result.fit.chosen, **{name: settings.parameters[name] for name in grid}}
         if len(trial.C) > 1:
@@ -98,6 +104,7 @@ class TrialRunner:
             time.perf_counter() - started,
             " ".join(result.warnings),
             outliers=_outliers_found(result, trial.pollution, progress) if trial.pollution else {},
+            errors=asdict(result.after.errors) if result.after.errors else {},
         )
 
 

@@ -5,13 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from .._classifiers import predicted_values
 from .._core import UNLABELLED, Progress, ShiftlensError
 from .._methods import Problem, fit_method
 from .._pipeline import Settings
 from .protocols import Contender
 
 Merit = tuple[float, float]
-"""The held-out rows classified correctly, and for ties the sum of the true class's reciprocal ranks."""
+"""The held-out rows classified correctly, and for ties the sum of the true class's reciprocal ranks.
+
+In regression: minus the summed squared error, and 0.
+"""
 
 
 def tuned(
@@ -51,15 +55,26 @@ def _with_best_C(
 ) -> tuple[Settings, Merit]:
     codes = np.concatenate([*problem.source_codes, problem.target_codes])
     cuts = np.cumsum([len(X) for X in problem.sources])
+    values = (
+        None
+        if problem.target_values is None
+        else np.concatenate([*(problem.source_values or ()), problem.target_values])
+    )
     merits = np.zeros((len(C), 2))
     for mask in held_out:
         *source_codes, target_codes = np.split(np.where(mask, UNLABELLED, codes), cuts)
         visible = replace(problem, source_codes=source_codes, target_codes=target_codes)
+        if values is not None:
+            *source_values, target_values = np.split(np.where(mask, np.nan, values), cuts)
+            visible = replace(visible, source_values=source_values, target_values=target_values)
         fitted = fit_method(settings.build_method(), visible, progress)
         parts = zip([*fitted.adapted.sources, fitted.adapted.target], np.split(mask, cuts), strict=True)
         rows = np.concatenate([X[chosen] for X, chosen in parts])
         for merit, price in zip(merits, C, strict=True):
             model = fitted.train(replace(settings, C=price).build_classifier(), progress)
+            if values is not None:
+                merit[0] -= np.sum((predicted_values(model, rows) - values[mask]) ** 2)
+                continue
             order = model.classes[np.argsort(-model.scores(rows), axis=1, kind="stable")]
             ranks = 1 + np.nonzero(order == codes[mask, None])[1]
             merit += np.sum(ranks == 1), np.sum(1 / ranks)

@@ -4,11 +4,11 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from .._benchmark import METRICS, TASKS, Execution, Protocol, parse_count, parse_numbers
-from .._classifiers import CLASSIFIERS
+from .._benchmark import METRICS, NUMBER_METRICS, TASKS, Execution, Protocol, parse_count, parse_numbers
+from .._classifiers import CLASSIFIERS, REGRESSORS
 from .._core import Domain, Progress, ShiftlensError
 from .._methods import AUTO, methods
-from .._pipeline import RECIPES
+from .._pipeline import RECIPES, TASK_KINDS
 from .guard import guard
 from .plugins import add_plugin_argument, load_plugins
 from .reading import add_reader_arguments, load_files
@@ -42,7 +42,13 @@ def add_study_arguments(parser: argparse.ArgumentParser) -> None:
     add("--pca", metavar="N", type=int, help="first reduce the features to this many")
     add("--classifier", choices=CLASSIFIERS, help="trained on the adapted rows")
     add("--C", metavar="LIST", help="the classifier's price of an error; several are cross-validated")
-    add("--metric", choices=METRICS, help="the share of all test rows, or the mean of each class's share")
+    add(
+        "--metric",
+        choices=(*METRICS, *NUMBER_METRICS),
+        help="of all test rows, or each class's averaged; or an error",
+    )
+    add("--task", choices=("auto", *TASK_KINDS), help="regression predicts numbers")
+    add("--regressor", choices=REGRESSORS, help="in regression, trained on the adapted rows")
     add("--folds", metavar="N", type=int, help="of the cross-validation")
     add("--seed", metavar="N", type=int, help="of the splits")
     add(
@@ -70,6 +76,8 @@ def chosen_protocol(arguments: argparse.Namespace, base: Protocol) -> Protocol:
         "metric",
         "folds",
         "seed",
+        "task",
+        "regressor",
     )
     edits = {name: getattr(arguments, name) for name in (*plain, "split_files")}
     loaded = load_plugins(arguments)
@@ -80,6 +88,8 @@ def chosen_protocol(arguments: argparse.Namespace, base: Protocol) -> Protocol:
         edits["C"] = parse_numbers(arguments.C, float, "--C")
     given = {name: value for name, value in edits.items() if value is not None}
     protocol = replace(base, **given).with_parameters(arguments.set)
+    if "metric" not in given and protocol.metric not in protocol.metrics:
+        protocol = replace(protocol, metric=next(iter(protocol.metrics)))
     protocol.check()
     return protocol
 

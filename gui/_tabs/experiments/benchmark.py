@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -97,7 +97,12 @@ class BenchmarkTab(Tab):
         workspace.session.opened.connect(self._restore)
 
     def set_context(self, context: Context) -> None:
-        self._context = context
+        earlier, self._context = self._context, context
+        numbers = context.settings.predicts_numbers
+        turned = numbers != (earlier is not None and earlier.settings.predicts_numbers)
+        if turned and numbers != _PRESETS[self.preset.currentData()].predicts_numbers:
+            suited = next(name for name, each in _PRESETS.items() if each.predicts_numbers == numbers)
+            self.preset.setCurrentIndex(self.preset.findData(suited))
         self.form.show_domains(context.domains, self._unticked)
         self._unticked = ()
         if self._restored is not None:
@@ -168,6 +173,10 @@ class BenchmarkTab(Tab):
 
     def _current_request(self) -> _Request:
         protocol, context = self.form.protocol(), self._context
+        if context is not None and context.settings.predicts_numbers and not protocol.predicts_numbers:
+            raise ShiftlensError("The labels are numbers. Choose one of the regression protocols above.")
+        if context is not None and protocol.task == "auto":
+            protocol = replace(protocol, task=context.settings.task)
         domains = self.form.chosen_domains()
         if protocol.tasks == "last":
             if context is None or context.target is None or not context.sources:
@@ -258,7 +267,7 @@ class BenchmarkTab(Tab):
         self.preset = QComboBox()
         self.preset.setToolTip("The table or figure to make. Its protocol can be edited below.")
         for name, protocol in _PRESETS.items():
-            self.preset.addItem(f"{'Analysis' if name in ANALYSES else 'ScoreTable'}: {name}", name)
+            self.preset.addItem(f"{'Analysis' if name in ANALYSES else 'Table'}: {name}", name)
             self.preset.setItemData(
                 self.preset.count() - 1, rich(protocol.summary), Qt.ItemDataRole.ToolTipRole
             )

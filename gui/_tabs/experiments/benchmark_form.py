@@ -23,8 +23,8 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from ....solvers._benchmark import METRICS, TASKS, Execution, Protocol, parse_count, parse_numbers
-from ....solvers._classifiers import CLASSIFIERS
+from ....solvers._benchmark import TASKS, Execution, Protocol, parse_count, parse_numbers
+from ....solvers._classifiers import CLASSIFIERS, REGRESSORS
 from ....solvers._core import Domain
 from ....solvers._methods import AUTO, methods
 from ....solvers._pipeline import RECIPES
@@ -92,7 +92,20 @@ class ProtocolForm(QWidget):
         self._base = base or protocol
         self.blockSignals(True)
         self._list(protocol.methods)
-        for name in ("tasks", "preprocess", "classifier", "metric"):
+        numbers = protocol.predicts_numbers
+        for field, applies in (
+            (self.classifier_box, not numbers),
+            (self.C, not numbers),
+            (self.regressor_box, numbers),
+        ):
+            self._form.setRowVisible(field, applies)
+        for field, side in ((self.source_rows, "Source"), (self.target_rows, "Target")):
+            if isinstance(label := self._form.labelForField(field), QLabel):
+                label.setText(f"{side} labels" if numbers else f"{side} / class")
+        self.metric_box.clear()
+        for name, text in protocol.metrics.items():
+            self.metric_box.addItem(text[0].upper() + text[1:], name)
+        for name in ("tasks", "preprocess", "classifier", "regressor", "metric"):
             box: QComboBox = getattr(self, f"{name}_box")
             box.setCurrentIndex(box.findData(getattr(protocol, name)))
         for name in ("trials", "pca", "folds", "seed"):
@@ -132,6 +145,7 @@ class ProtocolForm(QWidget):
             preprocess=self.preprocess_box.currentData(),
             pca=self.pca.value(),
             classifier=self.classifier_box.currentData(),
+            regressor=self.regressor_box.currentData(),
             C=parse_numbers(self.C.text(), float, "C"),
             metric=self.metric_box.currentData(),
             folds=self.folds.value(),
@@ -198,10 +212,9 @@ class ProtocolForm(QWidget):
         classifiers = {name: entry.title for name, entry in CLASSIFIERS.items()}
         self.classifier_box = self._choice("Classifier", "Trained on the adapted rows.", classifiers)
         self.C = self._line("C", "The classifier's price of an error. A list such as 1/8 is cross-validated.")
-        metrics = {name: text.capitalize() for name, text in METRICS.items()}
-        self.metric_box = self._choice(
-            "Metric", "The share of all test rows, or each class's share averaged.", metrics
-        )
+        regressors = {name: entry.title for name, entry in REGRESSORS.items()}
+        self.regressor_box = self._choice("Regressor", "Trained on the adapted rows.", regressors)
+        self.metric_box = self._choice("Metric", "What the table shows of the test rows.", {})
         self.background = self._line("Background", "A class that is trained, but left out of MAP.", "none")
         self.parameters = self._wide("Parameters", _parameter_help(), QPlainTextEdit())
         self.parameters.setPlaceholderText("gfk.n_components=20")

@@ -55,7 +55,9 @@ class _TableModel(QAbstractTableModel):
         cell = table.cells[index.column()][index.row()]
         best = (index.column(), index.row()) in table.best
         if role == _Role.DisplayRole:
-            text = (cell.text(table.spread) or "…") + (" !" if cell.failures and cell.count else "")
+            text = (cell.text(table.spread, table.percent) or "…") + (
+                " !" if cell.failures and cell.count else ""
+            )
             return text if cell.paper is None else f"{text}\n({100 * cell.paper:.1f})"
         if role == _Role.TextAlignmentRole:
             return Qt.AlignmentFlag.AlignCenter

@@ -36,3 +36,40 @@ def test_a_project_replays_and_its_figure_is_drawn(run, cli, tmp_path):
     flags = "--projection", "residuals", "--colour", "value", "--figure", tmp_path / "f.svg"
     assert cli("replay", tmp_path / "p.shiftlens", *flags)["rmse"] == first["rmse"]
     assert "Predicted against true" in (tmp_path / "f.svg").read_text()
+
+
+def test_the_benchmark_marks_the_lowest_error_and_tunes_by_it(cli, spectra):
+    def bench(*flags, **more):
+        return cli("bench", "--jobs", 1, "--tasks", "last", *flags, *spectra, **more)
+
+    assert "--task regression" in bench("--protocol", "full", fails=True)
+    methods = "--method", "nc", "--method", "pds:ridge=1e6/0.1"
+    found = bench("--protocol", "full", "--task", "regression", "--target-per-class", 10, *methods)
+    plain, paired = found["summary"]
+    assert paired["rmse"] < plain["rmse"] and paired["best"] and not plain["best"]
+    assert found["rows"][1]["chosen"]["ridge"] == 0.1
+    again = bench("--protocol", "regression-labelled", "--trials", 1, "--metric", "r2", "--method", "slope-bias")
+    assert 0.9 < again["summary"][0]["r2"] < 1
+
+
+def test_recommend_labels_audits_reports_and_saves_its_intervals(cli, spectra, tmp_path):
+    def recommend(*flags, **more):
+        return cli("recommend", "--source", spectra[0], "--target", unlabelled, *flags, **more)
+
+    table, unlabelled = pd.read_csv(spectra[1]), tmp_path / "new.csv"
+    table.drop(columns="label").to_csv(unlabelled, index=False)
+    assert "--task regression" in recommend(fails=True)
+    blind = recommend("--task", "regression")
+    assert not blind["intervals_trusted"] and "not to be trusted" in blind["warnings"][0]
+    for name, rows in (("labels", blind["rows_to_label"][:10]), ("audit", blind["rows_to_audit"][:30])):
+        table.iloc[np.array(rows) - 1][["id", "label"]].to_csv(tmp_path / f"{name}.csv", index=False)
+    files = {name: tmp_path / f"{name}.csv" for name in ("labels", "audit", "table")}
+    files |= {"model": tmp_path / "m.npz", "report": tmp_path / "r.html", "out": tmp_path / "p.npz"}
+    found = recommend("--task", "regression", *(word for name in files for word in (f"--{name}", files[name])))
+    own = pd.read_csv(files["table"]).copy().assign(label=table.label).query("trained_on == 0")
+    assert found["intervals_trusted"] and found["audit"]["high"] < found["audit"]["baseline"]["low"]
+    assert own.label.between(own.low, own.high).mean() > 0.7
+    cli("apply", files["model"], unlabelled, "--out", tmp_path / "again.csv")
+    again = pd.read_csv(tmp_path / "again.csv").loc[own.index]
+    np.testing.assert_allclose(again[["prediction", "low", "high"]], own[["prediction", "low", "high"]])
+    assert "checked rows the RMSE is" in files["report"].read_text()
