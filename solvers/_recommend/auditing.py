@@ -123,9 +123,13 @@ def audit_chart(answer: Answer, labels: Mapping[int, Any]) -> Curves | None:
     counts, series = np.unique(np.linspace(first, len(rows), 100).round().astype(int)), []
     for name, right in zip((answer.shown.title, "No adaptation"), marks, strict=True):
         steps = [kind.of(right[:count], int(np.sum(~answer.known))) for count in counts]
-        ends = [(step.accuracy if isinstance(step, Audit) else step.rmse, step.low, step.high) for step in steps]
+        ends = [
+            (step.accuracy if isinstance(step, Audit) else step.rmse, step.low, step.high) for step in steps
+        ]
         score, low, high = unit * np.array(ends, float).T
-        series.append(Series(name, counts, score, "line" if len(rows) > first else "points", band=(low, high)))
+        series.append(
+            Series(name, counts, score, "line" if len(rows) > first else "points", band=(low, high))
+        )
     return Curves(
         f"{'Error' if numbers else 'Accuracy'}, as rows are checked",
         "rows checked",

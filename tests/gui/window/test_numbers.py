@@ -67,7 +67,10 @@ def test_typed_values_give_intervals_and_an_audit_that_a_project_keeps(user, spe
     user.click(tab.to_label)
     label(tab.pages.labelling.queue, "1x")
     assert "must be a number" in user.banner() and not user.session.document.labels
-    for link, queue, count in ((tab.to_label, tab.pages.labelling.queue, 9), (tab.to_check, tab.pages.auditing.queue, 4)):
+    for link, queue, count in (
+        (tab.to_label, tab.pages.labelling.queue, 9),
+        (tab.to_check, tab.pages.auditing.queue, 4),
+    ):
         user.click(link)
         for _ in range(count):
             label(queue, str(truth[queue.row]))

@@ -48,7 +48,9 @@ def test_the_benchmark_marks_the_lowest_error_and_tunes_by_it(cli, spectra):
     plain, paired = found["summary"]
     assert paired["rmse"] < plain["rmse"] and paired["best"] and not plain["best"]
     assert found["rows"][1]["chosen"]["ridge"] == 0.1
-    again = bench("--protocol", "regression-labelled", "--trials", 1, "--metric", "r2", "--method", "slope-bias")
+    again = bench(
+        "--protocol", "regression-labelled", "--trials", 1, "--metric", "r2", "--method", "slope-bias"
+    )
     assert 0.9 < again["summary"][0]["r2"] < 1
 
 
@@ -65,7 +67,9 @@ def test_recommend_labels_audits_reports_and_saves_its_intervals(cli, spectra, t
         table.iloc[np.array(rows) - 1][["id", "label"]].to_csv(tmp_path / f"{name}.csv", index=False)
     files = {name: tmp_path / f"{name}.csv" for name in ("labels", "audit", "table")}
     files |= {"model": tmp_path / "m.npz", "report": tmp_path / "r.html", "out": tmp_path / "p.npz"}
-    found = recommend("--task", "regression", *(word for name in files for word in (f"--{name}", files[name])))
+    found = recommend(
+        "--task", "regression", *(word for name in files for word in (f"--{name}", files[name]))
+    )
     own = pd.read_csv(files["table"]).copy().assign(label=table.label).query("trained_on == 0")
     assert found["intervals_trusted"] and found["audit"]["high"] < found["audit"]["baseline"]["low"]
     assert own.label.between(own.low, own.high).mean() > 0.7
