@@ -75,7 +75,8 @@ def test_every_protocol_writes_a_row_a_trial(protocol, files, tmp_path, capsys):
     rows, report = read_csv(tmp_path / "r.csv"), json.loads(capsys.readouterr().out)
     assert list(rows[0])[:5] == ["method", "source", "target", "trial", "accuracy"]
     assert tuple(dict.fromkeys(row["method"] for row in rows)) == PROTOCOLS[protocol].methods
-    assert [float(row["accuracy"]) for row in rows] == [row["accuracy"] for row in report["summary"]]
+    score = "rmse" if "rmse" in rows[0] else "accuracy"
+    assert [float(row[score]) for row in rows] == [row[score] for row in report["summary"]]
     assert all(0.4 < float(row["accuracy"]) <= 1 for row in rows)
     if protocol.startswith("rdalr"):
         assert rows[-1]["accuracy"] == rows[-1]["class_mean_accuracy"]
