@@ -96,12 +96,15 @@ def _open(bench: Workbench, paths: list[Path], settings: Settings) -> None:
 
 
 def frame_rates() -> Iterator[str]:
+    for rows, width, method in ((50_000, 64, "rdalr"), (500_000, 16, "gfk")):
+        yield f"{2 * rows:,} points: {_frame_rates(rows, width, method)}"
+    yield f"peak memory {peak_gigabytes():.2f} GB"
+
+
+def _frame_rates(rows: int, width: int, method: str) -> str:
     with tempfile.TemporaryDirectory() as folder, workbench() as bench:
-        _open(
-            bench,
-            _files(folder, (50_000, 50_000), 64),
-            Settings("rdalr", source_per_class=0, classifier="logistic"),
-        )
+        bench.session.set_view(projection="pca")  # which draws every row
+        _open(bench, _files(folder, (rows, rows), width), Settings(method, classifier="logistic"))
         surface = bench.adapt.plots.views[1].canvas.viewport()
         centre, left = surface.rect().center(), Qt.MouseButton.LeftButton
 
@@ -147,8 +150,7 @@ def frame_rates() -> Iterator[str]:
             "lasso": dragging(Tool.LASSO),
         }
         assert bench.adapt.selection.count
-    yield ", ".join(f"{name} {frames:.0f}" for name, frames in rates.items()) + " frames a second"
-    yield f"peak memory {peak_gigabytes():.2f} GB"
+    return ", ".join(f"{name} {frames:.0f}" for name, frames in rates.items()) + " frames a second"
 
 
 def _longest_stall(work: Callable[[], None]) -> float:

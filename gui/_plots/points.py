@@ -3,8 +3,9 @@
 from typing import Any
 
 import numpy as np
-from PyQt6.QtGui import QImage, QPainter
+from PyQt6.QtGui import QImage, QPainter, QTransform
 
+from ...solvers._core import row_blocks
 from ...solvers._present import marker_shape
 from .overlay import Layer
 
@@ -18,9 +19,9 @@ _STAMPS = {
     "cross": ("#...#", ".#.#.", "..#..", ".#.#.", "#...#"),
     "star": ("#.#.#", ".###.", "#####", ".###.", "#.#.#"),
 }
-_DOT = ((0, 0), (0, 1), (1, 0), (1, 1))
 _MOST_STAMPED = 20_000
 _MARGIN = 4
+_CACHED_POINTS = 1 << 15
 
 
 class PointImage(Layer):
@@ -43,27 +44,37 @@ class PointImage(Layer):
         if not len(self._x) or area.isEmpty():
             return
         if self._drawn is None or self._drawn[0] != (to_screen, area):
-            x = self._x * to_screen.m11() + (to_screen.dx() - area.left())
-            y = self._y * to_screen.m22() + (to_screen.dy() - area.top())
-            buffer = self._stamped(x, y, int(area.width()) + 1, int(area.height()) + 1)
+            to_area = to_screen * QTransform.fromTranslate(-area.left(), -area.top())
+            buffer = self.pixels(to_area, int(area.width()) + 1, int(area.height()) + 1)
             image = QImage(buffer.data, *buffer.shape[::-1], QImage.Format.Format_RGBA8888)  # pyright: ignore
             self._drawn = ((to_screen, area), image, buffer)
         painter.resetTransform()
         painter.drawImage(int(area.left()) - _MARGIN, int(area.top()) - _MARGIN, self._drawn[1])
 
-    def _stamped(self, x: np.ndarray, y: np.ndarray, width: int, height: int) -> np.ndarray:
-        inside = np.flatnonzero((x >= 0) & (x < width) & (y >= 0) & (y < height))
+    def pixels(self, to_area: QTransform, width: int, height: int) -> np.ndarray:
+        """With a margin all round. A few points in view have their markers' shapes, and many are dots."""
         stride = width + 2 * _MARGIN
-        places = (y[inside].astype(np.intp) + _MARGIN) * stride + x[inside].astype(np.intp) + _MARGIN
-        pixels, markers = self._pixels[inside], self._markers[inside]
         buffer = np.zeros((height + 2 * _MARGIN) * stride, np.uint32)
-        if len(inside) > _MOST_STAMPED:
-            for down, right in _DOT:
-                buffer[places + down * stride + right] = pixels
-            return buffer.reshape(-1, stride)
-        for batch in np.array_split(np.arange(len(inside)), 8):  # batches keep the domains mixed
+        few, count = [], 0
+        for block in row_blocks(len(self._x), 1, _CACHED_POINTS):
+            x = self._x[block] * to_area.m11() + to_area.dx()
+            y = self._y[block] * to_area.m22() + to_area.dy()
+            inside = (x >= 0) & (x < width) & (y >= 0) & (y < height)
+            places = (np.floor(y) * stride + x + _MARGIN * (stride + 1))[inside].astype(np.intp)
+            buffer[places] = self._pixels[block][inside]
+            if (count := count + len(places)) <= _MOST_STAMPED:
+                few.append((places, block.start + np.flatnonzero(inside)))
+        if count > _MOST_STAMPED:
+            for step in (1, stride):  # each pixel grows to two by two, where there is room
+                np.copyto(buffer[step:], buffer[:-step].copy(), where=buffer[step:] == 0)
+        else:
+            self._stamp(buffer, stride, *map(np.concatenate, zip(*few, strict=True)))
+        return buffer.reshape(-1, stride)
+
+    def _stamp(self, buffer: np.ndarray, stride: int, places: np.ndarray, points: np.ndarray) -> None:
+        pixels, markers = self._pixels[points], self._markers[points]
+        for batch in np.array_split(np.arange(len(points)), 8):  # batches keep the domains mixed
             for marker in np.unique(markers[batch]):
                 chosen = batch[markers[batch] == marker]
                 stamp = np.argwhere(np.array([list(row) for row in _STAMPS[marker_shape(marker)]]) == "#") - 2
                 buffer[places[chosen, None] + stamp @ [stride, 1]] = pixels[chosen, None]
-        return buffer.reshape(-1, stride)

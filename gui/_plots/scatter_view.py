@@ -135,11 +135,13 @@ class ScatterView(Pane):
                 return pictured
         x, y = self.chart.points.T
         across, up = self.box.viewPixelSize()
-        squares = ((x - position[0]) / across) ** 2 + ((y - position[1]) / up) ** 2
+        near = np.flatnonzero(
+            (x > position[0] - _REACH_PIXELS * across) & (x < position[0] + _REACH_PIXELS * across)
+        )
         if self.chart.visible is not None:
-            squares[~self.chart.visible] = np.inf
-        index = int(squares.argmin())
-        return index if squares[index] <= _REACH_PIXELS**2 else -1
+            near = near[self.chart.visible[near]]
+        squares = ((x[near] - position[0]) / across) ** 2 + ((y[near] - position[1]) / up) ** 2
+        return int(near[squares.argmin()]) if squares.min(initial=np.inf) <= _REACH_PIXELS**2 else -1
 
     def ring(self, index: int) -> None:
         shown = self.chart is not None and 0 <= index < len(self.chart.points)

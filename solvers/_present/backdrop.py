@@ -14,7 +14,7 @@ from .class_view import class_view
 from .samples import Samples
 
 T = TypeVar("T")
-_MOST_MOVING = 3000
+_MOST_MAPPED, _MOST_MOVING = 20_000, 3000
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +36,9 @@ class Backdrop:
         self.narrow = problem.target.shape[1] <= 3
         codes = np.concatenate(problem.source_codes)
         self.has_classes = len(np.unique(codes[codes != UNLABELLED])) > 1
-        self.moving = np.unique(np.linspace(0, len(problem.target) - 1, _MOST_MOVING).astype(int))
-        """The target rows that a class map replays."""
+        shuffled = np.random.default_rng(0).permutation(len(problem.target))
+        self.mapped, self.moving = np.sort(shuffled[:_MOST_MAPPED]), np.sort(shuffled[:_MOST_MOVING])
+        """The target rows that a class map shows, and those that it replays."""
         self._made: dict[str, Any] = {}
 
     def _once(self, key: str, make: Callable[[], T]) -> T:
@@ -57,17 +58,17 @@ class Backdrop:
         return self._once("map", lambda: ClassMap.of(problem.sources, problem.source_codes, progress))
 
     def votes(self, progress: Progress = silent) -> Votes:
-        return self._once(
-            "votes", lambda: self.class_map(progress).votes(self.parts[:-1], self.parts[-1], progress)
-        )
+        return self._once("votes", lambda: self.votes_in(self.parts, progress))
+
+    def votes_in(self, parts: Sequence[np.ndarray], progress: Progress) -> Votes:
+        return self.class_map(progress).votes(parts[:-1], parts[-1][self.mapped], progress)
 
     def before(self, kind: str, progress: Progress = silent) -> Projection:
         """In the view that replays ``kind``: itself, or PCA."""
         if kind != "class-map":
             return self.plane(kind, progress)
-        return class_view(
-            self.class_map(progress), self.samples, self.class_map().place(self.votes(progress))
-        )
+        layout = self.class_map(progress)
+        return class_view(layout, self.samples, layout.place(self.votes(progress)), self.mapped)
 
     def frame(self, iteration: Iteration, progress: Progress) -> Frame:
         """All replayable views are recorded, so that choosing another never means solving again."""

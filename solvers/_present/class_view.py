@@ -16,20 +16,22 @@ def class_view(
     layout: ClassMap,
     samples: Samples,
     points: np.ndarray,
-    rows: np.ndarray | None = None,
+    rows: np.ndarray,
     *,
     by: str = BY_VOTES,
 ) -> Projection:
-    """``points`` are those of the target, or of its ``rows``. A source row is at its class, and is not
-    drawn."""
-    drawn = np.flatnonzero(samples.in_target)[slice(None) if rows is None else rows]
+    """``points`` are those of the target's ``rows``. A source row is at its class, and is not drawn."""
+    drawn = np.flatnonzero(samples.in_target)[rows]
     everything, shown = np.zeros((len(samples), 2)), np.zeros(len(samples), bool)
     known = np.isin(samples.truth, layout.classes) & ~samples.in_target
     everything[known] = layout.places[np.searchsorted(layout.classes, samples.truth[known])]
     everything[drawn], shown[drawn] = points, True
     names = short_names([samples.class_names[code] for code in layout.classes])
     named = list(zip(names, layout.places.tolist(), layout.classes.tolist(), strict=True))
+    total = np.count_nonzero(samples.in_target)
     view = Projection(everything, "", "", "", shown=shown)
+    if len(rows) < total:
+        view = replace(view, description=f"{len(rows):,} of {total:,} rows")
     if len(named) == 2:
         return replace(
             view,

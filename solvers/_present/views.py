@@ -54,20 +54,22 @@ def _adapted_parts(result: Result) -> list[np.ndarray]:
 def _class_map(kind: str, backdrop: Backdrop, result: Result, progress: Progress) -> View:
     """Where the method changes the classifier and not the rows, neighbours would show no change."""
     layout, before = backdrop.class_map(progress), backdrop.votes(progress)
-    *sources, target = parts = _adapted_parts(result)
+    parts, rows = _adapted_parts(result), backdrop.mapped
     unmoved = all(new is old for new, old in zip(parts, backdrop.parts, strict=True))
-    after, by = before if unmoved else layout.votes(sources, target, progress), BY_VOTES
+    after, by = before if unmoved else backdrop.votes_in(parts, progress), BY_VOTES
     settings = result.experiment.settings
     if result.after is not None and (
         unmoved or settings.classifier_title != settings.build_classifier().title
     ):
         after, by = (
-            layout.opinions(result.after.model.classes, result.after.scores, after.distance),
+            layout.opinions(result.after.model.classes, result.after.scores[rows], after.distance),
             "the classifier's scores",
         )
         if result.before is not None:
-            before = layout.opinions(result.before.model.classes, result.before.scores, before.distance)
-    views = (class_view(layout, backdrop.samples, layout.place(votes), by=by) for votes in (before, after))
+            before = layout.opinions(result.before.model.classes, result.before.scores[rows], before.distance)
+    views = (
+        class_view(layout, backdrop.samples, layout.place(votes), rows, by=by) for votes in (before, after)
+    )
     return View(kind, dict(zip(("before", "after"), views, strict=True)), comparable=True)
 
 

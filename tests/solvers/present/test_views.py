@@ -226,3 +226,19 @@ def test_the_command_writes_each_view_an_animation_and_figures_at_size(files, cl
         *pair, "--projection", "space", "--out", tmp_path / "p.csv", fails=True
     )
     assert "nothing to animate" in cli(*pair[:-1], "nc", "--animation", tmp_path / "a.gif", fails=True)
+
+
+@pytest.mark.parametrize("voters", [7, 1003])
+def test_the_voters_are_the_nearest_rows(voters):
+    rng = np.random.default_rng(0)
+    rows, others = rng.standard_normal((50, 4)), rng.standard_normal((voters, 4))
+    votes = nearest_votes(rows, others, np.arange(voters), silent)  # each voter is a class of its own
+    plain = np.linalg.norm(rows[:, None] - others, axis=2).argsort(1)[:, :10]
+    np.testing.assert_array_equal(votes.columns, plain)
+
+
+def test_the_class_map_of_a_long_target_is_a_sample_and_says_so():
+    source, target = turned(3, 21_000, 4)
+    scene = watch(Experiment((take_rows(source, np.arange(90)),), target, Settings("shares")), "class-map")
+    for plot in scene.view.plots.values():
+        assert (plot.shown.sum(), plot.description) == (20_000, "20,000 of 21,000 rows")
