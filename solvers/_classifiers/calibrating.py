@@ -16,10 +16,10 @@ from .training import rbf_gamma
 COVERAGE = 0.9
 FEWEST_FOR_INTERVALS = 9
 _MOST_ROWS = 400
-# What may be wrong, as prior spreads in units of the labels' spread. Each list begins with "nothing".
-_BIASES = (0, 0.25, 0.7, 2.5)
-_SLOPES = (0, 0.2, 0.5)
-_LOCAL = (0, 0.4)
+# How large each fault may be, in units of the labels' spread, and how likely that size is.
+_BIASES = {0: 0.8, 0.25: 0.1, 0.7: 0.07, 2.5: 0.03}
+_SLOPES = {0: 0.8, 0.2: 0.13, 0.5: 0.07}
+_LOCAL = {0: 0.9, 0.4: 0.1}
 _NOISES = np.geomspace(0.01, 5, 24)
 
 
@@ -61,7 +61,10 @@ def calibrated(
         variances = values.clip(0) + _NOISES[:, None] ** 2
         along = residuals @ vectors
         solved, precision = (along / variances) @ vectors.T, (1 / variances) @ (vectors**2).T
-        evidence.append(-0.5 * np.sum(along**2 / variances + np.log(variances), axis=1))
+        evidence.append(
+            np.log(_BIASES[bias] * _SLOPES[slope] * _LOCAL[local])
+            - 0.5 * np.sum(along**2 / variances + np.log(variances), axis=1)
+        )
         duals.append(solved)
         priors.append(np.tile(np.square([bias, slope, local]), (len(_NOISES), 1)))
         left_out.append(solved / precision)

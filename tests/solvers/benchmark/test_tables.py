@@ -77,7 +77,7 @@ def test_every_protocol_writes_a_row_a_trial(protocol, files, tmp_path, capsys):
     assert tuple(dict.fromkeys(row["method"] for row in rows)) == PROTOCOLS[protocol].methods
     score = "rmse" if "rmse" in rows[0] else "accuracy"
     assert [float(row[score]) for row in rows] == [row[score] for row in report["summary"]]
-    assert all(0.4 < float(row["accuracy"]) <= 1 for row in rows)
+    assert all(0.4 < float(row[score]) <= 1 if score == "accuracy" else float(row[score]) > 0 for row in rows)
     if protocol.startswith("rdalr"):
         assert rows[-1]["accuracy"] == rows[-1]["class_mean_accuracy"]
         assert {"alpha", "C"} <= set(report["rows"][-1]["chosen"])
