@@ -1,6 +1,10 @@
 """Draw the pictures of the README and the tour from the real window: python run.py pictures"""
 
+import tempfile
 from pathlib import Path
+
+import numpy as np
+from sklearn.datasets import load_wine
 
 from benchmarks.driver import settle, wait, workbench
 from shiftlens.gui._theme import apply_theme
@@ -32,6 +36,26 @@ def _show(bench: Workbench, tab: str) -> None:
     bench.workspace.tab_wanted.emit(tab)
 
 
+def _label_and_check(bench: Workbench, folder: Path) -> None:
+    """scikit-learn's wines, some as if from another instrument. Their labels stand in for a person."""
+    wines = load_wine(as_frame=True).frame.sample(frac=1, random_state=0)
+    truth = ("cultivar " + wines.pop("target").map(dict(enumerate("ABC")))).to_numpy()
+    noise = np.random.default_rng(0).normal(1.1, 0.12, (98, wines.shape[1]))
+    wines[:80].assign(label=truth[:80]).to_csv(folder / "lab.csv", index=False)
+    (wines[80:] * noise).round(2).to_csv(folder / "field.csv", index=False)
+    bench.opener.open_files([folder / "lab.csv", folder / "field.csv"])
+    settle(bench)
+    _show(bench, "predict")
+    bench.run_tab()
+    settle(bench)
+    pages = bench.predict.pages
+    for page, count, name in ((pages.labelling, 5, "label"), (pages.auditing, 50, "audit")):
+        pages.turn_to(page)
+        for _ in range(count):
+            page.queue.labelled.emit(page.queue.row, truth[80:][page.queue.row])
+        _save(bench, name)
+
+
 def main() -> None:
     FOLDER.mkdir(exist_ok=True)
     with workbench() as bench:
@@ -57,11 +81,16 @@ def main() -> None:
             _save(bench, "compare" if tab == "experiments" else tab)
         _show(bench, "predict")
         bench.run_tab()
+        settle(bench)
+        bench.predict.pages.turn_to(bench.predict.pages.candidate_view)
         _save(bench, "predict")
 
         _open(bench, "graded-domains", "auto")
         _show(bench, "sources")
         _save(bench, "sources")
+
+        with tempfile.TemporaryDirectory() as folder:
+            _label_and_check(bench, Path(folder))
 
         apply_theme("dark")
         _open(bench, "tilted-planes", "auto")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._core import Progress, check_sizes, one_hot, silent, storable
+from .._core import Progress, check_sizes, silent, storable
 from .models import Model, rbf_kernel
 from .neighbourhood import Neighbourhood
 
@@ -95,11 +95,11 @@ class Corrected(_Probable):
 @storable("remembering")
 @dataclass(frozen=True, eq=False)
 class Remembering(_Probable):
-    """``base``, except that each of ``rows`` gets the class at its entry of ``columns`` for certain."""
+    """``base``, except that each of ``rows`` gets its row of ``given`` as its probabilities."""
 
     base: Model
     rows: np.ndarray
-    columns: np.ndarray
+    given: np.ndarray
 
     def _block_scores(self, X: np.ndarray) -> np.ndarray:
         from scipy.spatial import KDTree  # slow to import
@@ -108,7 +108,7 @@ class Remembering(_Probable):
         rounding = 100 * float(np.finfo(X.dtype).eps) * float(np.abs(self.rows).max()) or 1e-300
         gaps, nearest = KDTree(self.rows).query(X, p=np.inf, distance_upper_bound=rounding)
         same = np.isfinite(gaps)
-        scores[same] = one_hot(self.columns[np.asarray(nearest)[same]], np.arange(len(self.classes)))
+        scores[same] = self.given[np.asarray(nearest)[same]]
         return scores
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from .._core import UNLABELLED, Progress, Update, one_hot
 from .._numerics import ridge_inverse, spread_rows
-from .combined import Corrected, Mixture, Remembering, likeness, probabilities_over
+from .combined import Corrected, Mixture, Remembering, likeness, normalised, probabilities_over
 from .models import Model
 from .neighbourhood import Neighbourhood
 from .training import Classifier
@@ -45,7 +45,10 @@ def corrected_by_labels(
         if np.isin(base.classes[one_hot(predicted, base.classes).mean(0) > _COMMON], codes).all():
             members.append(trees.train(rows, codes, progress))
     mixture = Mixture(classes, members, np.array([2.0, 1.0, 1.0])[: len(members)])
-    return Remembering(classes, mixture, rows, np.searchsorted(classes, codes))
+    distinct, twins = np.unique(rows, axis=0, return_inverse=True)
+    votes = np.zeros((len(distinct), len(classes)))
+    np.add.at(votes, (twins.ravel(), np.searchsorted(classes, codes)), 1)
+    return Remembering(classes, mixture, distinct, normalised(votes))
 
 
 def _with_errors_spread(

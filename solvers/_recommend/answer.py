@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .._core import UNLABELLED, Classes, storable
+from .._core import UNLABELLED, Classes, one_hot, storable
 from .._measures import FeatureShift, Shift
 from .._pipeline import Result
 from .candidates import Candidate, recoded
@@ -107,7 +107,7 @@ class Answer:
         return next(candidate for candidate in self.candidates if candidate.key == key)
 
     def showing(self, key: str) -> "Answer":
-        """With that candidate's predictions, exactly as its model gives them."""
+        """With that candidate's predictions. The recommendation returns each known label as it is."""
         result = self.results[key]
         assert result.after is not None
         columns = recoded(result.after.model.classes, result.prepared.classes, self.classes)
@@ -119,6 +119,9 @@ class Answer:
             probabilities=result.after.probabilities[:, order],
             codes=self.candidate(key).predicted,
         )
+        if key == RECOMMENDED and (known := self.known).any():  # a model cannot tell equal rows apart
+            answer.probabilities[known] = one_hot(self.labels[known], answer.columns)
+            answer = replace(answer, codes=np.where(known, self.labels, answer.codes))
         return replace(answer, shares=answer._estimated_shares())
 
     def _estimated_shares(self) -> Shares:

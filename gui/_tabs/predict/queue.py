@@ -32,6 +32,13 @@ _KEYS = "1234567890ABCDEFGHIJKLMOPQRTUVWXYZ"
 """S skips, and N starts a new class."""
 
 
+def _keys_of(names: Sequence[str]) -> list[str]:
+    """A class called 3 or B gets that key, as any other would be pressed by mistake."""
+    own = {name.upper(): name for name in reversed(names) if len(name) == 1 and name.upper() in _KEYS}
+    spare = (key for key in _KEYS if key not in own)
+    return [name.upper() if own.get(name.upper()) == name else next(spare, "") for name in names]
+
+
 class RowQueue(QWidget):
     labelled = signal(int, object)
     """A row's index in the target, and a class's value or a typed name."""
@@ -42,6 +49,7 @@ class RowQueue(QWidget):
         super().__init__()
         self._workspace, self._blind, self._worker = workspace, blind, Worker(self)
         self.row: int | None = None
+        self._keys: list[str] = []
         self._target: Domain | None = None
         self._classes: tuple[tuple[str, Any], ...] = ()
         self.title, self.count = ElidedLabel(bold=True), styled(ElidedLabel(), muted=True)
@@ -106,8 +114,11 @@ class RowQueue(QWidget):
         if tuple(classes) != self._classes:
             self._classes = tuple(classes)
             names = [name for name, _ in classes]
+            self._keys = _keys_of(names)
             self.classes.clear()
-            self.classes.addItems(f"{_KEYS[at : at + 1] or ' '}    {name}" for at, name in enumerate(names))
+            self.classes.addItems(
+                f"[{key or ' '}]   {name}" for key, name in zip(self._keys, names, strict=True)
+            )
             completer = QCompleter(names, self.name)
             completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
             self.name.setCompleter(completer)
@@ -168,7 +179,7 @@ class RowQueue(QWidget):
             self.name.insert(key)
         elif key == "N":
             self.name.setFocus()
-        elif len(key) == 1 and 0 <= (at := _KEYS.find(key)) < len(self._classes):
-            self._label(self._classes[at][1])
+        elif key and key in self._keys:
+            self._label(self._classes[self._keys.index(key)][1])
         else:
             super().keyPressEvent(a0)

@@ -13,6 +13,7 @@ from PyQt6.QtWidgets import QInputDialog
 from shiftlens.gui._dialogs.import_preview import ImportPreview
 from shiftlens.gui._exports import writer
 from shiftlens.gui._tabs.predict import adviser
+from shiftlens.gui._tabs.predict.queue import _keys_of
 from shiftlens.solvers._benchmark.runner import Execution
 from shiftlens.solvers._cli.main import main
 from shiftlens.solvers._core.progress import silent
@@ -79,7 +80,7 @@ def test_from_recommending_through_labelling_and_checking_to_a_reopened_project(
     answer = tab.adviser.answer
     assert answer.predictions[taught].tolist() == [*NAMES[y[taught[:2]]], "=new"]
     assert user.scene.result is answer.result and queue.relatives.isVisible()
-    assert first.to_label[0] not in answer.to_label and queue.classes.item(2).text() == "3    =new"
+    assert first.to_label[0] not in answer.to_label and queue.classes.item(2).text() == "[3]   =new"
 
     user.click(tab.to_check)
     queue, checked = tab.pages.auditing.queue, []
@@ -229,3 +230,7 @@ def test_files_that_each_raise_a_question_keep_their_order(user, study):
         dialog.reject()
         user.settle()
     assert [slot.name for slot in user.session.document.used_slots] == ["lab", "field"]
+
+
+def test_a_class_that_is_named_like_a_key_gets_that_key():
+    assert _keys_of(["0", "1", "10", "b", "B", "S"]) == ["0", "1", "2", "B", "3", "4"]

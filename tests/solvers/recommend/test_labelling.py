@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from shiftlens.solvers import Domain, ShiftlensError
+from shiftlens.solvers import Domain, ShiftlensError, recommend
 from shiftlens.solvers._pipeline.running import run
 from shiftlens.solvers._pipeline.settings import Experiment, Settings
 from shiftlens.solvers._project.keeping import as_kept, from_kept
@@ -90,3 +90,10 @@ def test_a_class_of_the_target_alone_stands_out_is_asked_about_and_is_learned(co
     )
     afresh = run(replace(labelled, settings=Settings.from_json(taught.shown.settings)))
     np.testing.assert_array_equal(afresh.after.predicted, taught.codes)
+
+
+def test_equal_rows_keep_their_own_labels_and_vote_on_an_unlabelled_twin():
+    source = Domain("a", [[0], [1], [0], [1]], ["no", "yes", "no", "yes"])
+    found = recommend(source, Domain("b", [[0], [0], [0], [0], [1]], ["no", "yes", "yes", None, None]))
+    assert found.predictions[:4].tolist() == ["no", "yes", "yes", "yes"]
+    assert found.confidences[:4] == pytest.approx([1, 1, 1, 2 / 3])
