@@ -28,8 +28,6 @@ DEVELOPMENT = (
     ("openintro", "bdims", "wgt", "sex"),
     ("MASS", "crabs", "BD", "sp", "index"),
     ("AER", "CASchools", "read", "income", "district", "school", "county", "math"),
-)
-UNSEEN = (  # first run after the rule was fixed
     ("AER", "CPS1988", "wage", "region"),
     ("AER", "HousePrices", "price", "prefer"),
     ("ISLR", "Hitters", "Salary", "League", "NewLeague"),
@@ -45,6 +43,20 @@ UNSEEN = (  # first run after the rule was fixed
     ("DAAG", "possum", "totlngth", "Pop", "case", "site"),
     ("openintro", "babies", "bwt", "smoke", "case"),
     ("carData", "SLID", "wages", "sex"),
+)
+UNSEEN = (  # first run after the rule was fixed
+    ("AER", "Journals", "price", "society", "title", "publisher", "field"),
+    ("AER", "TeachingRatings", "eval", "gender", "prof"),
+    ("AER", "CollegeDistance", "score", "urban"),
+    ("AER", "Guns", "violent", "law", "state"),
+    ("Ecdat", "Computers", "price", "trend"),
+    ("MASS", "Cars93", "Price", "Origin", "Manufacturer", "Model", "Make", "Min.Price", "Max.Price"),
+    ("MASS", "UScereal", "calories", "shelf", "mfr"),
+    ("MASS", "birthwt", "bwt", "race", "low"),
+    ("MASS", "Pima.te", "glu", "type"),
+    ("datasets", "airquality", "Ozone", "Temp", "Day"),
+    ("modeldata", "car_prices", "Price", "Cylinder"),
+    ("modeldata", "meats", "fat", "water", "protein"),
 )
 
 

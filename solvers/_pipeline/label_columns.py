@@ -53,8 +53,30 @@ def _with_label_taken(domain: Domain, correction: Correction) -> Domain | None:
             rest = {other: column for other, column in domain._categorical.items() if other != name}
             return replace(domain, y=cells, _categorical=rest)
     place = label_place(domain, correction.model)
-    if place is None or domain.X.shape[1] == 1:
-        return None
+    return None if place is None or domain.X.shape[1] == 1 else _with_feature_as_label(domain, place)
+
+
+def with_named_quantity(domains: Sequence[Domain]) -> tuple[Sequence[Domain], list[str]]:
+    """For regression, where no domain has labels: a "y" or "target" of fractions is no class, so it was read
+    as a feature."""
+    names = [
+        [] if domain.feature_names is None else list(map(folded, domain.feature_names)) for domain in domains
+    ]
+    found = [name for name in ("target", "y") if name in names[0] and not (name == "y" and "x" in names[0])]
+    if (
+        not found
+        or len(names[0]) == 1
+        or any(d.y is not None or sparse.issparse(d.X) or d._encoding for d in domains)
+    ):
+        return domains, []
+    taken = [
+        _with_feature_as_label(domain, own.index(found[0])) if found[0] in own else domain
+        for domain, own in zip(domains, names, strict=True)
+    ]
+    return taken, [f"The column {found[0]} is taken as the number to predict."]
+
+
+def _with_feature_as_label(domain: Domain, place: int) -> Domain:
     y = domain.X[:, place].astype(float)
     if domain._gaps is not None:  # a label is never imputed
         y[domain._gaps[:, [place]].toarray()[:, 0]] = np.nan

@@ -20,6 +20,7 @@ from .._core import (
 from .._methods import Method, Needs, Problem
 from .._numerics import Affine, principal, reused
 from .alignment import align
+from .label_columns import with_named_quantity
 from .memory import check_memory
 from .preprocess import RECIPES, Scaling, fit_pooled_scaling, fit_scaling, in_one_unit
 from .settings import Experiment
@@ -88,7 +89,11 @@ def prepare(experiment: Experiment, method: Method, progress: Progress) -> Prepa
         raise doubt
     task = settings.task_kind
     task.check_method(method, settings.method_title)
-    aligned, notes = reused("aligned", experiment.domains, lambda: align(experiment.domains, progress))
+    given, found = (
+        with_named_quantity(experiment.domains) if settings.predicts_numbers else (experiment.domains, [])
+    )
+    aligned, notes = reused("aligned", given, lambda: align(given, progress))
+    notes = [*found, *notes]
     check_widths(aligned)
     rows = _rows_in_play(experiment)
     domains = [*aligned[:-1], with_labels(aligned[-1], experiment.labels)]

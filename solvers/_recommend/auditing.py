@@ -120,7 +120,12 @@ def audit_chart(answer: Answer, labels: Mapping[int, Any]) -> Curves | None:
     kind, first, unit = (NumberAudit, 3, 1) if numbers else (Audit, 1, 100)
     if len(rows) < first:
         return None
-    counts, series = np.unique(np.linspace(first, len(rows), 100).round().astype(int)), []
+    counts, series = (
+        np.unique(
+            np.linspace(max(first, numbers * min(len(rows) // 2, 8)), len(rows), 100).round().astype(int)
+        ),
+        [],
+    )
     for name, right in zip((answer.shown.title, "No adaptation"), marks, strict=True):
         steps = [kind.of(right[:count], int(np.sum(~answer.known))) for count in counts]
         ends = [

@@ -15,7 +15,7 @@ _SAMPLE = 1000
 _CLEARLY = 0.8
 """One model is clearly better at this share of the other's error."""
 _FAR = 2.5
-_FEWEST_TO_RECENTRE = 10
+_FEWEST_TO_RECENTRE, _FEWEST_DIRECTIONS = 10, 8
 _FEWEST_PAIRS, _ALIKE = 8, 0.9
 
 
@@ -30,6 +30,9 @@ class NumberSituation:
     """
     moves: Sequence[float]
     """Each model's mean prediction less the sources' mean label, in the labels' spread."""
+    ridge_spread: float
+    """Of its predictions, in the labels' spread."""
+    directions: int
     target_rows: int
     pairs: int
     """Samples that both sides have by id, if they truly are alike."""
@@ -74,6 +77,8 @@ def assess_numbers(
         residuals,
         float(np.median(np.abs(gaps))) if real.any() else 0.0,
         [float((own.mean() - values.mean()) / (values.std() or 1.0)) for own in predictions],
+        float(predictions[0].std() / (values.std() or 1.0)),
+        int(real.sum()),
         len(problem.target),
         len(pairs) if len(pairs) >= _FEWEST_PAIRS and pairs.likeness() > _ALIKE else 0,
     )
@@ -88,7 +93,8 @@ def decide(situation: NumberSituation) -> Decision:
     if ratio < _CLEARLY and situation.pairs:
         paired = f"{situation.pairs:,} samples were measured on both sides, so they standardise the target."
         return Decision(share, "standardise", f"{found} {paired}")
-    if ratio < _CLEARLY and far and situation.target_rows >= _FEWEST_TO_RECENTRE:
+    telling = situation.target_rows >= _FEWEST_TO_RECENTRE and situation.directions >= _FEWEST_DIRECTIONS
+    if ratio < _CLEARLY and far and telling:
         offset = (
             "The target is offset in most directions at once, as by another instrument, so it is recentred."
         )
@@ -97,8 +103,11 @@ def decide(situation: NumberSituation) -> Decision:
     if abs(by_trees) > 0.5 and by_ridge / by_trees > 1 and ratio < 1 / _CLEARLY:
         beyond = "Both see the label move in the target, and trees cannot follow it past the sources' range."
         return Decision(1.0, "nothing", f"{found} {beyond}")
+    if far and situation.ridge_spread <= 1 and ratio < 1 / _CLEARLY:
+        steady = "The target lies outside the sources' range, where trees are blind and ridge stays steady."
+        return Decision(1.0, "nothing", f"{found} {steady}")
     if far:
-        wild = "The target lies far from the sources in most directions, where a linear model can run wild."
+        wild = "The target lies far from the sources in most directions, where ridge runs wild."
         return Decision(0.0, "nothing", f"{found} {wild}")
     return Decision(
         share,

@@ -24,6 +24,7 @@ from .label_shapes import (
 
 MOST_DOMAINS = 100
 _TOO_FEW_TO_REPEAT = 6
+_FEWEST_WAVELENGTHS = 20
 
 NO_VALUE = re.compile(r"(?i)none|missing|unknown|[-–—.*]+|#[a-z/0_]+[!?]?")
 """Words that mark a gap among numbers, though among words they could be a class."""
@@ -164,7 +165,19 @@ def guessed_label(table: Table, texts: Sequence[int], numeric: Sequence[int]) ->
                 return surer[0]
     if len(candidates) > 1:
         raise ask_for_label(table, candidates)
-    return candidates[0] if candidates else None
+    return candidates[0] if candidates else _quantity(table, numeric)
+
+
+def _quantity(table: Table, numeric: Sequence[int]) -> int | None:
+    """A number to predict: the one word among wavelengths."""
+    if table.names is None or len(numeric) < 2:
+        return None
+    names = {at: folded(table.names[at]) for at in numeric}
+    worded = [at for at, name in names.items() if not re.fullmatch(r"[\d.,]+ ?(nm|cm-1)?", name)]
+    is_lone = (
+        len(worded) == 1 and len(numeric) > _FEWEST_WAVELENGTHS and worded[0] in (numeric[0], numeric[-1])
+    )
+    return worded[0] if is_lone and not is_unnamed(table.names[worded[0]]) else None
 
 
 def _looks_coded(table: Table, column: int, numeric: Sequence[int]) -> bool:

@@ -77,3 +77,18 @@ def test_recommend_labels_audits_reports_and_saves_its_intervals(cli, spectra, t
     again = pd.read_csv(tmp_path / "again.csv").loc[own.index]
     np.testing.assert_allclose(again[["prediction", "low", "high"]], own[["prediction", "low", "high"]])
     assert "checked rows the RMSE is" in files["report"].read_text()
+
+
+@pytest.mark.parametrize("name", ["y", "protein"])
+def test_the_number_to_predict_is_found_by_its_name_or_as_the_word_among_wavelengths(
+    run, cli, spectra, tmp_path, name
+):
+    flags = "--task", "regression", "--method", "recentre"
+    expected = run(*flags)["rmse"]
+    for path in spectra:
+        table = pd.read_csv(path).rename(columns={"label": name})
+        table.rename(columns=lambda own: f"nm{own}" if name == "y" and own.isdigit() else own).to_csv(
+            path, index=False
+        )
+    assert run(*flags, "--model", tmp_path / "m.npz")["rmse"] == pytest.approx(expected)
+    assert len(cli("apply", tmp_path / "m.npz", spectra[1])["domains"][0]["predictions"]) == 60
