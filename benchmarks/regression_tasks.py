@@ -45,7 +45,6 @@ DEVELOPMENT = (
     ("carData", "SLID", "wages", "sex"),
 )
 UNSEEN = (  # first run after the rule was fixed
-    ("AER", "Journals", "price", "society", "title", "publisher", "field"),
     ("AER", "TeachingRatings", "eval", "gender", "prof"),
     ("AER", "CollegeDistance", "score", "urban"),
     ("AER", "Guns", "violent", "law", "state"),

@@ -70,7 +70,9 @@ def task_doubt(sources: Sequence[Domain]) -> TaskInDoubt | None:
     distinct = np.unique(values)
     if len(distinct) <= 6 or not np.isfinite(distinct).all():
         return None
-    whole, sparse = (distinct == distinct.round()).all(), len(values) < _FEWEST_ROWS_A_CLASS * len(distinct)
+    # Several domains may hold the same samples, so the largest counts.
+    whole = (distinct == distinct.round()).all()
+    sparse = max(map(len, given)) < _FEWEST_ROWS_A_CLASS * len(distinct)
     # Classes are numbered without gaps, or are few.
     if whole and (np.ptp(distinct) < 1.1 * len(distinct) or not (sparse or len(distinct) > 50)):
         return None

@@ -119,6 +119,7 @@ def test_continuous_labels_name_the_option_and_whole_numbers_stay_classes():
     with pytest.raises(ShiftlensError, match="task='regression'"):
         run_experiment([source], target, "nc")
     assert run_experiment([source], target, "nc", task="classification").accuracy == 0
+    assert task_doubt([source] * 3).certain
     counts = run_experiment([replace(source, y=np.round(50 * source.y))], target.X, "nc")
     assert counts.errors is None and "task='regression'" in counts.notes[-1]
     for classes in (
