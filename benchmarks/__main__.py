@@ -17,6 +17,7 @@ CASES = {
     "rdalr-wide": "solver_speed",
     "rdalr-tall": "solver_speed",
     "recommending": "solver_speed",
+    "many-classes": "solver_speed",
     "csv": "solver_speed",
     "encoder-fidelity": "media_speed",
     "encoding": "media_speed",

@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
+from sklearn.ensemble import RandomForestClassifier
 
 from shiftlens.solvers import GFK, RDALR, Domain, load_domains, recommend
 from shiftlens.solvers._core.progress import Update, silent
 from shiftlens.solvers._measures import rod
 from shiftlens.solvers._pipeline.preparation import preprocessed
+from shiftlens.solvers._pipeline.settings import Experiment
+from shiftlens.solvers._present.scene import watch
 
 from . import loading, plain
 from .measuring import peak_gigabytes, product_rate, seconds, surf_path, synthetic
@@ -119,11 +122,33 @@ def gfk_large() -> Iterator[str]:
     yield f"peak memory {peak:.2f} GB, {peak * 1e9 / (S.nbytes + T.nbytes):.2f} times the input"
 
 
+def _recommend_beside_a_forest(source: Domain, target: np.ndarray) -> str:
+    forest = seconds(lambda: RandomForestClassifier(random_state=0).fit(source.X, source.y).predict(target))
+    ours = seconds(partial(recommend, source, target))
+    return f"{ours:.3g} s, {ours / forest:.2g} times the {forest:.3g} s of a default random forest; {_peak()}"
+
+
 def recommending() -> Iterator[str]:
-    for rows in (1_000, 10_000):
-        (S, labels), (T, _) = (synthetic(rows, 800, domain) for domain in range(2))
-        work = partial(recommend, Domain("source", S.astype(float), labels), T.astype(float))
-        yield f"{rows:,} x 800 a domain: {seconds(work):.3g} s; {_peak()}"
+    for rows, width in ((1_000, 800), (3_000, 128), (10_000, 800)):
+        (S, labels), (T, _) = (synthetic(rows, width, domain) for domain in range(2))
+        line = _recommend_beside_a_forest(Domain("source", S.astype(float), labels), T.astype(float))
+        yield f"{rows:,} x {width} a domain: {line}"
+    (source,), (target,) = (load_domains(surf_path(name)) for name in ("Caltech10", "amazon"))
+    yield f"Caltech -> Amazon: {_recommend_beside_a_forest(source, target.X)}"
+
+
+def many_classes() -> Iterator[str]:
+    (S, _), (T, _) = (synthetic(5_000, 128, domain) for domain in range(2))
+    centres = np.random.default_rng(0).standard_normal((1000, 128))
+    for name, work in (
+        ("Adapt", lambda *pair: watch(Experiment(*pair), "class-map")),
+        ("Recommend", recommend),
+    ):
+        few, many = (
+            seconds(partial(work, (Domain("source", S + centres[y], y),), Domain("target", T + centres[y])))
+            for y in (np.arange(5_000) % classes for classes in (10, 1000))
+        )
+        yield f"{name}, 1,000 classes: {many:.3g} s, {many / few:.2g} times the {few:.3g} s of 10; {_peak()}"
 
 
 def csv() -> Iterator[str]:

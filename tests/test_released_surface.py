@@ -9,6 +9,7 @@ import csv
 import inspect
 import io
 import json
+import re
 import tempfile
 from pathlib import Path
 
@@ -24,6 +25,7 @@ PAIR = ("--source", LAB, "--target", FIELD)
 STUDY = ("--jobs", 1, "--trials", 1, LAB, FIELD)
 CALLS = (
     ("inspect", LAB),
+    ("changes", *PAIR),
     ("run", *PAIR),
     ("replay", PROJECT),
     ("apply", MODEL, FIELD),
@@ -95,7 +97,12 @@ def key_paths(value, path=""):
             yield from key_paths(item, f"{path}[]")
     for key, item in value.items() if isinstance(value, dict) else ():
         yield f"{path}.{key}"
-        if key not in ("chosen", "classes", "parameters"):  # these are keyed by the data or the method
+        if key not in (
+            "chosen",
+            "classes",
+            "parameters",
+            "recall",
+        ):  # these are keyed by the data or the method
             yield from key_paths(item, f"{path}.{key}")
 
 
@@ -104,7 +111,7 @@ def command_surface(folder):
         yield from flags_of(command)
     for command, *words in CALLS:
         table = folder / f"{command}.csv"
-        out = [] if command in ("inspect", "rank") else ["--out", table]
+        out = [] if command in ("inspect", "changes", "rank") else ["--out", table]
         with contextlib.redirect_stdout(io.StringIO()) as printed:
             assert main([*map(str, (command, *words, *out)), "--json"]) == 0
         yield from (f"{command} prints {path}" for path in key_paths(json.loads(printed.getvalue())))
@@ -117,9 +124,16 @@ def surface(folder):
     return list(dict.fromkeys([*library_surface(), *command_surface(folder)]))
 
 
-def test_nothing_that_was_released_is_gone(tmp_path):
-    released = (FIXTURES / "released-surface.txt").read_text("utf-8").splitlines()
-    assert sorted(set(released) - set(surface(tmp_path))) == []
+def test_nothing_that_was_released_is_gone_and_the_reference_names_what_there_is(tmp_path):
+    released, present = (FIXTURES / "released-surface.txt").read_text("utf-8").splitlines(), surface(tmp_path)
+    assert sorted(set(released) - set(present)) == []
+
+    reference = (FIXTURES.parents[1] / "docs" / "reference.md").read_text("utf-8")
+    named = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", reference))))
+    listed = re.compile(
+        r"library has|a (result|candidate|recommendation) has|run_experiment takes \w+$|\w+ prints"
+    )
+    assert [line for line in present if listed.match(line) and re.split(r"[ .]", line)[-1] not in named] == []
 
 
 if __name__ == "__main__":

@@ -78,6 +78,8 @@ def run_experiment(
         Rows to leave out, for each source and then the target.
     progress : callable, optional
         Gets each step's update, and cancels by raising.
+    labels : dict, optional
+        Labels by target row, from 0, to learn from. Those rows are not scored.
     task : "auto", "classification" or "regression"
         "auto" takes the labels as classes, and raises if they are plainly a continuous quantity.
         In regression, counts "per class" are of all rows.

@@ -197,6 +197,7 @@ def test_a_cell_of_the_rod_heatmap_picks_its_pair(user):
     user.press("Ctrl+2")
     user.settle()
     tab = user.bench.sources
+    tab.maps.setCurrentWidget(tab.heatmap)
     assert (0, 1) in tab.heatmap.chart.marked
     user.click_plot(tab.heatmap, (4, 1))
     assert [domain.name for domain in user.scene.result.experiment.domains] == ["step 4", "step 1"]
