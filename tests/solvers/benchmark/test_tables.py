@@ -96,7 +96,7 @@ def test_the_command_reports_a_failing_method_and_still_writes_the_rest(files, t
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        (["--out", "{0}"], "one of the feature files"),
+        (["--out", "{0}"], "is an input of this run"),
         (["--out", "{0}/no/rows.csv"], "Cannot write"),
         (["--table", "table.xls"], ".csv, .md or .tex"),
         (["--set", "alpha=0.5"], "METHOD.NAME=VALUE"),
