@@ -15,16 +15,16 @@ from .situation import Situation
 Rule = Mapping[str, Mapping[str, float]]
 
 TABLE_RULE: Rule = {
-    "trees": {"always": -0.1, "tree edge": 4.7, "separation": 0.9},
-    "recentre": {"always": -3.7, "distance": 5.4},
-    "clusters": {"always": -3.2, "separation": 2.7, "imbalance": -3.8},
-    "kernel": {"always": -1.6, "explained": -3.1},
+    "trees": {"always": 0.2, "tree edge": 4.5, "separation": 0.4},
+    "recentre": {"always": -3.4, "distance": 4.4},
+    "clusters": {"always": -2.8, "separation": 2.6, "imbalance": -3.7},
+    "kernel": {"always": -1.6, "explained": -2.1},
 }
 WIDE_RULE: Rule = {
-    "trees": {"always": 0.0, "tree edge": 4.7},
-    "recentre": {"always": 0.5, "distance": 2.7},
-    "clusters": {"always": 1.7, "imbalance": 0.0},
-    "balance": {"always": 1.5, "skew": -2.7, "distance": 1.0},
+    "trees": {"always": -1.7},
+    "recentre": {"always": 1.5, "distance": 3.6},
+    "clusters": {"always": 2.8, "imbalance": -5.1},
+    "balance": {"always": 2.1, "skew": -4.3, "distance": 0.9},
 }
 RECENTRING = ("z_scored", "ranked", "self_training")
 """The members that move each domain's rows by its own statistics."""
