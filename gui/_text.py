@@ -52,7 +52,8 @@ class ElidedLabel(QLabel):
 
     def _lines(self, width: int) -> list[str]:
         metrics, lines = self.fontMetrics(), [""]
-        for word in self.text().split(" ") if self.most_lines > 1 else [self.text()]:
+        wraps = self.most_lines > 1 and metrics.horizontalAdvance(self.text()) > width
+        for word in self.text().split(" ") if wraps else [self.text()]:
             longer = f"{lines[-1]} {word}" if lines[-1] else word
             if lines[-1] and len(lines) < self.most_lines and metrics.horizontalAdvance(longer) > width:
                 lines.append(word)

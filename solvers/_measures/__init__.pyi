@@ -1,5 +1,6 @@
 from .class_map import (
     MOST_CORNERS as MOST_CORNERS,
+    MOST_VOTERS as MOST_VOTERS,
     VOTERS as VOTERS,
     ClassMap as ClassMap,
     Votes as Votes,

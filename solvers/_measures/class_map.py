@@ -13,7 +13,7 @@ from .._core import UNLABELLED, Progress, ShiftlensError, Update, row_blocks
 
 VOTERS = 10
 MOST_CORNERS = 12
-_MOST_VOTERS = 4000
+MOST_VOTERS = 4000
 _GROUP = 12
 _SHARPNESS = 3
 """Shares are raised to this power, or every doubtful row would fall in the middle."""
@@ -38,13 +38,14 @@ def nearest_votes(
 ) -> Votes:
     """A nearer voter counts for more. With ``own``, the rows are the voters, and none votes for itself."""
     count, centre = max(1, min(VOTERS, len(voters) - own)), voters.mean(0)
-    voters = (voters - centre).astype(np.float32)
+    voters = (centre - voters).astype(np.float32)
     half_squares, classes = np.einsum("ij,ij->i", voters, voters) / 2, int(columns.max()) + 1
     parts = []
     for block in row_blocks(len(rows), max(len(voters), rows.shape[1]), 1 << 20):
         progress(Update("Placing rows among the classes", block.start, len(rows)))
         X = (rows[block] - centre).astype(np.float32)
-        gaps = half_squares - X @ voters.T  # half the squared distance, less a constant for each row
+        gaps = X @ voters.T
+        gaps += half_squares  # half the squared distance, less a constant for each row
         if own and len(voters) > 1:
             np.fill_diagonal(gaps[:, block], np.inf)
         who = _smallest(gaps, count)
@@ -105,9 +106,9 @@ class ClassMap:
         classes, firsts = np.unique(codes[voters], return_index=True)
         if len(classes) < 2:
             raise ShiftlensError("The class map needs source labels of two classes. Choose another view.")
-        if len(voters) > _MOST_VOTERS:
+        if len(voters) > MOST_VOTERS:
             voters = np.union1d(
-                voters[firsts], np.random.default_rng(0).choice(voters, _MOST_VOTERS, replace=False)
+                voters[firsts], np.random.default_rng(0).choice(voters, MOST_VOTERS, replace=False)
             )
         columns = np.searchsorted(classes, codes[voters])
         if len(classes) == 2:

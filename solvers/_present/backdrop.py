@@ -7,14 +7,16 @@ from typing import Any, TypeVar
 import numpy as np
 
 from .._core import UNLABELLED, Progress, ShiftlensError, silent
-from .._measures import ClassMap, Projection, Votes, project
+from .._measures import MOST_VOTERS, ClassMap, Projection, Votes, project
 from .._methods import Iteration
 from .._pipeline import Prepared
 from .class_view import class_view
 from .samples import Samples
 
 T = TypeVar("T")
-_MOST_MAPPED, _MOST_MOVING = 20_000, 3000
+_MOST_MAPPED = 20_000
+_PAIRS_A_FRAME = 3_000_000
+"""Of a target row and a voter. With more, watching a solver would take longer than solving."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +39,9 @@ class Backdrop:
         codes = np.concatenate(problem.source_codes)
         self.has_classes = len(np.unique(codes[codes != UNLABELLED])) > 1
         shuffled = np.random.default_rng(0).permutation(len(problem.target))
-        self.mapped, self.moving = np.sort(shuffled[:_MOST_MAPPED]), np.sort(shuffled[:_MOST_MOVING])
+        voters = np.clip(np.count_nonzero(codes != UNLABELLED), 1000, MOST_VOTERS)
+        self.mapped = np.sort(shuffled[:_MOST_MAPPED])
+        self.moving = np.sort(shuffled[: _PAIRS_A_FRAME // voters])
         """The target rows that a class map shows, and those that it replays."""
         self._made: dict[str, Any] = {}
 
