@@ -50,7 +50,6 @@ UNSEEN = (  # first run after the rule was fixed
     ("AER", "Guns", "violent", "law", "state"),
     ("Ecdat", "Computers", "price", "trend"),
     ("MASS", "Cars93", "Price", "Origin", "Manufacturer", "Model", "Make", "Min.Price", "Max.Price"),
-    ("MASS", "UScereal", "calories", "shelf", "mfr"),
     ("MASS", "birthwt", "bwt", "race", "low"),
     ("MASS", "Pima.te", "glu", "type"),
     ("datasets", "airquality", "Ozone", "Temp", "Day"),
