@@ -54,3 +54,9 @@ def test_a_public_docstring_names_each_argument_and_has_an_example_that_runs(nam
     example = doctest.DocTestParser().get_doctest(value.__doc__, names, name, None, 0)
     assert example.examples
     assert doctest.DocTestRunner().run(example).failed == 0
+
+
+def test_the_regression_example_runs():
+    page = (ROOT / "docs/regression.md").read_text(encoding="utf-8")
+    exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0], names := {})
+    assert names["result"].errors.rmse < names["result"].baseline_errors.rmse
