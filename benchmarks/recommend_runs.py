@@ -18,7 +18,7 @@ from shiftlens.solvers._pipeline.alignment import align
 from shiftlens.solvers._pipeline.settings import Experiment
 from shiftlens.solvers._recommend import searching
 from shiftlens.solvers._recommend.plans import BASELINE
-from shiftlens.solvers._recommend.situation import Situation, assess
+from shiftlens.solvers._recommend.situation import WITNESS, Situation, assess
 from shiftlens.solvers._recommend.weighing import Rule, weigh
 
 from .recommend_real_tasks import sections
@@ -61,6 +61,8 @@ def _ours(task: Task) -> dict[str, np.ndarray]:
     prepared = answer.result.prepared
     problem = prepared.problem
     situation = assess(problem, prepared.recipe != "standard", 0, lambda _: None)[0]
+    if situation.wide:
+        situation = situation.with_skew(answer.source_shares, answer.candidate(WITNESS).predicted)
     places = -1 - np.arange(len(answer.class_names))
     places[answer.columns] = range(len(answer.columns))
     kept = {f"candidate.{each.title}": places[each.predicted] for each in answer.candidates[1:]}

@@ -25,7 +25,7 @@ from .assembling import described, empty_answer, with_candidate
 from .number_search import search_numbers
 from .plans import BASELINE, Plan, baseline_plan, comparison_plans, member_plan
 from .revising import Goal, averaged
-from .situation import WIDE, assess
+from .situation import WIDE, WITNESS, assess
 from .weighing import RECENTRING, objection, reason_for, weigh
 
 
@@ -92,6 +92,13 @@ class _Search:
             self._base.seed,
             quietly(progress, Update("Assessing the domains")),
         )
+        if situation.wide:
+            witness = member_plan(self._base, WITNESS)
+            self._try(witness, Update(f"Trying: {witness.title}"))
+            if WITNESS in self._answer.results:
+                situation = situation.with_skew(
+                    self._answer.source_shares, self._answer.candidate(WITNESS).predicted
+                )
         weights = weigh(situation)
         plans = [member_plan(self._base, name) for name in sorted(weights, key=lambda name: -weights[name])]
         members = [plan for plan in plans if weights[plan.member]]

@@ -1,6 +1,6 @@
 """The few facts about a pair of domains from which the weights follow. None needs a target label."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from .._methods import Problem
 from .._numerics import ridge_inverse, shortest_mix, spread_rows
 
 WIDE = 200
+WITNESS = "in_place"
+"""The member that tells the skew. It is not recentred, which would hide that."""
 _ROWS_A_CLASS = 3
 _SAMPLE = 700
 _RIDGE = 0.1
@@ -31,10 +33,18 @@ class Situation:
     """The squared MMD from the target to the nearest mix of the source's classes."""
     explained: float
     """The part of the squared MMD between the domains that such a mix does away with."""
-    skew: float
-    """How far the predicted class shares differ from the sources' once the target is recentred, 0 to 1."""
     tree_edge: float
     """How much lower the trees' Brier score is than logistic regression's, on held-out source rows."""
+    skew: float = 0.0
+    """On wide data: how far from the sources' class shares the WITNESS stays, though pulled to them."""
+
+    def with_skew(self, source_shares: np.ndarray, predicted: np.ndarray) -> "Situation":
+        """Both go by class code."""
+        shares, taught = (
+            np.bincount(predicted, minlength=len(source_shares)) / len(predicted),
+            source_shares > 0,
+        )
+        return replace(self, skew=_moved(source_shares[taught], shares[taught]))
 
 
 def assess(problem: Problem, wide: bool, seed: int, progress: Progress) -> tuple[Situation, dict[str, float]]:
@@ -46,7 +56,7 @@ def assess(problem: Problem, wide: bool, seed: int, progress: Progress) -> tuple
     target = problem.target[spread_rows(problem.target, max(_SAMPLE, 4 * _ROWS_A_CLASS * len(classes)))]
     few_rows = len({row.tobytes() for row in target}) < max(20, _ROWS_A_CLASS * len(classes))
     target = target[spread_rows(target, _SAMPLE)].astype(float)
-    separation, skew = _separation_and_skew(source, one_hot(codes, classes), target, progress)
+    separation = _separation(source, one_hot(codes, classes), progress)
     accuracies, briers = _held_out(source, codes, seed, progress)
     distance, whole = unexplained_shift(source, codes, target)
     situation = Situation(
@@ -56,7 +66,6 @@ def assess(problem: Problem, wide: bool, seed: int, progress: Progress) -> tuple
         _moved(sizes / sizes.sum(), np.full(len(classes), 1 / len(classes))),
         distance,
         max(0.0, 1 - (distance + _MMD_NOISE) / (whole + _MMD_NOISE)),
-        skew,
         briers.get("logistic", 0.0) - briers.get("extra-trees", 0.0),
     )
     return situation, accuracies
@@ -67,23 +76,15 @@ def _moved(shares: np.ndarray, others: np.ndarray) -> float:
     return min(1.0, float(np.abs(shares - others).sum() / 2 / (1 - 1 / len(shares))))
 
 
-def _separation_and_skew(
-    source: np.ndarray, labels: np.ndarray, target: np.ndarray, progress: Progress
-) -> tuple[float, float]:
+def _separation(source: np.ndarray, labels: np.ndarray, progress: Progress) -> float:
     """By kernel ridge regression, whose leave-one-out scores follow from one inverse."""
     gamma, shares = rbf_gamma(source) / 2, labels.mean(0)
-    source, target = source - source.mean(0), target - target.mean(0)
     distances = -np.log(rbf_kernel(source, source, gamma).clip(1e-300))
     gamma /= float(np.median(distances)) or 1.0
     inverse = ridge_inverse(rbf_kernel(source, source, gamma), _RIDGE, lambda: progress(Update("Assessing")))
     duals = inverse @ (labels - shares)
     errors = duals / np.diag(inverse)[:, None]
-    separation = max(0.0, 1 - float(np.sum(errors**2) / np.sum((labels - shares) ** 2)))
-    at_home, away = (
-        np.bincount(scores.argmax(1), minlength=len(shares)) / len(scores)
-        for scores in (labels - errors, rbf_kernel(target, source, gamma) @ duals + shares)
-    )
-    return separation, _moved(at_home, away)
+    return max(0.0, 1 - float(np.sum(errors**2) / np.sum((labels - shares) ** 2)))
 
 
 def _held_out(

@@ -21,10 +21,10 @@ TABLE_RULE: Rule = {
     "kernel": {"always": -1.6, "explained": -2.1},
 }
 WIDE_RULE: Rule = {
-    "trees": {"always": -1.7},
-    "recentre": {"always": 1.5, "distance": 3.6},
-    "clusters": {"always": 2.8, "imbalance": -5.1},
-    "balance": {"always": 2.1, "skew": -4.3, "distance": 0.9},
+    "trees": {"always": -1.4},
+    "recentre": {"always": 1.6, "distance": 3.7},
+    "clusters": {"always": 2.7, "imbalance": -4.1},
+    "balance": {"always": 2.5, "skew": -3.2, "distance": 1.6},
 }
 RECENTRING = ("z_scored", "ranked", "self_training")
 """The members that move each domain's rows by its own statistics."""
