@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Sequence
 from dataclasses import fields, replace
+from typing import Any
 
 from .._classifiers import CLASSIFIERS, REGRESSORS
 from .._core import Domain, Progress, ShiftlensError
@@ -79,7 +80,9 @@ def _settings(arguments: argparse.Namespace) -> Settings:
             raise ShiftlensError(f"--set takes NAME=VALUE, not {assignment!r}.")
         parameter = entry.parameter(name.strip())
         parameters[parameter.name] = parameter.parse(text)
-    given = {field.name: getattr(arguments, field.name, parameters) for field in fields(Settings)}
+    given: dict[str, Any] = {
+        each.name: getattr(arguments, each.name, parameters) for each in fields(Settings)
+    }
     settings = Settings(**given | {"regressor": Settings.regressor}).with_regressor(arguments.regressor)
     if settings.classifier not in CLASSIFIERS:
         settings = replace(settings, classifier=Settings.classifier).with_regressor(settings.classifier)
