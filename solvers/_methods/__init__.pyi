@@ -16,7 +16,7 @@ from .plugins import (
 )
 from .problem import Problem as Problem
 from .rdalr.method import RDALR as RDALR
-from .recentring import pooled_mean as pooled_mean
+from .recentring import ERASES_CHANGE as ERASES_CHANGE, pooled_mean as pooled_mean
 from .record import Fit as Fit, Fitted as Fitted
 from .skada_adapter import SkadaAdapter as SkadaAdapter
 from .subspace import DIMENSION as DIMENSION

@@ -70,7 +70,7 @@ def _of_numbers(result: Result, before: Outcome, after: Outcome) -> Verdict:
     useless = after.errors.r2 is not None and after.errors.r2 < 0
     return Verdict(
         first,
-        f"{model}'s error in {name} on {rows:,} rows of {target}, before and after {method}",
+        f"Error in {name} with {model} on {rows:,} rows of {target}, before and after {method}",
         change,
         tone,
         (

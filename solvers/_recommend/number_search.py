@@ -9,7 +9,7 @@ import numpy as np
 
 from .._classifiers import Blend, interval_reach
 from .._core import Progress, ShiftlensError, ShiftlensWarning, Update, check_widths, listed, quietly
-from .._methods import BLENDED, blend_member, methods
+from .._methods import BLENDED, ERASES_CHANGE, blend_member, methods
 from .._numerics import reused, shuffled_rows
 from .._pipeline import Experiment, Settings, advise_sources, align, prepare, run
 from .answer import Answer
@@ -84,7 +84,7 @@ def search_numbers(given: Experiment, progress: Progress) -> Answer:
         answer,
         reason=decision.reason,
         source_reach=interval_reach(situation.residuals @ weights),
-        notes=tuple(dict.fromkeys([*answer.notes, *answer.result.notes])),
+        notes=tuple(note for note in answer.result.notes if note is not ERASES_CHANGE),  # it is a warning
     )
     progress(Update("Measuring the shift", detail=answer))
     answer = described(answer, given, advice, [answer.result] * (decision.transfer != "nothing"), progress)

@@ -4,6 +4,7 @@ import numpy as np
 
 from .._classifiers import COVERAGE, FEWEST_FOR_INTERVALS
 from .._core import number_text
+from .._methods import ERASES_CHANGE
 from .number_answer import NumberAnswer
 from .plans import CHOSEN, RECOMMENDED
 from .text_table import TextTable
@@ -62,7 +63,8 @@ def number_warnings(answer: NumberAnswer) -> list[str]:
         f"{number_text(low)} to {number_text(high)}."
     )
     untrusted = answer.reach is not None and answer.target_reach is None
-    return [interval_line(answer)] * untrusted + [beyond] * (outside > 0.2)
+    recentred = answer.shown.settings["parameters"].get("transfer") == "recentre" and not answer.known.any()
+    return [ERASES_CHANGE] * recentred + [interval_line(answer)] * untrusted + [beyond] * (outside > 0.2)
 
 
 def number_candidates(answer: NumberAnswer) -> TextTable:

@@ -56,7 +56,7 @@ def test_typed_values_give_intervals_and_an_audit_that_a_project_keeps(user, spe
     tab = user.tab(user.bench.tabs, "Predict")
     user.click(tab.run_button)
     user.settle()
-    assert "not to be trusted" in tab.warnings.text()
+    assert "not to be trusted" in tab.warnings.text() and "erases a true change" in tab.warnings.text()
 
     def label(queue, text):
         QTest.keyClicks(queue, text[0])
