@@ -6,7 +6,18 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from .._core import Classes, Domain, Progress, ShiftlensError, describe, labelled, listed
+from .._core import (
+    Classes,
+    Domain,
+    Progress,
+    ShiftlensError,
+    as_numbers,
+    describe,
+    labelled,
+    listed,
+    number_text,
+    task_doubt,
+)
 from .._reading import Layout
 from .reading import Loaded, add_reader_arguments, load_named
 from .terminal import Report, table
@@ -69,10 +80,19 @@ def _domain_facts(domain: Domain, layout: Layout) -> dict[str, Any]:
         "encoder": domain._encoding and domain._encoding.title,
         "labelled": labelled(domain).sum(),
         "classes": dict(zip(classes.names, np.bincount(codes[codes >= 0]).tolist(), strict=True)),
+        "range": _label_range(domain),
         "feature_names": domain.feature_names,
         "first_rows": corner.toarray() if sparse.issparse(corner) else corner,
         "first_labels": [classes.names[code] if code >= 0 else None for code in codes[:_FIRST_ROWS]],
     }
+
+
+def _label_range(domain: Domain) -> list[float] | None:
+    """Of labels that are plainly a quantity."""
+    if not ((doubt := task_doubt([domain])) and doubt.certain):
+        return None
+    values = as_numbers(domain.y)
+    return [float(np.nanmin(values)), float(np.nanmax(values))]
 
 
 def _file_text(facts: dict[str, Any]) -> str:
@@ -92,7 +112,8 @@ def _domain_text(facts: dict[str, Any]) -> str:
         "samples are": facts["orientation"],
         "split by": facts["split"],
         "labels": f"{facts['labels']}; {facts['labelled']} rows labelled" if facts["labels"] else "none",
-        "classes": classes and f"{len(facts['classes'])}: {classes}",
+        "values": facts["range"] and " to ".join(map(number_text, facts["range"])),
+        "classes": not facts["range"] and classes and f"{len(facts['classes'])}: {classes}",
         "categories": listed(facts["categories"], 12),
         "dropped": listed((f"{item['column']} ({item['reason']})" for item in facts["dropped"]), 12),
     }

@@ -44,7 +44,11 @@ def unusual_settings(document: Document) -> str:
     found = facts(document)
     changed |= {name: found[name] for name in found if name.endswith(" cloud")}
     changed |= {"excluded rows": found["excluded rows"]} if found["excluded rows"] != "0" else {}
-    return ", ".join(f"{name} {value}" for name, value in changed.items() if name != "method")
+    return ", ".join(
+        f"{name} {value}"
+        for name, value in changed.items()
+        if name != "method" and (name, value) != ("task", "classification")
+    )
 
 
 def differences(first: Document, second: Document) -> list[str]:

@@ -21,7 +21,25 @@ def _project_2(stored: dict[str, Any]) -> dict[str, Any]:
         {**entry, "options": {**entry["options"], "categories": False}} if "options" in entry else entry
         for entry in stored["inputs"]
     ]
-    return {**stored, "version": 2, "plugins": {}, "kept": {}, "inputs": inputs}
+    history = [{**run, "document": _of_classes(run["document"])} for run in stored["history"]]
+    return {
+        **_of_classes(stored),
+        "version": 2,
+        "plugins": {},
+        "kept": {},
+        "inputs": inputs,
+        "history": history,
+    }
+
+
+def _of_classes(document: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 took every label of a file for a class."""
+    has_files = any("options" in entry for entry in document["inputs"])
+    return (
+        {**document, "settings": {**document["settings"], "task": "classification"}}
+        if has_files
+        else document
+    )
 
 
 def _model_2(header: dict[str, Any], arrays: list[str]) -> dict[str, Any]:

@@ -1,8 +1,11 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from shiftlens.solvers._classifiers.regressors import REGRESSORS
+from shiftlens.solvers._project import as_python, load_project
 
 
 @pytest.fixture
@@ -92,3 +95,18 @@ def test_the_number_to_predict_is_found_by_its_name_or_as_the_word_among_wavelen
         )
     assert run(*flags, "--model", tmp_path / "m.npz")["rmse"] == pytest.approx(expected)
     assert len(cli("apply", tmp_path / "m.npz", spectra[1])["domains"][0]["predictions"]) == 60
+
+
+def test_a_version_1_project_keeps_its_classes_and_a_copied_script_its_task(
+    run, cli, spectra, tmp_path, capsys
+):
+    path = tmp_path / "p.shiftlens"
+    facts = run("--regressor", "pls", "--method", "recentre", "--save", path)
+    exec(as_python(load_project(path).document), names := {})
+    assert names["result"].errors.rmse == facts["rmse"] and "adapted: RMSE" in capsys.readouterr().out
+    stored = json.loads(path.read_text())
+    del stored["settings"]["task"], stored["settings"]["regressor"]
+    path.write_text(json.dumps(stored | {"version": 1, "history": []}))
+    assert cli("replay", path)["accuracy"] is not None
+    labels = pd.read_csv(spectra[0]).label
+    assert cli("inspect", spectra[0])["files"][0]["domains"][0]["range"] == [labels.min(), labels.max()]
