@@ -18,6 +18,7 @@ CASES = {
     "rdalr-tall": "solver_speed",
     "recommending": "solver_speed",
     "many-classes": "solver_speed",
+    "wide-sparse": "solver_speed",
     "csv": "solver_speed",
     "encoder-fidelity": "media_speed",
     "encoding": "media_speed",

@@ -8,6 +8,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from scipy import sparse
+
+from shiftlens.solvers import Domain
 
 
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:
@@ -52,3 +55,17 @@ def synthetic(rows: int, width: int, domain: int) -> tuple[np.ndarray, np.ndarra
         block = labels[start : start + 2000]
         X[start : start + 2000] += (centres[block] + own.standard_normal((len(block), 40))) @ axes
     return X, labels
+
+
+def documents(rows: int, width: int, domain: int) -> Domain:
+    """Counts of 100 words a row: 10 of its class's, 20 of its domain's, and 70 of any."""
+    rng, labels = np.random.default_rng([2, domain]), np.arange(rows) % 10
+    words = np.hstack(
+        [
+            rng.integers(200, size=(rows, 10)) + 200 * labels[:, None],
+            rng.integers(500, size=(rows, 20)) + 2000 + 500 * domain,
+            rng.integers(width, size=(rows, 70)),
+        ]
+    )
+    places = np.repeat(np.arange(rows), 100), words.ravel()
+    return Domain(f"domain {domain}", sparse.csr_array((np.ones(words.size), places), (rows, width)), labels)

@@ -60,7 +60,7 @@ def _ours(task: Task) -> dict[str, np.ndarray]:
     seconds = time.process_time() - started
     prepared = answer.result.prepared
     problem = prepared.problem
-    situation = assess(problem, prepared.recipe != "standard", 0, lambda _: None)[0]
+    situation = assess(problem, prepared.recipe != "standard", 0, lambda _: None)
     if situation.wide:
         situation = situation.with_skew(answer.source_shares, answer.candidate(WITNESS).predicted)
     places = -1 - np.arange(len(answer.class_names))

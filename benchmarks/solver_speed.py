@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 
-from shiftlens.solvers import GFK, RDALR, Domain, load_domains, recommend
+from shiftlens.solvers import GFK, RDALR, Domain, load_domains, recommend, run_experiment
 from shiftlens.solvers._core.progress import Update, silent
 from shiftlens.solvers._measures import rod
 from shiftlens.solvers._pipeline.preparation import preprocessed
@@ -16,7 +16,7 @@ from shiftlens.solvers._pipeline.settings import Experiment
 from shiftlens.solvers._present.scene import watch
 
 from . import loading, plain
-from .measuring import peak_gigabytes, product_rate, seconds, surf_path, synthetic
+from .measuring import documents, peak_gigabytes, product_rate, seconds, surf_path, synthetic
 
 
 def _surf(name: str) -> np.ndarray:
@@ -156,3 +156,13 @@ def csv() -> Iterator[str]:
         ratio = row["ours"] / row["baseline"]
         yield f"{row['work']}: {row['ours']:.3g} s, {ratio:.2f} times {row['baseline_name']}"
     yield _peak()
+
+
+def wide_sparse() -> Iterator[str]:
+    source, target = (documents(5_000, 200_000, domain) for domain in range(2))
+    started = time.perf_counter()
+    result = run_experiment([source], target, "gfk")
+    yield f"GFK: {time.perf_counter() - started:.3g} s, accuracy {result.accuracy:.1%}; {_peak()}"
+    started = time.perf_counter()
+    right = np.mean(recommend([source], target.X).predictions == target.y)
+    yield f"Recommend: {time.perf_counter() - started:.3g} s, accuracy {right:.1%}; {_peak()}"

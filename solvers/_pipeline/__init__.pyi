@@ -16,3 +16,4 @@ from .scripting import run_experiment as run_experiment
 from .settings import Experiment as Experiment, Settings as Settings, Split as Split
 from .splits import per_class as per_class
 from .tasks import TASK_KINDS as TASK_KINDS
+from .wide_sparse import scaled_and_reduced as scaled_and_reduced

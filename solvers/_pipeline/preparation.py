@@ -25,6 +25,7 @@ from .memory import check_memory
 from .preprocess import RECIPES, Scaling, fit_pooled_scaling, fit_scaling, in_one_unit
 from .settings import Experiment
 from .splits import per_class, rows_in_play
+from .wide_sparse import DIRECTIONS, fullest_columns, reduced_sparse, stays_sparse
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +82,8 @@ def preprocessed_together(
     return reused(("preprocessed together", recipe), [domain.X for domain in domains], compute)
 
 
-def prepare(experiment: Experiment, method: Method, progress: Progress) -> Prepared:
+def prepare(experiment: Experiment, method: Method, progress: Progress, *, named: bool = False) -> Prepared:
+    """With ``named``, each column of the problem is one of the data's, however wide that is."""
     settings = experiment.settings
     if not experiment.sources:
         raise ShiftlensError("At least one source domain is needed.")
@@ -96,20 +98,35 @@ def prepare(experiment: Experiment, method: Method, progress: Progress) -> Prepa
     notes = [*found, *notes]
     check_widths(aligned)
     rows = _rows_in_play(experiment)
-    domains = [*aligned[:-1], with_labels(aligned[-1], experiment.labels)]
-    check_memory(method, [len(kept) for kept in rows], domains[0].X.shape[1], settings.pca)
+    sizes, is_sparse = [len(kept) for kept in rows], stays_sparse(aligned, sum(map(len, rows)))
+    if is_sparse and named:
+        (aligned, note), is_sparse = fullest_columns(aligned), False
+        notes.append(note)
+    domains, width = [*aligned[:-1], with_labels(aligned[-1], experiment.labels)], aligned[0].X.shape[1]
+    directions = settings.pca if 0 < settings.pca < width else DIRECTIONS
+    check_memory(method, sizes, *((directions, 0) if is_sparse else (width, settings.pca)))
     domains = [take_rows(domain, kept) for domain, kept in zip(domains, rows, strict=True)]
 
     recipe = settings.preprocess
-    if recipe == "auto":
-        parts = [part for domain in domains for part in (domain.X, domain.y)]
-        recipe, reasons = reused(("recipe", task), parts, lambda: task.automatic_recipe(aligned, domains))
-        notes = (*notes, *reasons)
-    scaled = preprocessed_together(domains, recipe, progress)
-    data, reduction = [X for X, _ in scaled], Affine()
-    if 0 < settings.pca < data[0].shape[1]:
-        reduction = Affine(principal(data, settings.pca, progress).basis)
-        data = [reduction(X) for X in data]
+    if is_sparse:
+        recipe = "unit" if recipe == "auto" else recipe  # a z-score would make a rare word as loud as any
+        data, scaling, reduction = reused(
+            ("sparse", recipe, directions),
+            [domain.X for domain in domains],
+            lambda: reduced_sparse(domains, recipe, directions, progress),
+        )
+        data = list(data)
+        notes.append(f"The {width:,} sparse features are reduced to {data[0].shape[1]} principal directions.")
+    else:
+        if recipe == "auto":
+            parts = [part for domain in domains for part in (domain.X, domain.y)]
+            recipe, reasons = reused(("recipe", task), parts, lambda: task.automatic_recipe(aligned, domains))
+            notes += reasons
+        scaled = preprocessed_together(domains, recipe, progress)
+        data, scaling, reduction = [X for X, _ in scaled], scaled[-1][1], Affine()
+        if 0 < settings.pca < width:
+            reduction = Affine(principal(data, settings.pca, progress).basis)
+            data = [reduction(X) for X in data]
 
     labels = task.labels(domains)
     classes, truth, values = labels.classes, labels.codes, labels.values
@@ -142,7 +159,7 @@ def prepare(experiment: Experiment, method: Method, progress: Progress) -> Prepa
         truth,
         tested,
         recipe,
-        scaled[-1][1],
+        scaling,
         reduction,
         features,
         notes,

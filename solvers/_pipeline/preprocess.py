@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -50,6 +51,18 @@ ROW_STEPS = {
 }
 
 
+def sparse_step(X: Any, step: str) -> Any:
+    """``ROW_STEPS[step]`` on a copy of a CSR array."""
+    X = X.copy()
+    X.sum_duplicates()
+    if step:
+        sizes = np.sqrt(X.power(2).sum(1)) if step == "length" else abs(X).sum(1)
+        X.data /= np.repeat(np.where(sizes == 0, 1, sizes), np.diff(X.indptr))
+    if step == "root":
+        X.data = np.sign(X.data) * np.sqrt(np.abs(X.data))
+    return X
+
+
 @storable("scaling")
 @dataclass(frozen=True, eq=False)
 class Scaling:
@@ -87,13 +100,19 @@ def fit_pooled_scaling(parts: Sequence[np.ndarray], recipe_id: str, progress: Pr
         return scaling
     sizes, means, variances = [], [], []
     for X in parts:
+        if sparse.issparse(X):
+            block = sparse_step(X, recipe.rows).astype(np.float64)
+            sizes.append(X.shape[0])
+            means.append(block.mean(0))
+            variances.append((block.power(2).mean(0) - means[-1] ** 2).clip(0))
+            continue
         for rows in row_blocks(*X.shape):
             progress(Update("Measuring columns", rows.start, len(X)))
             block = ROW_STEPS[recipe.rows](X[rows])
             sizes.append(len(block))
             means.append(block.mean(0, dtype=np.float64))
             variances.append(block.var(0, dtype=np.float64))
-    dtype = np.result_type(*parts)
+    dtype = np.result_type(*(X.dtype for X in parts))
     mean = np.average(means, 0, sizes)
     spread = np.sqrt(np.average(np.add(variances, np.subtract(means, mean) ** 2), 0, sizes))
     varies = spread > max(1e-12, 4 * float(np.finfo(dtype).eps)) * np.abs(mean)

@@ -24,10 +24,16 @@ from .alignment import align
 from .preparation import preprocessed_together
 from .preprocess import choose_recipe, fit_pooled_scaling, looks_like_amounts
 from .tasks import TASK_KINDS, likely_task
+from .wide_sparse import fullest_columns, stays_sparse
 
 _SLIGHT = 0.4
 """A source that is nearest for less than this part of an even share of the target's rows adds little."""
 _ROWS_A_CLASS = 10
+
+
+def _narrowed(domains: Sequence[Domain]) -> Sequence[Domain]:
+    too_large = stays_sparse(domains, sum(domain.X.shape[0] for domain in domains))
+    return fullest_columns(domains)[0] if too_large else domains
 
 
 def rank_domains(
@@ -39,6 +45,7 @@ def rank_domains(
     """
     domains, _ = align(domains, progress)
     check_widths(domains)
+    domains = _narrowed(domains)
     recipe = choose_recipe(domains) if preprocess == "auto" else preprocess
     together = preprocessed_together(domains, recipe, progress) if len(domains) > 1 else []
     scaled = [Domain(domain.name, X) for domain, (X, _) in zip(domains, together, strict=False)]
@@ -76,7 +83,7 @@ def advise_sources(
     domains: Sequence[Domain], targets: Sequence[int], progress: Progress, task: str = "auto"
 ) -> list[SourceAdvice]:
     """For each of ``targets`` among the aligned ``domains``. A target's own labels play no part."""
-    samples = []
+    domains, samples = _narrowed(domains), []
     for done, domain in enumerate(domains):
         progress(Update("Comparing sources", done, len(domains)))
         samples.append(closeness_sample(floats(domain)))

@@ -111,4 +111,6 @@ def as_loaded(experiment: Experiment, progress: Progress) -> Prepared:
         pca=0,
         source_per_class=0,
     )
-    return prepare(replace(experiment, settings=settings, split=None), settings.build_method(), progress)
+    return prepare(
+        replace(experiment, settings=settings, split=None), settings.build_method(), progress, named=True
+    )

@@ -12,10 +12,8 @@ from .samples import NumberSamples, Side
 
 _MOST_POINTS = 2000
 _BINS = 24
-_AGREEMENT = (
-    "Rows on the line are predicted exactly. A cloud beside it is a bias, and a tilted one a wrong slope."
-)
-_RESIDUALS = "A residual is predicted minus true. Good ones lie in a level band around zero."
+_AGREEMENT = "Rows on the line are exact; a cloud beside it is a bias."
+_RESIDUALS = "Predicted minus true. Good ones lie level around zero."
 
 
 def against_truth(samples: NumberSamples, side: Side, *, residuals: bool) -> Projection:

@@ -20,7 +20,6 @@ from .._core import (
     ShiftlensError,
     check_sizes,
     check_widths,
-    floats,
     listed,
     packed,
     replacing,
@@ -30,7 +29,7 @@ from .._core import (
 )
 from .._measures import Shift, measure_shift
 from .._numerics import Affine, shuffled_rows
-from .._pipeline import TASK_KINDS, Result, Scaling, align, without_indicators
+from .._pipeline import TASK_KINDS, Result, Scaling, align, scaled_and_reduced, without_indicators
 from .fitted_table import FittedTable
 from .migration import MODEL_VERSION, current_model
 
@@ -116,7 +115,7 @@ class FittedModel:
         return self.classify(self.matched(domain, progress)[0], progress).labels
 
     def classify(self, matched: Domain, progress: Progress) -> "Predicted":
-        rows = self.reduction(self.scaling(floats(matched), progress))
+        rows = scaled_and_reduced(matched, self.scaling, self.reduction, progress)
         scores = self.classifier.scores(self.adaptation(rows), progress)
         drift = None if self.reference is None else measure_shift(self.reference, rows, progress)
         if self.task == "regression":

@@ -11,7 +11,7 @@ from .._measures import measure_shift, most_shifted
 from .._methods import methods
 from .._pipeline import Experiment, Prepared, Result, SourceAdvice, prepare, run, unusual_rows
 from .answer import Answer, Unusual
-from .candidates import Candidate, circular_accuracy, recoded
+from .candidates import Candidate, circular_accuracy, held_out_accuracy, recoded
 from .number_answer import NumberAnswer
 from .plans import BASELINE, CHOSEN, RECOMMENDED, Plan, recipe_of
 from .sources import SourceReport
@@ -87,7 +87,7 @@ def with_candidate(
         predicted if numbers else recoded(predicted, result.prepared.classes, answer.classes),
         weight,
         against,
-        held_out,
+        held_out if numbers else held_out_accuracy(result),
         None if numbers else circular_accuracy(result),
     )
     candidates = [*(each for each in answer.candidates if each.key != plan.key), candidate]
@@ -104,7 +104,7 @@ def described(
 ) -> Answer:
     """With the shift, sources and unusual rows. ``leading`` has the main member that moves rows."""
     settings = replace(given.settings, preprocess="none", pca=0)
-    raw = prepare(replace(given, settings=settings), settings.build_method(), progress)
+    raw = prepare(replace(given, settings=settings), settings.build_method(), progress, named=True)
     pooled = _pooled([raw.problem.sources[index] for index in answer.used])
     sizes, after = [len(raw.problem.sources[index]) for index in answer.used], None
     for result in leading:

@@ -28,8 +28,18 @@ class Candidate:
     """Its share of the average; None if it is only there to compare."""
     objection: str
     held_out: float | None
-    """Its kind of classifier's accuracy on held-out source rows."""
+    """The accuracy, or the RMSE, on held-out source rows."""
     circular: float | None
+
+
+def held_out_accuracy(result: Result) -> float:
+    """Adapted source rows labelled right from the others, by leave-one-out kernel ridge regression."""
+    rows, codes = result.adapted.labelled_sources()
+    kept = spread_rows(rows, _CIRCULAR_ROWS)
+    rows, labels = rows[kept].astype(float), one_hot(codes[kept], np.unique(codes[kept]))
+    inverse = np.linalg.inv(rbf_kernel(rows, rows, rbf_gamma(rows) / 2) + 0.3 * np.eye(len(rows)))
+    scores = labels - inverse @ labels / np.diag(inverse)[:, None]
+    return float(np.mean(scores.argmax(1) == labels.argmax(1)))
 
 
 def circular_accuracy(result: Result) -> float:

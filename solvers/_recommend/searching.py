@@ -17,7 +17,6 @@ from .._core import (
     quietly,
     silent,
 )
-from .._methods import Needs
 from .._numerics import reused, reusing
 from .._pipeline import Experiment, Settings, advise_sources, align, prepare, run, shared_recipe
 from .answer import Answer
@@ -80,13 +79,12 @@ class _Search:
             check_threshold(len(found), threshold)
         self._base = replace(self._experiment.settings, parameters={}, target_per_class=0)
         self._answer = empty_answer(self._prepared, [source.name for source in experiment.sources], used)
-        self._held_out: dict[str, float] = {}
 
     def run(self) -> Answer:
         progress, problem = self._progress, self._prepared.problem
         self._try(baseline_plan(self._base), Update("Trying: No adaptation"))
         self._report(Update("Assessing the domains"), BASELINE)
-        situation, self._held_out = assess(
+        situation = assess(
             problem,
             self._wide,
             self._base.seed,
@@ -142,9 +140,7 @@ class _Search:
             note = f"{plan.title} could not run. {error}"
             self._answer = replace(self._answer, notes=(*self._answer.notes, note))
             return
-        own = Needs.of(plan.settings.build_method()).own_classifier
-        held_out = None if own else self._held_out.get(plan.settings.classifier)
-        self._answer = with_candidate(self._answer, plan, result, weight, against, held_out)
+        self._answer = with_candidate(self._answer, plan, result, weight, against)
 
     def _report(self, step: Update, best: str = "") -> None:
         if best:

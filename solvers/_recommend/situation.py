@@ -47,8 +47,7 @@ class Situation:
         return replace(self, skew=_moved(source_shares[taught], shares[taught]))
 
 
-def assess(problem: Problem, wide: bool, seed: int, progress: Progress) -> tuple[Situation, dict[str, float]]:
-    """Also each plain classifier's accuracy on held-out source rows."""
+def assess(problem: Problem, wide: bool, seed: int, progress: Progress) -> Situation:
     rows, codes = problem.labelled_sources()
     classes, sizes = np.unique(codes, return_counts=True)
     kept = spread_rows(rows, _SAMPLE, codes)
@@ -57,9 +56,9 @@ def assess(problem: Problem, wide: bool, seed: int, progress: Progress) -> tuple
     few_rows = len({row.tobytes() for row in target}) < max(20, _ROWS_A_CLASS * len(classes))
     target = target[spread_rows(target, _SAMPLE)].astype(float)
     separation = _separation(source, one_hot(codes, classes), progress)
-    accuracies, briers = _held_out(source, codes, seed, progress)
+    briers = _briers(source, codes, seed, progress)
     distance, whole = unexplained_shift(source, codes, target)
-    situation = Situation(
+    return Situation(
         wide,
         few_rows,
         separation,
@@ -68,7 +67,6 @@ def assess(problem: Problem, wide: bool, seed: int, progress: Progress) -> tuple
         max(0.0, 1 - (distance + _MMD_NOISE) / (whole + _MMD_NOISE)),
         briers.get("logistic", 0.0) - briers.get("extra-trees", 0.0),
     )
-    return situation, accuracies
 
 
 def _moved(shares: np.ndarray, others: np.ndarray) -> float:
@@ -87,18 +85,15 @@ def _separation(source: np.ndarray, labels: np.ndarray, progress: Progress) -> f
     return max(0.0, 1 - float(np.sum(errors**2) / np.sum((labels - shares) ** 2)))
 
 
-def _held_out(
-    source: np.ndarray, codes: np.ndarray, seed: int, progress: Progress
-) -> tuple[dict[str, float], dict[str, float]]:
-    """Accuracy and Brier score on every third row of each class. ``codes`` are sorted."""
+def _briers(source: np.ndarray, codes: np.ndarray, seed: int, progress: Progress) -> dict[str, float]:
+    """Each plain classifier's Brier score on every third row of each class. ``codes`` are sorted."""
     held = (np.arange(len(codes)) - np.searchsorted(codes, codes)) % 3 == 2
-    accuracies, briers = {}, {}
+    briers = {}
     for kind in ("logistic", "extra-trees") if held.any() else ():
         model = Classifier(kind, seed=seed).train(source[~held], codes[~held], progress)
         probabilities = model.probabilities(model.scores(source[held]))
-        accuracies[kind] = float(np.mean(model.classes[probabilities.argmax(1)] == codes[held]))
         briers[kind] = float(np.sum((probabilities - one_hot(codes[held], model.classes)) ** 2) / held.sum())
-    return accuracies, briers
+    return briers
 
 
 def unexplained_shift(source: np.ndarray, codes: np.ndarray, target: np.ndarray) -> tuple[float, float]:

@@ -111,6 +111,13 @@ def test_the_built_in_examples_gain(name):
     assert answer.accuracy(answer.shown) > answer.baseline_accuracy() + 0.15
 
 
+def test_every_candidate_has_a_held_out_and_a_circular_accuracy():
+    source, target = load_example("subspace-shift", rows=60)
+    for candidate in recommend([source], target.X).candidates:
+        assert 0.5 < candidate["held_out"] < 1
+        assert 0 <= candidate["circular"] <= 1
+
+
 def test_held_out_rows_overrule_a_classifier_that_cannot_fit():
     source, target = (
         Domain("rings", *make_circles(200, noise=0.1, factor=0.3, random_state=s)) for s in (0, 1)
