@@ -63,7 +63,7 @@ def documents(rows: int, width: int, domain: int) -> Domain:
     words = np.hstack(
         [
             rng.integers(200, size=(rows, 10)) + 200 * labels[:, None],
-            rng.integers(500, size=(rows, 20)) + 2000 + 500 * domain,
+            rng.integers(5000, size=(rows, 20)) + 2000 + 5000 * domain,
             rng.integers(width, size=(rows, 70)),
         ]
     )

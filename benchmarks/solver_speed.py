@@ -162,7 +162,8 @@ def wide_sparse() -> Iterator[str]:
     source, target = (documents(5_000, 200_000, domain) for domain in range(2))
     started = time.perf_counter()
     result = run_experiment([source], target, "gfk")
-    yield f"GFK: {time.perf_counter() - started:.3g} s, accuracy {result.accuracy:.1%}; {_peak()}"
+    scores = f"accuracy {result.baseline_accuracy:.1%} to {result.accuracy:.1%}"
+    yield f"GFK: {time.perf_counter() - started:.3g} s, {scores}; {_peak()}"
     started = time.perf_counter()
     right = np.mean(recommend([source], target.X).predictions == target.y)
     yield f"Recommend: {time.perf_counter() - started:.3g} s, accuracy {right:.1%}; {_peak()}"

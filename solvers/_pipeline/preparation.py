@@ -109,7 +109,9 @@ def prepare(experiment: Experiment, method: Method, progress: Progress, *, named
 
     recipe = settings.preprocess
     if is_sparse:
-        recipe = "unit" if recipe == "auto" else recipe  # a z-score would make a rare word as loud as any
+        if recipe == "auto":  # a z-score would make a rare word as loud as any
+            narrow = fullest_columns(domains)[0]
+            recipe = "unit" if RECIPES[task.automatic_recipe(narrow, narrow)[0]].shared else "unit-centre"
         data, scaling, reduction = reused(
             ("sparse", recipe, directions),
             [domain.X for domain in domains],

@@ -25,6 +25,7 @@ class Recipe:
     """Each domain has its own mean, but a column has one scale in all, so a turned cloud keeps its shape."""
     damped: bool = False
     """The mean variance is added to each column's, so that rare words and dark pixels are not blown up."""
+    centred_only: bool = False
 
 
 RECIPES = {
@@ -32,6 +33,7 @@ RECIPES = {
     "histogram": Recipe("Histogram + z-score", "sum", z_score=True),
     "zscore": Recipe("Z-score", z_score=True),
     "unit": Recipe("Unit rows", "length"),
+    "unit-centre": Recipe("Unit rows, centred", "length", z_score=True, centred_only=True),
     "standard": Recipe("Z-score by the sources", z_score=True, shared=True),
     "together": Recipe("Z-score together", z_score=True, shared=True, with_target=True),
     "centre": Recipe("Centre each domain", z_score=True, one_unit=True),
@@ -118,7 +120,7 @@ def fit_pooled_scaling(parts: Sequence[np.ndarray], recipe_id: str, progress: Pr
     varies = spread > max(1e-12, 4 * float(np.finfo(dtype).eps)) * np.abs(mean)
     if recipe.damped:
         spread = np.sqrt(spread**2 + np.mean(spread**2))
-    gain = np.divide(1, spread, out=np.zeros_like(spread), where=varies)
+    gain = np.divide(1, 1 if recipe.centred_only else spread, out=np.zeros_like(spread), where=varies)
     return replace(scaling, mean=mean.astype(dtype), gain=gain.astype(dtype))
 
 

@@ -125,6 +125,8 @@ def _worth_pooling(order: Sequence[int], shares: np.ndarray, sizes: np.ndarray) 
 
 def shared_recipe(sources: Sequence[Domain], domains: Sequence[Domain]) -> str:
     """The preprocessing that suits them and hides no shift."""
+    if stays_sparse(domains, sum(domain.X.shape[0] for domain in domains)):
+        return "unit"
     amounts = all(map(looks_like_amounts, sources)) and all(domain.X.min() >= 0 for domain in domains)
     return "root" if amounts else "standard"
 

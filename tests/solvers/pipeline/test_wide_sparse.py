@@ -36,6 +36,7 @@ def test_rows_lie_as_they_would_if_dense(pair, recipe):
 def test_a_run_its_model_and_recommend_need_no_option(pair, tmp_path):
     source, target = pair
     result = run(Experiment((source,), target, Settings("gfk")))
+    assert result.prepared.recipe == "unit-centre"
     assert result.after.accuracy > 0.95
     assert any("400 sparse features are reduced" in note for note in result.notes)
     FittedModel.of(result).save(tmp_path / "model.npz")
