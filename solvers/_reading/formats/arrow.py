@@ -3,6 +3,8 @@
 # pyright: reportAttributeAccessIssue=false
 # (pyarrow.compute makes its functions at import time.)
 
+from functools import lru_cache
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -28,10 +30,18 @@ def split_strings(column: pa.ChunkedArray, notation: Notation) -> tuple[np.ndarr
     return _decoded(encoded.dictionary, np.asarray(encoded.indices), notation)
 
 
+@lru_cache(4 * _FEW)
+def _cell(text: str, notation: Notation) -> tuple[float, str | None]:
+    """Cached, as every batch meets the same few class names."""
+    tidied = tidy(text) or None
+    return notation.number(tidied), tidied
+
+
 def _decoded(distinct: pa.Array, codes: np.ndarray, notation: Notation) -> tuple[np.ndarray, np.ndarray]:
     if len(distinct) <= _FEW:
-        texts = np.array([tidy(text) or None for text in distinct.to_pylist()], object)
-        return np.array([notation.number(text) for text in texts])[codes], texts[codes]
+        cells = [_cell(text, notation) for text in distinct.to_pylist()]
+        numbers, texts = np.array([cell[0] for cell in cells]), np.array([cell[1] for cell in cells], object)
+        return numbers.take(codes), texts.take(codes)
     distinct = pc.utf8_trim(pc.utf8_trim_whitespace(distinct), "\0\ufeff\u200b")
     texts = distinct.to_numpy(zero_copy_only=False)
     texts[np.asarray(pc.is_in(pc.utf8_lower(distinct), pa.array(sorted(BLANKS))))] = None
