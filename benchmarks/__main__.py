@@ -23,7 +23,6 @@ CASES = {
     "encoder-fidelity": "media_speed",
     "encoding": "media_speed",
     "encoding-memory": "media_speed",
-    "recommending-media": "media_speed",
     "gallery": "media_speed",
     "first-window": "window_speed",
     "toy-slider": "window_speed",

@@ -1,14 +1,12 @@
 """Images and text: the encoders' fidelity, speed and memory, Recommend on their vectors, and the gallery."""
 
 import gc
-import itertools
 import os
 import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
-from dataclasses import replace
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
@@ -17,11 +15,8 @@ from unittest.mock import patch
 import numpy as np
 import psutil
 from safetensors.numpy import load_file
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
-from shiftlens.solvers import load_domains, recommend
+from shiftlens.solvers import load_domains
 from shiftlens.solvers._core import Update, silent
 from shiftlens.solvers._core.media import Media
 from shiftlens.solvers._encoders.base import Describe
@@ -112,19 +107,6 @@ def encoding_memory() -> Iterator[str]:
         small, large = (size / 1e6 for size in pool.map(_most_resident, (few, many)))
     yield f"{few} images: {small:.1f} MB; {many:,}: {large:.1f} MB, {large / small:.3f} times as much"
     yield f"growth {large - small:.1f} MB, of which the vectors are {(many - few) * 384 * 4 / 1e6:.1f} MB"
-
-
-def recommending_media() -> Iterator[str]:
-    """The vectors come from the user's cache, once they are in it."""
-    for name, encoder in (("office-caltech-images", "dinov2"), ("sentences", "minilm")):
-        accuracies = []
-        for source, target in itertools.permutations(load_domains(_data(name), encoder=encoder), 2):
-            plain = make_pipeline(StandardScaler(), LogisticRegression(max_iter=2000)).fit(source.X, source.y)
-            predictions = recommend([source], replace(target, y=None)).predictions
-            accuracies.append((np.mean(predictions == target.y), plain.score(target.X, target.y)))
-        ours, baseline = 100 * np.mean(accuracies, axis=0)
-        task = f"{name}, {encoder}, {len(accuracies)} pairs"
-        yield f"{task}: Recommend {ours:.1f}, logistic regression {baseline:.1f}"
 
 
 def gallery() -> Iterator[str]:

@@ -1,22 +1,24 @@
 """Writing what Predict shows, or the current result, for someone else."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PyQt6.QtWidgets import QWidget
 
-from ....solvers._core import TABLE_KINDS, Domain, silent
+from ....solvers._core import TABLE_KINDS, Domain, ShiftlensError, silent
 from ....solvers._present import export_answer, export_own_table, export_unusual
 from ....solvers._project import (
     MODEL_KINDS,
     OWN_TABLE_KINDS,
     FileInput,
     FittedModel,
+    Input,
     as_python,
     recommend_command,
 )
-from ....solvers._reading import ReadOptions
+from ....solvers._reading import ReadOptions, read
 from ....solvers._recommend import RECOMMENDED, Answer, Goal, answer_of, with_result
 from ..._exports import ask_where, writer
 from ..._menus import Command
@@ -25,6 +27,14 @@ from ..._typed_labels import TypedLabels
 from ..._worker import Worker
 from ..._workspace import Workspace
 from .adviser import Adviser
+
+
+def _reading_notes(origin: Input) -> list[str]:
+    """The session keeps a file's domains alone, so the file is read again."""
+    try:
+        return read(origin.path, origin.options, silent).all_notes if isinstance(origin, FileInput) else []
+    except (ShiftlensError, OSError) as error:
+        return [f"An input can no longer be read. {error}"]
 
 
 class Handover(Owned):
@@ -77,11 +87,15 @@ class Handover(Owned):
 
     def report(self) -> None:
         checked, repeat = self._labels.typed(checks=True), self._repeat()
+        origins = dict.fromkeys(slot.origin for slot in self._workspace.session.document.used_slots)
 
         def write(answer: Answer, _: Domain, path: Path) -> None:
             from ....solvers._present import write_report  # matplotlib is slow to import
 
-            write_report(answer, checked, repeat, path)
+            notes = [note for origin in origins for note in _reading_notes(origin)]
+            write_report(
+                replace(answer, notes=tuple(dict.fromkeys([*notes, *answer.notes]))), checked, repeat, path
+            )
 
         self._write("report", {".html": "Web page"}, write)
 

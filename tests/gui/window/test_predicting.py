@@ -234,3 +234,12 @@ def test_files_that_each_raise_a_question_keep_their_order(user, study):
 
 def test_a_class_that_is_named_like_a_key_gets_that_key():
     assert _keys_of(["0", "1", "10", "b", "B", "S"]) == ["0", "1", "2", "B", "3", "4"]
+
+
+def test_a_report_says_how_the_files_were_read(user, study, tmp_path):
+    study[0].write_text(study[0].read_text() + "# exported on a Monday\n")
+    user.launch(*study[:2])
+    user.answers.append(tmp_path / "report.html")
+    user.menu("Export report…")
+    user.settle()
+    assert "held no sample" in (tmp_path / "report.html").read_text()
