@@ -241,5 +241,5 @@ def test_a_report_says_how_the_files_were_read(user, study, tmp_path):
     user.launch(*study[:2])
     user.answers.append(tmp_path / "report.html")
     user.menu("Export report…")
-    user.settle()
+    writer().finish()
     assert "held no sample" in (tmp_path / "report.html").read_text()
