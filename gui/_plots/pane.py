@@ -44,7 +44,7 @@ class Pane(QWidget):
             viewBox=view_box, enableMenu=False, axisItems={side: Axis(side) for side in _SIDES}
         )
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.canvas.setMinimumSize(120, 90)
+        self.canvas.setMinimumSize(120, 60)
         self.plot: Any = self.canvas.getPlotItem()
         self.plot.hideButtons()
         self.plot.layout.setContentsMargins(2, 8, 10, 2)
