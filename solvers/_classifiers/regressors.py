@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from .._core import Progress, silent
 from .._numerics import pls_basis, shuffled_rows, spread_rows
 from .foreign import fit_weighted
 from .forest import grow_trees
@@ -33,17 +32,11 @@ class Regressor(Classifier):
     def title(self) -> str:
         return REGRESSORS[self.kind].title if isinstance(self.kind, str) else type(self.kind).__name__
 
-    def train(
-        self,
-        X: np.ndarray,
-        labels: np.ndarray,
-        progress: Progress = silent,
-        weights: np.ndarray | None = None,
-    ) -> Model:
-        if weights is not None:
-            kept = weights > 0
-            X, labels, weights = X[kept], labels[kept], weights[kept] / weights[kept].mean()
-        lesson = Lesson(X, labels, ONE_COLUMN, weights, self.C, self.seed, progress)
+    def _classes(self, labels: np.ndarray) -> np.ndarray:
+        return ONE_COLUMN
+
+    def _learn(self, lesson: Lesson) -> Model:
+        X, labels, weights = lesson.X, lesson.labels, lesson.weights
         lesson.report()
         if not np.ptp(labels) or not np.ptp(X, axis=0).any():
             return Linear(ONE_COLUMN, np.zeros((X.shape[1], 1)), np.array([np.average(labels, 0, weights)]))

@@ -45,9 +45,14 @@ class Classifier:
         if weights is not None:
             kept = weights > 0
             X, labels, weights = X[kept], labels[kept], weights[kept] / weights[kept].mean()
-        lesson = Lesson(X, labels, np.unique(labels), weights, self.C, self.seed, progress)
+        return self._learn(Lesson(X, labels, self._classes(labels), weights, self.C, self.seed, progress))
+
+    def _classes(self, labels: np.ndarray) -> np.ndarray:
+        return np.unique(labels)
+
+    def _learn(self, lesson: Lesson) -> Model:
         if len(lesson.classes) == 1:
-            return Linear(lesson.classes, np.zeros((X.shape[1], 1)), np.ones(1))
+            return Linear(lesson.classes, np.zeros((lesson.X.shape[1], 1)), np.ones(1))
         if not isinstance(self.kind, str):
             return train_foreign(self.kind, lesson, self.labels)
         with warnings.catch_warnings():

@@ -32,8 +32,7 @@ _ROWS_A_CLASS = 10
 
 
 def _narrowed(domains: Sequence[Domain]) -> Sequence[Domain]:
-    too_large = stays_sparse(domains, sum(domain.X.shape[0] for domain in domains))
-    return fullest_columns(domains)[0] if too_large else domains
+    return fullest_columns(domains)[0] if stays_sparse(domains) else domains
 
 
 def rank_domains(
@@ -125,7 +124,7 @@ def _worth_pooling(order: Sequence[int], shares: np.ndarray, sizes: np.ndarray) 
 
 def shared_recipe(sources: Sequence[Domain], domains: Sequence[Domain]) -> str:
     """The preprocessing that suits them and hides no shift."""
-    if stays_sparse(domains, sum(domain.X.shape[0] for domain in domains)):
+    if stays_sparse(domains):
         return "unit"
     amounts = all(map(looks_like_amounts, sources)) and all(domain.X.min() >= 0 for domain in domains)
     return "root" if amounts else "standard"

@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from .._core import Domain, Progress, ShiftlensError, Update, floats, take_columns
+from .._measures import column_name
 from .._numerics import Affine
 from .preprocess import RECIPES, Scaling, fit_pooled_scaling, fit_scaling, in_one_unit, sparse_step
 
@@ -24,7 +25,9 @@ def _is_wide(domain: Domain) -> bool:
     return sparse.issparse(domain.X) and domain.X.shape[1] > _WIDEST_DENSE
 
 
-def stays_sparse(domains: Sequence[Domain], rows: int) -> bool:
+def stays_sparse(domains: Sequence[Domain], rows: int = 0) -> bool:
+    """``rows`` counts those in play, where that is not all of them."""
+    rows = rows or sum(domain.X.shape[0] for domain in domains)
     return all(map(_is_wide, domains)) and rows * domains[0].X.shape[1] > _MOST_DENSE_VALUES
 
 
@@ -95,6 +98,6 @@ def fullest_columns(domains: Sequence[Domain]) -> tuple[list[Domain], str]:
     filled = np.sum([np.bincount(domain.X.indices, minlength=width) for domain in domains], 0)
     numeric = width - len(domains[0]._indicators)
     kept = np.r_[np.sort(np.argsort(-filled[:numeric], kind="stable")[:_FULLEST]), numeric:width]
-    names = [f"column {at + 1}" if names is None else names[at] for at in kept]
+    names = [column_name(names, at) for at in kept]
     note = f"Of {width:,} sparse features, the {_FULLEST:,} that are most often filled are compared."
     return [replace(take_columns(domain, kept), feature_names=names) for domain in domains], note
