@@ -86,7 +86,8 @@ class SourceState:
         self.turned_axes = polar_factor(product, before) if stepped is None else stepped
         if len(before) <= FEW_FEATURES:
             last, self._turn = self._turn, self.turned_axes - before
-            self.turning = _largest(self._turn) > _SETTLED and np.vdot(last, self._turn) >= 0
+            # The first turn is zero but for rounding, whose sign must not count as a way back.
+            self.turning = _largest(self._turn) > _SETTLED and np.vdot(last, self._turn) > -1e-9
         np.matmul(self._source.scores, self.turned_axes.T, out=self.WS)
 
     def update_rest(self, rho: float) -> None:
