@@ -90,9 +90,10 @@ def solve(
         for index, state in enumerate(states):
             state.update_f()
             progress(pause)
-            state.update_w(*((None, 0.0) if joint is None else (joint.pull(index), joint.nu)))
+            if number > 1 or options.paper_start:  # the other start is one that W = I fits exactly
+                state.update_w(*((None, 0.0) if joint is None else (joint.pull(index), joint.nu)))
             progress(pause)
-        waiting = patient and number <= options.max_iter // 2 and any(state.turning for state in states)
+        waiting = patient and number <= options.max_iter // 2 and any(state.W.under_way for state in states)
         rho = 1.0 if waiting else options.rho
         for state in states:
             state.update_rest(rho)

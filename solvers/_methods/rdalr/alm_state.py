@@ -11,13 +11,12 @@ import numpy as np
 
 from ..._core import row_blocks
 from ..._numerics import gram, row_norms
-from .polar import FEW_FEATURES, polar_factor, polar_step
 from .reduction import ReducedSource
 from .shrinkage import SingularValueShrinker, shrink_rows
+from .turning import Turning
 
 _PAPER_MU = 1e-7
 _LARGEST_MU = 1e10
-_SETTLED = 2e-3  # radians in one iteration
 _CACHED_VALUES = 1 << 15  # a block's dozen temporaries then stay in the processor's cache
 
 
@@ -46,23 +45,20 @@ def _largest(X: np.ndarray) -> float:
 
 
 class SourceState:
-    """One source's variables. W is held as ``turned_axes``, the image of the source's singular vectors.
-
-    Single precision means that the tolerance is loose, so there the two decompositions are warm-started.
-    """
+    """One source's variables. Single precision means that the tolerance is loose, so there W and the
+    shrinkage follow on from their last values."""
 
     def __init__(self, source: ReducedSource, sigma: np.ndarray, alpha: float, options: Options) -> None:
-        self._source, self._alpha, self._options = source, alpha, options
+        self._alpha, self._options = alpha, options
         rows, width, dtype = len(source.scores), len(source.axes), source.scores.dtype
         self._sigma, self._damping = sigma.astype(dtype), (1 / (1 + sigma**2)).astype(dtype)
-        self._exact = dtype == np.float64 or options.paper_start or options.least_squares_w
-        self._shrink = SingularValueShrinker(exact=self._exact)
+        exact = dtype == np.float64 or options.paper_start or options.least_squares_w
+        self._shrink = SingularValueShrinker(exact=exact)
         self._blocks = list(row_blocks(rows, width, _CACHED_VALUES))
         self.WS, self.E, self._V, self._goal = (_zeros(rows, width, dtype) for _ in range(4))
         self.Z, self._F, self._Y, self._z_plus_y = (_zeros(rows, len(sigma), dtype) for _ in range(4))
-        self.turned_axes = source.axes
-        np.matmul(source.scores, source.axes.T, out=self.WS)
-        self.mu = _PAPER_MU
+        self.W = Turning(source, source.axes, self.WS, exact=exact)
+        self.mu, self._growth = _PAPER_MU, 1.0
         if not options.paper_start:
             self.mu = options.mu / float(source.singular_values[0]) ** 2
             np.multiply(self.WS[:, : len(sigma)], self._sigma * self._damping, out=self.Z)
@@ -70,32 +66,24 @@ class SourceState:
             self.E[:, : len(sigma)] -= self.Z * self._sigma
         self.z_values, self.e_norms = np.zeros(0), np.zeros(rows, dtype)
         self.fit_residual = self.split_residual = np.inf
-        self._turn, self.turning = np.zeros_like(source.axes[:FEW_FEATURES]), False
 
     def update_f(self) -> None:
         self.z_values = self._shrink(self._z_plus_y, 1 / self.mu, out=self._F)
 
     def update_w(self, pull: np.ndarray | None, nu: float) -> None:
         """Turn the source toward ``TZ + E - V``, and toward ``pull``, its part of ``J - U``."""
+        if self.W.coast(1 / self._growth):
+            return
         if pull is not None:
             self._goal += (nu / self.mu) * pull
-        product, before = self._goal.T @ self._source.scores, self.turned_axes
-        if self._options.least_squares_w:
-            product /= self._source.singular_values**2
-        stepped = None if self._exact or len(before) <= FEW_FEATURES else polar_step(product, before)
-        self.turned_axes = polar_factor(product, before) if stepped is None else stepped
-        if len(before) <= FEW_FEATURES:
-            last, self._turn = self._turn, self.turned_axes - before
-            # The first turn is zero but for rounding, whose sign must not count as a way back.
-            self.turning = _largest(self._turn) > _SETTLED and np.vdot(last, self._turn) > -1e-9
-        np.matmul(self._source.scores, self.turned_axes.T, out=self.WS)
+        self.W.toward(self._goal, least_squares=self._options.least_squares_w)
 
     def update_rest(self, rho: float) -> None:
         """Z, E, the multipliers and mu. Each row's update is its own, so they go a block at a time."""
-        growth = min(rho, _LARGEST_MU / self.mu)
-        residuals = [self._update_block(rows, 1 / growth) for rows in self._blocks]
+        self._growth = min(rho, _LARGEST_MU / self.mu)
+        residuals = [self._update_block(rows, 1 / self._growth) for rows in self._blocks]
         self.fit_residual, self.split_residual = map(max, zip(*residuals, strict=True))
-        self.mu *= growth
+        self.mu *= self._growth
 
     def _update_block(self, rows: slice, decay: float) -> tuple[float, float]:
         span = np.s_[:, : len(self._sigma)]

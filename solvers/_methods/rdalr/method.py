@@ -17,7 +17,7 @@ from .aids import SourceMap, class_mean_turn, finished_rows
 from .parameters import PARAMETERS
 from .polar import FEW_FEATURES
 from .reduction import ReducedSource, Reduction, reduce_to_span
-from .rotation import Rotation
+from .rotation import ReducedRotation, Rotation
 
 _COLLAPSED_SHARE = 0.1
 _MU, _FEW_FEATURES_MU = 30.0, 22.0
@@ -133,7 +133,7 @@ class RDALR(Method):
         ]
 
         turns = [
-            Rotation(reduction.basis @ source.axes, reduction.basis @ state.turned_axes)
+            ReducedRotation(reduction.basis, Rotation(source.axes, state.W.axes))
             for source, state in zip(reduction.sources, states, strict=True)
         ]
         length = None if self.output == "plain" else reduction.scale

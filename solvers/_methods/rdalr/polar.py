@@ -19,13 +19,16 @@ def polar_factor(M: np.ndarray, previous: np.ndarray) -> np.ndarray:
     if M.shape == (2, 2):
         return _plane_factor(M, previous)
     few = len(M) <= FEW_FEATURES
-    if M.dtype == np.float32 and not few:  # accurate enough through the Gram matrix, and twice as fast
-        squares, vectors = np.linalg.eigh(gram(M))
-        if squares[0] > 1e-12 * squares[-1]:
-            half = vectors / squares**0.25
-            return (M @ (half @ half.T)).astype(M.dtype)
     nudge = 10 * float(np.finfo(M.dtype).eps) * float(np.linalg.norm(M)) or 1.0
-    left, _, right = np.linalg.svd(M + nudge * previous, full_matrices=False)
+    M = M + nudge * previous
+    if M.dtype == np.float32 and not few:  # accurate enough through the Gram matrix, and three times as fast
+        squares, vectors = np.linalg.eigh(gram(M))
+        if squares[0] > 1e-14 * squares[-1]:
+            half = vectors / squares**0.25
+            rough = M @ (half @ half.T).astype(M.dtype)
+            if (polar := _orthonormal(rough)) is not None:
+                return polar
+    left, _, right = np.linalg.svd(M, full_matrices=False)
     polar = left @ right
     if few and M.shape[0] == M.shape[1] and np.linalg.det(previous.T @ polar) < 0:
         polar -= 2 * np.outer(left[:, -1], right[-1])
@@ -46,10 +49,10 @@ def polar_step(M: np.ndarray, previous: np.ndarray) -> np.ndarray | None:
     It takes a few matrix products in place of a decomposition. It needs ``previous' M`` to be nearly
     diagonal, as it is when the columns stand for a source's singular vectors and W changes little.
     """
-    inside = previous.T @ M
-    weights = inside.diagonal().copy()
+    weights = np.einsum("ij,ij->j", previous, M)
     if weights.min() <= 0:
         return None
+    inside = previous.T @ M
     turn = inside - inside.T
     turn /= weights[:, None] + weights
     if M.shape[0] == M.shape[1]:
@@ -57,19 +60,27 @@ def polar_step(M: np.ndarray, previous: np.ndarray) -> np.ndarray | None:
     else:  # also tilt toward the part of M that lies outside the span
         step = previous @ (turn - inside / weights)
         step += M / weights
-    longest = float(np.sqrt(np.einsum("ij,ij->j", step, step).max()))
-    if longest > _LARGEST_STEP:
+    if _longest_column(step) > _LARGEST_STEP:
         return None
     step += previous
-    for _ in range(6):  # Newton-Schulz squares the distance from orthonormal each time
-        excess = step.T @ step
+    return _orthonormal(step)
+
+
+def _orthonormal(X: np.ndarray) -> np.ndarray | None:
+    """X, overwritten by its polar factor, if that is near. Each Newton-Schulz step squares the distance."""
+    for _ in range(6):
+        excess = X.T @ X
         excess.flat[:: len(excess) + 1] -= 1
-        distance = float(np.sqrt(np.einsum("ij,ij->j", excess, excess).max()))
+        distance = _longest_column(excess)
         if distance > 0.5:
             return None
         if distance > 1e-5:
             excess *= 0.5
-            step -= step @ excess
+            X -= X @ excess
         if distance < 3e-3:
-            return step
+            return X
     return None
+
+
+def _longest_column(X: np.ndarray) -> float:
+    return float(np.sqrt(np.einsum("ij,ij->j", X, X).max()))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -33,7 +34,11 @@ class Reduction:
 
     def restore(self, rows: np.ndarray) -> np.ndarray:
         """Reduced rows in the original features and units."""
-        return rows @ (self.scale * self.basis.T).astype(rows.dtype)
+        return rows @ self._way_back
+
+    @cached_property
+    def _way_back(self) -> np.ndarray:
+        return (self.scale * self.basis.T).astype(self.sources[0].scores.dtype)
 
 
 def reduce_to_span(
@@ -53,11 +58,7 @@ def reduce_to_span(
     basis, target_values = row_span(target)
     step(1)
     if basis.shape[1] < basis.shape[0]:
-        rest = np.concatenate(sources, dtype=np.float64)
-        longest = float(row_norms(rest).max())
-        rest -= rest @ basis @ basis.T
-        basis = np.hstack([basis, row_span(rest, longest)[0][:, : basis.shape[0] - basis.shape[1]]])
-        del rest
+        basis = np.hstack([basis, _span_beyond(basis, np.concatenate(sources, dtype=np.float64))])
     reduced = []
     for index, S in enumerate(sources):
         step(2 + index)
@@ -68,3 +69,15 @@ def reduce_to_span(
         scores = (inside @ axes.astype(S.dtype)).astype(dtype, copy=False)
         reduced.append(ReducedSource(scores, axes.astype(dtype), values))
     return Reduction(scale, basis, target_values / scale, tuple(reduced))
+
+
+def _span_beyond(basis: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Orthonormal columns for what ``rows``, which are overwritten, have outside ``basis``."""
+    longest, left = float(row_norms(rows).max()), basis.shape[0] - basis.shape[1]
+    if 4 * left > len(basis):
+        rows -= rows @ basis @ basis.T
+        return row_span(rows, longest)[0][:, :left]
+    outside = np.random.default_rng(0).standard_normal((len(basis), left))
+    for _ in range(2):  # again, for what rounding left
+        outside = np.linalg.qr(outside - basis @ (basis.T @ outside))[0]
+    return outside @ row_span(rows @ outside, longest)[0]

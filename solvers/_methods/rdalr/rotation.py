@@ -23,3 +23,15 @@ class Rotation:
         left, cosines, right = np.linalg.svd(self.before.T @ self.after)
         a, b = self.before @ left, self.after @ right.T
         return turned + rest - (rest @ b / (1 + cosines)) @ (a + b).T
+
+
+@dataclass(frozen=True, eq=False)
+class ReducedRotation:
+    """A Rotation in the coordinates of ``basis``, whose columns are orthonormal. The rest stays."""
+
+    basis: np.ndarray
+    within: Rotation
+
+    def __call__(self, X: np.ndarray) -> np.ndarray:
+        inside = X @ self.basis
+        return X + (self.within(inside) - inside) @ self.basis.T

@@ -7,6 +7,8 @@ import numpy as np
 from ..._numerics import gram, row_norms
 
 _SPARE_DIRECTIONS = 16
+_STEADY = 0.25
+"""While the rank changes by less than this part, one pass of subspace iteration keeps up."""
 
 
 def shrink_rows(X: np.ndarray, threshold: float) -> tuple[np.ndarray, np.ndarray]:
@@ -26,6 +28,7 @@ class SingularValueShrinker:
     def __init__(self, *, exact: bool) -> None:
         self._exact = exact
         self._guess: np.ndarray | None = None
+        self._rank, self._steady = 0, False
 
     def __call__(self, X: np.ndarray, threshold: float, out: np.ndarray) -> np.ndarray:
         """Write the result to ``out``, and return the singular values that stay above zero, falling."""
@@ -33,34 +36,56 @@ class SingularValueShrinker:
             return self(X.T, threshold, out.T)
         if X.shape[1] == 2 and X.dtype == np.float64:
             return _shrink_plane(X, threshold, out)
-        squares, vectors = self._leading(X, threshold) or np.linalg.eigh(gram(X))
-        squares, vectors = squares[::-1], vectors[:, ::-1]
-        rank = int(np.count_nonzero(squares > threshold**2))
+        if leading := self._leading(X, threshold):
+            left, values, right = leading
+        else:
+            squares, right = np.linalg.eigh(gram(X))
+            left, values, right = None, np.sqrt(squares[::-1].clip(0)), right[:, ::-1]
+        rank = int(np.count_nonzero(values > threshold))
+        self._rank, self._steady = rank, abs(rank - self._rank) <= _STEADY * rank
         tracked = rank + rank // 4 + _SPARE_DIRECTIONS
         worthwhile = not self._exact and 2 * tracked < X.shape[1]
-        self._guess = _padded(vectors[:, :tracked], tracked).astype(X.dtype) if worthwhile else None
-        values = np.sqrt(squares[:rank])
-        half = (vectors[:, :rank] * np.sqrt(1 - threshold / values)).astype(X.dtype, copy=False)
+        self._guess = _padded(right[:, :tracked], tracked).astype(X.dtype) if worthwhile else None
+        kept = values[:rank] - threshold
+        if left is not None:
+            np.matmul(left[:, :rank] * kept.astype(X.dtype), right[:, :rank].T, out=out)
+            return kept
+        half = (right[:, :rank] * np.sqrt(kept / values[:rank])).astype(X.dtype, copy=False)
         if 2 * rank < len(half):
             np.matmul(X @ half, half.T, out=out)
         else:
             np.matmul(X, half @ half.T, out=out)
-        return values - threshold
+        return kept
 
-    def _leading(self, X: np.ndarray, threshold: float) -> tuple[np.ndarray, np.ndarray] | None:
-        """Rising eigenpairs of X'X, or None unless several fall below the threshold's square."""
-        basis = self._guess
-        if basis is None:
+    def _leading(self, X: np.ndarray, threshold: float) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:
+        """The first part of X's SVD, or None unless several of its values fall below the threshold."""
+        if self._guess is None:
             return None
-        for _ in range(2):
-            pulled = X.T @ (X @ basis)
-            pulled /= np.maximum(row_norms(pulled.T), np.finfo(X.dtype).tiny)
-            overlaps, directions = np.linalg.eigh(gram(pulled))
-            if overlaps[0] < 1e-10:
+        pushed = X @ self._guess
+        if not self._steady:
+            if (left := _orthonormal_span(pushed)) is None:
                 return None
-            basis = (pulled @ (directions / np.sqrt(overlaps))).astype(X.dtype)
-        squares, directions = np.linalg.eigh(gram(X @ basis))
-        return (squares, basis @ directions) if squares[_SPARE_DIRECTIONS // 2] < threshold**2 else None
+            pushed = X @ (X.T @ left)
+        if (left := _orthonormal_span(pushed)) is None:
+            return None
+        pulled = X.T @ left
+        squares, mixes = np.linalg.eigh(gram(pulled))
+        if not (squares[0] > 0 and squares[_SPARE_DIRECTIONS // 2] < threshold**2):
+            return None
+        values, mixes = np.sqrt(squares[::-1]), mixes[:, ::-1]
+        return left @ mixes.astype(X.dtype), values, pulled @ (mixes / values).astype(X.dtype)
+
+
+def _orthonormal_span(X: np.ndarray) -> np.ndarray | None:
+    """By Cholesky's factor, or None if X's columns are nearly dependent."""
+    overlaps = gram(X)
+    try:
+        factor = np.linalg.cholesky(overlaps)
+    except np.linalg.LinAlgError:
+        return None
+    if (factor.diagonal() ** 2 < 1e-8 * overlaps.diagonal()).any():
+        return None
+    return X @ np.linalg.inv(factor).T.astype(X.dtype)
 
 
 def _shrink_plane(X: np.ndarray, threshold: float, out: np.ndarray) -> np.ndarray:
