@@ -12,8 +12,9 @@ from shiftlens.solvers import GFK, RDALR, Domain, load_domains, recommend, run_e
 from shiftlens.solvers._core.progress import Update, silent
 from shiftlens.solvers._measures import rod
 from shiftlens.solvers._pipeline.preparation import preprocessed
-from shiftlens.solvers._pipeline.settings import Experiment
-from shiftlens.solvers._present.scene import watch
+from shiftlens.solvers._pipeline.running import preview, run
+from shiftlens.solvers._pipeline.settings import Experiment, Settings
+from shiftlens.solvers._present.scene import Preview, watch
 
 from . import loading, plain
 from .measuring import documents, peak_gigabytes, product_rate, seconds, surf_path, synthetic
@@ -74,6 +75,35 @@ def rdalr_paper_size() -> Iterator[str]:
 
 def rdalr_caltech() -> Iterator[str]:
     yield from _against_printed(_surf("Caltech10"), _surf("amazon"), 7)
+    (source,), (target,) = (load_domains(surf_path(name)) for name in ("Caltech10", "amazon"))
+    yield f"1-NN labels {run_experiment(source, target, 'rdalr').accuracy:.1%} right"
+
+
+def rdalr_preview() -> Iterator[str]:
+    (source,), (target,) = (load_domains(surf_path(name)) for name in ("Caltech10", "amazon"))
+    earlier = watch(Experiment((source,), target), "class-map", previews=True)
+    alpha = 10 ** (5 / 200) * earlier.result.fit.chosen["alpha"]  # one step of the slider
+    moved, times, scenes = Experiment((source,), target, Settings(parameters={"alpha": alpha})), [], {}
+
+    def note(update: Update) -> None:
+        if isinstance(update.detail, Preview):
+            times.append(time.perf_counter() - started)
+
+    for _ in range(5):
+        started = time.perf_counter()
+        scenes["final"] = watch(moved, "class-map", note, earlier=earlier)
+    drawn = seconds(lambda: scenes.update(fresh=watch(moved, "class-map")), 5)
+    solved, ours = seconds(partial(run, moved), 5), float(np.median(times))
+    yield f"{ours:.3g} s with its plot: {ours / solved:.2f} of a fresh solve's {solved:.3g} s"
+    yield f"{ours / drawn:.2f} of the {drawn:.3g} s of one that is watched; {_peak()}"
+    results = {"preview": preview(earlier.result, moved.settings, silent), "old result": earlier.result}
+    fresh = scenes["fresh"].result
+    for name, result in (results | {"final result": scenes["final"].result}).items():
+        gap = np.linalg.norm(result.adapted.sources[0] - fresh.adapted.sources[0])
+        yield (
+            f"the {name} lies {gap / np.linalg.norm(fresh.adapted.sources[0]):.1%} from the fresh one; "
+            f"1-NN {result.after.accuracy:.1%} against {fresh.after.accuracy:.1%}"
+        )
 
 
 def rdalr_wide() -> Iterator[str]:

@@ -7,7 +7,7 @@ from functools import partial
 from PyQt6.QtCore import QTimer
 
 from ..solvers._pipeline import Result
-from ..solvers._present import Frame, Scene, scene_of, watch
+from ..solvers._present import Frame, Preview, Scene, scene_of, watch
 from ..solvers._project import Document, Record
 from ._qt import Owned, signal
 from ._session import Session
@@ -43,11 +43,16 @@ class Runner(Owned):
         self.automatic = True
         self.known: tuple[Document, Result] | None = None
         """A result that was computed elsewhere, and need only be drawn."""
+        self.preview: Preview | None = None
+        """Of the run under way, whose opening is then the ``scene``."""
+        self._solved: tuple[Document, Scene] | None = None
+        """The last result, for as long as only the method's parameters differ from its document's."""
+        self._previewing = False
         self._viewed: dict[str, Scene] = {}
         """The current result in each projection that has been drawn."""
         self._running: tuple[Document, object] | None = None
         self._quick, self._drawing = False, ""
-        self._held: list[Scene | Frame] = []
+        self._held: list[Scene | Frame | Preview] = []
         # A run that ends within this time goes straight to its result, so that the plots do not flicker.
         self._patience = QTimer(self)
         self._patience.setSingleShot(True)
@@ -69,7 +74,8 @@ class Runner(Owned):
     @property
     def scene_is_stale(self) -> bool:
         """The scene is of other settings, and its successor is not just about to arrive."""
-        about_to = self.state is State.RUNNING and (self._running is None or self._patience.isActive())
+        soon = self._running is None or self._patience.isActive() or self.preview is not None
+        about_to = self.state is State.RUNNING and soon
         return self.scene is not None and self.scene_document != self._session.document and not about_to
 
     def run(self) -> None:
@@ -94,8 +100,11 @@ class Runner(Owned):
     def _outdated(self) -> None:
         gesture = self._session.gesture
         # During a drag each change would cancel the last, and nothing would ever be drawn.
-        if self._running and self._quick and gesture is not None and gesture is self._running[1]:
+        soon = self._quick or self._previewing
+        if self._running and soon and gesture is not None and gesture is self._running[1]:
             return
+        if self._solved and not self._solved[0].differs_by_parameters(self._session.document):
+            self._solved = self.preview = None
         if self._session.document.in_use():
             self._end(State.RUNNING if self.automatic else State.OUT_OF_DATE)
         else:
@@ -115,29 +124,40 @@ class Runner(Owned):
         projection = self._session.view.projection
         projection = "pca" if projection == "tsne" else projection  # t-SNE is slow, and follows the result
         known = self._known_result(document)
+        earlier = (
+            self._solved[1] if self._solved and self._solved[0].differs_by_parameters(document) else None
+        )
+        self._previewing = earlier is not None and not self._quick
+        solve = partial(watch, experiment, previews=True, earlier=earlier)
         self._patience.start()
         self.worker.submit(
-            lambda progress: (
-                scene_of(known, projection, progress) if known else watch(experiment, projection, progress)
-            ),
+            partial(partial(scene_of, known) if known else solve, projection),
             lambda scene: self._finished(scene, document, gesture),
             on_error=self._failed,
             on_details=self._receive,
         )
 
     def _receive(self, details: Sequence[object]) -> None:
-        self._held += [detail for detail in details if isinstance(detail, Scene | Frame)]
+        self._held += [detail for detail in details if isinstance(detail, Scene | Frame | Preview)]
         if self._patience.isActive() or self._running is None:
             return
         held, self._held, self._quick = self._held, [], False
-        if held and isinstance(held[0], Scene):
-            self._show(held[0], self._running[0])
+        if held and not isinstance(first := held[0], Frame):
+            document, self._previewing = self._running[0], False
+            self.preview = first if isinstance(first, Preview) else None
+            if document != self._session.document:  # the drag has moved on
+                held = []
+                self._end(State.RUNNING, announce=False)
+                self._start()
+            self._show(first.opening if isinstance(first, Preview) else first, document)
+            self.state_changed.emit()
         if frames := [detail for detail in held if isinstance(detail, Frame)]:
             self.iterated.emit(frames)
 
     def _finished(self, scene: Scene, document: Document, gesture: object) -> None:
         assert scene.result is not None
         self._quick, self._viewed = self._patience.isActive(), {scene.view.kind: scene}
+        self._solved, self.preview = (document, scene), None
         current = document == self._session.document
         self._end(State.CURRENT if current else State.RUNNING, announce=False)
         if not current and self._session.ready:
@@ -200,6 +220,7 @@ class Runner(Owned):
         self.worker.abandon()
         self._patience.stop()
         self._running, self._held, self._drawing, self.state = None, [], "", state
+        self._previewing, self.preview = False, self.preview if state is State.RUNNING else None
         if announce:
             self.state_changed.emit()
 

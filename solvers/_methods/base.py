@@ -74,6 +74,8 @@ class Method(BaseEstimator, ABC):
     """Whether it learns the shape of the target from its rows, and so needs a good many."""
     _uses_unsampled_rows: ClassVar[bool] = False
     """When a source is sampled: whether the other rows are still passed, without their labels."""
+    _previewed = False
+    """Whether its fit is to keep what previews at other parameters need."""
 
     @abstractmethod
     def adapt(self, problem: Problem, progress: Reporter) -> Fit:
@@ -177,7 +179,8 @@ def _problem(sources: Any, target: Any) -> Problem:
     return Problem.of(as_sources(sources), as_domain(target, "target"))
 
 
-def fit_method(method: Method, problem: Problem, progress: Progress) -> Fitted:
+def fit_method(method: Method, problem: Problem, progress: Progress, *, previews: bool = False) -> Fitted:
+    method._previewed = previews
     fit, history = method._fit_record(problem, progress)
     return Fitted.of(fit, problem, history)
 

@@ -57,6 +57,8 @@ class Fit:
     diagnostics: Sequence[Diagnostic] | Callable[[Progress], Iterable[Diagnostic]] = ()
     _trainer: Trainer | None = None
     """For a built-in method that trains otherwise than the chosen classifier on all labelled rows."""
+    _preview: Callable[[Any, Progress], Sequence[np.ndarray] | None] | None = None
+    """Nearly the adapted sources that the same method would give with other parameters, if it can tell."""
 
     @classmethod
     def shared(cls, problem: Problem, mapping: RowMap, **more: Any) -> "Fit":
@@ -92,6 +94,11 @@ class Fitted:
         fitted = cls(fit, replace(problem, sources=parts[:-1], target=parts[-1]), history)
         fitted.weights()
         return fitted
+
+    def preview(self, method: Any, progress: Progress) -> "Fitted | None":
+        """Roughly what ``method`` would make of the same problem, in a part of the time."""
+        sources = self.fit._preview and self.fit._preview(method, progress)
+        return None if sources is None else replace(self, adapted=replace(self.adapted, sources=sources))
 
     def weights(self) -> np.ndarray | None:
         """For each labelled row, the sources' and then the target's."""

@@ -12,7 +12,7 @@ from .._numerics import reusing
 from .preparation import Prepared, prepare
 from .safety import FEWEST_TARGET_ROWS
 from .scoring import Outcome
-from .settings import Experiment
+from .settings import Experiment, Settings
 from .tasks import likely_task
 
 
@@ -52,8 +52,13 @@ def score(model: Model, target: np.ndarray, prepared: Prepared, progress: Progre
     return task.outcome(model, model.scores(target, progress), truth, prepared.tested)
 
 
-def run(experiment: Experiment, monitor: Progress = silent, *, baseline: bool = True) -> Result:
-    """Preprocess, adapt, classify and score. ``monitor`` also receives the Prepared data as a detail."""
+def run(
+    experiment: Experiment, monitor: Progress = silent, *, baseline: bool = True, previews: bool = False
+) -> Result:
+    """Preprocess, adapt, classify and score. ``monitor`` also receives the Prepared data as a detail.
+
+    With ``previews``, the result keeps what ``preview`` needs.
+    """
     started = time.perf_counter()
     settings = experiment.settings
     settings.check()
@@ -62,7 +67,7 @@ def run(experiment: Experiment, monitor: Progress = silent, *, baseline: bool = 
         prepared = prepare(experiment, method, monitor)
         monitor(Update("Preprocessing", detail=prepared))
         problem, classifier = prepared.problem, settings.build_classifier(prepared.classes.values)
-        fitted = fit_method(method, problem, monitor)
+        fitted = fit_method(method, problem, monitor, previews=previews)
         notes = [*prepared.notes, *fitted.fit.notes]
         if (used := Needs.of(method).stand_in(classifier)) is not classifier:
             notes.append(f"{used.title} stands in for {classifier.title}, which this method cannot adapt.")
@@ -83,6 +88,15 @@ def run(experiment: Experiment, monitor: Progress = silent, *, baseline: bool = 
         tuple(notes),
         (*_too_few_rows(method, prepared), *fitted.fit.warnings),
     )
+
+
+def preview(earlier: Result, settings: Settings, progress: Progress) -> Result | None:
+    """Roughly the result with ``settings``, which differ only in the method's parameters; or None."""
+    fitted, prepared = earlier.fitted.preview(settings.build_method(), progress), earlier.prepared
+    if fitted is None or earlier.after is None:
+        return None
+    model = fitted.train(settings.build_classifier(prepared.classes.values), progress)
+    return replace(earlier, fitted=fitted, after=score(model, fitted.adapted.target, prepared, progress))
 
 
 def _too_few_rows(method: Method, prepared: Prepared) -> list[str]:

@@ -56,7 +56,7 @@ from .recommendation import recommend as recommend
 from .report import write_report as write_report
 from .rows import export_rows as export_rows
 from .samples import Samples as Samples, Side as Side
-from .scene import Scene as Scene, scene_of as scene_of, watch as watch
+from .scene import Preview as Preview, Scene as Scene, scene_of as scene_of, watch as watch
 from .sizes import FIGURE_SIZES as FIGURE_SIZES
 from .space import Viewpoint as Viewpoint
 from .summary import accuracy_line as accuracy_line, heading as heading, whole_figure as whole_figure

@@ -31,7 +31,8 @@ class Frame:
 
 
 class Backdrop:
-    def __init__(self, prepared: Prepared) -> None:
+    def __init__(self, prepared: Prepared, alike: "Backdrop | None" = None) -> None:
+        """``alike`` is of the same rows, and shares its parts."""
         self.prepared, self.samples = prepared, Samples.of(prepared)
         problem = prepared.problem
         self.parts = [*problem.sources, problem.target]
@@ -43,7 +44,7 @@ class Backdrop:
         self.mapped = np.sort(shuffled[:_MOST_MAPPED])
         self.moving = np.sort(shuffled[: _PAIRS_A_FRAME // voters])
         """The target rows that a class map shows, and those that it replays."""
-        self._made: dict[str, Any] = {}
+        self._made: dict[str, Any] = {} if alike is None else alike._made
 
     def _once(self, key: str, make: Callable[[], T]) -> T:
         if key not in self._made:

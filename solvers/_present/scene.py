@@ -9,10 +9,11 @@ from .._core import Progress, Update, quietly, silent
 from .._measures import Projection
 from .._methods import Coupling, Iteration, OutlierScores, Page
 from .._numerics import Geodesic, reusing
-from .._pipeline import Experiment, Prepared, Result, run, unusual_rows
+from .._pipeline import Experiment, Prepared, Result, preview, run, unusual_rows
 from .._project import PROJECTIONS
 from .backdrop import Backdrop, Frame
 from .flow import Flow
+from .judgement import verdict
 from .matrices import coupling_pages
 from .number_views import number_pages
 from .samples import NumberSamples, Samples
@@ -79,30 +80,63 @@ class Scene:
         )
 
 
+@dataclass(frozen=True, eq=False)
+class Preview:
+    """Roughly what a run will come to."""
+
+    opening: Scene
+    after: Projection
+    figure: str
+    """As in a Verdict."""
+
+
 def scene_of(result: Result, projection: str = "pca", progress: Progress = silent) -> Scene:
-    return _finished(_opening(result.prepared, projection, progress), result, projection, progress)
+    return _finished(_opening(Backdrop(result.prepared), projection, progress), result, projection, progress)
 
 
-def watch(experiment: Experiment, projection: str = "pca", progress: Progress = silent) -> Scene:
-    """Run ``experiment``. Progress gets the opening Scene as a detail, then a Frame for each iteration."""
+def watch(
+    experiment: Experiment,
+    projection: str = "pca",
+    progress: Progress = silent,
+    *,
+    previews: bool = False,
+    earlier: Scene | None = None,
+) -> Scene:
+    """Run ``experiment``. Progress gets the opening Scene as a detail, then a Frame for each iteration.
+
+    ``earlier`` is of the same experiment but for the method's parameters. If it was watched with
+    ``previews``, a Preview may come in place of the opening Scene.
+    """
     opened: list[Scene] = []
     timeline = Timeline()
+    previewed = earlier is not None and _report_preview(earlier, experiment, projection, progress)
 
     def monitor(update: Update) -> None:
         detail, meanwhile = update.detail, quietly(progress, replace(update, detail=None))
         if isinstance(detail, Prepared):
-            opened.append(detail := _opening(detail, projection, meanwhile))
+            opened.append(_opening(Backdrop(detail, earlier and earlier.backdrop), projection, meanwhile))
+            detail = None if previewed else opened[0]
         elif isinstance(detail, Iteration):
             timeline.add(detail := opened[0].backdrop.frame(detail, meanwhile))
-        progress(update if detail is None else replace(update, detail=detail))
+        progress(replace(update, detail=detail))
 
     with reusing():
-        result = run(experiment, monitor)
+        result = run(experiment, monitor, previews=previews)
         return _finished(replace(opened[0], frames=timeline.frames), result, projection, progress)
 
 
-def _opening(prepared: Prepared, projection: str, progress: Progress) -> Scene:
-    backdrop = Backdrop(prepared)
+def _report_preview(earlier: Scene, experiment: Experiment, projection: str, progress: Progress) -> bool:
+    step = Update("Previewing")
+    experiment.settings.check()
+    rough = earlier.result and preview(earlier.result, experiment.settings, quietly(progress, step))
+    if rough is not None:
+        opening = _opening(earlier.backdrop, projection, quietly(progress, step))
+        frame = opening.backdrop.frame(Iteration(0, 0.0, sources=rough.adapted.sources), silent)
+        progress(replace(step, detail=Preview(opening, opening.at(frame), verdict(rough).figure)))
+    return rough is not None
+
+
+def _opening(backdrop: Backdrop, projection: str, progress: Progress) -> Scene:
     scene = Scene(backdrop, backdrop.samples, View("", {}))
     kind = scene.suited(projection)
     before = backdrop.before(kind, progress)

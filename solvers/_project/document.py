@@ -191,6 +191,10 @@ class Document:
         """The audit's labels change no result."""
         return replace(self, labels=tuple(entry for entry in self.labels if not entry.checks))
 
+    def differs_by_parameters(self, other: "Document") -> bool:
+        """By the method's, and by nothing else."""
+        return other != self and other == self.with_settings(parameters=other.settings.parameters)
+
     def stamp(self, slot: Slot) -> str:
         """It stays the same for as long as the slot's rows and names do, wherever its file lies."""
         options = slot.origin.options.as_json() if isinstance(slot.origin, FileInput) else None

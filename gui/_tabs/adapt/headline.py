@@ -73,6 +73,8 @@ class Headline(QWidget):
         )
         result = scene and scene.result
         said = verdict(result) if result else Verdict(_STATES[runner.state], " ")
+        if scene and runner.preview:
+            said = Verdict(runner.preview.figure, "An estimate, while the exact result is solved", "preview")
         self.accuracy.setText(said.figure)
         self.change.show_text(said.change, said.tone)
         self.subject.setText(said.subject)

@@ -94,8 +94,8 @@ class AdaptTab(Tab):
             veil.setVisible(self._runner.scene_is_stale)
 
     def _show_scene(self) -> None:
-        scene = self._runner.scene
-        self._iterations, self._live = [], None
+        scene, preview = self._runner.scene, self._runner.preview
+        self._iterations, self._live = [], preview and Moment(preview.after, "Preview")
         for stage, view in zip(_STAGES, self.plots.views, strict=True):
             view.setVisible(stage in scene.view.plots if scene else stage == "before")
             view.pictures.tile_of = sample_tiles(scene and scene.samples)
@@ -108,10 +108,11 @@ class AdaptTab(Tab):
         scene, newest = self._runner.scene, frames[-1]
         if scene is not None:
             self._iterations += [frame.iteration for frame in frames]
-            self._live = Moment(scene.at(newest), f"Iteration {newest.iteration.number}")
             self.scrubber.show_live(newest.iteration.number)
-            self._draw(replaying=True)
             self._curves.start()
+            if self._runner.preview is None:  # a preview is nearer to the result than the early steps are
+                self._live = Moment(scene.at(newest), f"Iteration {newest.iteration.number}")
+                self._draw(replaying=True)
 
     def _show_live_curves(self) -> None:
         if self._iterations:

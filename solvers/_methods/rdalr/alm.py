@@ -16,6 +16,7 @@ from ..iterations import Iteration
 from .alm_state import JointState, Options, SourceState
 from .polar import FEW_FEATURES
 from .reduction import Reduction
+from .trail import Trail
 
 
 class StopReason(StrEnum):
@@ -69,7 +70,7 @@ def _median(values: np.ndarray) -> float:
 
 
 def solve(
-    reduction: Reduction, options: Options, progress: Progress
+    reduction: Reduction, options: Options, progress: Progress, trails: Sequence[Trail] = ()
 ) -> tuple[list[SourceState], list[AlmIteration], StopReason]:
     states = [
         SourceState(source, reduction.target_values, alpha, options)
@@ -99,6 +100,8 @@ def solve(
             state.update_rest(rho)
         if joint is not None:
             joint.update(rho)
+        for trail, state in zip(trails, states, strict=False):
+            trail.record(state)
         record = _record(number, mu, states, joint, options)
         if not np.isfinite(record.objective):
             raise ShiftlensError(f"The solver diverged at iteration {number}. Lower mu or rho.")

@@ -35,6 +35,10 @@ class Options:
     squared_misfit: bool = False
     """Charge ``alpha/2 |E|_F^2`` in place of ``alpha |E|_2,1``."""
 
+    def exact(self, dtype: np.dtype) -> bool:
+        """Single precision means that the tolerance is loose, so there a step may follow on from the last."""
+        return dtype == np.float64 or self.paper_start or self.least_squares_w
+
 
 def _zeros(rows: int, width: int, dtype: np.dtype) -> np.ndarray:
     return np.zeros((rows, width), dtype, "F" if width <= 8 else "C")  # NumPy is slow along a short axis
@@ -45,15 +49,14 @@ def _largest(X: np.ndarray) -> float:
 
 
 class SourceState:
-    """One source's variables. Single precision means that the tolerance is loose, so there W and the
-    shrinkage follow on from their last values."""
+    """One source's variables."""
 
     def __init__(self, source: ReducedSource, sigma: np.ndarray, alpha: float, options: Options) -> None:
         self._alpha, self._options = alpha, options
         rows, width, dtype = len(source.scores), len(source.axes), source.scores.dtype
         self._sigma, self._damping = sigma.astype(dtype), (1 / (1 + sigma**2)).astype(dtype)
-        exact = dtype == np.float64 or options.paper_start or options.least_squares_w
-        self._shrink = SingularValueShrinker(exact=exact)
+        exact = options.exact(dtype)
+        self.shrink = SingularValueShrinker(exact=exact)
         self._blocks = list(row_blocks(rows, width, _CACHED_VALUES))
         self.WS, self.E, self._V, self._goal = (_zeros(rows, width, dtype) for _ in range(4))
         self.Z, self._F, self._Y, self._z_plus_y = (_zeros(rows, len(sigma), dtype) for _ in range(4))
@@ -68,7 +71,7 @@ class SourceState:
         self.fit_residual = self.split_residual = np.inf
 
     def update_f(self) -> None:
-        self.z_values = self._shrink(self._z_plus_y, 1 / self.mu, out=self._F)
+        self.z_values = self.shrink(self._z_plus_y, 1 / self.mu, out=self._F)
 
     def update_w(self, pull: np.ndarray | None, nu: float) -> None:
         """Turn the source toward ``TZ + E - V``, and toward ``pull``, its part of ``J - U``."""

@@ -1,6 +1,7 @@
 """Robust domain adaptation with low-rank reconstruction (Jhuo, Liu, Lee and Chang, CVPR 2012)."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -18,8 +19,10 @@ from .parameters import PARAMETERS
 from .polar import FEW_FEATURES
 from .reduction import ReducedSource, Reduction, reduce_to_span
 from .rotation import ReducedRotation, Rotation
+from .trail import NEARBY, REPLAYED, Trail
 
 _COLLAPSED_SHARE = 0.1
+_MOST_TRAIL_BYTES = 1 << 29
 _MU, _FEW_FEATURES_MU = 30.0, 22.0
 """In a plane, W is often thrown past the target at 15, and can stop short of it at 30."""
 
@@ -121,7 +124,8 @@ class RDALR(Method):
         progress(Update("Choosing alpha"))
         options = self._options(reduction)
         progress(Update("Starting the solver"))
-        states, self.history_, self.stop_reason_ = alm.solve(reduction, options, progress)
+        trails = self._trails(reduction, options)
+        states, self.history_, self.stop_reason_ = alm.solve(reduction, options, progress, trails)
 
         self.n_iter_ = len(self.history_)
         self.outlier_scores_ = [reduction.scale * state.e_norms.astype(float) for state in states]
@@ -139,9 +143,11 @@ class RDALR(Method):
         length = None if self.output == "plain" else reduction.scale
         maps = [SourceMap(start, turn, length) for start, turn in zip(starts, turns, strict=True)]
         adapted = [
-            reduction.restore(finished_rows(state.WS, rows, self.output)).astype(target.dtype, copy=False)
+            self._adapted(reduction, state.WS, rows, target.dtype)
             for state, rows in zip(states, kept, strict=True)
         ]
+        for trail, rows in zip(trails, kept, strict=False):
+            trail.finish(rows)
         converged = self.stop_reason_ is alm.StopReason.CONVERGED
         unit = self._collapse_alphas[0] if self.alpha_unit == "collapse" else 1.0
         unstarted = [name for name, start in zip(problem.source_names, starts, strict=True) if start is None]
@@ -172,7 +178,35 @@ class RDALR(Method):
             summary=f"{'converged in' if converged else 'not converged after'} {self.n_iter_} iterations",
             chosen={"alpha": self.alpha_[0] / unit, "beta": self.beta_, "mu": self._mu},
             diagnostics=diagnostics,
+            _preview=partial(self._preview, reduction, trails, target.dtype) if trails else None,
         )
+
+    def _adapted(
+        self, reduction: Reduction, turned: np.ndarray, kept: np.ndarray, dtype: np.dtype
+    ) -> np.ndarray:
+        return reduction.restore(finished_rows(turned, kept, self.output)).astype(dtype, copy=False)
+
+    def _trails(self, reduction: Reduction, options: alm.Options) -> list[Trail]:
+        """None where a replay would be as slow as a solve, or take too much memory."""
+        scores = [source.scores for source in reduction.sources]
+        size = (REPLAYED + 2) * sum(map(len, scores)) * reduction.basis.shape[1] * scores[0].itemsize
+        if not self._previewed or options.exact(scores[0].dtype) or size > _MOST_TRAIL_BYTES:
+            return []
+        pairs = zip(reduction.sources, options.alphas, strict=True)
+        return [Trail(source, reduction.target_values, alpha, options) for source, alpha in pairs]
+
+    def _preview(
+        self, reduction: Reduction, trails: list[Trail], dtype: np.dtype, other: Method, progress: Progress
+    ) -> list[np.ndarray] | None:
+        if not isinstance(other, RDALR) or other.get_params() | {"alpha": self.alpha} != self.get_params():
+            return None
+        alphas = other._alphas(self._spectra)
+        if not all(NEARBY[0] <= new / old <= NEARBY[1] for new, old in zip(alphas, self.alpha_, strict=True)):
+            return None
+        return [
+            self._adapted(reduction, *trail.replay(alpha, lambda: progress(Update("Previewing"))), dtype)
+            for trail, alpha in zip(trails, alphas, strict=True)
+        ]
 
     def _starts(self, problem: Problem) -> list[Rotation | None]:
         """The turn that each source gets before the solver, which always starts from the identity."""
@@ -190,16 +224,19 @@ class RDALR(Method):
         rows *= np.divide(1, norms, out=np.zeros_like(norms), where=norms > 1e-6 * norms.max())[:, None]
         return rows
 
+    def _alphas(self, spectra: list[np.ndarray]) -> list[float]:
+        if self.alpha == AUTO:
+            return [1 / float(max(spectrum[14], spectrum[0] / 10)) for spectrum in spectra]
+        relative = self.alpha_unit == "collapse"
+        return [float(self.alpha) / (float(spectrum[0]) if relative else 1) for spectrum in spectra]
+
     def _options(self, reduction: Reduction) -> alm.Options:
         sigma = reduction.target_values
-        spectra = [_affinity_spectrum(self._affinity_rows(S, len(sigma)), sigma) for S in reduction.sources]
-        self._collapse_alphas = [1 / float(spectrum[0]) for spectrum in spectra]
-        if self.alpha == AUTO:
-            self.alpha_ = [1 / float(max(spectrum[14], spectrum[0] / 10)) for spectrum in spectra]
-        elif self.alpha_unit == "collapse":
-            self.alpha_ = [float(self.alpha) * collapse for collapse in self._collapse_alphas]
-        else:
-            self.alpha_ = [float(self.alpha)] * len(spectra)
+        self._spectra = [
+            _affinity_spectrum(self._affinity_rows(S, len(sigma)), sigma) for S in reduction.sources
+        ]
+        self._collapse_alphas = [1 / float(spectrum[0]) for spectrum in self._spectra]
+        self.alpha_ = self._alphas(self._spectra)
         self.beta_ = 1 / float(reduction.target_values[0]) if self.beta == AUTO else float(self.beta)
         usual = _FEW_FEATURES_MU if len(reduction.basis) <= FEW_FEATURES else _MU
         self._mu = usual if self.mu == AUTO else float(self.mu)

@@ -27,8 +27,12 @@ class SingularValueShrinker:
 
     def __init__(self, *, exact: bool) -> None:
         self._exact = exact
-        self._guess: np.ndarray | None = None
+        self.guess: np.ndarray | None = None
         self._rank, self._steady = 0, False
+
+    def follow(self, guess: np.ndarray | None) -> None:
+        """Start the next call from the ``guess`` that a call on a similar matrix left."""
+        self.guess, self._steady = guess, True
 
     def __call__(self, X: np.ndarray, threshold: float, out: np.ndarray) -> np.ndarray:
         """Write the result to ``out``, and return the singular values that stay above zero, falling."""
@@ -45,7 +49,7 @@ class SingularValueShrinker:
         self._rank, self._steady = rank, abs(rank - self._rank) <= _STEADY * rank
         tracked = rank + rank // 4 + _SPARE_DIRECTIONS
         worthwhile = not self._exact and 2 * tracked < X.shape[1]
-        self._guess = _padded(right[:, :tracked], tracked).astype(X.dtype) if worthwhile else None
+        self.guess = _padded(right[:, :tracked], tracked).astype(X.dtype) if worthwhile else None
         kept = values[:rank] - threshold
         if left is not None:
             np.matmul(left[:, :rank] * kept.astype(X.dtype), right[:, :rank].T, out=out)
@@ -59,9 +63,9 @@ class SingularValueShrinker:
 
     def _leading(self, X: np.ndarray, threshold: float) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:
         """The first part of X's SVD, or None unless several of its values fall below the threshold."""
-        if self._guess is None:
+        if self.guess is None:
             return None
-        pushed = X @ self._guess
+        pushed = X @ self.guess
         if not self._steady:
             if (left := _orthonormal_span(pushed)) is None:
                 return None

@@ -98,6 +98,25 @@ def test_a_change_replaces_a_run_under_way_and_closing_ends_one(user, qtbot, fil
     assert not user.window.isVisible()
 
 
+def test_a_step_of_alpha_is_previewed_and_ends_as_a_fresh_solve(user, qtbot, surf, surf_files, held):
+    user.launch(surf_files["W"], surf_files["A"])
+    old, slider = user.after.chart.points.copy(), user.bench.sidebar.method.fields["alpha"].slider
+    held.set()
+    QTest.keyClick(slider, Qt.Key.Key_Left)
+    qtbot.waitUntil(lambda: "Preview" in user.after.title.text())
+    assert not np.allclose(user.after.chart.points, old)
+    assert not any(veil.isVisible() for veil in user.adapt.veils)
+    assert user.adapt.headline.change.text() == "preview"
+    user.click(user.bench.sidebar.stop)
+    assert "Stopped" in user.adapt.headline.accuracy.text()
+    held.clear()
+    user.press("Ctrl+R")
+    result = user.scene.result
+    assert "Preview" not in user.after.title.text()
+    fresh = run_experiment(surf["W"], surf["A"], RDALR(**result.experiment.settings.parameters))
+    assert result.after.accuracy == fresh.accuracy
+
+
 def test_an_old_result_is_veiled_until_it_is_run_again(user, files):
     user.launch(*files).click(user.bench.sidebar.automatic)
     user.choose(user.bench.sidebar.method.choice, "gfk")

@@ -5,9 +5,13 @@ from scipy import linalg
 from sklearn.exceptions import NotFittedError
 from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import StandardScaler
 
 from shiftlens.solvers import RDALR, ShiftlensWarning, load_example, run_experiment
+from shiftlens.solvers._core import silent
 from shiftlens.solvers._examples.toys import PLANTED, turn
+from shiftlens.solvers._methods.rdalr.turning import Turning
+from shiftlens.solvers._pipeline import Experiment, Settings, preview, run
 
 
 def shrunk(X, threshold):
@@ -172,3 +176,35 @@ def test_the_papers_start_converges_but_loses_the_classes(surf):
     )
     assert not any("stopped after" in note for note in printed.notes)
     assert printed.accuracy < printed.baseline_accuracy < default.accuracy
+
+
+def test_w_coasts_through_most_iterations_and_stays_orthogonal(monkeypatch, surf):
+    steps, toward = [], Turning.toward
+    monkeypatch.setattr(Turning, "toward", lambda *given, **named: steps.append(toward(*given, **named)))
+    S, T = (StandardScaler().fit_transform(surf[name].X) for name in "CA")
+    model = RDALR(output="plain").fit(S, T)
+    W = model.transform(np.eye(800), domain=0)
+    assert 0 < len(steps) < model.n_iter_ / 2
+    np.testing.assert_allclose(W @ W.T, np.eye(800), atol=1e-3)
+
+
+@pytest.mark.parametrize("factor", [0.5, 0.94, 1.06, 1.3])
+def test_a_preview_is_nearer_to_the_new_result_than_the_old_result_is(surf, factor):
+    old = run(Experiment((surf["W"],), surf["A"]), previews=True)
+    settings = Settings(parameters={"alpha": factor * old.fit.chosen["alpha"]})
+    new = run(Experiment((surf["W"],), surf["A"], settings))
+    rough = preview(old, settings, silent)
+    gaps = [np.linalg.norm(each.adapted.sources[0] - new.adapted.sources[0]) for each in (rough, old)]
+    assert gaps[0] < 0.5 * gaps[1]
+    assert rough.after.accuracy == pytest.approx(new.after.accuracy, abs=0.015)
+
+
+def test_only_a_nearby_alpha_is_previewed_and_only_on_request(surf):
+    experiment = Experiment((surf["D"],), surf["W"])
+    old = run(experiment, previews=True)
+    alpha = old.fit.chosen["alpha"]
+    same = preview(old, Settings(parameters={"alpha": alpha}), silent).adapted.sources[0]
+    assert np.linalg.norm(same - old.adapted.sources[0]) < 0.01 * np.linalg.norm(same)
+    for parameters in ({"alpha": 3 * alpha}, {"alpha": alpha, "rho": 1.3}):
+        assert preview(old, Settings(parameters=parameters), silent) is None
+    assert preview(run(experiment), Settings(parameters={"alpha": alpha}), silent) is None
