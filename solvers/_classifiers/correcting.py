@@ -3,7 +3,7 @@
 import numpy as np
 
 from .._core import UNLABELLED, Progress, Update, one_hot
-from .._numerics import ridge_inverse, spread_rows
+from .._numerics import RidgeSystem, spread_rows
 from .combined import Corrected, Mixture, Remembering, likeness, normalised, probabilities_over
 from .models import Model
 from .neighbourhood import Neighbourhood
@@ -64,8 +64,6 @@ def _with_errors_spread(
     errors = one_hot(codes[kept], classes) - verdicts
     kernel, fits = likeness(places, places, (verdicts, verdicts)), []
     for ridge in _RIDGES if len(kept) >= _ENOUGH_TO_TUNE else _RIDGES[:1]:
-        inverse = ridge_inverse(kernel, ridge, lambda: progress(Update("Learning from the labels")))
-        duals = inverse @ errors
-        left_out_errors = duals / np.diag(inverse)[:, None]
-        fits.append((float(np.sum(left_out_errors**2)), duals))
+        system = RidgeSystem(kernel, ridge, lambda: progress(Update("Learning from the labels")))
+        fits.append((float(np.sum(system.left_out_errors(errors) ** 2)), system.solve(errors)))
     return Corrected(classes, base, neighbourhood, places, min(fits, key=lambda fit: fit[0])[1], verdicts)

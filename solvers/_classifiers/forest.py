@@ -8,11 +8,14 @@ import numpy as np
 from scipy import sparse
 
 from .._core import check_sizes, storable
+from .._numerics import allowed_threads, reused_by_content
 from .lesson import Lesson
 from .models import Model
 
 _TREES, _BATCH = 100, 20
 _LEAF = -1
+_WORTH_THREADS = 20_000
+"""Values in the rows. A smaller tree takes less time to grow than to set up."""
 
 
 @storable("forest")
@@ -75,13 +78,23 @@ class Forest(Model):
             children.append(np.where(own == _LEAF, _LEAF, own + count).astype(np.int32))
             feature.append(tree.feature.clip(0).astype(np.int32))
             threshold.append(tree.threshold.copy())
-            shares.append(sparse.csr_array(tree.value[:, 0] * (own[:, :1] == _LEAF)))
+            shares.append(_of_leaves(tree.value[:, 0], own[:, 0] == _LEAF))
             count += tree.node_count
         leaves: Any = sparse.vstack(shares, "csr")
         children, feature, threshold = map(np.concatenate, (children, feature, threshold))
         return cls(
             classes, np.array(roots), children, feature, threshold, leaves.data, leaves.indices, leaves.indptr
         )
+
+
+def _of_leaves(values: np.ndarray, is_leaf: np.ndarray) -> Any:
+    """The leaves' rows of ``values``, sparse. A mask is searched many times faster than numbers are."""
+    filled = values != 0
+    filled[~is_leaf] = False
+    nodes, columns = np.divmod(np.flatnonzero(filled), values.shape[1])
+    return sparse.csr_array(
+        (values[nodes, columns], (nodes.astype(np.int32), columns.astype(np.int32))), values.shape
+    )
 
 
 def grow_forest(extra: bool, lesson: Lesson) -> Forest:
@@ -97,6 +110,7 @@ def grow_trees(kind: Callable[..., Any], lesson: Lesson) -> Forest:
     lightest = 0.0 if lesson.weights is None else 0.4 / len(lesson.X)
     forest = kind(warm_start=True, random_state=lesson.seed, min_weight_fraction_leaf=lightest)
     X = lesson.X.astype(np.float32)
+    forest.set_params(n_jobs=allowed_threads() if X.size > _WORTH_THREADS else 1)
 
     def trees() -> Iterator[Any]:
         for done in range(0, _TREES, _BATCH):
@@ -105,4 +119,5 @@ def grow_trees(kind: Callable[..., Any], lesson: Lesson) -> Forest:
             yield from forest.estimators_[done:]
             forest.estimators_[done:] = [forest.estimator] * _BATCH  # only their number counts from here on
 
-    return Forest.of(lesson.classes, trees())
+    taught = [X, lesson.labels, *([] if lesson.weights is None else [lesson.weights])]
+    return reused_by_content((kind, lesson.seed), taught, lambda: Forest.of(lesson.classes, trees()))

@@ -125,11 +125,27 @@ def unit_rows(X: np.ndarray) -> np.ndarray:
     return X / np.where(lengths == 0, 1, lengths)
 
 
+_NEAR_CENTRE = 6.0
+"""The most that a row's own square adds to an exponent in single precision. Further out, distances are small
+differences of large numbers, and rounding would leave a kernel that is not positive definite."""
+
+
 def rbf_kernel(X: np.ndarray, rows: np.ndarray, gamma: float) -> np.ndarray:
-    centre = rows.mean(0)  # distances far from the origin would lose their digits
-    X, rows = X - centre, rows - centre
-    exponent = 2 * X @ rows.T
-    exponent -= np.einsum("ij,ij->i", X, X)[:, None]
-    exponent -= np.einsum("ij,ij->i", rows, rows)
-    exponent *= gamma
+    """In the precision of ``rows``."""
+    centre = rows.mean(0, dtype=np.float64)  # distances far from the origin would lose their digits
+    left, right = (_with_squares(each, centre, gamma) for each in (X, rows))
+    precision = np.result_type(rows, np.float32)
+    if -min(left[:, -1].min(initial=0), right[:, -1].min(initial=0)) < _NEAR_CENTRE:
+        left, right = left.astype(precision, copy=False), right.astype(precision, copy=False)
+    right[:, -2:] = right[:, :-3:-1].copy()
+    exponent = (left @ right.T).astype(precision, copy=False)
     return np.exp(exponent, out=exponent)
+
+
+def _with_squares(X: np.ndarray, centre: np.ndarray, gamma: float) -> np.ndarray:
+    """Two more columns let one product add both rows' squared lengths, which saves passes over the kernel."""
+    wider = np.ones((len(X), X.shape[1] + 2))
+    scaled = np.subtract(X, centre, out=wider[:, :-2])
+    scaled *= (2 * gamma) ** 0.5
+    wider[:, -1] = np.einsum("ij,ij->i", scaled, scaled) / -2
+    return wider

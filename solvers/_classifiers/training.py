@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from .._core import Progress, ShiftlensError, silent
+from .._numerics import scipy_on_one_thread
 from .foreign import train_foreign
 from .forest import grow_forest
 from .lesson import Lesson
@@ -132,10 +133,11 @@ def _logistic(lesson: Lesson) -> Model:
 
     rounds, steps = 25, 40  # in rounds, because a fit cannot be cancelled
     regression = LogisticRegression(C=lesson.C, max_iter=steps, warm_start=True)
-    for done in range(rounds):
-        lesson.report(done, rounds)
-        if regression.fit(lesson.X, lesson.labels, lesson.weights).n_iter_.max() < steps:
-            break
+    with scipy_on_one_thread():
+        for done in range(rounds):
+            lesson.report(done, rounds)
+            if regression.fit(lesson.X, lesson.labels, lesson.weights).n_iter_.max() < steps:
+                break
     weights, bias = np.asarray(regression.coef_).T, np.asarray(regression.intercept_)
     if len(lesson.classes) == 2:  # one score for each class, whose softmax is still the probability
         weights, bias = weights * [-0.5, 0.5], bias * [-0.5, 0.5]

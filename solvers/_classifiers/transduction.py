@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.special import log_softmax, softmax
 
 from .._core import UNLABELLED, Progress, Update
-from .._numerics import ridge_factor, ridge_inverse
+from .._numerics import RidgeSystem, reused_by_content
 from .models import rbf_kernel
 
 _LABEL_RIDGE = 0.1
@@ -20,13 +20,20 @@ _NEIGHBOURS = 10
 _SMOOTHING = 0.5
 _TEMPERATURE = 0.5
 """In standard deviations of the scores."""
+_MOST_IN_DOUBLE = 800
+T = TypeVar("T")
+
+
+def in_working_precision(rows: np.ndarray) -> np.ndarray:
+    """Single where the kernel is large. The ridges keep its rounding far below the scores' own noise."""
+    return rows.astype(np.float32 if len(rows) > _MOST_IN_DOUBLE else np.float64, copy=False)
 
 
 class KernelView:
     """Kernel ridge regression on one set of features, with labelled rows and guessed target rows.
 
-    ``labels`` and guesses are class probabilities less the classes' shares. Both inverses are taken
-    once, so a round of self-training costs one product.
+    ``labels`` and guesses are class probabilities less the classes' shares. Both systems are factored
+    once, so a round of self-training costs one solve.
     """
 
     def __init__(
@@ -37,58 +44,73 @@ class KernelView:
         gamma: float,
         pause: Callable[[], object],
     ) -> None:
-        self._pause = pause
-        self._factor = ridge_factor(rbf_kernel(rows, rows, gamma), _LABEL_RIDGE, pause)
-        self._across = rbf_kernel(target, rows, gamma)
-        duals = self._factor.T @ (self._factor @ labels)
-        self.first_scores = self._across @ duals
-        self.left_out_scores = labels - duals / np.einsum("ij,ij->j", self._factor, self._factor)[:, None]
-        """Each labelled row's scores from a fit on the other labelled rows."""
-        pause()
-        self._within = rbf_kernel(target, target, gamma)
-        self.graph = neighbour_graph(self._within, _NEIGHBOURS)
+        self._rows, self._target = in_working_precision(rows), in_working_precision(target)
+        self._labels, self._gamma, self._pause = labels, gamma, pause
+        self.first_scores, self.graph = self._shared("opening", self._opening)
+
+    def _shared(self, what: str, compute: Callable[[], T]) -> T:
+        return reused_by_content((what, self._gamma), [self._rows, self._labels, self._target], compute)
+
+    def _opening(self) -> tuple[np.ndarray, sparse.csr_array]:
+        duals = self._labelled.solve(self._labels)
+        return self._across.T @ duals, neighbour_graph(self._within, _NEIGHBOURS)
 
     @cached_property
-    def _inverse(self) -> np.ndarray:
-        """The target's block of the joint inverse, by its Schur complement."""
-        through = self._across @ self._factor.T
+    def _labelled(self) -> RidgeSystem:
+        return RidgeSystem(rbf_kernel(self._rows, self._rows, self._gamma), _LABEL_RIDGE, self._pause)
+
+    @cached_property
+    def _across(self) -> np.ndarray:
+        return rbf_kernel(self._rows, self._target, self._gamma)
+
+    @cached_property
+    def _within(self) -> np.ndarray:
         self._pause()
-        return ridge_inverse(self._within - through @ through.T, _GUESS_RIDGE, self._pause)
+        return rbf_kernel(self._target, self._target, self._gamma)
+
+    @cached_property
+    def _guessed(self) -> RidgeSystem:
+        """The target's part of the joint system, by its Schur complement."""
+        through = self._labelled.whitened(self._across)
+        return RidgeSystem(self._within - through.T @ through, _GUESS_RIDGE, self._pause)
+
+    def left_out_scores(self) -> np.ndarray:
+        """Each labelled row's scores from a fit on the other labelled rows."""
+        return self._shared("left out", lambda: self._labels - self._labelled.left_out_errors(self._labels))
 
     def scores(self, guesses: np.ndarray) -> np.ndarray:
         """Each target row's scores from a fit that leaves its own guess out, so no guess confirms itself."""
-        return _left_out(self._inverse, guesses, self.first_scores)
+        return guesses - self._guessed.left_out_errors(guesses - self.first_scores)
 
 
 class Clusters:
     """The target's rows alone, as a kernel and a graph of neighbours."""
 
     def __init__(self, places: np.ndarray, pause: Callable[[], object]) -> None:
+        places = in_working_precision(places)
         kernel = rbf_kernel(places, places, 1.0)
         self.graph = neighbour_graph(kernel, _NEIGHBOURS)
-        self.inverse = ridge_inverse(kernel, _GUESS_RIDGE, pause)
-        self._close_fit = ridge_factor(kernel, _CLOSE_RIDGE, pause)
+        pause()  # not handed on, since the systems are shared with runs that may outlast this one
+        self.guessed = RidgeSystem(kernel, _GUESS_RIDGE)
+        pause()
+        self._close_fit = RidgeSystem(kernel, _CLOSE_RIDGE)
 
     def duals(self, values: np.ndarray) -> np.ndarray:
         """Of the kernel regression that repeats ``values``, and extends them to unseen rows."""
-        return self._close_fit.T @ (self._close_fit @ values)
+        return self._close_fit.solve(values)
 
 
 class ClusterView:
     """As KernelView, with another classifier's ``first_scores`` in place of the labelled rows."""
 
     def __init__(self, clusters: Clusters, first_scores: np.ndarray) -> None:
-        self._inverse, self.graph, self.first_scores = clusters.inverse, clusters.graph, first_scores
+        self._guessed, self.graph, self.first_scores = clusters.guessed, clusters.graph, first_scores
 
     def scores(self, guesses: np.ndarray) -> np.ndarray:
-        return _left_out(self._inverse, guesses, self.first_scores)
+        return guesses - self._guessed.left_out_errors(guesses - self.first_scores)
 
 
 View = TypeVar("View", KernelView, ClusterView)
-
-
-def _left_out(inverse: np.ndarray, guesses: np.ndarray, first_scores: np.ndarray) -> np.ndarray:
-    return guesses - inverse @ (guesses - first_scores) / np.diag(inverse)[:, None]
 
 
 def neighbour_graph(similarity: np.ndarray, count: int) -> sparse.csr_array:
@@ -96,20 +118,22 @@ def neighbour_graph(similarity: np.ndarray, count: int) -> sparse.csr_array:
     size = len(similarity)
     count = min(count, size // 5)  # in a small target, ten neighbours would span the classes
     cut = np.partition(similarity, size - 1 - count, axis=1)[:, size - 1 - count, None]
-    near = similarity >= cut - 1e-12
+    near = similarity >= cut - max(1e-12, 4 * np.finfo(similarity.dtype).eps)
     np.fill_diagonal(near, False)
     links = sparse.csr_array(near).astype(float)
     links = links + links.T
     scale = sparse.diags_array(np.maximum(links.sum(1), 1) ** -0.5)
-    return sparse.csr_array(scale @ links @ scale)
+    return sparse.csr_array(scale @ links @ scale, dtype=similarity.dtype)
 
 
 def smoothed(scores: np.ndarray, graph: sparse.csr_array) -> np.ndarray:
     """Label spreading (Zhou et al. 2004), about the mean so that well-linked rows gain no bias."""
     mean = scores.mean(0)
-    spread = start = scores - mean
+    spread = (scores - mean).astype(graph.dtype)
+    step, kept = _SMOOTHING * graph, (1 - _SMOOTHING) * spread
     for _ in range(10):
-        spread = _SMOOTHING * (graph @ spread) + (1 - _SMOOTHING) * start
+        spread = step @ spread
+        spread += kept
     return spread + mean
 
 

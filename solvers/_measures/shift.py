@@ -7,7 +7,7 @@ import numpy as np
 from scipy.stats import rankdata
 
 from .._core import Progress, Update, listed, silent
-from .._numerics import content_order, ridge_inverse, shuffled_rows
+from .._numerics import RidgeSystem, content_order, shuffled_rows
 
 MOST_ROWS = 600
 """Of each side."""
@@ -145,7 +145,7 @@ def _held_out_scores(
 ) -> np.ndarray:
     """Kernel ridge regression. Every fold's scores follow from one inverse."""
     labels = in_target - in_target.mean()
-    inverse = ridge_inverse(kernel + _INTERCEPT, _RIDGE, lambda: progress(_STAGE))
+    inverse = RidgeSystem(kernel.astype(float) + _INTERCEPT, _RIDGE, lambda: progress(_STAGE)).inverse()
     duals, scores = inverse @ labels, labels.copy()
     for fold in np.unique(folds):
         held = np.flatnonzero(folds == fold)

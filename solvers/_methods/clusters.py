@@ -76,4 +76,4 @@ class ClusterRefinement(Method):
         return Corrected(classes, base, neighbourhood, places, clusters.duals(np.exp(history[-1]) - start))
 
     def _memory(self, source_rows: int, target_rows: int, width: int) -> int:
-        return 16 * (source_rows + target_rows) * width + 48 * min(target_rows, _MOST_ROWS) ** 2
+        return 16 * (source_rows + target_rows) * width + 32 * min(target_rows, _MOST_ROWS) ** 2

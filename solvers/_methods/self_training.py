@@ -13,13 +13,14 @@ from .._classifiers import (
     Kernel,
     KernelView,
     Model,
+    in_working_precision,
     rbf_gamma,
     rbf_kernel,
     self_train,
     unit_rows,
 )
 from .._core import UNLABELLED, Curves, Progress, Series, Update, one_hot
-from .._numerics import Damping, Geodesic, principal, ridge_factor, spread_rows
+from .._numerics import Damping, Geodesic, RidgeSystem, principal, spread_rows
 from .base import Method
 from .diagnostics import Diagnostic, Page
 from .parameters import Choice, Number
@@ -147,7 +148,7 @@ class SelfTraining(Method):
             return KernelView(rows, labels, target, gamma, lambda: progress(Update("Comparing rows")))
 
         def percent_right(view: KernelView) -> float:
-            predicted = (view.left_out_scores + shares).argmax(1)
+            predicted = (view.left_out_scores() + shares).argmax(1)
             return 100 * float(np.mean(self._classes[predicted] == codes[kept]))
 
         views = {(whole := view(rows, target)): 1.0}
@@ -177,13 +178,13 @@ class SelfTraining(Method):
         labels = one_hot(codes[kept], self._classes) - 1 / len(self._classes)
         wanted = np.vstack([scores, labels * np.ptp(scores, axis=1).mean()])
         ridge = np.repeat([0.01, 1.0], [len(target), len(anchors)])
-        rows = np.vstack([target, anchors])
-        factor = ridge_factor(
+        rows = in_working_precision(np.vstack([target, anchors]))
+        system = RidgeSystem(
             rbf_kernel(rows, rows, gamma), ridge, lambda: progress(Update("Training the classifier"))
         )
         bias = scores.mean(0)
         kind = AngularKernel if self._angular else Kernel
-        return kind(self._classes, rows, factor.T @ (factor @ (wanted - bias)), bias, gamma)
+        return kind(self._classes, rows, system.solve(wanted - bias), bias, gamma)
 
     def _rounds(self) -> Iterable[Diagnostic]:
         if len(self._history) < 2:
@@ -207,4 +208,4 @@ class SelfTraining(Method):
     def _memory(self, source_rows: int, target_rows: int, width: int) -> int:
         side = min(max(source_rows, target_rows), _MOST_ROWS)
         copies = 16 * (source_rows + target_rows) * width
-        return super()._memory(source_rows, target_rows, width) + copies + 112 * side**2
+        return super()._memory(source_rows, target_rows, width) + copies + 64 * side**2

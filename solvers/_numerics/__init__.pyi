@@ -2,7 +2,6 @@ from .affine import Affine as Affine
 from .columnwise import Ranking as Ranking, Standardising as Standardising
 from .damping import DAMPED_DIRECTIONS as DAMPED_DIRECTIONS, Damping as Damping
 from .geodesic import Geodesic as Geodesic
-from .inverse import ridge_factor as ridge_factor, ridge_inverse as ridge_inverse
 from .lanczos import leading_eigenpairs as leading_eigenpairs
 from .logdet import (
     Constraints as Constraints,
@@ -19,5 +18,7 @@ from .pca import (
 from .perturbation import perturbation_weights as perturbation_weights
 from .pls import pls_basis as pls_basis
 from .reuse import reused as reused, reused_by_content as reused_by_content, reusing as reusing
+from .ridge import RidgeSystem as RidgeSystem
 from .span import gram as gram, row_norms as row_norms, row_span as row_span
 from .spread import content_order as content_order, shuffled_rows as shuffled_rows, spread_rows as spread_rows
+from .threads import allowed_threads as allowed_threads, scipy_on_one_thread as scipy_on_one_thread

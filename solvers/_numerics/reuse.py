@@ -1,6 +1,7 @@
 """Computing a thing once for arrays that many fits share, such as a domain's subspace in 20 trials."""
 
 import hashlib
+import weakref
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
@@ -46,12 +47,15 @@ def reused(what: Hashable, inputs: Sequence[object], compute: Callable[[], T]) -
 
 def reused_by_content(what: Hashable, arrays: Sequence[np.ndarray], compute: Callable[[], T]) -> T:
     """As ``reused``, for arrays that may have been computed again."""
+    if _store.get() is None:
+        return compute()
+    return reused((what, *map(_digest, arrays)), [], compute)
 
-    def digest(X: np.ndarray) -> Hashable:
-        return (
-            X.shape,
-            X.dtype.str,
-            hashlib.sha1(np.ascontiguousarray(X).data, usedforsecurity=False).digest(),
-        )
 
-    return reused((what, *(reused("digest", [X], lambda X=X: digest(X)) for X in arrays)), [], compute)
+def _digest(X: np.ndarray) -> Hashable:
+    """Taken once for each array, which it does not keep alive."""
+    known = reused(("digest", id(X)), [], list)
+    if not known or known[0]() is not X:
+        content = hashlib.sha1(np.ascontiguousarray(X).data, usedforsecurity=False).digest()
+        known[:] = weakref.ref(X), (X.shape, X.dtype.str, content)
+    return known[1]

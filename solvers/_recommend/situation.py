@@ -8,7 +8,7 @@ from .._classifiers import Classifier, rbf_gamma, rbf_kernel
 from .._core import Progress, Update, one_hot
 from .._measures import MOST_ROWS, median_kernel
 from .._methods import Problem
-from .._numerics import ridge_inverse, shortest_mix, spread_rows
+from .._numerics import RidgeSystem, shortest_mix, spread_rows
 
 WIDE = 200
 WITNESS = "in_place"
@@ -34,7 +34,7 @@ class Situation:
     explained: float
     """The part of the squared MMD between the domains that such a mix does away with."""
     tree_edge: float
-    """How much lower the trees' Brier score is than logistic regression's, on held-out source rows."""
+    """On tables: how much lower the trees' Brier score is than logistic regression's, on held-out rows."""
     skew: float = 0.0
     """On wide data: how far from the sources' class shares the WITNESS stays, though pulled to them."""
 
@@ -56,7 +56,7 @@ def assess(problem: Problem, wide: bool, seed: int, progress: Progress) -> Situa
     few_rows = len({row.tobytes() for row in target}) < max(20, _ROWS_A_CLASS * len(classes))
     target = target[spread_rows(target, _SAMPLE)].astype(float)
     separation = _separation(source, one_hot(codes, classes), progress)
-    briers = _briers(source, codes, seed, progress)
+    briers = {} if wide else _briers(source, codes, seed, progress)
     distance, whole = unexplained_shift(source, codes, target)
     return Situation(
         wide,
@@ -78,10 +78,10 @@ def _separation(source: np.ndarray, labels: np.ndarray, progress: Progress) -> f
     """By kernel ridge regression, whose leave-one-out scores follow from one inverse."""
     gamma, shares = rbf_gamma(source) / 2, labels.mean(0)
     distances = -np.log(rbf_kernel(source, source, gamma).clip(1e-300))
-    gamma /= float(np.median(distances)) or 1.0
-    inverse = ridge_inverse(rbf_kernel(source, source, gamma), _RIDGE, lambda: progress(Update("Assessing")))
-    duals = inverse @ (labels - shares)
-    errors = duals / np.diag(inverse)[:, None]
+    kernel = np.exp(-distances / (float(np.median(distances)) or 1.0))
+    errors = RidgeSystem(kernel, _RIDGE, lambda: progress(Update("Assessing"))).left_out_errors(
+        labels - shares
+    )
     return max(0.0, 1 - float(np.sum(errors**2) / np.sum((labels - shares) ** 2)))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from .._classifiers import Neighbourhood, neighbour_graph, rbf_kernel, unit_rows
 from .._core import Progress, Update
-from .._numerics import ridge_inverse, shuffled_rows
+from .._numerics import RidgeSystem, shuffled_rows
 
 TO_LABEL = 20
 _POOL = 1200
@@ -33,7 +33,9 @@ def worth_labelling(
     places = Neighbourhood.of(target, progress)(target[pool])
     kernel = rbf_kernel(places, places, 1.0)
     # Rows are also alike if a walk along neighbours leads from both to the same places.
-    walks = unit_rows(ridge_inverse(-_DIFFUSION * neighbour_graph(kernel, _NEIGHBOURS).toarray(), 1.0, pause))
+    walks = unit_rows(
+        RidgeSystem(-_DIFFUSION * neighbour_graph(kernel, _NEIGHBOURS).toarray(), 1.0, pause).inverse()
+    )
     alike = (kernel + walks @ walks.T).astype(np.float32)
     doubt = (1 + _BASE_DOUBT - confidence[pool]).astype(np.float32)
     covered, taken = alike[known[pool]].max(0, initial=0), known[pool].copy()

@@ -12,7 +12,6 @@ from shiftlens.solvers._classifiers.transduction import KernelView, balanced
 from shiftlens.solvers._methods import self_training
 from shiftlens.solvers._methods.coral import CORAL
 from shiftlens.solvers._methods.subspace_alignment import SubspaceAlignment
-from shiftlens.solvers._numerics.inverse import ridge_inverse
 from shiftlens.solvers._numerics.spread import spread_rows
 from shiftlens.solvers._pipeline.preprocess import fit_scaling, looks_like_amounts
 from shiftlens.solvers._pipeline.running import run
@@ -43,18 +42,12 @@ def test_coral_matches_matrix_square_roots(shape):
     np.testing.assert_array_equal(target, T)
 
 
-def test_the_inverse_by_halves_is_the_inverse():
-    X = np.random.default_rng(0).standard_normal((201, 20))
-    expected = np.linalg.inv(X @ X.T + 0.1 * np.eye(201))
-    np.testing.assert_allclose(ridge_inverse(X @ X.T, 0.1, lambda: None), expected, atol=1e-9)
-
-
 def test_a_view_scores_each_row_as_a_fit_without_it_would():
     rng = np.random.default_rng(0)
     X, Y = rng.standard_normal((35, 4)), rng.standard_normal((35, 3))
     view = KernelView(X[:20], Y[:20], X[20:], 0.2, lambda: None)
     fit = KernelRidge(0.1, kernel="rbf", gamma=0.2).fit(X[1:20], Y[1:20])
-    np.testing.assert_allclose(view.left_out_scores[0], fit.predict(X[:1])[0], atol=1e-9)
+    np.testing.assert_allclose(view.left_out_scores()[0], fit.predict(X[:1])[0], atol=1e-9)
     scores = view.scores(Y[20:])
     weights = np.repeat([10.0, 1.0], [20, 15])
     for row in range(20, 35):

@@ -1,0 +1,29 @@
+"""How many cores a step may use."""
+
+from contextlib import AbstractContextManager
+from functools import cache
+from pathlib import Path
+
+import scipy.linalg
+from threadpoolctl import ThreadpoolController
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
+def allowed_threads() -> int:
+    """As many as matrix products may use, so that one limit, such as OMP_NUM_THREADS, holds for all work."""
+    return max((library["num_threads"] for library in _libraries().info()), default=1)
+
+
+def scipy_on_one_thread() -> AbstractContextManager[object]:
+    """For code that calls NumPy's BLAS and SciPy's in turn.
+
+    SciPy's wheels bring a BLAS of their own. The idle threads of each spin on the cores that the other
+    needs, which makes a logistic regression six times slower.
+    """
+    folder = str(Path(scipy.__file__).resolve().parent)
+    own = [library["filepath"] for library in _libraries().info() if library["filepath"].startswith(folder)]
+    return _libraries().select(filepath=own).limit(limits=1)
