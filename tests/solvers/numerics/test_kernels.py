@@ -65,9 +65,9 @@ def test_a_shared_forest_grown_on_threads_is_scikit_learns():
     X = np.random.default_rng(0).standard_normal((400, 80))
     labels = (X[:, 0] > 0) + (X[:, 1] > 0).astype(int)
     with reusing(), threadpool_limits(2):
+        trees = Classifier("random-forest")
         first, again, other = (
-            Classifier("random-forest").train(X[:300].copy(), each[:300])
-            for each in (labels, labels, 2 - labels)
+            trees.train(X[:300].copy(), each[:300]) for each in (labels, labels, 2 - labels)
         )
     assert again is first and other is not first
     plain = RandomForestClassifier(random_state=0).fit(X[:300], labels[:300])
