@@ -1,9 +1,10 @@
 """Keeping users' text as text in widgets that would read it as markup."""
 
 import html
+from functools import lru_cache
 
 from PyQt6.QtCore import QSize, Qt
-from PyQt6.QtGui import QColor, QPainter, QPaintEvent
+from PyQt6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PyQt6.QtWidgets import QLabel, QWidget
 
 
@@ -23,6 +24,19 @@ def plain_label(text: str = "", parent: QWidget | None = None, *, wrap: bool = T
     label.setWordWrap(wrap)
     label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return label
+
+
+@lru_cache(256)  # a layout asks many times over
+def _fitted(text: str, font: QFont, width: int, most_lines: int) -> tuple[str, ...]:
+    metrics, lines = QFontMetrics(font), [""]
+    wraps = most_lines > 1 and metrics.horizontalAdvance(text) > width
+    for word in text.split(" ") if wraps else [text]:
+        longer = f"{lines[-1]} {word}" if lines[-1] else word
+        if lines[-1] and len(lines) < most_lines and metrics.horizontalAdvance(longer) > width:
+            lines.append(word)
+        else:
+            lines[-1] = longer
+    return tuple(metrics.elidedText(line, Qt.TextElideMode.ElideRight, width + 1) for line in lines)
 
 
 class ElidedLabel(QLabel):
@@ -50,16 +64,8 @@ class ElidedLabel(QLabel):
         lines = self._lines(a0 - margins.left() - margins.right())
         return len(lines) * self.fontMetrics().height() + margins.top() + margins.bottom()
 
-    def _lines(self, width: int) -> list[str]:
-        metrics, lines = self.fontMetrics(), [""]
-        wraps = self.most_lines > 1 and metrics.horizontalAdvance(self.text()) > width
-        for word in self.text().split(" ") if wraps else [self.text()]:
-            longer = f"{lines[-1]} {word}" if lines[-1] else word
-            if lines[-1] and len(lines) < self.most_lines and metrics.horizontalAdvance(longer) > width:
-                lines.append(word)
-            else:
-                lines[-1] = longer
-        return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, width + 1) for line in lines]
+    def _lines(self, width: int) -> tuple[str, ...]:
+        return _fitted(self.text(), self.font(), width, self.most_lines)
 
     def paintEvent(self, a0: QPaintEvent | None) -> None:
         painter, area = QPainter(self), self.contentsRect()

@@ -64,6 +64,10 @@ class Axis(pg.AxisItem):
         else:
             self.setHeight(int(_SINE * room) * self._slanted + 2 * metrics.height() + 8)
 
+    def setRange(self, mn: float, mx: float) -> None:
+        if [mn, mx] != getattr(self, "range", None):  # or it would lay the same ticks out again
+            super().setRange(mn, mx)
+
     def tickValues(self, minVal: float, maxVal: float, size: float) -> Any:
         levels = super().tickValues(minVal, maxVal, size)
         if self.logMode:

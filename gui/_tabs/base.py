@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from PyQt6.QtGui import QShowEvent
 from PyQt6.QtWidgets import QWidget
 
 from .._context import Context
@@ -30,3 +31,20 @@ class Tab(QWidget):
 
     def set_context(self, context: Context) -> None:
         """The document has changed, and all its data is at hand."""
+
+    def showEvent(self, a0: QShowEvent | None) -> None:
+        super().showEvent(a0)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        """Bring the tab up to date. A hidden one may put that off, as this is called again when it shows."""
+
+
+class AskingTab(Tab):
+    """A tab that works its question out once, when it is first seen."""
+
+    _asked: object = None
+
+    def start(self) -> None:
+        self._asked = None
+        self._refresh()

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from PyQt6.QtGui import QShowEvent
 from PyQt6.QtWidgets import QFrame, QPlainTextEdit, QPushButton
 
 from ...solvers._core import Domain, Progress, ShiftlensError, describe, take_rows
@@ -19,7 +18,7 @@ from .._plots.chart_view import ChartView
 from .._text import ElidedLabel, plain_label
 from .._workspace import Workspace
 from .adapt.headline import standing
-from .base import Tab
+from .base import AskingTab
 
 _ABOUT = (
     "The suggested source is the one whose rows lie nearest to the target's. On real shifts that picks "
@@ -28,14 +27,13 @@ _ABOUT = (
 )
 
 
-class SourcesTab(Tab):
+class SourcesTab(AskingTab):
     key, title = "sources", "Sources"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         session, runner = self._session, self._runner = workspace.session, workspace.runner
         self.matrix: RodMatrix | None = None
-        self._asked: object = None
         self.advice: Sequence[SourceAdvice] = ()
         self.suggestions, self.heatmap, self.maps = ChartView(), ChartView(), FlatTabs()
         self.maps.addTab(self.suggestions, "Nearest rows")
@@ -75,14 +73,6 @@ class SourcesTab(Tab):
         for signal in (session.changed, session.loaded, session.view_changed):
             signal.connect(self._refresh)
         runner.state_changed.connect(self._show_pair)
-
-    def start(self) -> None:
-        self._asked = None
-        self._refresh()
-
-    def showEvent(self, a0: QShowEvent | None) -> None:
-        super().showEvent(a0)
-        self._refresh()
 
     def _refresh(self) -> None:
         document, dimension = self._session.document, self._session.view.rod_dimension

@@ -19,6 +19,10 @@ class Update:
     is_steady: bool = field(default=False, kw_only=True)
     """The steps take about equally long, so the time left can be told."""
 
+    def telling(self, detail: Any) -> "Update":
+        """The same step with another ``detail``."""
+        return Update(self.stage, self.done, self.total, detail, is_steady=self.is_steady)
+
 
 Progress = Callable[[Update], object]
 

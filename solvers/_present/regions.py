@@ -1,7 +1,7 @@
 """A classifier's decision regions on 2-D data."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,12 @@ from .._measures import Projection
 
 _COARSE, _FINE = 28, 4
 """Cells a side, and pixels a side in a cell."""
+
+
+@cache
+def _blur(size: int) -> np.ndarray:
+    """A Gaussian filter along one axis, as a matrix."""
+    return gaussian_filter(np.eye(size, dtype=np.float32), (1.1, 0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,12 +35,15 @@ class Regions:
         left, right, bottom, top = self.extent
         centres = (np.arange(len(self.codes)) + 0.5) / len(self.codes)
         x, y = left + centres * (right - left), bottom + centres * (top - bottom)
-        present = np.unique(self.codes)
-        votes = gaussian_filter(np.equal.outer(present, self.codes).astype(np.float32), (0, 1.1, 1.1))
-        first, second = np.sort(np.concatenate([votes, 0 * votes[:1]]), axis=0)[:-3:-1]
+        present = np.flatnonzero(np.bincount(self.codes.ravel()))
+        blur = _blur(len(self.codes))
+        votes = blur @ np.equal.outer(present, self.codes).astype(np.float32) @ blur.T
+        first = votes.max(0)
+        winning = votes == first
+        second = np.where(winning.sum(0) > 1, first, (votes * ~winning).max(0))
         rings = {}
-        for code, own in zip(present.tolist(), votes, strict=True):
-            lead = own - np.where(own == first, second, first)
+        for code, own, wins in zip(present.tolist(), votes, winning, strict=True):
+            lead = own - np.where(wins, second, first)
             filled: Any = contour_generator(x, y, lead, fill_type="OuterOffset").filled(0, 2)
             rings[code] = [
                 ring for points, ends in zip(*filled, strict=True) for ring in np.split(points, ends[1:-1])

@@ -112,13 +112,16 @@ def watch(
     previewed = earlier is not None and _report_preview(earlier, experiment, projection, progress)
 
     def monitor(update: Update) -> None:
-        detail, meanwhile = update.detail, quietly(progress, replace(update, detail=None))
+        if (detail := update.detail) is None:
+            progress(update)
+            return
+        meanwhile = quietly(progress, update.telling(None))
         if isinstance(detail, Prepared):
             opened.append(_opening(Backdrop(detail, earlier and earlier.backdrop), projection, meanwhile))
             detail = None if previewed else opened[0]
         elif isinstance(detail, Iteration):
             timeline.add(detail := opened[0].backdrop.frame(detail, meanwhile))
-        progress(replace(update, detail=detail))
+        progress(update.telling(detail))
 
     with reusing():
         result = run(experiment, monitor, previews=previews)

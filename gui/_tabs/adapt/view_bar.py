@@ -58,9 +58,7 @@ class ViewBar(QWidget):
         self.setEnabled(scene is not None)
         if scene is None:
             return
-        titles = PROJECTIONS | (
-            {"pca": "The data as it is"} if scene.backdrop.parts[-1].shape[1] <= 2 else {}
-        )
+        titles = PROJECTIONS | ({"pca": "As it is"} if scene.backdrop.parts[-1].shape[1] <= 2 else {})
         self.projection.offer({kind: titles[kind] for kind in scene.projections()})
         self.projection.show_value(scene.suited(settings.projection))
         titles = COLOURINGS | {"feature": short_names([settings.feature])[0]}

@@ -17,7 +17,7 @@ from ..._plots.pane import Caption
 from ..._plots.scatter_row import ScatterRow
 from ..._text import ElidedLabel
 from ..._workspace import Workspace
-from ..base import Tab
+from ..base import AskingTab
 from .features import FeatureTable
 
 _NO_PAIR = "Open data files or an example, then mark a source and a target to see what changed between them."
@@ -28,14 +28,13 @@ _ENCODED = (
 )
 
 
-class ChangesTab(Tab):
+class ChangesTab(AskingTab):
     key, title, shows_rows = "changes", "What changed", True
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._session = workspace.session
         self._context: Context | None = None
-        self._asked: object = None
         self.changes: Changes | None = None
         self.headline, self.sentence = styled(ElidedLabel(), scale=1.9, bold=True), ElidedLabel(lines=3)
         self.plots, self.features, self.details = ScatterRow(1), FeatureTable(), PagedCharts()
@@ -69,13 +68,8 @@ class ChangesTab(Tab):
         self._context = context
         self._refresh()
 
-    def start(self) -> None:
-        self._asked = None
-        self._refresh()
-
     def showEvent(self, a0: QShowEvent | None) -> None:
         super().showEvent(a0)
-        self._refresh()
         self._draw()
 
     def _refresh(self) -> None:

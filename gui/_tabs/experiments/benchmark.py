@@ -243,6 +243,8 @@ class BenchmarkTab(Tab):
         return f"{caption} {self._state}".strip()
 
     def _refresh(self) -> None:
+        if not self.isVisible():
+            return
         try:
             request, obstacle = self._current_request(), ""
         except ShiftlensError as error:

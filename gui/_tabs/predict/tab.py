@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtGui import QShowEvent
 from PyQt6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
 
 from ....solvers._core import counted
@@ -105,10 +104,6 @@ class PredictTab(Tab):
 
     def start(self) -> None:
         self.adviser.start()
-
-    def showEvent(self, a0: QShowEvent | None) -> None:
-        super().showEvent(a0)
-        self._refresh()
 
     def _refresh(self) -> None:
         if not self.isVisible():
