@@ -27,6 +27,7 @@ CASES = {
     "gallery": "media_speed",
     "first-window": "window_speed",
     "toy-slider": "window_speed",
+    "first-answer": "window_speed",
     "frame-rates": "window_speed",
     "stalls": "window_speed",
     "stop-to-idle": "window_speed",

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy import sparse
+from sklearn.ensemble import RandomForestClassifier
 
 from shiftlens.solvers import Domain
 
@@ -23,11 +24,14 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
     return float(np.median(times))
 
 
-def peak_gigabytes() -> float:
+def peak_gigabytes(of: int = resource.RUSAGE_SELF) -> float:
     """The most that this process has held, its input and libraries included."""
-    return (
-        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
-    )
+    return resource.getrusage(of).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+
+
+def forest_seconds(source: Domain, target: np.ndarray) -> float:
+    """To fit and apply a default random forest."""
+    return seconds(lambda: RandomForestClassifier(random_state=0).fit(source.X, source.y).predict(target))
 
 
 def product_rate() -> float:

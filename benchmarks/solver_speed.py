@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from sklearn.ensemble import RandomForestClassifier
 
 from shiftlens.solvers import GFK, RDALR, Domain, load_domains, recommend, run_experiment
 from shiftlens.solvers._core.progress import Update, silent
@@ -17,7 +16,7 @@ from shiftlens.solvers._pipeline.settings import Experiment, Settings
 from shiftlens.solvers._present.scene import Preview, watch
 
 from . import loading, plain
-from .measuring import documents, peak_gigabytes, product_rate, seconds, surf_path, synthetic
+from .measuring import documents, forest_seconds, peak_gigabytes, product_rate, seconds, surf_path, synthetic
 
 
 def _surf(name: str) -> np.ndarray:
@@ -152,19 +151,21 @@ def gfk_large() -> Iterator[str]:
     yield f"peak memory {peak:.2f} GB, {peak * 1e9 / (S.nbytes + T.nbytes):.2f} times the input"
 
 
-def _recommend_beside_a_forest(source: Domain, target: np.ndarray) -> str:
-    forest = seconds(lambda: RandomForestClassifier(random_state=0).fit(source.X, source.y).predict(target))
-    ours = seconds(partial(recommend, source, target))
+def _recommend_beside_a_forest(source: Domain, target: np.ndarray, repeats: int = 1) -> str:
+    pairs = [
+        (forest_seconds(source, target), seconds(partial(recommend, source, target))) for _ in range(repeats)
+    ]
+    forest, ours = np.median(pairs, axis=0)
     return f"{ours:.3g} s, {ours / forest:.2g} times the {forest:.3g} s of a default random forest; {_peak()}"
 
 
 def recommending() -> Iterator[str]:
-    for rows, width in ((1_000, 800), (3_000, 128), (10_000, 800)):
-        (S, labels), (T, _) = (synthetic(rows, width, domain) for domain in range(2))
-        line = _recommend_beside_a_forest(Domain("source", S.astype(float), labels), T.astype(float))
-        yield f"{rows:,} x {width} a domain: {line}"
     (source,), (target,) = (load_domains(surf_path(name)) for name in ("Caltech10", "amazon"))
-    yield f"Caltech -> Amazon: {_recommend_beside_a_forest(source, target.X)}"
+    yield f"Caltech -> Amazon: {_recommend_beside_a_forest(source, target.X, 5)}"
+    for rows, width, repeats in ((1_000, 800, 3), (3_000, 128, 3), (10_000, 800, 1)):
+        (S, labels), (T, _) = (synthetic(rows, width, domain) for domain in range(2))
+        line = _recommend_beside_a_forest(Domain("source", S.astype(float), labels), T.astype(float), repeats)
+        yield f"{rows:,} x {width} a domain: {line}"
 
 
 def many_classes() -> Iterator[str]:

@@ -1,6 +1,7 @@
 """How quickly the window answers."""
 
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -10,6 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+import pyqtgraph as pg
 from PyQt6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
 from PyQt6.QtGui import QWheelEvent
 from PyQt6.QtTest import QTest
@@ -17,11 +19,12 @@ from PyQt6.QtWidgets import QApplication
 
 from shiftlens.gui._tabs.adapt.tools import Tool
 from shiftlens.gui._workbench import Workbench
+from shiftlens.solvers import load_domains
 from shiftlens.solvers._pipeline.settings import Settings
 from shiftlens.solvers._project.document import Document
 
 from .driver import settle, until, wait, workbench
-from .measuring import peak_gigabytes, seconds, surf_path, synthetic
+from .measuring import forest_seconds, peak_gigabytes, seconds, surf_path, synthetic
 
 _EMPTY_WINDOW = """
 import os, pyqtgraph as pg
@@ -52,14 +55,34 @@ _app.main([])
 def first_window() -> Iterator[str]:
     with tempfile.TemporaryDirectory() as home:
         environment = {**os.environ, "SHIFTLENS_HOME": home}
-        empty, ours, result = (
-            seconds(
-                lambda code=code: subprocess.run([sys.executable, "-c", code], env=environment, check=True), 7
-            )
-            for code in (_EMPTY_WINDOW, _OUR_WINDOW, _OUR_RESULT)
-        )
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # the libraries are compiled, so we may be too
+
+        def start(code: str) -> float:
+            return seconds(lambda: subprocess.run([sys.executable, "-c", code], env=environment, check=True))
+
+        programs = (_EMPTY_WINDOW, _OUR_WINDOW, _OUR_RESULT, "import os, sklearn.base; os._exit(0)")
+        empty, ours, result, library = np.median([list(map(start, programs)) for _ in range(7)], axis=0)
     yield f"{ours:.3g} s, {ours / empty:.2f} times the {empty:.3g} s of an empty pyqtgraph window"
-    yield f"the first result is drawn after {result:.3g} s"
+    yield f"the first result is drawn after {result:.3g} s, {result / empty:.2g} times"
+    yield f"importing sklearn.base alone takes {library:.3g} s, {library / empty:.2g} times"
+    yield f"peak memory {peak_gigabytes(resource.RUSAGE_CHILDREN):.2f} GB"
+
+
+def _bare_redraw() -> float:
+    """Milliseconds for pyqtgraph to show 1,200 new points in each of two plots, with nothing to solve."""
+    window, rng = pg.GraphicsLayoutWidget(size=(760, 280), show=True), np.random.default_rng(0)
+    clouds = [window.addPlot().plot(pen=None, symbol="o", symbolSize=5) for _ in range(2)]
+
+    def redraw() -> None:
+        for cloud in clouds:
+            cloud.setData(*rng.standard_normal((2, 1200)))
+        QApplication.processEvents()
+        window.viewport().repaint()
+
+    wait(100)
+    taken = seconds(redraw, 25)
+    window.close()
+    return 1e3 * taken
 
 
 def toy_slider() -> Iterator[str]:
@@ -67,16 +90,42 @@ def toy_slider() -> Iterator[str]:
         for example in ("rdalr-toy", "turned-clouds"):
             bench.opener.open_example(example)
             settle(bench)
-            slider, times = bench.sidebar.example.fields["shift"].slider, []
+            slider, times, solving = bench.sidebar.example.fields["shift"].slider, [], []
             for step in range(20, 70, 2):
                 wait(50)
                 started = time.perf_counter()
                 slider.setValue(step + 1)
-                while not bench.runner.finished_scene:  # polling would compete with the worker
-                    QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-                QApplication.processEvents()  # the painting
+                _process_until(lambda: bench.runner.finished_scene)
                 times.append(1e3 * (time.perf_counter() - started))
-            yield f"{example}: median {np.median(times):.0f} ms, slowest {max(times):.0f} ms"
+                solving.append(1e3 * bench.runner.finished_scene.result.seconds)
+            yield (
+                f"{example}: median {np.median(times):.0f} ms, of which {np.median(solving):.0f} are solving; "
+                f"slowest {max(times):.0f} ms"
+            )
+        yield f"two bare pyqtgraph plots redraw in {_bare_redraw():.0f} ms"
+    yield f"peak memory {peak_gigabytes():.2f} GB"
+
+
+def _process_until(done: Callable[[], object]) -> None:
+    while not done():  # polling would compete with the worker
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    QApplication.processEvents()  # the painting
+
+
+def first_answer() -> Iterator[str]:
+    paths, firsts, forests = [surf_path("Caltech10"), surf_path("amazon")], [], []
+    (source,), (target,) = map(load_domains, paths)
+    with workbench() as bench:
+        _open(bench, paths, Settings("gfk"))
+        bench.tabs.setCurrentWidget(bench.predict)
+        for _ in range(5):
+            forests.append(forest_seconds(source, target.X))
+            firsts.append(
+                seconds(lambda: (bench.predict.start(), _process_until(lambda: bench.predict.adviser.answer)))
+            )
+            settle(bench)
+    first, forest = np.median(firsts), np.median(forests)
+    yield f"{first:.3g} s, {first / forest:.2g} times the {forest:.3g} s of a default random forest"
     yield f"peak memory {peak_gigabytes():.2f} GB"
 
 
@@ -173,9 +222,11 @@ def stalls() -> Iterator[str]:
             return [Path(folder, "big.csv"), _files(folder, (10, 1000), 256)[1]]
 
         surf = [surf_path("Caltech10"), surf_path("amazon")]
+        pictures = [surf[0].parents[1] / "office-caltech-images" / name for name in ("amazon", "webcam")]
         for name, files, settings in (
             ("RDALR, Caltech -> Amazon", lambda: surf, Settings("rdalr")),
             ("GFK, Caltech -> Amazon", lambda: surf, Settings("gfk")),
+            ("GFK, two folders of images to encode", lambda: pictures, Settings("gfk")),
             ("GFK, a 100 MB CSV", csv_files, few_labels),
             (
                 "RDALR, 50,000 + 50,000 x 256",

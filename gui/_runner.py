@@ -60,7 +60,7 @@ class Runner(Owned):
         self._patience.timeout.connect(lambda: self._receive([]))
         self._patience.timeout.connect(self.state_changed)
         session.changed.connect(self._outdated)
-        session.loaded.connect(self._loaded)
+        session.loaded.connect(self._start_if_waiting)
         session.view_changed.connect(self._reproject)
         session.failed.connect(lambda _: self._end(State.FAILED))
         self.worker.stopped.connect(self._stopped)
@@ -111,8 +111,8 @@ class Runner(Owned):
             self._end(State.EMPTY)
             self._show(None, Document())
 
-    def _loaded(self) -> None:
-        if self.state is State.RUNNING and self._running is None:
+    def _start_if_waiting(self) -> None:
+        if self.state is State.RUNNING and self._running is None and self._session.ready:
             self._start()
 
     def _start(self) -> None:
@@ -148,7 +148,7 @@ class Runner(Owned):
             if document != self._session.document:  # the drag has moved on
                 held = []
                 self._end(State.RUNNING, announce=False)
-                self._start()
+                self._start_if_waiting()
             self._show(first.opening if isinstance(first, Preview) else first, document)
             self.state_changed.emit()
         if frames := [detail for detail in held if isinstance(detail, Frame)]:
@@ -160,8 +160,7 @@ class Runner(Owned):
         self._solved, self.preview = (document, scene), None
         current = document == self._session.document
         self._end(State.CURRENT if current else State.RUNNING, announce=False)
-        if not current and self._session.ready:
-            self._start()
+        self._start_if_waiting()
         self._show(scene, document)
         self.state_changed.emit()
         if current:

@@ -1,8 +1,11 @@
+import threading
+
 import numpy as np
 import pytest
 from PyQt6.QtCore import Qt
 from PyQt6.QtTest import QTest
 
+from shiftlens.gui import _session
 from shiftlens.gui._tabs.adapt.tools import Tool
 from shiftlens.solvers import load_example
 
@@ -54,6 +57,25 @@ def test_the_newest_position_of_an_examples_slider_wins(user, knob):
     assert not user.session.can_undo
     user.press("Ctrl+Shift+Z")
     assert float(field.text.text()) == value
+
+
+def test_a_drag_that_outruns_a_slow_run_waits_for_its_data(user, qtbot, held, monkeypatch):
+    field, made = user.launch().bench.sidebar.example.fields["shift"], threading.Event()
+    user.bench.runner._quick = True
+    held.set()
+    field.slider.setSliderDown(True)
+    field.slider.setValue(30)
+    qtbot.waitUntil(lambda: user.bench.runner.worker.busy)
+    resolve = _session.resolve
+    monkeypatch.setattr(_session, "resolve", lambda *given: made.wait(20) and resolve(*given))
+    field.slider.setValue(40)
+    qtbot.waitUntil(lambda: user.bench.runner.scene.result is None)
+    held.clear()
+    made.set()
+    field.slider.setSliderDown(False)
+    qtbot.waitUntil(lambda: user.bench.runner.finished_scene is not None)
+    expected = load_example("rdalr-toy", shift=float(field.text.text()))[0].X
+    np.testing.assert_array_equal(source_rows(user), expected)
 
 
 @pytest.mark.parametrize("name", ["alpha", "beta"])
