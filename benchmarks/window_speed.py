@@ -77,7 +77,6 @@ def _bare_redraw() -> float:
         for cloud in clouds:
             cloud.setData(*rng.standard_normal((2, 1200)))
         QApplication.processEvents()
-        window.viewport().repaint()
 
     wait(100)
     taken = seconds(redraw, 25)
@@ -99,7 +98,7 @@ def toy_slider() -> Iterator[str]:
                 times.append(1e3 * (time.perf_counter() - started))
                 solving.append(1e3 * bench.runner.finished_scene.result.seconds)
             yield (
-                f"{example}: median {np.median(times):.0f} ms, of which {np.median(solving):.0f} are solving; "
+                f"{example}: median {np.median(times):.0f} ms, {np.median(solving):.0f} of them solving; "
                 f"slowest {max(times):.0f} ms"
             )
         yield f"two bare pyqtgraph plots redraw in {_bare_redraw():.0f} ms"
