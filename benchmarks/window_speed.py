@@ -202,7 +202,7 @@ def _frame_rates(rows: int, width: int, method: str) -> str:
 
 
 def _longest_stall(work: Callable[[], None]) -> float:
-    beats: list[float] = []
+    beats = [time.perf_counter()]
     heart = QTimer()
     heart.timeout.connect(lambda: beats.append(time.perf_counter()))
     heart.start(2)

@@ -1,6 +1,8 @@
 """The only threaded code. Jobs run off the window's thread, and the newest one wins."""
 
 import logging
+import os
+import sys
 import threading
 import warnings
 from collections import deque
@@ -16,6 +18,8 @@ from ._qt import Owned, signal
 T = TypeVar("T")
 
 _POLL_MILLISECONDS = 30
+_NICENESS = 5
+"""A solver keeps every core busy. Drawing goes first."""
 _running: set["_Job"] = set()
 
 
@@ -120,6 +124,8 @@ class Worker(Owned):
             self._timer.start()
 
     def _run(self, job: _Job) -> None:
+        if sys.platform == "linux":  # where niceness is each thread's own
+            os.nice(_NICENESS)
         try:
             job.result = job.work(job.report)
         except Cancelled:

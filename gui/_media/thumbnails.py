@@ -4,6 +4,7 @@ import threading
 from collections import OrderedDict, deque
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 from PyQt6.QtCore import QObject, QTimer
@@ -52,7 +53,8 @@ class Thumbnails(Owned):
                     self._asked.discard(self._waiting.popleft()[0])
             self._asked.add(key)
             self._waiting.append((key, media, row))
-            _decoder.submit(_decode_newest, self._waiting, self._decoded)
+            # After the painting that asks, which would have to share the interpreter with the decoder.
+            QTimer.singleShot(0, partial(_decoder.submit, _decode_newest, self._waiting, self._decoded))
             if not self._timer.isActive():
                 self._timer.start()
         return None

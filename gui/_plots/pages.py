@@ -77,13 +77,15 @@ class PagedCharts(FlatTabs):
         if list(tabs) != self._names:
             self._names = list(tabs)
             with QSignalBlocker(self):
-                for widget in filter(None, map(self.widget, range(self.count()))):
-                    widget.hide()
-                self.clear()
-                for name, widget in tabs.items():
-                    self.addTab(widget, caption(name))
-                self.setCurrentIndex(self._names.index(self._preferred) if self._preferred in tabs else 0)
+                self._replace_tabs(tabs, self._names.index(self._preferred) if self._preferred in tabs else 0)
         self._make_room()
+
+    def _replace_tabs(self, tabs: Mapping[str, QWidget], current: int) -> None:
+        """The current tab leaves last and comes first, or Qt would show the others in turn, and draw them."""
+        while self.count():
+            self.removeTab(int(self.count() > 1 and self.currentIndex() == 0))
+        for index, (name, widget) in sorted(enumerate(tabs.items()), key=lambda tab: tab[0] != current):
+            self.insertTab(index, widget, caption(name))
 
     def _link_chart(self, view: ChartView) -> None:
         """Each view passes through here once."""

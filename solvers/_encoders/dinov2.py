@@ -1,5 +1,7 @@
 """DINOv2-small (Oquab et al. 2023), with its weights rounded to integers."""
 
+import subprocess
+import sys
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -34,14 +36,14 @@ class Dinov2(PublishedEncoder):
 
 @lru_cache(1)
 def _network(weights: Path, fingerprint: str) -> Any:
-    from safetensors.numpy import load_file
-
-    from .vision_transformer import build_graph
-
+    # In a process of its own: importing onnx holds the interpreter lock, and so the window, for a second.
+    builder = Path(__file__).with_name("vision_transformer.py")
+    built = subprocess.run([sys.executable, "-P", builder, weights], capture_output=True, check=False)
     try:
-        tensors = {name: values.astype("float32", copy=False) for name, values in load_file(weights).items()}
-        return onnx_session(build_graph(tensors))
+        if built.returncode:
+            raise RuntimeError(built.stderr.decode(errors="replace").strip().rpartition("\n")[2])
+        return onnx_session(built.stdout)
     except Exception as error:
         raise ShiftlensError(
-            f"{weights} does not hold the weights of DINOv2 ({first_line(error)})."
+            f"DINOv2 cannot be built from the weights in {weights} ({first_line(error)})."
         ) from error

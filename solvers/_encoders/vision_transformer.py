@@ -1,10 +1,15 @@
-"""DINOv2's network as an ONNX graph, built from its published weights, which come with no such graph."""
+"""DINOv2's network as an ONNX graph, built from its published weights, which come with no such graph.
 
+As a script, it reads the safetensors file that it is given, and writes the graph to standard output.
+"""
+
+import sys
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
+from safetensors.numpy import load_file
 
 SIDE = 224
 _HEAD_WIDTH = 64
@@ -112,3 +117,8 @@ def _resampled(positions: np.ndarray, side: int) -> np.ndarray:
     trained = round(len(positions) ** 0.5)
     planes = positions.T.reshape(-1, trained, trained)
     return np.stack([cv2.resize(p, (side, side), interpolation=cv2.INTER_CUBIC).ravel() for p in planes], 1)
+
+
+if __name__ == "__main__":
+    tensors = {name: values.astype("float32", copy=False) for name, values in load_file(sys.argv[1]).items()}
+    sys.stdout.buffer.write(build_graph(tensors))

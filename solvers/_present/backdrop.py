@@ -73,7 +73,8 @@ class Backdrop:
         if kind != "class-map":
             return self.plane(kind, progress)
         layout = self.class_map(progress)
-        return class_view(layout, self.samples, layout.place(self.votes(progress)), self.mapped)
+        points = self._once("points", lambda: layout.place(self.votes(progress)))
+        return class_view(layout, self.samples, points, self.mapped)
 
     def frame(self, iteration: Iteration, progress: Progress) -> Frame:
         """All replayable views are recorded, so that choosing another never means solving again."""

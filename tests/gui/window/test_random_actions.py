@@ -113,6 +113,7 @@ def test_500_random_actions(user, qtbot, files, tmp_path):
     }
     user.launch()
     save()
+    solved = fresh = None
     for action in rng.choices(list(actions), list(actions.values()), k=500):
         action()
         qtbot.wait(rng.choice([0, 0, 5, 40]))
@@ -125,7 +126,8 @@ def test_500_random_actions(user, qtbot, files, tmp_path):
             assert user.runner.scene_document == user.session.document
             if shown.view.space is None:
                 np.testing.assert_array_equal(user.before.chart.points, shown.view.plots["before"].points)
-            if rng.random() < 0.3:
-                np.testing.assert_array_equal(shown.result.after.predicted, run(experiment).after.predicted)
-                compared += 1
+            if user.session.document is not solved:
+                solved, fresh = user.session.document, run(experiment)
+            np.testing.assert_array_equal(shown.result.after.predicted, fresh.after.predicted)
+            compared += 1
     assert compared > 20

@@ -55,7 +55,7 @@ def test_a_folder_with_the_published_files_is_the_same_encoder(references, tmp_p
 def test_other_weights_are_another_encoder_and_are_checked(tmp_path, photos):
     (tmp_path / "model.safetensors").write_bytes(b"not weights")
     assert find_encoder(str(tmp_path)).fingerprint != Dinov2().fingerprint
-    with pytest.raises(ShiftlensError, match="does not hold the weights of DINOv2"):
+    with pytest.raises(ShiftlensError, match="DINOv2 cannot be built from the weights"):
         load_domains(photos, encoder=tmp_path)
 
 
