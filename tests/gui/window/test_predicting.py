@@ -1,6 +1,9 @@
+import json
 import shlex
+import shutil
 import threading
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -215,6 +218,19 @@ def test_a_project_keeps_the_benchmark(user, files, tmp_path, monkeypatch):
         assert tab.status.text().startswith("Out of date") == changed
         assert changed or tab._exportable().table().cells == table.cells
         user.quit()
+
+
+def test_the_version_2_project_shows_its_labels_recommendation_and_benchmark(user, tmp_path, monkeypatch):
+    folder = shutil.copytree(Path(__file__).parents[2] / "fixtures" / "version-2", tmp_path / "copy")
+    monkeypatch.setattr(adviser, "search", None)
+    tab = user.tab(user.launch(folder / "project.shiftlens").bench.tabs, "Predict")
+    stored = json.loads((folder / "predictions.json").read_text())["project"]
+    assert column(tab.pages.predictions, "Prediction") == stored and not tab.standing.isVisible()
+    assert sorted(user.session.context().experiment.labels) == [13, 37, 42]
+    assert "On 12 checked rows the accuracy is 83%" in tab.sentence.text()
+    tab = user.tab(user.tab(user.bench.tabs, "Experiments").pages, "Benchmark")
+    assert tab.form.protocol().methods == ("nc", "coral") and not tab.status.text().startswith("Out of date")
+    assert [row[0].mean for row in tab.table.model().table.cells] == pytest.approx([75 / 90, 74 / 90])
 
 
 def test_files_that_each_raise_a_question_keep_their_order(user, study):

@@ -116,6 +116,14 @@ def test_the_version_1_model_still_classifies(cli):
     assert applied["predictions"] == json.loads((FIXTURES / "predictions.json").read_text())
 
 
+@pytest.mark.parametrize("model", ["classes", "numbers"])
+def test_the_version_2_models_still_predict(cli, model):
+    folder = FIXTURES.with_name("version-2")
+    (applied,) = cli("apply", folder / f"{model}.npz", folder / "field.csv")["domains"]
+    stored = json.loads((folder / "predictions.json").read_text())[model]
+    assert applied["predictions"] == pytest.approx(stored, abs=1e-5)
+
+
 @pytest.mark.parametrize("entry", [0, -1])
 def test_copy_as_python_reproduces_the_run(entry):
     record = load_project(FIXTURES / "project.shiftlens").history[entry]
