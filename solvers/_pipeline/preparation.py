@@ -22,7 +22,7 @@ from .._numerics import Affine, principal, reused
 from .alignment import align
 from .label_columns import with_named_quantity
 from .memory import check_memory
-from .preprocess import RECIPES, Scaling, fit_pooled_scaling, fit_scaling, in_one_unit
+from .preprocess import RECIPES, Scaling, fit_scaling, fit_scalings
 from .settings import Experiment
 from .splits import per_class, rows_in_play
 from .wide_sparse import DIRECTIONS, fullest_columns, reduced_sparse, stays_sparse
@@ -67,18 +67,16 @@ def preprocessed_together(
     domains: Sequence[Domain], recipe: str, progress: Progress
 ) -> list[tuple[np.ndarray, Scaling]]:
     """``domains`` ends with the target, which most shared recipes are not fitted on."""
-    if recipe in RECIPES and RECIPES[recipe].one_unit:
-        data = [floats(domain) for domain in domains]
-        scalings = in_one_unit([fit_scaling(X, recipe, progress) for X in data])
-        return [(scaling(X, progress), scaling) for X, scaling in zip(data, scalings, strict=True)]
-    if recipe not in RECIPES or not RECIPES[recipe].shared:
+    if recipe not in RECIPES or not (RECIPES[recipe].shared or RECIPES[recipe].one_unit):
         return [preprocessed(domain, recipe, progress) for domain in domains]
 
     def compute() -> list[tuple[np.ndarray, Scaling]]:
         data = [floats(domain) for domain in domains]
-        scaling = fit_pooled_scaling(data if RECIPES[recipe].with_target else data[:-1], recipe, progress)
-        return [(scaling(X, progress), scaling) for X in data]
+        scalings = fit_scalings(data, recipe, progress)
+        return [(scaling(X, progress), scaling) for X, scaling in zip(data, scalings, strict=True)]
 
+    if RECIPES[recipe].one_unit:
+        return compute()
     return reused(("preprocessed together", recipe), [domain.X for domain in domains], compute)
 
 

@@ -124,7 +124,17 @@ def fit_pooled_scaling(parts: Sequence[np.ndarray], recipe_id: str, progress: Pr
     return replace(scaling, mean=mean.astype(dtype), gain=gain.astype(dtype))
 
 
-def in_one_unit(scalings: Sequence[Scaling]) -> list[Scaling]:
+def fit_scalings(data: Sequence[np.ndarray], recipe_id: str, progress: Progress = silent) -> list[Scaling]:
+    """One for each domain. ``data`` ends with the target, which most shared recipes are not fitted on."""
+    recipe = RECIPES[recipe_id]
+    if recipe.shared:
+        fitted_on = data if recipe.with_target else data[:-1]
+        return [fit_pooled_scaling(fitted_on, recipe_id, progress)] * len(data)
+    scalings = [fit_scaling(X, recipe_id, progress) for X in data]
+    return _in_one_unit(scalings) if recipe.one_unit else scalings
+
+
+def _in_one_unit(scalings: Sequence[Scaling]) -> list[Scaling]:
     """Each column's variance becomes the mean of the domains' own."""
     gains = np.array([scaling.gain for scaling in scalings])
     spread = np.sqrt(np.mean(np.divide(1, gains, out=np.zeros_like(gains), where=gains > 0) ** 2, 0))

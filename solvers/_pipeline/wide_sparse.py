@@ -13,7 +13,7 @@ from scipy import sparse
 from .._core import Domain, Progress, ShiftlensError, Update, floats, take_columns
 from .._measures import column_name
 from .._numerics import Affine
-from .preprocess import RECIPES, Scaling, fit_pooled_scaling, fit_scaling, in_one_unit, sparse_step
+from .preprocess import Scaling, fit_scalings, sparse_step
 
 DIRECTIONS = 256
 _WIDEST_DENSE, _MOST_DENSE_VALUES = 20_000, 1 << 29
@@ -55,12 +55,8 @@ def reduced_sparse(
     domains: Sequence[Domain], recipe_id: str, count: int, progress: Progress
 ) -> tuple[list[np.ndarray], Scaling, Affine]:
     """The scaled rows in ``count`` pooled principal directions, the target's scaling, and the directions."""
-    data, recipe = [_finite(domain, np.float32) for domain in domains], RECIPES[recipe_id]
-    if recipe.shared:
-        scalings = [fit_pooled_scaling(data if recipe.with_target else data[:-1], recipe_id)] * len(data)
-    else:
-        scalings = [fit_scaling(X, recipe_id) for X in data]
-        scalings = in_one_unit(scalings) if recipe.one_unit else scalings
+    data = [_finite(domain, np.float32) for domain in domains]
+    scalings = fit_scalings(data, recipe_id)
     parts = list(map(_Scaled, data, scalings))
     basis = _directions(parts, count, progress)
     return [part.times(basis).astype(float) for part in parts], scalings[-1], Affine(basis)
