@@ -75,8 +75,8 @@ def _plane(x: np.ndarray, y: np.ndarray, description: str, x_label: str, y_label
     low, middle, high = np.percentile(points, [5, 50, 95], axis=0)
     points = 2 * np.arcsinh((points - middle) / np.where(high > low, (high - low) / 1.6, 1))
     caption = (
-        "The less the domains overlap from left to right, the larger the shift. 50% apart (AUC) is none. "
-        "A method that simplifies one side parts them by spread, and may still help."
+        "Less overlap means a larger shift; 50% apart (AUC) is none. "
+        "A method can part them by spread, and still help."
     )
     return Projection(points, description, x_label, y_label, caption=caption, isotropic=False)
 
