@@ -22,7 +22,7 @@ from PyQt6.QtWidgets import (
 
 from ...solvers._core import folded
 from ...solvers._encoders import Offer
-from ...solvers._reading import Column, Contents, Layout, ReadOptions, relative_to_data
+from ...solvers._reading import Column, Contents, Layout, ReadOptions, Role, relative_to_data
 from .._qt import signal
 from .._text import plain_label, rich
 from .._theme import VisibleTicks
@@ -74,7 +74,7 @@ class ImportForm(QWidget):
         self._path = path
         self._options = ReadOptions()
         self._columns: list[Column] = []
-        self._roles: dict[int, str] = {}
+        self._roles: dict[int, Role] = {}
         self._described: list[str] = []
         self._values: dict[str, list[Any]] = {}
         self._form = QFormLayout()
@@ -199,7 +199,7 @@ class ImportForm(QWidget):
             for at, item in enumerate(self._items()):
                 role = self._roles.get(at)
                 item.setText(f"{names[at]} ({role})" if role else names[at])
-                is_used = role in (None, "category")
+                is_used = role in (None, Role.CATEGORY)
                 item.setCheckState(Qt.CheckState.Checked if is_used else Qt.CheckState.Unchecked)
 
     def _items(self) -> list[QListWidgetItem]:
@@ -215,16 +215,22 @@ class ImportForm(QWidget):
         column, role, options = self._columns[at], self._roles.get(at), self._options
         # The options may name this column otherwise, as by its number, so they are restated from the roles.
         dropped = [
-            self._columns[other] for other, role in self._roles.items() if role == "dropped" and other != at
+            self._columns[other]
+            for other, role in self._roles.items()
+            if role == Role.DROPPED and other != at
         ]
         kept = [other for other in options.keep if other != column]
         if item.checkState() == Qt.CheckState.Unchecked:
-            self._roles[at] = "dropped"
+            self._roles[at] = Role.DROPPED
             self._set(drop=(*dropped, column), keep=tuple(kept))
             return
         self._roles.pop(at, None)
-        freed = {"label": {"label": False}, "domain": {"domain_column": False}}.get(role or "", {})
-        is_by_rule = role not in (None, "dropped", "domain")
+        freed = (
+            {Role.LABEL: {"label": False}, Role.DOMAIN: {"domain_column": False}}.get(role, {})
+            if role
+            else {}
+        )
+        is_by_rule = role not in (None, Role.DROPPED, Role.DOMAIN)
         self._set(drop=tuple(dropped), keep=(*kept, column) if is_by_rule else tuple(kept), **freed)
 
     def _choose(self, option: str, value: Any) -> None:

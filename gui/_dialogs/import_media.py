@@ -23,7 +23,7 @@ def show_sample(gallery: Gallery, domains: Sequence[Domain]) -> None:
     """Rows from all over each domain, captioned as they were understood."""
     tiles = []
     for domain in domains:
-        if (media := domain._media) is None:
+        if (media := domain.provenance.media) is None:
             continue
         for row in np.unique(
             np.linspace(0, len(media) - 1, _SAMPLED // len(domains) + 1).astype(int)

@@ -6,11 +6,11 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QFont
 from PyQt6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem
 
-from ...solvers._reading import ENCODED, Contents, Reading, is_awaiting
+from ...solvers._reading import Contents, Reading, Role, is_awaiting
 from .._text import rich
 
 _WIDEST_COLUMN = 260
-_USED = ("label", "one-hot label", "class names", "domain", "id", "index", ENCODED)
+_USED = (Role.LABEL, Role.ONE_HOT_LABEL, Role.CLASS_NAMES, Role.DOMAIN, Role.ID, Role.INDEX, Role.ENCODED)
 
 
 class TextTable(QTableWidget):
@@ -76,16 +76,16 @@ def show_first_rows(table: TextTable, contents: Contents, *, is_settled: bool) -
     # Labels and ids come first, so that they show without scrolling past a thousand features.
     order = sorted(
         range(len(contents.shown)),
-        key=lambda index: contents.roles.get(contents.shown[index], "category") == "category",
+        key=lambda index: contents.roles.get(contents.shown[index], Role.CATEGORY) == Role.CATEGORY,
     )
     columns = [contents.shown[index] for index in order]
     names = [contents.columns[at] for at in columns]
     roles = [contents.roles.get(at, "feature" if is_settled else "") for at in columns]
     rows = [[row[index] for index in order] for row in contents.first_rows]
     if contents.first_labels:
-        names, roles = ["", *names], ["label", *roles]
+        names, roles = ["", *names], [Role.LABEL, *roles]
         rows = [[label, *row] for label, row in zip(contents.first_labels, rows, strict=True)]
     table.fill([f"{name}\n{role}".strip() for name, role in zip(names, roles, strict=True)], rows)
     for place, role in enumerate(roles):
-        if role not in ("feature", "category", ""):
+        if role not in ("feature", Role.CATEGORY, ""):
             table.mark(place, is_used=role in _USED)

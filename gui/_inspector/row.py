@@ -68,7 +68,7 @@ class Relative(QWidget):
         self.media.clicked.connect(self.clicked)
 
     def show_sample(self, samples: Samples, index: int) -> None:
-        media = samples.domains[samples.domain[index]]._media
+        media = samples.domains[samples.domain[index]].provenance.media
         self.media.show_row(media, int(samples.row[index]))
         self.label.setText(samples.label_text(samples.truth[index]) or "unlabelled")
         self.name.setText(row_title(samples, index))
@@ -110,7 +110,7 @@ class RelativesView(QWidget):
         self.title.setText(relatives.title)
         self.outcome.show_text(relatives.outcome, relatives.tone)
         self.about.setText(relatives.about)
-        media = samples.domains[samples.domain[relatives.indices[0]]]._media
+        media = samples.domains[samples.domain[relatives.indices[0]]].provenance.media
         pictures = media is not None and media.kind == "image"
         self._rows.setDirection(
             QBoxLayout.Direction.LeftToRight if pictures else QBoxLayout.Direction.TopToBottom
@@ -148,7 +148,7 @@ class RowView(QWidget):
 
     def show_row(self, samples: Samples, index: int, facts: RowFacts) -> None:
         domain = samples.domains[samples.domain[index]]
-        self.media.show_row(domain._media, int(samples.row[index]))
+        self.media.show_row(domain.provenance.media, int(samples.row[index]))
         for place, view in enumerate(self.relatives):
             view.setVisible(place < len(facts.relatives))
             if place < len(facts.relatives):

@@ -13,12 +13,12 @@ _NOTHING = Media.of("image", [""])
 
 
 def has_media(samples: Samples | None) -> bool:
-    return samples is not None and any(domain._media is not None for domain in samples.domains)
+    return samples is not None and any(domain.provenance.media is not None for domain in samples.domains)
 
 
 def sample_tile(samples: Samples, index: int) -> Tile:
     """Captioned with its class, and with the prediction where that is another."""
-    media = samples.domains[samples.domain[index]]._media
+    media = samples.domains[samples.domain[index]].provenance.media
     true, predicted = (
         samples.label_text(codes[index]) for codes in (samples.truth, samples.predicted["after"])
     )

@@ -158,7 +158,10 @@ class DomainsPanel(QWidget):
             item.setText(0, names[index])
             if domain is not None:
                 rows, width = domain.X.shape
-                media, left = domain._media if domain._encoding else None, rows - len(slot.excluded)
+                media, left = (
+                    domain.provenance.media if domain.provenance.encoding else None,
+                    rows - len(slot.excluded),
+                )
                 size = counted(left, media.kind) if media else f"{left:,} × {width:,}"
                 item.setData(0, _DETAILS, (used.index(index) if index in used else -1, size))
                 facts = [

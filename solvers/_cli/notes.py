@@ -32,5 +32,10 @@ def _alignment_notes(arguments: argparse.Namespace) -> list[str]:
 
     domains = [domain for loaded in arguments.loaded_files for domain in loaded.domains]
     with suppress(ShiftlensError):  # the command has reported the pairs that do not fit
-        return align([replace(domain, _media=None, _encoding=None) for domain in domains])[1]
+        return align(
+            [
+                replace(domain, provenance=replace(domain.provenance, media=None, encoding=None))
+                for domain in domains
+            ]
+        )[1]
     return []

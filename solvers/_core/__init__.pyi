@@ -72,6 +72,7 @@ from .pictures import (
     open_picture as open_picture,
 )
 from .progress import Progress as Progress, Update as Update, quietly as quietly, silent as silent
+from .provenance import Provenance as Provenance
 from .quantities import (
     Errors as Errors,
     TaskInDoubt as TaskInDoubt,

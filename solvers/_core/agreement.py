@@ -20,7 +20,7 @@ class Correction:
 
     @property
     def header(self) -> Header:
-        return self.model._header or Header()
+        return self.model.provenance.header or Header()
 
     def note(self, name: str, mistaken: str) -> str:
         was = f"{mistaken} is not the label of {self.model.name}, so it is not that of {name} either"
@@ -34,7 +34,7 @@ def corrections(domains: Sequence[Domain]) -> dict[int, Correction]:
     """By index, for each domain that takes another column for its labels than the rest would have it."""
     found = {}
     for index, domain in enumerate(domains):
-        header = domain._header
+        header = domain.provenance.header
         if (
             header is None
             or header.sureness == Sureness.CHOSEN
@@ -55,12 +55,12 @@ def corrections(domains: Sequence[Domain]) -> dict[int, Correction]:
 
 
 def _may_follow(domain: Domain, model: Domain) -> bool:
-    header = domain._header
+    header = domain.provenance.header
     return header is not None and header.sureness != Sureness.CHOSEN and _has_label_of(domain, model)
 
 
 def _width(domain: Domain) -> int:
-    return domain.X.shape[1] - len(domain._indicators)
+    return domain.X.shape[1] - len(domain.provenance.indicators)
 
 
 def _are_named(*domains: Domain) -> bool:
@@ -69,19 +69,21 @@ def _are_named(*domains: Domain) -> bool:
 
 def other_columns(domain: Domain) -> set[str]:
     """The folded names of all its columns but the label."""
-    others = domain._header.others if domain._header else ()
-    features = () if domain.feature_names is None or domain._encoding else domain.feature_names
-    return set(map(folded, (*features, *domain._categorical, *others)))
+    others = domain.provenance.header.others if domain.provenance.header else ()
+    features = () if domain.feature_names is None or domain.provenance.encoding else domain.feature_names
+    return set(map(folded, (*features, *domain.provenance.categorical, *others)))
 
 
 def _is_overruled(domain: Domain, other: Domain, *, is_later: bool) -> bool:
     """Whether ``other`` has the label column of ``domain`` as something else, and is the better witness."""
-    own, theirs = domain._header or Header(), other._header or Header()
+    own, theirs = domain.provenance.header or Header(), other.provenance.header or Header()
     if not own.label or folded(own.label) == folded(theirs.label):
         return False
     is_shared = folded(own.label) in other_columns(other)
-    if not is_shared and not _are_named(domain, other) and not domain._encoding:
-        is_number = domain._label_cells is not None and domain._label_cells.dtype != object
+    if not is_shared and not _are_named(domain, other) and not domain.provenance.encoding:
+        is_number = (
+            domain.provenance.label_cells is not None and domain.provenance.label_cells.dtype != object
+        )
         extra = _width(other) - _width(domain)
         is_shared = is_number and (extra == 1 or (extra == 0 and _has_label_of(domain, other)))
     if not is_shared:
@@ -93,13 +95,17 @@ def _is_overruled(domain: Domain, other: Domain, *, is_later: bool) -> bool:
 
 def label_place(domain: Domain, model: Domain) -> int | None:
     """Where among the features of ``domain`` the label column of ``model`` stands."""
-    theirs, own = model._header or Header(), domain._header or Header()
-    if domain._encoding or model._encoding:  # such features are no columns of a file
+    theirs, own = model.provenance.header or Header(), domain.provenance.header or Header()
+    if domain.provenance.encoding or model.provenance.encoding:  # such features are no columns of a file
         return None
     if _are_named(domain, model):
         names = list(map(folded, domain.feature_names or ()))
         return names.index(folded(theirs.label)) if folded(theirs.label) in names else None
-    has_own = bool(own.label) and domain._label_cells is not None and domain._label_cells.dtype != object
+    has_own = (
+        bool(own.label)
+        and domain.provenance.label_cells is not None
+        and domain.provenance.label_cells.dtype != object
+    )
     if _width(domain) + has_own != _width(model) + 1 or (has_own and own.label_place == theirs.label_place):
         return None
     return theirs.label_place - (has_own and own.label_place < theirs.label_place)
@@ -107,7 +113,7 @@ def label_place(domain: Domain, model: Domain) -> int | None:
 
 def _has_label_of(domain: Domain, model: Domain) -> bool:
     """Whether the column that gives ``model`` its labels is one of the other columns of ``domain``."""
-    theirs, labels = model._header or Header(), model._label_cells
+    theirs, labels = model.provenance.header or Header(), model.provenance.label_cells
     if not theirs.label or labels is None:
         return False
     place = label_place(domain, model)

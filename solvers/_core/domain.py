@@ -8,14 +8,11 @@ import numpy as np
 from scipy import sparse
 
 from .errors import ShiftlensError
-from .header import Header
-from .indicators import Indicator
 from .labels import as_labels, is_labelled
-from .media import Encoding, Media
+from .provenance import Provenance
 
 # Up to this many values, work is done in float64 whatever the input's type.
 _ALWAYS_DOUBLE = 1 << 24
-_PER_ROW = ("_numbers", "_file_rows", "_gaps", "_categorical", "_label_cells", "_media")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,22 +43,10 @@ class Domain:
     row_names: Sequence[str] | None = None
     feature_names: Sequence[str] | None = None
     class_names: Mapping[Any, str] | None = None
-    # What reading knows of each row. ``take_rows`` carries along everything in ``_PER_ROW``.
-    _numbers: np.ndarray | None = None  # see row_numbers
-    _file_rows: np.ndarray | None = None  # its index among the data rows of the table that it was read from
-    _gaps: Any = None  # sparse, rows x features: True in each cell that reading filled in
-    _categorical: Mapping[str, np.ndarray] = field(default_factory=dict)  # text by column; None is blank
-    _label_cells: np.ndarray | None = None  # the label column as read, which may turn out to be a feature
-    _header: Header | None = None
-    _indicators: tuple[
-        Indicator, ...
-    ] = ()  # what the last features are, once aligning has encoded categories
-    _media: Media | None = None  # its picture or prose
-    _encoding: Encoding | None = None  # how X was made from the media; None if X was read as numbers
-    _drawn: Any = None  # for a toy, X itself: it was drawn about an origin that is part of its story
+    provenance: Provenance = field(default_factory=Provenance)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "X", _as_matrix(self.name, self.X, bool(self._categorical)))
+        object.__setattr__(self, "X", _as_matrix(self.name, self.X, bool(self.provenance.categorical)))
         if self.y is not None:
             object.__setattr__(self, "y", as_labels(self.y, self.name))
         rows, width = self.X.shape
@@ -72,16 +57,7 @@ class Domain:
         ):
             if values is not None and len(values) != count:
                 raise ShiftlensError(f"{self.name} has {count} {axis} but {len(values)} {what}.")
-        # A caller's dataclasses.replace may have changed X under what reading knew of it.
-        for key in ("_numbers", "_file_rows", "_label_cells", "_media"):
-            if (values := getattr(self, key)) is not None and len(values) != rows:
-                object.__setattr__(self, key, None)
-        if self._gaps is not None and self._gaps.shape != self.X.shape:
-            object.__setattr__(self, "_gaps", None)
-        if self._encoding is not None and self._encoding.width != width:
-            object.__setattr__(self, "_encoding", None)
-        if any(len(column) != rows for column in self._categorical.values()):
-            object.__setattr__(self, "_categorical", {})
+        object.__setattr__(self, "provenance", self.provenance.fitting(self.X.shape))
 
     def __repr__(self) -> str:
         return (
@@ -118,7 +94,11 @@ def row_ids(domain: Domain) -> list[str]:
 
 def row_numbers(domain: Domain) -> np.ndarray:
     """What users call each row: its place from 1, counting the rows that reading dropped."""
-    return np.arange(1, domain.X.shape[0] + 1) if domain._numbers is None else domain._numbers
+    return (
+        np.arange(1, domain.X.shape[0] + 1)
+        if domain.provenance.numbers is None
+        else domain.provenance.numbers
+    )
 
 
 def take_rows(domain: Domain, rows: np.ndarray) -> Domain:
@@ -130,7 +110,7 @@ def take_rows(domain: Domain, rows: np.ndarray) -> Domain:
         X=domain.X[rows],
         y=None if domain.y is None else domain.y[rows],
         row_names=None if domain.row_names is None else [domain.row_names[row] for row in rows],
-        **{key: _rows_of(getattr(domain, key), rows) for key in _PER_ROW},
+        provenance=domain.provenance.of_rows(rows),
     )
 
 
@@ -141,14 +121,11 @@ def take_columns(domain: Domain, columns: np.ndarray) -> Domain:
         domain,
         X=domain.X[:, columns],
         feature_names=None if names is None else [names[at] for at in columns],
-        _gaps=None if domain._gaps is None else domain._gaps[:, columns],
+        provenance=replace(
+            domain.provenance,
+            gaps=None if domain.provenance.gaps is None else domain.provenance.gaps[:, columns],
+        ),
     )
-
-
-def _rows_of(values: Any, rows: np.ndarray) -> Any:
-    if isinstance(values, Mapping):
-        return {name: column[rows] for name, column in values.items()}
-    return None if values is None else values[rows]
 
 
 def floats(domain: Domain) -> np.ndarray:

@@ -40,7 +40,10 @@ def label_values(domain: Domain) -> np.ndarray:
 
 def quantity_name(domains: Sequence[Domain]) -> str:
     """What the files call the label."""
-    return next((d._header.label for d in domains if d._header and d._header.label), "value")
+    return next(
+        (d.provenance.header.label for d in domains if d.provenance.header and d.provenance.header.label),
+        "value",
+    )
 
 
 def number_text(value: float, digits: int = 4, *, signed: bool = False) -> str:

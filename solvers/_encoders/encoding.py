@@ -24,7 +24,7 @@ def encode(
 
     A domain that has no row left becomes None. Words are fitted on these domains, unless ``fixed`` has them.
     """
-    parts = [domain._media for domain in domains if domain._media is not None]
+    parts = [domain.provenance.media for domain in domains if domain.provenance.media is not None]
     media = Media(encoder.kind, np.concatenate([part.items for part in parts]))
     with open_cache(encoder.fingerprint) as cache:
         contents, faults = describe_rows(media, encoder, cache, progress)
@@ -42,10 +42,18 @@ def encode(
             encoded.append(None)
             continue
         if not kept.all():
-            domain = take_rows(replace(domain, _numbers=row_numbers(domain)), np.flatnonzero(kept))
+            domain = take_rows(
+                replace(domain, provenance=replace(domain.provenance, numbers=row_numbers(domain))),
+                np.flatnonzero(kept),
+            )
         rows = X[start : (start := start + int(kept.sum()))]
         encoded.append(
-            replace(domain, X=rows, feature_names=names, _encoding=encoding, _gaps=None, _categorical={})
+            replace(
+                domain,
+                X=rows,
+                feature_names=names,
+                provenance=replace(domain.provenance, encoding=encoding, gaps=None, categorical={}),
+            )
         )
     return encoded, skipped
 
@@ -78,22 +86,24 @@ def in_one_space(domains: Sequence[Domain], progress: Progress) -> list[Domain]:
     Words that were fitted on each file alone are fitted again on all. A domain without media, such as the
     stand-in for a model, cannot be counted again, so the others take its words.
     """
-    encoded = [(domain, domain._encoding) for domain in domains if domain._encoding is not None]
+    encoded = [
+        (domain, domain.provenance.encoding) for domain in domains if domain.provenance.encoding is not None
+    ]
     if not encoded:
         return list(domains)
     first, encoding = encoded[0]
     for domain in domains:
-        own = domain._encoding
+        own = domain.provenance.encoding
         if own is None and encoding.words is None and domain.X.shape[1] == encoding.width:
             continue  # vectors that were made elsewhere
         if own is None or own.fingerprint != encoding.fingerprint:
             raise _mismatch(first, encoding, domain)
     if all(_same_words(own, encoding) for _, own in encoded):
         return list(domains)
-    fixed = next((own for domain, own in encoded if domain._media is None), None)
+    fixed = next((own for domain, own in encoded if domain.provenance.media is None), None)
     stale = [domain for domain, own in encoded if fixed is None or not _same_words(own, fixed)]
     for domain in stale:
-        if domain._media is None:
+        if domain.provenance.media is None:
             raise ShiftlensError(
                 f"{domain.name} was counted on other words, and has no images or text to count again."
             )
@@ -112,10 +122,11 @@ def _same_words(one: Encoding, other: Encoding) -> bool:
 
 
 def _mismatch(first: Domain, encoding: Encoding, other: Domain) -> ShiftlensError:
-    if other._encoding is None:
+    if other.provenance.encoding is None:
         made = f"holds {counted(other.X.shape[1], 'feature')} that came from elsewhere"
     else:
-        made = f"with {'another ' * (other._encoding.title == encoding.title)}{other._encoding.title}"
+        title = other.provenance.encoding.title
+        made = f"with another {title}" if title == encoding.title else f"with {title}"
     return ShiftlensError(
         f"{first.name} was encoded with {encoding.title} and {other.name} {made}, so their features cannot "
         "be compared. Open both with the same encoder."

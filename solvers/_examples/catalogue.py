@@ -140,7 +140,7 @@ class ExampleInput:
         values = dict(self.values)
         domains = _GENERATORS[self.name](np.random.default_rng(int(values.pop("seed"))), **values)
         posed = (self.pose(part).apply(domain) for part, domain in enumerate(domains))
-        return [replace(domain, _drawn=domain.X) for domain in posed]
+        return [replace(domain, provenance=replace(domain.provenance, drawn=domain.X)) for domain in posed]
 
 
 def load_example(name: str, poses: Sequence[Mapping[str, Any]] = (), **values: float) -> list[Domain]:

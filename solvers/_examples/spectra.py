@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._core import Domain, Header
+from .._core import Domain, Header, Provenance
 
 _WAVELENGTHS = np.arange(1100, 2500, 10)
 _BANDS = (  # of each constituent: centre and width in nm, and height
@@ -38,7 +38,7 @@ def two_instruments(
             shares[samples, 0].round(2),
             row_names=[f"sample {number + 1}" for number in samples.tolist()],
             feature_names=[str(wavelength) for wavelength in _WAVELENGTHS],
-            _header=Header("protein (%)"),
+            provenance=Provenance(header=Header("protein (%)")),
         )
 
     return [

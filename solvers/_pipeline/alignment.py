@@ -127,7 +127,7 @@ def _match(domains: list[Domain], notes: list[str]) -> list[Domain]:
 def _respelled(domains: list[Domain], notes: list[str]) -> list[Domain]:
     changes = spellings(
         [np.empty(0) if domain.y is None else domain.y for domain in domains],
-        [domain._header.spelled if domain._header else {} for domain in domains],
+        [domain.provenance.header.spelled if domain.provenance.header else {} for domain in domains],
     )
     if pairs := dict.fromkeys(f"{a!r} is {b!r}" for own in changes for a, b in own.items()):
         notes.append(f"Classes matched across domains: {listed(pairs)}.")

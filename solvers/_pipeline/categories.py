@@ -23,10 +23,10 @@ from .._core import (
 
 
 def without_indicators(domain: Domain) -> Domain:
-    if not domain._indicators:
+    if not domain.provenance.indicators:
         return domain
-    numeric = np.arange(domain.X.shape[1] - len(domain._indicators))
-    return take_columns(replace(domain, _indicators=()), numeric)
+    numeric = np.arange(domain.X.shape[1] - len(domain.provenance.indicators))
+    return take_columns(replace(domain, provenance=replace(domain.provenance, indicators=())), numeric)
 
 
 def with_indicators(domains: Sequence[Domain], fitted: Sequence[Indicator], notes: list[str]) -> list[Domain]:
@@ -49,15 +49,17 @@ def with_indicators(domains: Sequence[Domain], fitted: Sequence[Indicator], note
 
 def _shared_columns(domains: Sequence[Domain], notes: list[str]) -> dict[str, list[np.ndarray]]:
     """By the first domain's name for it, each column's cells in each domain, in one spelling."""
-    own = [{folded(name): cells for name, cells in domain._categorical.items()} for domain in domains]
+    own = [
+        {folded(name): cells for name, cells in domain.provenance.categorical.items()} for domain in domains
+    ]
     shared = set(own[0]).intersection(*own[1:])
     for domain in domains:
-        if extra := [name for name in domain._categorical if folded(name) not in shared]:
+        if extra := [name for name in domain.provenance.categorical if folded(name) not in shared]:
             notes.append(
                 f"Text columns left out of {domain.name}, as not every domain has them: {listed(extra)}."
             )
     columns = {}
-    for name in domains[0]._categorical:
+    for name in domains[0].provenance.categorical:
         if folded(name) in shared:
             cells = [by_name[folded(name)] for by_name in own]
             columns[name] = list(map(respell, cells, spellings(cells)))
@@ -97,15 +99,18 @@ def _note_unseen(
 
 
 def _extended(domain: Domain, columns: dict[str, np.ndarray], indicators: tuple[Indicator, ...]) -> Domain:
-    X, names, gaps = domain.X, domain.feature_names, domain._gaps
+    X, names, gaps = domain.X, domain.feature_names, domain.provenance.gaps
     marks = indicator_values(columns, indicators).astype(X.dtype)
     return replace(
         domain,
         X=sparse.hstack([X, sparse.csr_array(marks)], "csr") if sparse.issparse(X) else np.hstack([X, marks]),
         feature_names=None if names is None else (*names, *map(str, indicators)),
-        _gaps=None
-        if gaps is None
-        else sparse.hstack([gaps, sparse.csr_array(marks.shape, dtype=bool)], "csr"),
-        _categorical=columns,
-        _indicators=indicators,
+        provenance=replace(
+            domain.provenance,
+            gaps=None
+            if gaps is None
+            else sparse.hstack([gaps, sparse.csr_array(marks.shape, dtype=bool)], "csr"),
+            categorical=columns,
+            indicators=indicators,
+        ),
     )

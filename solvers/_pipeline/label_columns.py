@@ -15,7 +15,7 @@ def with_same_label_column(domains: Sequence[Domain], notes: list[str]) -> list[
         domain = domains[index]
         if sparse.issparse(domain.X):
             continue
-        mistaken = domain._header.label if domain._header else ""
+        mistaken = domain.provenance.header.label if domain.provenance.header else ""
         domain = _with_label_given_back(domain) if mistaken else domain
         taken = _with_label_taken(domain, correction) if correction.has_labels else None
         agreed[index] = taken or domain
@@ -25,33 +25,44 @@ def with_same_label_column(domains: Sequence[Domain], notes: list[str]) -> list[
 
 
 def _with_label_given_back(domain: Domain) -> Domain:
-    header, cells, y = domain._header or Header(), domain._label_cells, domain.y
+    header, cells, y = domain.provenance.header or Header(), domain.provenance.label_cells, domain.y
     # Labels that a caller has put in place of the column's own are the caller's.
     is_as_read = cells is not None and y is not None and bool(np.all((y == cells) | (cells != cells)))
-    bare = replace(domain, y=None if is_as_read else y, _header=replace(header, label=""), _label_cells=None)
+    bare = replace(
+        domain,
+        y=None if is_as_read else y,
+        provenance=replace(domain.provenance, header=replace(header, label=""), label_cells=None),
+    )
     if cells is None:
         return bare
     if cells.dtype == object:
-        return replace(bare, _categorical={**domain._categorical, header.label: cells})
+        return replace(
+            bare,
+            provenance=replace(
+                bare.provenance, categorical={**domain.provenance.categorical, header.label: cells}
+            ),
+        )
     place, blank = header.label_place, np.isnan(cells)
     values = np.where(blank, 0 if blank.all() else np.nanmedian(cells), cells)
     names = domain.feature_names
-    gaps = np.zeros(domain.X.shape, bool) if domain._gaps is None else domain._gaps.toarray()
+    gaps = (
+        np.zeros(domain.X.shape, bool) if domain.provenance.gaps is None else domain.provenance.gaps.toarray()
+    )
     gaps = np.insert(gaps, place, blank, axis=1)
     return replace(
         bare,
         X=np.insert(domain.X.astype(np.result_type(domain.X, np.float32), copy=False), place, values, axis=1),
         feature_names=None if names is None else (*names[:place], header.label, *names[place:]),
-        _gaps=sparse.csr_array(gaps) if gaps.any() else None,
+        provenance=replace(bare.provenance, gaps=sparse.csr_array(gaps) if gaps.any() else None),
     )
 
 
 def _with_label_taken(domain: Domain, correction: Correction) -> Domain | None:
     """None if reading left that column out."""
-    for name, cells in domain._categorical.items():
+    for name, cells in domain.provenance.categorical.items():
         if folded(name) == folded(correction.header.label):
-            rest = {other: column for other, column in domain._categorical.items() if other != name}
-            return replace(domain, y=cells, _categorical=rest)
+            rest = {other: column for other, column in domain.provenance.categorical.items() if other != name}
+            return replace(domain, y=cells, provenance=replace(domain.provenance, categorical=rest))
     place = label_place(domain, correction.model)
     return None if place is None or domain.X.shape[1] == 1 else _with_feature_as_label(domain, place)
 
@@ -66,7 +77,7 @@ def with_named_quantity(domains: Sequence[Domain]) -> tuple[Sequence[Domain], li
     if (
         not found
         or len(names[0]) == 1
-        or any(d.y is not None or sparse.issparse(d.X) or d._encoding for d in domains)
+        or any(d.y is not None or sparse.issparse(d.X) or d.provenance.encoding for d in domains)
     ):
         return domains, []
     taken = [
@@ -78,7 +89,7 @@ def with_named_quantity(domains: Sequence[Domain]) -> tuple[Sequence[Domain], li
 
 def _with_feature_as_label(domain: Domain, place: int) -> Domain:
     y = domain.X[:, place].astype(float)
-    if domain._gaps is not None:  # a label is never imputed
-        y[domain._gaps[:, [place]].toarray()[:, 0]] = np.nan
+    if domain.provenance.gaps is not None:  # a label is never imputed
+        y[domain.provenance.gaps[:, [place]].toarray()[:, 0]] = np.nan
     y = y.astype(int) if np.all(y == np.rint(y)) else y
     return replace(take_columns(domain, np.delete(np.arange(domain.X.shape[1]), place)), y=y)

@@ -150,7 +150,7 @@ def prepare(experiment: Experiment, method: Method, progress: Progress, *, named
         ]
         problem = replace(problem, source_values=known[:-1], target_values=known[-1])
     features = domains[-1].feature_names
-    encoding = next(filter(None, (domain._encoding for domain in reversed(domains))), None)
+    encoding = next(filter(None, (domain.provenance.encoding for domain in reversed(domains))), None)
     return Prepared(
         experiment,
         problem,

@@ -145,8 +145,8 @@ def _in_one_unit(scalings: Sequence[Scaling]) -> list[Scaling]:
 def choose_recipe(domains: Sequence[Domain]) -> str:
     """By the kind of data: centring for a few features, histogram for counts, and otherwise z-score."""
     if domains[0].X.shape[1] <= 3:
-        return "none" if all(domain._drawn is domain.X for domain in domains) else "centre"
-    if (encoding := domains[0]._encoding) is not None and encoding.weights is not None:
+        return "none" if all(domain.provenance.drawn is domain.X for domain in domains) else "centre"
+    if (encoding := domains[0].provenance.encoding) is not None and encoding.weights is not None:
         return "none"  # a z-score would undo the weights of tf-idf
     return "histogram" if all(looks_like_counts(domain) for domain in domains) else "zscore"
 
@@ -156,7 +156,9 @@ def looks_like_counts(domain: Domain) -> bool:
     sample = domain.X[:: max(1, domain.X.shape[0] // 200)]
     sample = (sample.toarray() if sparse.issparse(sample) else sample).astype(float)
     whole = sample.min() >= 0 and np.array_equal(sample, np.round(sample))
-    return bool(sample.shape[1] >= 20 and not domain._indicators and whole and np.mean(sample == 0) >= 0.1)
+    return bool(
+        sample.shape[1] >= 20 and not domain.provenance.indicators and whole and np.mean(sample == 0) >= 0.1
+    )
 
 
 def looks_like_amounts(domain: Domain) -> bool:
@@ -166,7 +168,7 @@ def looks_like_amounts(domain: Domain) -> bool:
     """
     X = domain.X
     rows, width = X.shape
-    if width < 20 or domain._indicators or X.min() < 0:
+    if width < 20 or domain.provenance.indicators or X.min() < 0:
         return False
     filled = X.count_nonzero() if sparse.issparse(X) else np.count_nonzero(X)
     totals = np.asarray(X.sum(0, dtype=np.float64))

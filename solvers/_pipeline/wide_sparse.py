@@ -92,7 +92,7 @@ def fullest_columns(domains: Sequence[Domain]) -> tuple[list[Domain], str]:
     """For what must name its features, where principal directions will not do; with a note."""
     width, names = domains[0].X.shape[1], domains[-1].feature_names
     filled = np.sum([np.bincount(domain.X.indices, minlength=width) for domain in domains], 0)
-    numeric = width - len(domains[0]._indicators)
+    numeric = width - len(domains[0].provenance.indicators)
     kept = np.r_[np.sort(np.argsort(-filled[:numeric], kind="stable")[:_FULLEST]), numeric:width]
     names = [column_name(names, at) for at in kept]
     note = f"Of {width:,} sparse features, the {_FULLEST:,} that are most often filled are compared."

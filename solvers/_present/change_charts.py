@@ -157,9 +157,13 @@ def gaps_chart(samples: Samples) -> Curves | None:
     blanks: list[Counter[str]] = [Counter(), Counter()]
     for at, domain in enumerate(samples.domains):
         rows, side = samples.row[samples.domain == at], blanks[at == len(samples.domains) - 1]
-        if domain._gaps is not None:
-            side.update(dict(zip(feature_names(domain), domain._gaps[rows].sum(0).tolist(), strict=True)))
-        side.update({name: cells[rows].tolist().count(None) for name, cells in domain._categorical.items()})
+        if domain.provenance.gaps is not None:
+            side.update(
+                dict(zip(feature_names(domain), domain.provenance.gaps[rows].sum(0).tolist(), strict=True))
+            )
+        side.update(
+            {name: cells[rows].tolist().count(None) for name, cells in domain.provenance.categorical.items()}
+        )
     shares = [
         {name: 100 * count / rows.sum() for name, count in side.items()}
         for side, (*_, rows) in zip(blanks, _sides(samples), strict=True)
@@ -201,7 +205,7 @@ def drift_chart(source: Domain, series: Sequence[Domain], progress: Progress) ->
             figures[at] = 0
         elif shift := measure_shift(*pair, step):
             features = most_shifted(
-                *pair, None, pair[1].shape[1], step, indicators=loaded.aligned[-1]._indicators
+                *pair, None, pair[1].shape[1], step, indicators=loaded.aligned[-1].provenance.indicators
             )
             figures[at] = 2 * shift.auc - 1, np.mean([feature.gap for feature in features] or 0)
     lines = tuple(

@@ -89,7 +89,7 @@ def find_changes(
         source, sizes = np.concatenate(problem.sources), [len(X) for X in problem.sources]
         shift = measure_shift(source, problem.target, progress, names=names, sizes=sizes)
         plot = shift_plane([*problem.sources, problem.target], progress, standardise=True)
-        features, indicators = (), prepared.aligned[-1]._indicators
+        features, indicators = (), prepared.aligned[-1].provenance.indicators
         if prepared.encoding is None or prepared.encoding.words is not None:
             features = most_shifted(
                 source, problem.target, names, MOST_FEATURES, progress, indicators=indicators, sizes=sizes

@@ -80,7 +80,7 @@ def row_title(samples: Samples, index: int) -> str:
 
 def row_values(domain: Domain, row: int) -> tuple[tuple[tuple[str, str], ...], str]:
     """As loaded, by name. Of a wide row only the largest, which the note then says."""
-    if domain._encoding is not None:  # an encoder's numbers mean nothing to a reader
+    if domain.provenance.encoding is not None:  # an encoder's numbers mean nothing to a reader
         return (), ""
     numbers = domain.X[[row]]
     numbers = (numbers.toarray() if sparse.issparse(numbers) else numbers)[0].astype(float)
@@ -88,8 +88,10 @@ def row_values(domain: Domain, row: int) -> tuple[tuple[tuple[str, str], ...], s
     if len(columns) > _MOST_VALUES:
         columns = np.argsort(-np.abs(numbers), kind="stable")[:_MOST_VALUES]
         note = f"The {_MOST_VALUES} largest of {len(numbers):,}"
-    filled = set() if domain._gaps is None else set(domain._gaps[[row]].nonzero()[1].tolist())
-    texts = [(name, values[row] or "(blank)") for name, values in domain._categorical.items()]
+    filled = (
+        set() if domain.provenance.gaps is None else set(domain.provenance.gaps[[row]].nonzero()[1].tolist())
+    )
+    texts = [(name, values[row] or "(blank)") for name, values in domain.provenance.categorical.items()]
     shown = [
         (str(names[at]), f"{numbers[at]:.6g}" + " (filled in)" * (at in filled)) for at in columns.tolist()
     ]

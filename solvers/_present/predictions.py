@@ -41,8 +41,8 @@ def export_answer(answer: Answer, target: Domain, path: Path) -> None:
         columns["label"] = target.y[answer.rows]
     columns |= added_columns(answer)
     columns["domain"] = np.full(len(answer.rows), target.name)
-    if target._file_rows is not None:
-        columns["file_row"] = target._file_rows[answer.rows] + 1
+    if target.provenance.file_rows is not None:
+        columns["file_row"] = target.provenance.file_rows[answer.rows] + 1
     if path.suffix.lower() != ".csv" and len(answer.columns):
         columns["classes"] = answer.classes.values[answer.columns]
     write_table(columns, path, probability_names(answer))

@@ -201,8 +201,8 @@ def column_values(samples: Samples, name: str) -> np.ndarray | None:
 
 
 def _column(domain: Domain, name: str) -> np.ndarray | None:
-    if name in domain._categorical:
-        return domain._categorical[name]
+    if name in domain.provenance.categorical:
+        return domain.provenance.categorical[name]
     names = list(feature_names(domain))
     if name not in names:
         names, name = [folded(own) for own in names], folded(name)

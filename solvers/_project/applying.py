@@ -17,7 +17,7 @@ def read_for_model(
 ) -> tuple[ReadOptions, Reading]:
     """The options that held, and the reading. At a gap, NeedsChoice offers the model's own rule first."""
     own = model.columns()
-    options = replace(options, categories=options.categories and bool(own._indicators))
+    options = replace(options, categories=options.categories and bool(own.provenance.indicators))
     try:
         return _read_with_columns(own, path, options, progress)
     except NeedsChoice as choice:
@@ -36,7 +36,12 @@ def _read_with_columns(
     options, reading = read_beside(path, options, progress, [own])
     # A rule may set aside, as empty, an id or a prediction, what the model was given as a feature.
     needed = set(map(folded, own.feature_names or ())) - {folded(str(name)) for name in options.drop}
-    aside = [name for domain in reading.domains if domain._header for name in domain._header.others]
+    aside = [
+        name
+        for domain in reading.domains
+        if domain.provenance.header
+        for name in domain.provenance.header.others
+    ]
     if kept := [name for name in dict.fromkeys(aside) if folded(name) in needed]:
         return read_beside(path, replace(options, keep=(*options.keep, *kept)), progress, [own])
     return options, reading

@@ -18,7 +18,9 @@ _newest: WeakKeyDictionary[Domain, tuple[Edits, Domain]] = WeakKeyDictionary()
 
 
 def edited(domain: Domain, edits: Edits) -> Domain:
-    may_be_named = domain._media is not None and domain._encoding is None and domain.y is not None
+    may_be_named = (
+        domain.provenance.media is not None and domain.provenance.encoding is None and domain.y is not None
+    )
     if edits == Edits() and not may_be_named:
         return domain
     if domain not in _newest or _newest[domain][0] != edits:
@@ -29,7 +31,7 @@ def edited(domain: Domain, edits: Edits) -> Domain:
 
 def _named_by_folders(domain: Domain) -> dict[Any, str]:
     """Names for numbered classes, where the pictures of each class have a folder to themselves."""
-    media = domain._media
+    media = domain.provenance.media
     if media is None or media.kind != "image" or domain.y is None or domain.y.dtype.kind not in "iuf":
         return {}
     rows = zip(domain.y.tolist(), media.items, strict=True)

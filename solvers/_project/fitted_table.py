@@ -29,12 +29,12 @@ class FittedTable:
     @classmethod
     def of(cls, aligned: Sequence[Domain]) -> "FittedTable":
         """``aligned`` ends with the target."""
-        headers = [domain._header for domain in aligned if domain._header]
+        headers = [domain.provenance.header for domain in aligned if domain.provenance.header]
         labelled = next((header for header in headers if header.label), Header())
         missing = next((header.missing for header in headers[::-1] if header.missing != "error"), "error")
         target = aligned[-1]
         place = (labelled.label, labelled.label_number, labelled.label_place)
-        return cls(target._indicators, missing, _medians(target), *place, labelled.others)
+        return cls(target.provenance.indicators, missing, _medians(target), *place, labelled.others)
 
     def described(self, stand_in: Domain) -> Domain:
         """``stand_in`` with the label column and the categories. Its rows hold each class and category."""
@@ -44,20 +44,25 @@ class FittedTable:
             values.setdefault(indicator.column, []).append(indicator.value)
         return replace(
             stand_in,
-            _categorical={name: np.resize(np.array(cells, object), rows) for name, cells in values.items()},
-            _indicators=tuple(self.indicators),
-            _label_cells=stand_in.y,
-            _header=Header(
-                self.label, self.label_number, self.label_place, Sureness.CHOSEN, tuple(self.others)
+            provenance=replace(
+                stand_in.provenance,
+                categorical={
+                    name: np.resize(np.array(cells, object), rows) for name, cells in values.items()
+                },
+                indicators=tuple(self.indicators),
+                label_cells=stand_in.y,
+                header=Header(
+                    self.label, self.label_number, self.label_place, Sureness.CHOSEN, tuple(self.others)
+                ),
             ),
         )
 
     def filled(self, domain: Domain) -> Domain:
         """``domain``, once it has the model's columns, with the model's medians in its gaps."""
-        if domain._gaps is None or self.medians is None or sparse.issparse(domain.X):
+        if domain.provenance.gaps is None or self.medians is None or sparse.issparse(domain.X):
             return domain
         X = domain.X.copy()
-        rows, columns = domain._gaps.nonzero()
+        rows, columns = domain.provenance.gaps.nonzero()
         X[rows, columns] = self.medians[columns]
         return replace(domain, X=X)
 
@@ -66,7 +71,9 @@ def _medians(target: Domain) -> np.ndarray | None:
     if sparse.issparse(target.X):
         return None
     medians = np.median(target.X[:: target.X.shape[0] // _MOST_ROWS_FOR_MEDIANS + 1].astype(float), axis=0)
-    if target._gaps is not None:  # exactly what reading put there, so that the same rows are predicted alike
-        rows, columns = target._gaps.nonzero()
+    if (
+        target.provenance.gaps is not None
+    ):  # exactly what reading put there, so that the same rows are predicted alike
+        rows, columns = target.provenance.gaps.nonzero()
         medians[columns] = target.X[rows, columns]
     return np.nan_to_num(medians)

@@ -28,7 +28,7 @@ def _identified(
     """Also the hash as version 1 took it, which could not tell which file held what."""
     digests, stamps = [], {file: file_stamp(file) for file in reading.files}
     # Encoding has just hashed every image, which can take minutes.
-    is_encoded = any(domain._encoding for domain in reading.domains)
+    is_encoded = any(domain.provenance.encoding for domain in reading.domains)
     with remembered_sha256() if is_encoded else nullcontext(sha256_of) as sha256:
         for done, file in enumerate(reading.files):
             progress(Update(f"Hashing {path.name}", done, len(reading.files)))

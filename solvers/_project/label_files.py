@@ -25,7 +25,9 @@ _MOST_COLUMNS = 100
 def _identity(domain: Domain, rows: np.ndarray) -> dict[str, np.ndarray]:
     columns = {"row": row_numbers(domain)[rows]}
     if domain.row_names is not None:
-        columns[(domain._header and domain._header.id_column) or "id"] = np.asarray(domain.row_names)[rows]
+        columns[(domain.provenance.header and domain.provenance.header.id_column) or "id"] = np.asarray(
+            domain.row_names
+        )[rows]
     return columns
 
 
@@ -39,14 +41,18 @@ def write_rows_to_label(domain: Domain, rows: Sequence[int] | np.ndarray, path: 
     """An empty label beside what a person needs to fill it in. A prediction would sway them."""
     rows = np.array(rows, int)
     columns = _identity(domain, rows) | {"label": np.full(len(rows), None)}
-    shown = {name: column[rows] for name, column in domain._categorical.items()}
-    if domain._media is not None:
-        shown[domain._media.kind] = domain._media.items[rows]
-    if domain._encoding is None and domain.feature_names is not None and domain.X.shape[1] <= _MOST_COLUMNS:
+    shown = {name: column[rows] for name, column in domain.provenance.categorical.items()}
+    if domain.provenance.media is not None:
+        shown[domain.provenance.media.kind] = domain.provenance.media.items[rows]
+    if (
+        domain.provenance.encoding is None
+        and domain.feature_names is not None
+        and domain.X.shape[1] <= _MOST_COLUMNS
+    ):
         X = domain.X[rows]
         values = np.array(X.toarray() if sparse.issparse(X) else X, object)
-        if domain._gaps is not None:
-            values[domain._gaps[rows].toarray()] = None
+        if domain.provenance.gaps is not None:
+            values[domain.provenance.gaps[rows].toarray()] = None
         shown |= dict(zip(map(str, domain.feature_names), values.T, strict=True))
     taken = set(map(folded, [*columns, "domain"]))
     write_table(

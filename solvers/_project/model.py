@@ -17,6 +17,7 @@ from .._core import (
     Encoding,
     NotStorable,
     Progress,
+    Provenance,
     ShiftlensError,
     check_sizes,
     check_widths,
@@ -90,21 +91,25 @@ class FittedModel:
         # Sparse, as an svmlight file is, so that the two are padded alike.
         X = np.zeros((rows, self.width)) if self.encoding else sparse.csr_array((rows, self.width))
         names, encoding = self.feature_names, self.encoding
-        return self.table.described(Domain("the model", X, labels, feature_names=names, _encoding=encoding))
+        return self.table.described(
+            Domain("the model", X, labels, feature_names=names, provenance=Provenance(encoding=encoding))
+        )
 
     def matched(self, domain: Domain, progress: Progress) -> tuple[Domain, list[str]]:
         """``domain`` with the model's columns and its spelling of each class, and notes on what changed."""
         own = self.columns()
-        (aligned, domain), notes = align([own, domain], progress, fitted=own._indicators)
+        (aligned, domain), notes = align([own, domain], progress, fitted=own.provenance.indicators)
         names = aligned.feature_names or ()
         if aligned.X.shape[1] < self.width:
-            absent = [name for name in own._categorical if name not in aligned._categorical]
+            absent = [
+                name for name in own.provenance.categorical if name not in aligned.provenance.categorical
+            ]
             absent += [name for name in without_indicators(own).feature_names or () if name not in names]
             raise ShiftlensError(f"{domain.name} lacks columns that the model needs: {listed(absent, 8)}.")
         if aligned.X.shape[1] > self.width:  # an svmlight file uses indices that the model never saw
             domain = take_columns(domain, np.flatnonzero(np.isin(names, own.feature_names or ())))
         check_widths([own, domain])
-        if domain._gaps is not None and self.table.medians is not None:
+        if domain.provenance.gaps is not None and self.table.medians is not None:
             notes.append(
                 f"The gaps of {domain.name} take the medians of the data that the model was fitted for."
             )

@@ -38,7 +38,11 @@ def write_own_table(parts: Sequence[Additions], options: ReadOptions, path: Path
     """
     check_own_table_name(path)
     is_text = path.suffix.lower() == ".csv"
-    places = {part.domain._header and (part.domain._header.file, part.domain._header.sheet) for part in parts}
+    places = {
+        part.domain.provenance.header
+        and (part.domain.provenance.header.file, part.domain.provenance.header.sheet)
+        for part in parts
+    }
     own = own_table(parts[0].domain, options) if len(places) == 1 else None
     added = pd.concat([pd.DataFrame(part.columns, _lines(part)) for part in parts]).convert_dtypes()
     if own is None:
@@ -58,7 +62,9 @@ def write_own_table(parts: Sequence[Additions], options: ReadOptions, path: Path
 
 
 def _lines(part: Additions) -> np.ndarray:
-    return part.rows if part.domain._file_rows is None else part.domain._file_rows[part.rows]
+    return (
+        part.rows if part.domain.provenance.file_rows is None else part.domain.provenance.file_rows[part.rows]
+    )
 
 
 def _named_rows(part: Additions) -> pd.DataFrame:

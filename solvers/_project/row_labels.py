@@ -37,9 +37,9 @@ class RowLabel:
 def _digest(domain: Domain, row: int) -> int:
     values = domain.X[[row]]
     values = np.array(values.toarray() if sparse.issparse(values) else values, float)
-    if domain._gaps is not None:  # what fills a gap depends on the other rows
-        values[domain._gaps[[row]].toarray()] = 0
-    texts = repr([column[row] for column in domain._categorical.values()])
+    if domain.provenance.gaps is not None:  # what fills a gap depends on the other rows
+        values[domain.provenance.gaps[[row]].toarray()] = 0
+    texts = repr([column[row] for column in domain.provenance.categorical.values()])
     return zlib.crc32(values.tobytes() + texts.encode())
 
 

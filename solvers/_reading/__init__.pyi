@@ -7,7 +7,6 @@ from .loading import (
     try_reading as try_reading,
 )
 from .media.pending import (
-    ENCODED as ENCODED,
     anchored as anchored,
     encoded as encoded,
     is_awaiting as is_awaiting,
@@ -20,3 +19,4 @@ from .options import (
 )
 from .own_tables import own_table as own_table
 from .report import Contents as Contents, Layout as Layout, Reading as Reading
+from .role import Role as Role

@@ -7,6 +7,7 @@ from pathlib import Path
 from .._core import Correction, Domain, Progress, corrections, folded, other_columns
 from .options import Column, NeedsChoice, NotInFile, ReadOptions
 from .report import Reading
+from .role import Role
 
 Read = Callable[[Path, ReadOptions, Progress], Reading]
 ReadFile = tuple[Path, ReadOptions, Reading]
@@ -37,7 +38,7 @@ def _answer(choice: NeedsChoice, others: Sequence[Domain], path: Path) -> tuple[
     """Which of several columns holds the labels, if another domain shows it; and a note to say so."""
     columns = {folded(name): value for name, value in choice.answers.items() if value is not False}
     for other in others if choice.option == "label" and columns else ():
-        label = other._header.label if other._header else ""
+        label = other.provenance.header.label if other.provenance.header else ""
         if folded(label) in columns:
             return columns[folded(label)], Correction(other, True).note(path.name, "")
         if other.y is not None and columns.keys() <= other_columns(other):
@@ -61,7 +62,9 @@ def reread_alike(
             first, theirs = reading.domains[0], correction.header
             is_named = first.feature_names is not None and correction.model.feature_names is not None
             label = (theirs.label if is_named else theirs.label_number) if correction.has_labels else False
-            note = correction.note(path.name, first._header.label if first._header else "")
+            note = correction.note(
+                path.name, first.provenance.header.label if first.provenance.header else ""
+            )
             _, options, reading = read_leniently(read, path, replace(options, label=label), progress)
             reading = replace(reading, notes=[note, *reading.notes])
         if kept := _missed_categories(reading, domains[0], options):
@@ -73,6 +76,8 @@ def reread_alike(
 
 def _missed_categories(reading: Reading, model: Domain, options: ReadOptions) -> list[str]:
     """In a few rows, no value recurs, so a column of categories looks like ids."""
-    wanted = set(map(folded, model._categorical)) - {folded(str(name)) for name in options.keep}
+    wanted = set(map(folded, model.provenance.categorical)) - {folded(str(name)) for name in options.keep}
     aside = [pair for layout in reading.layouts for pair in layout.dropped] if options.categories else []
-    return list({name: None for name, role in aside if role in ("id", "text") and folded(name) in wanted})
+    return list(
+        {name: None for name, role in aside if role in (Role.ID, Role.TEXT) and folded(name) in wanted}
+    )

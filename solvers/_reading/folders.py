@@ -54,7 +54,7 @@ def read_folder(job: Job, folder: Path, read_file: ReadJob) -> Reading:
             raise
         job.contents = Contents()
         return read_pictures(job, folder, files)
-    if any(domain._media and domain._media.kind == "image" for domain in reading.domains):
+    if any(domain.provenance.media and domain.provenance.media.kind == "image" for domain in reading.domains):
         return reading
     rows = sum(domain.X.shape[0] for domain in reading.domains if not is_awaiting(domain))
     if rows < len(pictures) or asked_kind(job.options) == "image":
@@ -92,7 +92,7 @@ def _read_features(job: Job, folder: Path, files: list[Path], read_file: ReadJob
         for path in [path for path, _, reading in found if _lacks_numbers(reading.domains[0])]:
             errors[path] = NoFeatures(f"{path.name} has no numeric features, unlike the files beside it.")
     label_files = {path for file, _, reading in found if file not in errors for path in reading.files[1:]}
-    pictured = [file for file, _, reading in found if reading.domains[0]._media]
+    pictured = [file for file, _, reading in found if reading.domains[0].provenance.media]
     label_files |= {path for path in errors if any(lists_pictures_of(path, file) for file in pictured)}
     found = [file for file in found if file[0] not in label_files and file[0] not in errors]
     progress = quietly(job.progress, Update(f"Reading {job.name}", len(files), len(files)))
@@ -122,7 +122,7 @@ def _read_features(job: Job, folder: Path, files: list[Path], read_file: ReadJob
 
 
 def _lacks_numbers(domain: Domain) -> bool:
-    return is_awaiting(domain) or len(domain._indicators) == domain.X.shape[1]
+    return is_awaiting(domain) or len(domain.provenance.indicators) == domain.X.shape[1]
 
 
 def _files(job: Job, folder: Path) -> list[Path]:

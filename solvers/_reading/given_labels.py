@@ -19,7 +19,7 @@ def labels_from_file(
     Rows are found by id, or by a column "row" with the numbers that exports give them, or else by order.
     """
     job = Job(path, ReadOptions(), progress)
-    id_column = domain._header.id_column if domain._header else ""
+    id_column = domain.provenance.header.id_column if domain.provenance.header else ""
     rows = Rows(domain.X.shape[0], domain.row_names, id_column, row_numbers(domain), domain=domain.name)
     labels = file_annotations(job, path.expanduser(), rows, label, False).labels
     if labels is None:

@@ -129,7 +129,7 @@ def read_beside(
     path: Path, options: ReadOptions, progress: Progress, others: Sequence[Domain]
 ) -> tuple[ReadOptions, Reading]:
     """Read a file that is to be used with ``others``, and return the options that held for it."""
-    if options.encoder is None and any(other._encoding for other in others):
+    if options.encoder is None and any(other.provenance.encoding for other in others):
         found, _ = try_reading(path, options, progress)
         options = encoded_alike(options, found, others) if isinstance(found, Reading) else options
     ((_, options, reading),) = read_alike(

@@ -34,7 +34,7 @@ class OwnTable:
 
 def own_table(domain: Domain, options: ReadOptions, progress: Progress = silent) -> OwnTable | None:
     """The text file, sheet or Parquet file that ``options`` made ``domain`` of; None for any other."""
-    header = domain._header
+    header = domain.provenance.header
     if header is None or header.file is None or not header.file.is_file():
         return None
     job = Job(header.file, options, progress)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from .._core import Domain, listed
+from .role import Role
 
 _MOST_SKIPPED_NOTES = 6
 
@@ -20,7 +21,7 @@ class Layout:
     labels: str = ""
     split: str = ""
     """What set this domain apart from the others in its file."""
-    dropped: tuple[tuple[str, str], ...] = ()
+    dropped: tuple[tuple[str, Role], ...] = ()
     """Each column that is no feature, and why."""
     categories: tuple[str, ...] = ()
     """The text columns that are kept beside the numbers."""
@@ -48,8 +49,8 @@ class Contents:
     """The labels of ``first_rows``, where they are in none of the columns."""
     classes: list[str] = field(default_factory=list)
     """The labels as they are written, if they are few."""
-    roles: dict[int, str] = field(default_factory=dict)
-    """By position, for columns that are no features: "label", "domain", "id", "dropped" and so on."""
+    roles: dict[int, Role] = field(default_factory=dict)
+    """By position, for columns that are no features."""
     decided: dict[str, Any] = field(default_factory=dict)
     """By option, what the rules chose."""
 
@@ -70,7 +71,7 @@ class Reading:
 
     def paths(self) -> list[Path]:
         """All that no output may replace: the files that were read or looked at, and the rows' pictures."""
-        media = (domain._media for domain in self.domains)
+        media = (domain.provenance.media for domain in self.domains)
         pictures = {
             item for own in media if own is not None and own.kind == "image" for item in own.items if item
         }

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from .._core import folded, is_spelled, listed
 from .options import Column, NotInFile
+from .role import Role
 
 Variables = dict[str, Any]
 """Arrays, sparse matrices, lists (cells), dicts (structs and groups) and Unreadables, by name."""
@@ -38,8 +39,7 @@ class Table:
     line_count: int = 0
     """Of a text file, with its blank lines."""
     # What the format states, which no rule may overturn.
-    stated: dict[int, str] = field(default_factory=dict)
-    """Roles by column: "label", "index", "meta" or "ignored"."""
+    stated: dict[int, Role] = field(default_factory=dict)
     likely_label: int | None = None
     """Where the format's users put the labels, unless a name says otherwise."""
     is_pure: bool = False

@@ -120,7 +120,7 @@ def described(
             raw.problem.target,
             raw.feature_names,
             progress=progress,
-            indicators=raw.aligned[-1]._indicators,
+            indicators=raw.aligned[-1].provenance.indicators,
             sizes=sizes,
         ),
         source_report=advice and SourceReport.of(advice, raw.problem, progress),

@@ -59,7 +59,7 @@ class _Search:
         # With rows sampled, another set of sources would draw other rows.
         used = self._advice.pooled if self._advice and not settings.max_rows else tuple(range(count))
         recipe = shared_recipe([domains[index] for index in used], domains)
-        self._wide = recipe == "root" or domains[0].X.shape[1] - len(domains[0]._indicators) >= WIDE
+        self._wide = recipe == "root" or domains[0].X.shape[1] - len(domains[0].provenance.indicators) >= WIDE
         recipe = "together" if self._wide and recipe == "standard" else recipe
         self._experiment = replace(
             experiment,

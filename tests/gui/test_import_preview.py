@@ -131,13 +131,13 @@ def test_each_text_column_can_be_switched_off(qtbot, preview):
     assert (item.text(), item.checkState()) == ("colour (category)", Qt.CheckState.Checked)
     item.setCheckState(Qt.CheckState.Unchecked)
     options, (domain,) = confirm(qtbot, dialog)
-    assert (options["drop"], domain._categorical) == (["colour"], {})
+    assert (options["drop"], domain.provenance.categorical) == (["colour"], {})
 
 
 def test_a_text_column_that_an_older_project_left_out_can_be_switched_on(qtbot, preview):
     dialog = preview(label="R&D", categories=False)
     dialog.form.features.item(0).setCheckState(Qt.CheckState.Checked)
-    assert list(confirm(qtbot, dialog)[1][0]._categorical) == ["colour"]
+    assert list(confirm(qtbot, dialog)[1][0].provenance.categorical) == ["colour"]
 
 
 def test_a_label_can_be_made_to_mean_none(qtbot, preview):
@@ -172,7 +172,7 @@ def test_the_prose_of_a_table_can_be_chosen_in_place_of_its_numbers(qtbot, previ
     )
     choose(dialog, "text", "post")
     options, (domain,) = confirm(qtbot, dialog)
-    assert (options, is_awaiting(domain), domain._media.text(2)) == (
+    assert (options, is_awaiting(domain), domain.provenance.media.text(2)) == (
         {"text": "post"},
         True,
         "these are 2 plain words",

@@ -134,10 +134,12 @@ class RowQueue(QWidget):
             self._target, self.row = target, row
             # A picture's name often holds its class, and its number does not.
             name = (
-                "" if target.row_names is None or target._media is not None else f": {target.row_names[row]}"
+                ""
+                if target.row_names is None or target.provenance.media is not None
+                else f": {target.row_names[row]}"
             )
             self.title.setText(f"{target.name}, row {row_numbers(target)[row]}{name}")
-            self.media.show_row(target._media, row)
+            self.media.show_row(target.provenance.media, row)
             self.values.show_pairs(row_values(target, row)[0])
             self.relatives.hide()
             self._find_relatives()

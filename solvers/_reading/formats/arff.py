@@ -12,6 +12,7 @@ from scipy import sparse
 from ..._core import ShiftlensError
 from ..job import Job, NoFeatures
 from ..limits import check_dense
+from ..role import Role
 from ..table import Table
 from .base import Probe
 from .records import columns_table
@@ -52,7 +53,7 @@ def load(job: Job, probe: Probe) -> Table:
         raise ShiftlensError(f"{job.name} is not valid ARFF: {error}") from error
     table = (_sparse_table if is_sparse else _dense_table)(job, names, kinds, rows)
     if len(outputs) == 1 and outputs[0] in names:
-        table.stated[names.index(outputs[0])] = "label"
+        table.stated[names.index(outputs[0])] = Role.LABEL
     table.likely_label = len(names) - 1 if kinds[-1].startswith("{") else None  # Weka's custom
     return table
 

@@ -9,6 +9,7 @@ from typing import Any
 from ..._core import folded
 from ..media.recognising import names_prose, titles_media
 from ..options import ReadOptions
+from ..role import Role
 from ..table import cell_text
 from ..vocabulary import column_label_rank, is_domain_column, is_unnamed, names_axis, names_id
 from .axes import starts_with_axis
@@ -35,7 +36,7 @@ class Heading:
     text_columns: frozenset[int]
     """Those and any others whose cells are to be kept as written."""
     has_numbers: bool
-    stated: dict[int, str]
+    stated: dict[int, Role]
     """The roles that the header gives to columns."""
     is_axis: bool
     """Whether the names were told from a sample only by being the values of an axis."""

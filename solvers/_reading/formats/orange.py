@@ -4,16 +4,18 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from ..role import Role
+
 _TYPES = {"d", "c", "s", "t", "discrete", "continuous", "string", "time", "categorical", "numeric", "text"}
 _ROLES = {
-    **dict.fromkeys(("class", "c"), "label"),
-    **dict.fromkeys(("meta", "m"), "meta"),
-    **dict.fromkeys(("ignore", "i", "weight", "w"), "ignored"),
+    **dict.fromkeys(("class", "c"), Role.LABEL),
+    **dict.fromkeys(("meta", "m"), Role.META),
+    **dict.fromkeys(("ignore", "i", "weight", "w"), Role.IGNORED),
 }
 _FLAGGED_NAME = re.compile(r"([cmi]?)([CDST]?)#(.+)")
 
 
-def stated_roles(rows: Sequence[Sequence[Any]]) -> tuple[int, dict[int, str]] | None:
+def stated_roles(rows: Sequence[Sequence[Any]]) -> tuple[int, dict[int, Role]] | None:
     """For names, types and roles in three rows: how many rows they take, and the roles by column."""
     if len(rows) < 3 or len(rows[0]) < 2:
         return None
@@ -29,7 +31,7 @@ def stated_roles(rows: Sequence[Sequence[Any]]) -> tuple[int, dict[int, str]] | 
     return 3, {at: _ROLES[word] for at, cell in enumerate(flags) for word in cell.split() if word in _ROLES}
 
 
-def flagged_names(names: list[str]) -> tuple[list[str], dict[int, str]]:
+def flagged_names(names: list[str]) -> tuple[list[str], dict[int, Role]]:
     """For one row of names such as "cD#grain": the plain names, and the roles by column."""
     matches = [_FLAGGED_NAME.fullmatch(name) if name[:1] != "#" else None for name in names]
     if not any(match and match[1] and match[2] for match in matches):  # "c#1" alone is only a name

@@ -13,6 +13,7 @@ import pyarrow.parquet
 from ..._core import ShiftlensError
 from ..job import Job, NoFeatures
 from ..limits import check_dense
+from ..role import Role
 from ..table import Cells, Table
 from .arrow import split_strings
 from .base import Probe
@@ -36,7 +37,7 @@ def load(job: Job, probe: Probe) -> Table:
         job.tick(done, stored.num_columns)
         column = _plain(column)
         if name in indexes:
-            stated[len(names)] = "index"
+            stated[len(names)] = Role.INDEX
         if _holds_vectors(column.type):
             blocks.append(_vectors(job, name, column))
             names += [f"{name} {at}" for at in range(blocks[-1].shape[1])]

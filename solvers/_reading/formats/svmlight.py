@@ -10,6 +10,7 @@ from scipy import sparse
 from ..._core import ShiftlensError
 from ..job import Job
 from ..limits import MOST_SPARSE_FEATURES
+from ..role import Role
 from ..table import Table
 from .base import Probe
 from .records import columns_table
@@ -55,7 +56,7 @@ def load(job: Job, probe: Probe) -> Table:
     table = Table(job.name, X[:, first:] if first else X, list(map(str, range(first, width))), is_pure=True)
     if any(labels):
         table.about = columns_table("the start of each line", [("labels", np.array(labels, object))])
-        table.about.stated[0] = "label"
+        table.about.stated[0] = Role.LABEL
     return table
 
 

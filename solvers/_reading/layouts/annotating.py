@@ -8,6 +8,7 @@ import numpy as np
 from ..._core import Domain, Header, folded, indicator_values, indicators_for, is_labelled, listed, plain_key
 from ..job import Job
 from ..options import ReadOptions
+from ..role import Role
 from ..table import Table
 from . import roles as rules
 from .label_shapes import is_whole
@@ -19,31 +20,31 @@ _MOST_ROWS_LOOKED_AT = 50_000
 def annotate(part: Part, options: ReadOptions) -> None:
     table, annotations = part.matrix.table, part.annotations
     by_role = {role: at for at, role in part.roles.items()}
-    if (at := by_role.get("label")) is not None:
+    if (at := by_role.get(Role.LABEL)) is not None:
         annotations.labels, annotations.label_source = _labels(table, at), table.describe(at)
         annotations.spelled = written_labels(table, at, annotations.labels)
-        if "class names" in by_role:
-            pairs = zip(annotations.labels.tolist(), table.strings(by_role["class names"]), strict=True)
+        if Role.CLASS_NAMES in by_role:
+            pairs = zip(annotations.labels.tolist(), table.strings(by_role[Role.CLASS_NAMES]), strict=True)
             annotations.class_names = {value: name for value, name in pairs if name}
-    if (at := by_role.get("domain")) is not None:
+    if (at := by_role.get(Role.DOMAIN)) is not None:
         annotations.domains = np.array(table.strings(at), object)
         annotations.domain_source = table.describe(at)
     for role, sentence in (
-        ("category", "Text columns of {} that are used as categories: {}."),
-        ("text", "Left out of {}, being text and not numbers: {}."),
-        ("prediction", "Left out of {}, being a model's outputs: {}."),
+        (Role.CATEGORY, "Text columns of {} that are used as categories: {}."),
+        (Role.TEXT, "Left out of {}, being text and not numbers: {}."),
+        (Role.PREDICTION, "Left out of {}, being a model's outputs: {}."),
     ):
         if names := [table.name(at) for at in with_role(part, role)]:
             part.notes.append(sentence.format(table.owner, listed(names)))
 
 
-def with_role(part: Part, role: str) -> list[int]:
+def with_role(part: Part, role: Role) -> list[int]:
     return sorted(at for at, own in part.roles.items() if own == role)
 
 
 def categories(part: Part) -> dict[str, np.ndarray]:
     table, columns = part.matrix.table, {}
-    for at in with_role(part, "category"):
+    for at in with_role(part, Role.CATEGORY):
         name = table.name(at)
         columns[f"{name} {at + 1}" if name in columns else name] = np.array(
             [text or None for text in table.strings(at)], object
@@ -55,7 +56,9 @@ def header(job: Job, part: Part) -> Header:
     table = part.matrix.table
     found = Header(
         sureness=part.sureness,
-        others=tuple(table.name(at) for at, role in part.roles.items() if role not in ("label", "category")),
+        others=tuple(
+            table.name(at) for at, role in part.roles.items() if role not in (Role.LABEL, Role.CATEGORY)
+        ),
         spelled=part.annotations.spelled or {},
         id_column=part.id_column,
         file=job.path.absolute() if part.matrix.layout.orientation == "rows" else None,
@@ -63,7 +66,7 @@ def header(job: Job, part: Part) -> Header:
         rows=len(table),
         missing=job.options.missing,
     )
-    for at in with_role(part, "label"):
+    for at in with_role(part, Role.LABEL):
         number = table.places.index(at) + 1 if table.places and at in table.places else at + 1
         place = int(np.searchsorted(part.columns, at))
         return replace(found, label=table.name(at), label_number=number, label_place=place)
@@ -122,9 +125,11 @@ def label_warning(owner: str, source: str, labels: np.ndarray) -> str | None:
 
 def with_categories_as_features(domain: Domain) -> Domain:
     """For a table without numbers, whose X would otherwise be empty. Aligning encodes them afresh."""
-    columns = domain._categorical
+    columns = domain.provenance.categorical
     own = tuple(one for name in columns for one in indicators_for(name, Counter(columns[name].tolist())))
     if not own:
         return domain
     X = indicator_values(columns, own).astype(float)
-    return replace(domain, X=X, feature_names=tuple(map(str, own)), _indicators=own)
+    return replace(
+        domain, X=X, feature_names=tuple(map(str, own)), provenance=replace(domain.provenance, indicators=own)
+    )

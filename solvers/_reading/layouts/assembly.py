@@ -8,6 +8,7 @@ from scipy import sparse
 
 from ..._core import (
     Domain,
+    Provenance,
     ShiftlensError,
     Sureness,
     counted,
@@ -19,9 +20,9 @@ from ..._core import (
 )
 from ..job import Job, NoFeatures
 from ..media.columns import sort_with_media, with_media, without_blanks
-from ..media.pending import ENCODED
 from ..options import NotInFile, ReadOptions
 from ..report import Layout
+from ..role import Role
 from ..table import Table, Variables
 from .annotating import categories, header, label_warning, with_categories_as_features, without_marks
 from .gaps import ask_about_gaps, imputed, rows_with_gaps
@@ -33,7 +34,7 @@ from .roles import MOST_DOMAINS
 from .sheets import table_matrices
 from .variables import find_matrices
 
-_USED = ("label", "one-hot label", "domain", "category", ENCODED)
+_USED = (Role.LABEL, Role.ONE_HOT_LABEL, Role.DOMAIN, Role.CATEGORY, Role.ENCODED)
 
 
 def assemble(job: Job, stored: Variables | list[Table]) -> list[tuple[Domain, Layout]]:
@@ -90,7 +91,7 @@ def _sorted_parts(job: Job, matrices: list[Matrix]) -> list[Part]:
     return [
         sort_with_media(job, part.matrix, replace(options, label=False))
         if part.sureness == Sureness.GUESSED
-        and "label" in part.roles.values()
+        and Role.LABEL in part.roles.values()
         and len(part.columns) == widest - 1
         else part
         for part in parts
@@ -157,10 +158,12 @@ def _domains(job: Job, part: Part, name: str) -> list[tuple[Domain, Layout]]:
         row_names=annotations.row_names,
         feature_names=tuple(table.name(at) for at in part.columns) if has_names else None,
         class_names=annotations.class_names,
-        _file_rows=np.arange(len(table)),
-        _categorical=categories(part),
-        _label_cells=labels if "label" in part.roles.values() else None,
-        _header=header(job, part),
+        provenance=Provenance(
+            file_rows=np.arange(len(table)),
+            categorical=categories(part),
+            label_cells=labels if Role.LABEL in part.roles.values() else None,
+            header=header(job, part),
+        ),
     )
     whole = with_media(whole if part.columns else with_categories_as_features(whole), part)
     dropped = [(table.name(at), role) for at, role in sorted(part.roles.items()) if role not in _USED]
@@ -170,7 +173,7 @@ def _domains(job: Job, part: Part, name: str) -> list[tuple[Domain, Layout]]:
         labels=annotations.label_source,
         split=annotations.domain_source,
         dropped=tuple(dropped),
-        categories=tuple(whole._categorical),
+        categories=tuple(whole.provenance.categorical),
     )
     found = []
     for suffix, rows in _rows_of_domains(job, part).items():
@@ -178,7 +181,13 @@ def _domains(job: Job, part: Part, name: str) -> list[tuple[Domain, Layout]]:
         domain = without_blanks(job, _without_gaps(job, domain, bad[rows]))
         # Domain by domain, so that how a target's labels are spelled changes nothing in a source.
         if domain.y is not None and (y := _one_spelling(job, domain.y, "Classes")) is not domain.y:
-            domain = replace(domain, y=y, _label_cells=None if domain._label_cells is None else y)
+            domain = replace(
+                domain,
+                y=y,
+                provenance=replace(
+                    domain.provenance, label_cells=None if domain.provenance.label_cells is None else y
+                ),
+            )
         count = _count_labels(domain.y)
         if domain.y is not None and 0 < count < len(domain.y):
             job.note(f"{domain.name} has labels for {count:,} of its {len(domain.y):,} rows.")
@@ -221,10 +230,15 @@ def _without_gaps(job: Job, domain: Domain, bad: np.ndarray) -> Domain:
     if job.options.missing == "impute":
         X, gaps = imputed(job, domain.X, bad)
         job.note(f"Imputed {counted(gaps.nnz, 'value')} of {domain.name}, each with its column's median.")
-        return replace(domain, X=X, _gaps=gaps)
+        return replace(domain, X=X, provenance=replace(domain.provenance, gaps=gaps))
     if bad.all():
         raise ShiftlensError(
             f"Every row of {domain.name} has a missing or infinite value. Impute, or drop a column."
         )
     job.note(f"Dropped {counted(int(bad.sum()), 'row')} of {domain.name} with missing or infinite values.")
-    return replace(take_rows(domain, np.flatnonzero(~bad)), _numbers=np.flatnonzero(~bad) + 1)
+    return replace(
+        take_rows(domain, np.flatnonzero(~bad)),
+        provenance=replace(
+            take_rows(domain, np.flatnonzero(~bad)).provenance, numbers=np.flatnonzero(~bad) + 1
+        ),
+    )

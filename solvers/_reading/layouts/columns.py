@@ -1,13 +1,14 @@
 """Sorting the columns of a table into features, categories, labels, domains, ids and the rest."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from scipy import sparse
 
 from ..._core import Sureness, counted, folded, listed
 from ..job import Job, NoFeatures
-from ..media.pending import ENCODED
 from ..options import NotInFile, ReadOptions
+from ..role import Role
 from ..table import Table
 from ..vocabulary import column_label_rank, is_unnamed
 from . import roles as rules
@@ -20,95 +21,185 @@ from .parts import Annotations, Matrix, Part
 from .setting_aside import set_aside_named_labels, set_aside_numbers, set_aside_one_hot, set_aside_text
 
 
+@dataclass(eq=False)
+class Sorting:
+    """A table on its way through ``RULES``."""
+
+    job: Job
+    options: ReadOptions
+    part: Part
+    kept: set[int]
+    """The columns that the user wants as features, whatever a rule would say."""
+    wants_labels: bool
+    """No option says where they are, and the format keeps none apart."""
+    absent_domain: NotInFile | None = None
+    """The complaint, if the domain column that the user named must be in another file."""
+
+    @property
+    def table(self) -> Table:
+        return self.part.matrix.table
+
+    @property
+    def free(self) -> list[int]:
+        """The columns that a rule may still give a role."""
+        return [at for at in range(self.table.width) if at not in self.part.roles and at not in self.kept]
+
+    @property
+    def lacks_labels(self) -> bool:
+        part = self.part
+        return self.wants_labels and Role.LABEL not in part.roles.values() and part.annotations.labels is None
+
+    @property
+    def is_plain_table(self) -> bool:
+        """Dense, and with no word from its format that every column is a feature."""
+        return not self.part.matrix.is_pure and not sparse.issparse(self.table.numbers)
+
+    @property
+    def may_hold_text(self) -> bool:
+        return self.is_plain_table or (bool(self.table.texts) and not self.part.matrix.is_pure)
+
+
 def sort_columns(job: Job, matrix: Matrix, options: ReadOptions) -> Part:
-    table = matrix.table
     part = Part(matrix, [], replace(matrix.annotations), {})
-    roles = part.roles
-    kept = {table.find(column, "keep") for column in options.keep}
+    kept = {matrix.table.find(column, "keep") for column in options.keep}
     wants_labels = options.label is None and options.label_file is None and part.annotations.labels is None
-    absent_domain = _take_what_is_said(part, options, kept, wants_labels=wants_labels)
-    by_rule = not matrix.is_pure and not sparse.issparse(table.numbers)
-
-    def free() -> list[int]:
-        return [at for at in range(table.width) if at not in roles and at not in kept]
-
-    def lacks_labels() -> bool:
-        return wants_labels and "label" not in roles.values() and part.annotations.labels is None
-
-    if by_rule:
-        if options.domain_column is None and (found := rules.domain_column(table, free())) is not None:
-            roles[found] = "domain"
-        roles |= dict.fromkeys(model_outputs(table, free()), "prediction")
-    if by_rule or (table.texts and not matrix.is_pure):
-        set_aside_named_labels(part, free(), take=lacks_labels())
-        roles |= {at: "text" for at in kept if at in table.texts and rules.is_text(table, at)}
-        set_aside_text(table, roles, free())
-    if by_rule:
-        set_aside_one_hot(part, free(), take=lacks_labels())
-        set_aside_numbers(part, free())
-    id_column = _id_column(table, roles) if part.annotations.row_names is None else None
-    if id_column is not None:
-        part.annotations.row_names, part.id_column = table.strings(id_column), table.name(id_column)
-    if options.label_file is not None or lacks_labels() or absent_domain:
-        rows = Rows(len(table), part.annotations.row_names, part.id_column)
-        outside = outside_annotations(job, rows, matrix.name, absent_domain and absent_domain.value)
-        if absent_domain and outside.domains is None:
-            raise absent_domain
-        if options.label is False or "label" in roles.values():
-            outside.labels, outside.label_source = None, ""
-        part.annotations = _merged(outside, part.annotations)
-    if lacks_labels() and not matrix.is_pure:
-        _guess_label(part, [at for at in free() if by_rule], kept)
-    for at in [at for at, role in roles.items() if role == "text"]:
-        if at in kept or (options.categories and is_category_text(table.texts[at])):
-            roles[at] = "category"
-    part.columns = [at for at in range(table.width) if at not in roles]
-    if ENCODED not in roles.values() and not _has_only_categories(part, options):
+    sorting = Sorting(job, options, part, kept, wants_labels)
+    for rule in RULES:
+        rule(sorting)
+    part.columns = [at for at in range(matrix.table.width) if at not in part.roles]
+    if Role.ENCODED not in part.roles.values() and not _has_only_categories(part, options):
         _check_features(part)
     annotate(part, options)
     return part
 
 
-def _take_what_is_said(
-    part: Part, options: ReadOptions, kept: set[int], *, wants_labels: bool
-) -> NotInFile | None:
-    """By the format, and then by the user. Returns the complaint if the domain column must be elsewhere."""
-    table, roles = part.matrix.table, part.roles
-    for at, role in table.stated.items():
-        if at not in kept:
-            is_spare = role == "label" and (not wants_labels or "label" in roles.values())
-            roles[at] = "other labels" if is_spare else role
-    roles |= {table.find(column, "drop"): "dropped" for column in options.drop}
-    if "label" in roles.values():
+def stated_by_format(sorting: Sorting) -> None:
+    roles = sorting.part.roles
+    for at, role in sorting.table.stated.items():
+        if at not in sorting.kept:
+            is_spare = role == Role.LABEL and (not sorting.wants_labels or Role.LABEL in roles.values())
+            roles[at] = Role.OTHER_LABEL if is_spare else role
+
+
+def dropped_by_user(sorting: Sorting) -> None:
+    sorting.part.roles |= {sorting.table.find(name, "drop"): Role.DROPPED for name in sorting.options.drop}
+
+
+def label_by_user(sorting: Sorting) -> None:
+    part, table, options = sorting.part, sorting.table, sorting.options
+    if Role.LABEL in part.roles.values():
         part.sureness = Sureness.NAMED
     if options.label is not None or options.label_file is not None:
         part.sureness = Sureness.CHOSEN
-    if options.label:
-        try:
-            roles[at := table.find(options.label, "label")] = "label"
-            if folded(str(options.label)) != folded(table.name(at)):  # in a target, "last" may be a feature
-                part.sureness = Sureness.NAMED
-        except NotInFile:
-            if sparse.issparse(table.numbers) or not set_aside_one_hot(
-                part, list(range(table.width)), take=True, wanted=str(options.label)
-            ):
-                raise
+    if not options.label:
+        return
     try:
-        if options.domain_column:
-            roles[table.find(options.domain_column, "domain_column")] = "domain"
-    except NotInFile as absent:
-        return absent
-    return None
+        part.roles[at := table.find(options.label, "label")] = Role.LABEL
+        if folded(str(options.label)) != folded(table.name(at)):  # in a target, "last" may be a feature
+            part.sureness = Sureness.NAMED
+    except NotInFile:
+        if sparse.issparse(table.numbers) or not set_aside_one_hot(
+            part, list(range(table.width)), take=True, wanted=str(options.label)
+        ):
+            raise
 
 
-def _id_column(table: Table, roles: dict[int, str]) -> int | None:
-    ids = [at for at, role in roles.items() if role in ("id", "index")]
-    described = [at for at, role in roles.items() if role in ("text", "meta") and at in table.texts]
+def domain_column(sorting: Sorting) -> None:
+    named, roles = sorting.options.domain_column, sorting.part.roles
+    if named:
+        try:
+            roles[sorting.table.find(named, "domain_column")] = Role.DOMAIN
+        except NotInFile as absent:
+            sorting.absent_domain = absent
+    elif named is None and sorting.is_plain_table:
+        found = rules.domain_column(sorting.table, sorting.free)
+        if found is not None:
+            roles[found] = Role.DOMAIN
+
+
+def outputs_of_a_model(sorting: Sorting) -> None:
+    if sorting.is_plain_table:
+        sorting.part.roles |= dict.fromkeys(model_outputs(sorting.table, sorting.free), Role.PREDICTION)
+
+
+def label_by_name(sorting: Sorting) -> None:
+    if sorting.may_hold_text:
+        set_aside_named_labels(sorting.part, sorting.free, take=sorting.lacks_labels)
+
+
+def text_columns(sorting: Sorting) -> None:
+    table, roles = sorting.table, sorting.part.roles
+    if sorting.may_hold_text:
+        roles |= {at: Role.TEXT for at in sorting.kept if at in table.texts and rules.is_text(table, at)}
+        set_aside_text(table, roles, sorting.free)
+
+
+def one_hot_label(sorting: Sorting) -> None:
+    if sorting.is_plain_table:
+        set_aside_one_hot(sorting.part, sorting.free, take=sorting.lacks_labels)
+
+
+def numbers_that_are_no_features(sorting: Sorting) -> None:
+    if sorting.is_plain_table:
+        set_aside_numbers(sorting.part, sorting.free)
+
+
+def row_names(sorting: Sorting) -> None:
+    part, table = sorting.part, sorting.table
+    if part.annotations.row_names is None and (at := _id_column(table, part.roles)) is not None:
+        part.annotations.row_names, part.id_column = table.strings(at), table.name(at)
+
+
+def annotations_in_another_file(sorting: Sorting) -> None:
+    part, absent = sorting.part, sorting.absent_domain
+    if sorting.options.label_file is None and not sorting.lacks_labels and not absent:
+        return
+    rows = Rows(len(sorting.table), part.annotations.row_names, part.id_column)
+    outside = outside_annotations(sorting.job, rows, part.matrix.name, absent and absent.value)
+    if absent and outside.domains is None:
+        raise absent
+    if sorting.options.label is False or Role.LABEL in part.roles.values():
+        outside.labels, outside.label_source = None, ""
+    part.annotations = _merged(outside, part.annotations)
+
+
+def label_by_values(sorting: Sorting) -> None:
+    if sorting.lacks_labels and not sorting.part.matrix.is_pure:
+        _guess_label(sorting.part, sorting.free if sorting.is_plain_table else [], sorting.kept)
+
+
+def text_as_categories(sorting: Sorting) -> None:
+    for at in with_role(sorting.part, Role.TEXT):
+        if at in sorting.kept or (sorting.options.categories and is_category_text(sorting.table.texts[at])):
+            sorting.part.roles[at] = Role.CATEGORY
+
+
+RULES: tuple[Callable[[Sorting], None], ...] = (
+    stated_by_format,
+    dropped_by_user,
+    label_by_user,
+    domain_column,
+    outputs_of_a_model,
+    label_by_name,
+    text_columns,
+    one_hot_label,
+    numbers_that_are_no_features,
+    row_names,
+    annotations_in_another_file,
+    label_by_values,
+    text_as_categories,
+)
+"""In order: what the file and the user say, then what names say, then what values suggest."""
+
+
+def _id_column(table: Table, roles: dict[int, Role]) -> int | None:
+    ids = [at for at, role in roles.items() if role in (Role.ID, Role.INDEX)]
+    described = [at for at, role in roles.items() if role in (Role.TEXT, Role.META) and at in table.texts]
     ids += [at for at in described if not is_class_text(table.texts[at])][:1]
     # A column with a name of its own says more than the index that pandas adds.
     ids.sort(
         key=lambda at: (
-            roles[at] not in ("id", "index"),
+            roles[at] not in (Role.ID, Role.INDEX),
             is_unnamed(table.names[at] if table.names else ""),
             at,
         )
@@ -124,12 +215,12 @@ def _merged(outside: Annotations, inside: Annotations) -> Annotations:
 
 def _guess_label(part: Part, numeric: list[int], kept: set[int]) -> None:
     table = part.matrix.table
-    texts = [at for at, role in part.roles.items() if role == "text" and at not in kept]
+    texts = [at for at, role in part.roles.items() if role == Role.TEXT and at not in kept]
     found, why = table.likely_label, "being its last nominal attribute"
-    if found is None or found in kept or part.roles.get(found, "text") != "text":
+    if found is None or found in kept or part.roles.get(found, Role.TEXT) != Role.TEXT:
         found, why = (rules.guessed_label(table, texts, numeric) if numeric else None), "by its values"
     if found is not None:
-        part.roles[found] = "label"
+        part.roles[found] = Role.LABEL
         part.notes.append(f"The labels of {table.owner} were taken from {table.describe(found)}, {why}.")
         return
     hint = "{} is read as unlabelled. If {} holds {}, choose it as the label column."
@@ -141,9 +232,9 @@ def _guess_label(part: Part, numeric: list[int], kept: set[int]) -> None:
 
 def _has_only_categories(part: Part, options: ReadOptions) -> bool:
     """As a survey has. Over nothing but text, a header shows only by a name such as "class"."""
-    table, columns = part.matrix.table, with_role(part, "category")
+    table, columns = part.matrix.table, with_role(part, Role.CATEGORY)
     is_header_known = table.names is not None or options.header is not None
-    is_enough = len(columns) + ("label" in part.roles.values()) >= 3 and len(table) >= 10
+    is_enough = len(columns) + (Role.LABEL in part.roles.values()) >= 3 and len(table) >= 10
     return not part.columns and is_header_known and is_enough
 
 
@@ -158,6 +249,6 @@ def _check_features(part: Part) -> None:
     if not part.columns:
         columns = listed(f"{table.name(at)[:40]} ({role})" for at, role in sorted(part.roles.items()))
         hint = " To read categories alone, say whether it has a header." * (
-            table.names is None and len(with_role(part, "category")) >= 3
+            table.names is None and len(with_role(part, Role.CATEGORY)) >= 3
         )
         raise NoFeatures(f"{table.owner} holds no numeric features. Its columns are {columns}.{hint}")

@@ -7,6 +7,7 @@ import numpy as np
 from ..._core import folded
 from ..job import Job
 from ..options import Column
+from ..role import Role
 from ..table import Table, cell_text
 from ..vocabulary import is_domain_column, names_batch, names_cell_type, names_rows
 from . import roles as rules
@@ -80,7 +81,7 @@ def _about_domain(table: Table, name: str) -> Table:
 
 def _label_column(job: Job, table: Table, columns: list[int], rows: Rows, *, is_guessing: bool) -> int | None:
     for at, role in table.stated.items():
-        if role == "label":
+        if role == Role.LABEL:
             return at
     is_partial = len(table) < rows.count
     columns = [at for at in columns if not (table.width > 1 and is_domain_column(table.name(at)))]

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..._core import Media, Sureness
 from ..report import Layout
+from ..role import Role
 from ..table import Table
 
 
@@ -45,7 +46,7 @@ class Part:
     matrix: Matrix
     columns: list[int]
     annotations: Annotations
-    roles: dict[int, str]
+    roles: dict[int, Role]
     id_column: str = ""
     sureness: Sureness = Sureness.GUESSED
     notes: list[str] = field(default_factory=list)

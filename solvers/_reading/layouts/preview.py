@@ -3,6 +3,7 @@
 from scipy import sparse
 
 from ..job import Job
+from ..role import Role
 from ..table import Table, cell_text
 from .parts import Part
 
@@ -35,7 +36,7 @@ def show_table(job: Job, table: Table) -> None:
 def show_parts(job: Job, parts: list[Part]) -> None:
     show_table(job, parts[0].matrix.table)
     job.contents.roles = parts[0].roles
-    if (labels := parts[0].annotations.labels) is not None and "label" not in parts[0].roles.values():
+    if (labels := parts[0].annotations.labels) is not None and Role.LABEL not in parts[0].roles.values():
         job.contents.first_labels = [cell_text(label) for label in labels[:_PREVIEW_ROWS].tolist()]
     labelled = (part.annotations.labels for part in parts if part.annotations.labels is not None)
     seen = {value for own in labelled for value in own[:: len(own) // 20_000 + 1].tolist()}

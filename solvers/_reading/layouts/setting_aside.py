@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..._core import Sureness, folded, listed
+from ..role import Role
 from ..table import Table
 from ..vocabulary import column_label_rank, is_unnamed, names_rows
 from . import roles as rules
@@ -17,23 +18,23 @@ def set_aside_named_labels(part: Part, free: list[int], *, take: bool) -> None:
     named = [at for at in free if table.names and column_label_rank(table.name(at)) is not None]
     for at in named:
         if rules.names_each_row(table, at):
-            roles[at] = "id"
+            roles[at] = Role.ID
             part.notes.append(
                 f"In {table.owner}, {table.describe(at)} has a new value in every row, so it is taken for "
                 "the rows' names and not for labels."
             )
     named = [at for at in named if at not in roles]
     if take and (found := rules.named_label(table, named)) is not None:
-        roles[found], part.sureness = "label", Sureness.NAMED
-    label = next((at for at, role in roles.items() if role == "label"), None)
+        roles[found], part.sureness = Role.LABEL, Sureness.NAMED
+    label = next((at for at, role in roles.items() if role == Role.LABEL), None)
     for at in named:
         rank = column_label_rank(table.name(at))
         if at in roles:
             continue
         if label is not None and rules.same_classes(table, label, at):
-            roles[at] = "class names" if rules.is_text(table, at) else "labels again"
+            roles[at] = Role.CLASS_NAMES if rules.is_text(table, at) else Role.REPEATED_LABEL
         elif rank == 0 or (rank == 1 and label is None and len(table.name(at)) > 1):
-            roles[at] = "other labels"
+            roles[at] = Role.OTHER_LABEL
 
 
 def set_aside_one_hot(part: Part, free: list[int], *, take: bool, wanted: str | None = None) -> bool:
@@ -42,30 +43,30 @@ def set_aside_one_hot(part: Part, free: list[int], *, take: bool, wanted: str | 
         return False
     described = f"columns {listed(map(table.name, found.columns), 3)}"
     if take and found.labels is not None:
-        part.roles |= dict.fromkeys(found.columns, "one-hot label")
+        part.roles |= dict.fromkeys(found.columns, Role.ONE_HOT_LABEL)
         part.annotations.labels, part.annotations.label_source = found.labels, described
         part.notes.append(f"The labels of {table.owner} were taken from the one-hot {described}.")
         return True
-    label = next((at for at, role in part.roles.items() if role == "label"), None)
+    label = next((at for at, role in part.roles.items() if role == Role.LABEL), None)
     is_repeat = label is not None and (
         folded(table.name(label)) == folded(found.prefix)
         or (found.labels is not None and group_alike(table.strings(label), map(str, found.labels)))
     )
     if is_repeat or label is None or column_label_rank(found.prefix) == 0:
-        part.roles |= dict.fromkeys(found.columns, "other labels")
+        part.roles |= dict.fromkeys(found.columns, Role.OTHER_LABEL)
         why = "a row may have several" if take else "they are labels"
         part.notes.append(f"The {described} of {table.owner} are left out: {why}.")
     return True
 
 
-def set_aside_text(table: Table, roles: dict[int, str], free: list[int]) -> None:
+def set_aside_text(table: Table, roles: dict[int, Role], free: list[int]) -> None:
     for at in free:
         if at in table.texts and rules.is_text(table, at):
             is_named = table.names is not None and (
                 names_rows(table.names[at]) or is_unnamed(table.names[at])
             )
             is_id = (is_named or at == 0) and not is_class_text(table.texts[at])
-            roles[at] = "id" if is_id else "text"
+            roles[at] = Role.ID if is_id else Role.TEXT
 
 
 def set_aside_numbers(part: Part, free: list[int]) -> None:
@@ -73,9 +74,9 @@ def set_aside_numbers(part: Part, free: list[int]) -> None:
     is_gappy = np.isnan(table.numbers[:3]).any(axis=0).tolist()
     for at in free if table.lines is not None else ():
         if is_gappy[at] and rules.is_empty(table, at):
-            roles[at] = "empty"
+            roles[at] = Role.EMPTY
         elif is_gappy[at] and rules.is_stray(table, at):
-            roles[at] = "stray"
+            roles[at] = Role.STRAY
             part.notes.append(
                 f"Left out of {table.owner}: a stray cell in column {at + 1}, which has no name."
             )
@@ -83,4 +84,4 @@ def set_aside_numbers(part: Part, free: list[int]) -> None:
     others = numeric[1:]
     for at in numeric if table.names else numeric[:1]:
         if others and rules.is_id(table, at, others):
-            roles[at] = "id"
+            roles[at] = Role.ID

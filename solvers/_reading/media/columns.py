@@ -15,11 +15,12 @@ from ..layouts.label_files import stem
 from ..layouts.label_shapes import is_class_codes, is_class_text, is_whole
 from ..layouts.parts import Matrix, Part
 from ..options import NotInFile, ReadOptions
+from ..role import Role
 from ..table import Table
 from ..vocabulary import names_rows
 from .attaching import pictures_named, pictures_of_rows
 from .matching import find_pictures
-from .pending import ENCODED, asked_kind, awaiting, is_awaiting
+from .pending import asked_kind, awaiting, is_awaiting
 from .recognising import names_pictures, wordiness
 
 
@@ -37,7 +38,7 @@ def sort_with_media(job: Job, matrix: Matrix, options: ReadOptions) -> Part:
     part = _sorted_around(job, matrix, options, found, is_asked_for) if found else None
     if part is None:
         part = sort_columns(job, matrix, options)
-    if found is not None and (not part.columns or part.roles.get(found.at) not in ("label", "domain")):
+    if found is not None and (not part.columns or part.roles.get(found.at) not in (Role.LABEL, Role.DOMAIN)):
         names, part.media_column = table.strings(found.at), table.name(found.at)
         job.contents.decided["text" if found.kind == "text" else "pictures"] = part.media_column
         if found.kind == "text":
@@ -102,7 +103,7 @@ def _sorted_around(
     job: Job, matrix: Matrix, options: ReadOptions, found: _Found, is_asked_for: bool
 ) -> Part | None:
     """The table with ``found`` to be encoded. None if it has numeric features, and nobody has asked."""
-    table = replace(matrix.table, stated={**matrix.table.stated, found.at: ENCODED})
+    table = replace(matrix.table, stated={**matrix.table.stated, found.at: Role.ENCODED})
     inner = replace(job, notes=[], other_files=[])  # nothing is said of a reading that is not used
     options = replace(options, categories=False, keep=())
     part = sort_columns(inner, replace(matrix, table=table), options)
@@ -111,7 +112,7 @@ def _sorted_around(
     coded = [at for at in numbers if _may_be_classes(table.column(at))] if is_unlabelled else []
     if not is_asked_for and numbers and (len(numbers) > 1 or not coded):
         return None
-    worded = [at for at in with_role(part, "text") if is_class_text(table.texts[at]) or table.width == 2]
+    worded = [at for at in with_role(part, Role.TEXT) if is_class_text(table.texts[at]) or table.width == 2]
     candidates = sorted([*coded, *worded])
     candidates = [at for at in candidates if len(set(table.strings(at))) > 1] or candidates[
         : table.width == 2
@@ -119,7 +120,7 @@ def _sorted_around(
     if is_unlabelled and candidates:
         if not all(rules.same_classes(table, at, candidates[-1]) for at in candidates[:-1]):
             raise rules.ask_for_label(table, candidates)
-        table = replace(table, stated={**table.stated, candidates[-1]: "label"})
+        table = replace(table, stated={**table.stated, candidates[-1]: Role.LABEL})
         part = sort_columns(inner, replace(matrix, table=table), options)
         part.sureness = Sureness.GUESSED
         if table.width > 2:
@@ -129,7 +130,7 @@ def _sorted_around(
         part.notes.append(
             f"Left out of {table.owner}, as {table.name(found.at)} is encoded: {listed(unused)}."
         )
-    part.roles |= dict.fromkeys(part.columns, "not encoded")
+    part.roles |= dict.fromkeys(part.columns, Role.NOT_ENCODED)
     part.columns = []
     if found.kind == "image" and part.annotations.row_names is None:
         part.annotations.row_names, part.id_column = table.strings(found.at), table.name(found.at)
@@ -149,7 +150,7 @@ def with_media(domain: Domain, part: Part) -> Domain:
     if part.media is None:
         return domain
     return (
-        replace(domain, _media=part.media)
+        replace(domain, provenance=replace(domain.provenance, media=part.media))
         if part.columns
         else awaiting(domain, part.media, part.media_column if part.matrix.table.names else "")
     )
@@ -157,11 +158,20 @@ def with_media(domain: Domain, part: Part) -> Domain:
 
 def without_blanks(job: Job, domain: Domain) -> Domain:
     """A row that has nothing to encode is left out."""
-    if not is_awaiting(domain) or domain._media is None or (filled := domain._media.items.astype(bool)).all():
+    if (
+        not is_awaiting(domain)
+        or domain.provenance.media is None
+        or (filled := domain.provenance.media.items.astype(bool)).all()
+    ):
         return domain
-    what = "text" if domain._media.kind == "text" else "picture"
+    what = "text" if domain.provenance.media.kind == "text" else "picture"
     if not filled.any():
         raise ShiftlensError(f"No row of {domain.name} has a {what}.")
     blank = np.flatnonzero(~filled) + 1
     job.note(f"Dropped {counted(len(blank), 'row')} of {domain.name} with no {what}: {listed(blank)}.")
-    return replace(take_rows(domain, np.flatnonzero(filled)), _numbers=np.flatnonzero(filled) + 1)
+    return replace(
+        take_rows(domain, np.flatnonzero(filled)),
+        provenance=replace(
+            take_rows(domain, np.flatnonzero(filled)).provenance, numbers=np.flatnonzero(filled) + 1
+        ),
+    )

@@ -12,19 +12,19 @@ from ..._encoders import Encoder, default_encoder, encode, find_encoder
 from ..options import ReadOptions
 from ..report import Reading
 
-ENCODED = "encoded"
-"""The role of the column whose prose or pictures give the features."""
 _NOUNS = {"image": "images", "text": "text"}
 
 
 def awaiting(domain: Domain, media: Media, column: str = "") -> Domain:
     """``domain`` with a column of zeros in place of the features that ``media`` is to give."""
     X, unmade = np.zeros((len(media), 1), np.float32), Encoding("", "", "", media.kind, 1, column)
-    return replace(domain, X=X, feature_names=None, _media=media, _encoding=unmade)
+    return replace(
+        domain, X=X, feature_names=None, provenance=replace(domain.provenance, media=media, encoding=unmade)
+    )
 
 
 def is_awaiting(domain: Domain) -> bool:
-    return domain._encoding is not None and not domain._encoding.fingerprint
+    return domain.provenance.encoding is not None and not domain.provenance.encoding.fingerprint
 
 
 def asked_kind(options: ReadOptions) -> MediaKind | None:
@@ -45,7 +45,11 @@ def anchored(options: ReadOptions) -> ReadOptions:
 
 def encoder_for(reading: Reading, options: ReadOptions) -> Encoder | None:
     """The encoder that ``reading`` waits for, if it does."""
-    waiting = [(domain, domain._media) for domain in reading.domains if is_awaiting(domain) and domain._media]
+    waiting = [
+        (domain, domain.provenance.media)
+        for domain in reading.domains
+        if is_awaiting(domain) and domain.provenance.media
+    ]
     if not waiting:
         return None
     encoder = (
@@ -65,13 +69,15 @@ def encoded(reading: Reading, options: ReadOptions, progress: Progress) -> Readi
         return reading
     waiting = [domain for domain in reading.domains if is_awaiting(domain)]
     progress(Update("Encoding", detail=encoder.offer()))
-    column = waiting[0]._encoding.column if waiting[0]._encoding else ""
+    column = waiting[0].provenance.encoding.column if waiting[0].provenance.encoding else ""
     done, faults = encode(waiting, encoder, progress, column)
     names = {
-        path: f"{domain.name}/{name}" if domain._header is None else name
+        path: f"{domain.name}/{name}" if domain.provenance.header is None else name
         for domain in (waiting if faults else ())
-        if domain._media
-        for path, name in zip(domain._media.items, domain.row_names or domain._media.items, strict=True)
+        if domain.provenance.media
+        for path, name in zip(
+            domain.provenance.media.items, domain.row_names or domain.provenance.media.items, strict=True
+        )
     }
     skipped = [(Path(path), f"{names[path]} {fault}.") for path, fault in faults]
     if not any(done):
@@ -92,8 +98,12 @@ def encoded(reading: Reading, options: ReadOptions, progress: Progress) -> Readi
 
 def encoded_alike(options: ReadOptions, found: Reading, others: Sequence[Domain]) -> ReadOptions:
     """The options under which ``found``, read with ``options``, is encoded as one of ``others`` was."""
-    kinds = {domain._media.kind for domain in found.domains if is_awaiting(domain) and domain._media}
-    for encoding in filter(None, (other._encoding for other in others)):
+    kinds = {
+        domain.provenance.media.kind
+        for domain in found.domains
+        if is_awaiting(domain) and domain.provenance.media
+    }
+    for encoding in filter(None, (other.provenance.encoding for other in others)):
         if encoding.column and folded(encoding.column) in map(folded, found.contents.columns):
             if encoding.kind == "text" and options.text is None:
                 options = replace(options, text=encoding.column)

@@ -15,7 +15,7 @@ def with_pictures_kept(reading: Reading, archive: Path, scratch: Path) -> Readin
     prefix = f"{scratch}{os.sep}"
 
     def inside(domain: Domain) -> bool:
-        media = domain._media
+        media = domain.provenance.media
         return media is not None and media.kind == "image" and any(p.startswith(prefix) for p in media.items)
 
     if not any(map(inside, reading.domains)):
@@ -28,9 +28,9 @@ def with_pictures_kept(reading: Reading, archive: Path, scratch: Path) -> Readin
         Path(shutil.move(scratch, home / "arriving")).rename(kept)
 
     def moved(domain: Domain) -> Domain:
-        if domain._media is None or not inside(domain):
+        if domain.provenance.media is None or not inside(domain):
             return domain
-        paths = (path.replace(prefix, f"{kept}{os.sep}", 1) for path in domain._media.items)
-        return replace(domain, _media=Media.of("image", paths))
+        paths = (path.replace(prefix, f"{kept}{os.sep}", 1) for path in domain.provenance.media.items)
+        return replace(domain, provenance=replace(domain.provenance, media=Media.of("image", paths)))
 
     return replace(reading, domains=[moved(domain) for domain in reading.domains])

@@ -84,5 +84,5 @@ def test_slow_encoding_says_so_and_offers_another_encoder(user, photos, monkeypa
     qtbot.waitUntil(dialog.ok.isEnabled)
     dialog.ok.click()
     user.settle()
-    assert user.scene.samples.domains[0]._encoding.title == "SIFT bag of words"
+    assert user.scene.samples.domains[0].provenance.encoding.title == "SIFT bag of words"
     assert "Encoding" not in user.banner()

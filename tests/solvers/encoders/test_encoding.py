@@ -81,7 +81,7 @@ def test_a_wrong_encoder_is_named(photos, tmp_path):
 def test_folders_opened_apart_share_the_codebook_of_folders_opened_together(photos):
     together = load_domains(photos, encoder="sift")
     apart = [load_domains(photos / name, encoder="sift")[0] for name in ("field", "lab")]
-    assert not np.array_equal(apart[0]._encoding.words, together[0]._encoding.words)
+    assert not np.array_equal(apart[0].provenance.encoding.words, together[0].provenance.encoding.words)
     for one, other in zip(align(apart)[0], together, strict=True):
         assert one.X.sum() > 0
         np.testing.assert_array_equal(one.X, other.X)
@@ -103,7 +103,7 @@ def test_tfidf_is_fitted_on_all_domains_of_a_run(tmp_path):
     for domain in aligned:
         assert list(domain.feature_names) == [*plain.get_feature_names_out(), "(no known word)"]
         np.testing.assert_allclose(
-            domain.X.toarray()[:, :-1], plain.transform(domain._media.items).toarray(), atol=1e-6
+            domain.X.toarray()[:, :-1], plain.transform(domain.provenance.media.items).toarray(), atol=1e-6
         )
     assert run_experiment(apart[:1], apart[1], "source-only").accuracy == 1
 

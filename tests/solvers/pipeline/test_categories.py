@@ -63,7 +63,9 @@ def aligned(folder):
 def test_a_shift_in_a_text_column_is_found(cases):
     source, target = aligned(cases / "categorical-shift-unseen")
     assert measure_shift(source.X, target.X).size != "none"
-    first, *rest = most_shifted(source.X, target.X, source.feature_names, indicators=source._indicators)
+    first, *rest = most_shifted(
+        source.X, target.X, source.feature_names, indicators=source.provenance.indicators
+    )
     assert (first.name, first.change, len(rest)) == ("region", "from 90% north to 90% south", 4)
     assert first.gap == pytest.approx(0.8)
 

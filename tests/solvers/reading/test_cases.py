@@ -115,7 +115,7 @@ def test_arff_dense_and_sparse(write, rows):
     (domain,) = load_domains(write(ARFF + rows, "a.arff"))
     assert sparse.csr_array(domain.X).toarray().tolist() == [[1.5, 0], [0, 3], [2.5, 4]]
     assert (domain.feature_names, domain.y.tolist()) == (("leaf width", "b"), ["oak", "elm", None])
-    assert domain._categorical["soil"].tolist() == ["sand", "wet clay", "sand"]
+    assert domain.provenance.categorical["soil"].tolist() == ["sand", "wet clay", "sand"]
 
 
 def test_a_short_row_of_arff_is_named(write):

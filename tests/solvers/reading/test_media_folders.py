@@ -52,7 +52,10 @@ def test_an_archive_reads_as_its_folder_and_its_pictures_stay_in_reach(photos, t
     shutil.rmtree(photos)
     assert found(whole, colour_model) == {"field": COLOURS, "lab": COLOURS}
     assert found(one, colour_model) == {"one": COLOURS}
-    assert load_domains(whole, encoder=colour_model)[1]._media.thumbnail(11, 8).mean((0, 1)).argmax() == 0
+    assert (
+        load_domains(whole, encoder=colour_model)[1].provenance.media.thumbnail(11, 8).mean((0, 1)).argmax()
+        == 0
+    )
 
 
 def test_damaged_images_are_named_and_the_rest_go_on(photos, colour_model):
@@ -100,7 +103,7 @@ def test_a_tree_of_documents(tmp_path):
     (tmp_path / "news/food/2.txt").write_text("\n")
     reading = read(tmp_path, ReadOptions(encoder="tfidf"), silent)
     assert found(tmp_path, "tfidf") == {site: ["food", "food", "sport", "sport"] for site in ("blog", "news")}
-    assert {text[:4] for domain in reading.domains for text in domain._media.items} == {"Café"}
+    assert {text[:4] for domain in reading.domains for text in domain.provenance.media.items} == {"Café"}
     assert [reason for _, reason in reading.skipped] == ["news/food/2.txt is empty."]
     assert found(tmp_path / "blog", "tfidf") == {"blog": ["food", "food", "sport", "sport"]}
 

@@ -36,7 +36,7 @@ def found(path, **options):
 def texts_and_labels(path, **options):
     (domain,) = found(path, **options).domains
     assert is_awaiting(domain)
-    return domain._media.items.tolist(), None if domain.y is None else domain.y.tolist()
+    return domain.provenance.media.items.tolist(), None if domain.y is None else domain.y.tolist()
 
 
 @pytest.mark.parametrize("labels", [MOODS, [1, 0] * 4])
@@ -83,7 +83,7 @@ def posts(tmp_path):
 def test_beside_numbers_prose_is_only_shown_until_it_is_asked_for(posts):
     reading = found(posts)
     (domain,) = reading.domains
-    assert (domain.feature_names, domain._media.text(1)) == (("likes", "length"), SENTENCES[1])
+    assert (domain.feature_names, domain.provenance.media.text(1)) == (("likes", "length"), SENTENCES[1])
     assert any("text='body'" in note for note in reading.notes)
     assert (
         texts_and_labels(posts, text="body") == texts_and_labels(posts, encoder="tfidf") == (SENTENCES, MOODS)
@@ -151,7 +151,7 @@ def test_a_table_of_image_paths(photos, tmp_path, colour_model, way):
     for domain, plain in zip(domains, load_domains(photos / "field", encoder=colour_model), strict=False):
         np.testing.assert_array_equal(domain.X, plain.X)
         assert domain.y.tolist() == plain.y.tolist()
-        assert domain._media.thumbnail(0, 8) is not None
+        assert domain.provenance.media.thumbnail(0, 8) is not None
 
 
 def test_missing_images_are_named(photos, tmp_path):
@@ -186,25 +186,25 @@ def test_a_feature_file_is_given_its_pictures(photos, tmp_path, colour_model, wa
         savemat(tmp_path / "f_imgs.mat", {"imgNames": np.array(names, object)})
     (domain,) = load_domains(path, **options)
     np.testing.assert_allclose(domain.X, X)
-    assert domain._media.items.tolist() == list(map(str, paths))
+    assert domain.provenance.media.items.tolist() == list(map(str, paths))
     assert load_domains(path, encoder=colour_model, **options)[0].X.shape == (24, 12)
-    assert load_domains(path, pictures=False)[0]._media is None
+    assert load_domains(path, pictures=False)[0].provenance.media is None
 
 
 def test_the_papers_features_find_their_images(data):
     reading = read(data / "office-caltech-surf", ReadOptions(), silent)
     assert not reading.skipped
     for domain in reading.domains:
-        folders = [path.split("/")[-3:-1] for path in domain._media.items]
+        folders = [path.split("/")[-3:-1] for path in domain.provenance.media.items]
         assert {own for own, _ in folders} == {domain.name.partition("_")[0].lower()}
         assert len({(name, label) for (_, name), label in zip(folders, domain.y, strict=True)}) == 10
-        assert len(set(domain._media.items)) == len(domain.y)
+        assert len(set(domain.provenance.media.items)) == len(domain.y)
 
 
 def test_the_public_sentences(data):
     domains = found(data / "sentences").domains
     assert [np.bincount(domain.y).tolist() for domain in domains] == [[500, 500]] * 3
-    assert not any("\t" in text for domain in domains for text in domain._media.items)
+    assert not any("\t" in text for domain in domains for text in domain.provenance.media.items)
 
 
 @pytest.mark.parametrize("separator", [",", ";", "\t"])

@@ -144,7 +144,7 @@ def test_the_users_own_table_comes_back_as_written(write):
     domain = load_domains(write(OWN), **options)[1]
     table = own_table(domain, ReadOptions(**options))
     assert table.written.to_numpy()[:2].tolist() == [["007", "1,50", "a;b", "p"], ["008", "NA", "", "q"]]
-    assert table.written.id[domain._file_rows].tolist() == domain.row_names == ["010", "011"]
+    assert table.written.id[domain.provenance.file_rows].tolist() == domain.row_names == ["010", "011"]
     assert (table.delimiter, table.decimal) == (";", ",")
     assert table.typed().iloc[0].tolist() == ["007", 1.5, "a;b", "p"]
 
@@ -174,4 +174,4 @@ def test_the_source_settles_which_text_column_is_no_label(tmp_path, frame, save,
         load_domains(save(frame, "new.csv"))
     beside = read_beside(tmp_path / "new.csv", ReadOptions(), silent, sources)[1].domains[0]
     for target in (beside, load_domains(tmp_path)[0]):
-        assert (target.name, target.y, list(target._categorical)) == ("new", None, ["soil", "wind"])
+        assert (target.name, target.y, list(target.provenance.categorical)) == ("new", None, ["soil", "wind"])

@@ -1,0 +1,57 @@
+"""Where a domain's rows came from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from .header import Header
+from .indicators import Indicator
+from .media import Encoding, Media
+
+_BY_ROW = ("numbers", "file_rows", "gaps", "label_cells", "media")
+
+
+@dataclass(frozen=True, eq=False)
+class Provenance:
+    """What reading knew of a domain beyond its features and labels. A domain made in code has none of it."""
+
+    numbers: np.ndarray | None = None
+    """See ``row_numbers``."""
+    file_rows: np.ndarray | None = None
+    """Each row's index among the data rows of the table that it was read from."""
+    gaps: Any = None
+    """Sparse, rows x features: True in each cell that reading filled in."""
+    categorical: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """Text by column; None is blank."""
+    label_cells: np.ndarray | None = None
+    """The label column as read, which may turn out to be a feature."""
+    header: Header | None = None
+    indicators: tuple[Indicator, ...] = ()
+    """What the last features are, once aligning has encoded categories."""
+    media: Media | None = None
+    """Each row's picture or prose."""
+    encoding: Encoding | None = None
+    """How X was made from the media; None if X was read as numbers."""
+    drawn: Any = None
+    """For a toy, X itself: it was drawn about an origin that is part of its story."""
+
+    def of_rows(self, rows: np.ndarray) -> "Provenance":
+        taken = {name: values[rows] for name in _BY_ROW if (values := getattr(self, name)) is not None}
+        return replace(self, **taken, categorical={name: own[rows] for name, own in self.categorical.items()})
+
+    def fitting(self, shape: tuple[int, int]) -> "Provenance":
+        """Without what cannot be true of a matrix of ``shape``, as after a caller has replaced X."""
+        rows, width = shape
+        stale: dict[str, Any] = {
+            name: None
+            for name in _BY_ROW
+            if (values := getattr(self, name)) is not None
+            and (values.shape != shape if name == "gaps" else len(values) != rows)
+        }
+        if self.encoding is not None and self.encoding.width != width:
+            stale["encoding"] = None
+        if any(len(column) != rows for column in self.categorical.values()):
+            stale["categorical"] = {}
+        return replace(self, **stale) if stale else self
