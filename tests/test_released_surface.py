@@ -128,7 +128,7 @@ def test_nothing_that_was_released_is_gone_and_the_reference_names_what_there_is
     released, present = (FIXTURES / "released-surface.txt").read_text("utf-8").splitlines(), surface(tmp_path)
     assert sorted(set(released) - set(present)) == []
 
-    reference = (FIXTURES.parents[1] / "docs" / "reference.md").read_text("utf-8")
+    reference = "\n".join(page.read_text("utf-8") for page in FIXTURES.parents[1].glob("docs/*.md"))
     named = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", reference))))
     listed = re.compile(
         r"library has|a (result|candidate|recommendation) has|run_experiment takes \w+$|\w+ prints"

@@ -18,5 +18,6 @@ from .problem import Problem as Problem
 from .rdalr.method import RDALR as RDALR
 from .recentring import ERASES_CHANGE as ERASES_CHANGE, pooled_mean as pooled_mean
 from .record import Fit as Fit, Fitted as Fitted
+from .registry import group_of as group_of
 from .skada_adapter import SkadaAdapter as SkadaAdapter
 from .subspace import DIMENSION as DIMENSION

@@ -53,33 +53,54 @@ class MethodEntry:
         return self.kind(**self._fixed, **(values or {}))
 
 
-METHODS = {
-    "rdalr": MethodEntry("RDALR", RDALR),
-    "gfk": MethodEntry("GFK (PCA, PCA)", GFK, source_basis="pca", target_basis="pca"),
-    "gfk-pls": MethodEntry("GFK (PLS, PCA)", GFK, source_basis="pls", target_basis="pca"),
-    "gfk-pls-pls": MethodEntry("GFK (PLS, PLS)", GFK, source_basis="pls", target_basis="pls"),
-    "sgf": MethodEntry("SGF (sampled flow)", SGF),
-    "ndar": MethodEntry("NDAR (no outliers)", NDAR),
-    "asvm": MethodEntry("A-SVM (adaptive SVM)", AdaptiveSVM),
-    "itml": MethodEntry("ITML (learned distance)", ITML),
-    "metric": MethodEntry("Cross-domain metric", CrossDomainMetric),
-    "sa": MethodEntry("Subspace alignment", SubspaceAlignment),
-    "coral": MethodEntry("CORAL (match covariances)", CORAL),
-    "self-training": MethodEntry("Self-training on GFK", SelfTraining),
-    "z-score": MethodEntry("Z-scoring each domain", ZScoring),
-    "ranks": MethodEntry("Rank normalisation", RankNormalising),
-    "linear-ot": MethodEntry("Linear optimal transport", LinearTransport),
-    "importance": MethodEntry("Importance weighting", ImportanceWeighting),
-    "shares": MethodEntry("Estimated class shares", ClassShares),
-    "clusters": MethodEntry("Refinement by clusters", ClusterRefinement),
-    "average": MethodEntry("Average of methods", Average),
-    "recentre": MethodEntry("Recentring", Recentring),
-    "slope-bias": MethodEntry("Slope and bias correction", SlopeBias),
-    "ds": MethodEntry("Direct standardisation", DirectStandardisation),
-    "pds": MethodEntry("Piecewise direct standardisation", PiecewiseStandardisation),
-    "blend": MethodEntry("Blend of ridge and trees", Blending),
-    "pca": MethodEntry("Pooled PCA", PooledPCA),
-    "source-only": MethodEntry("Source only", SourceOnly),
-    "target-only": MethodEntry("Target only", TargetOnly),
-    "nc": MethodEntry("Naive combination", NaiveCombination),
+_GROUPS = {
+    "RDALR and GFK": {
+        "rdalr": MethodEntry("RDALR", RDALR),
+        "gfk": MethodEntry("GFK (PCA, PCA)", GFK, source_basis="pca", target_basis="pca"),
+        "gfk-pls": MethodEntry("GFK (PLS, PCA)", GFK, source_basis="pls", target_basis="pca"),
+        "gfk-pls-pls": MethodEntry("GFK (PLS, PLS)", GFK, source_basis="pls", target_basis="pls"),
+    },
+    "Subspaces and distances": {
+        "sgf": MethodEntry("SGF (sampled flow)", SGF),
+        "sa": MethodEntry("Subspace alignment", SubspaceAlignment),
+        "pca": MethodEntry("Pooled PCA", PooledPCA),
+        "itml": MethodEntry("ITML (learned distance)", ITML),
+        "metric": MethodEntry("Cross-domain metric", CrossDomainMetric),
+    },
+    "Matching distributions": {
+        "coral": MethodEntry("CORAL (match covariances)", CORAL),
+        "linear-ot": MethodEntry("Linear optimal transport", LinearTransport),
+        "z-score": MethodEntry("Z-scoring each domain", ZScoring),
+        "ranks": MethodEntry("Rank normalisation", RankNormalising),
+        "recentre": MethodEntry("Recentring", Recentring),
+        "ndar": MethodEntry("NDAR (no outliers)", NDAR),
+    },
+    "Reweighting rows": {
+        "importance": MethodEntry("Importance weighting", ImportanceWeighting),
+        "shares": MethodEntry("Estimated class shares", ClassShares),
+    },
+    "Adapting the model": {
+        "self-training": MethodEntry("Self-training on GFK", SelfTraining),
+        "clusters": MethodEntry("Refinement by clusters", ClusterRefinement),
+        "asvm": MethodEntry("A-SVM (adaptive SVM)", AdaptiveSVM),
+        "average": MethodEntry("Average of methods", Average),
+        "blend": MethodEntry("Blend of ridge and trees", Blending),
+    },
+    "Calibration transfer": {
+        "slope-bias": MethodEntry("Slope and bias correction", SlopeBias),
+        "ds": MethodEntry("Direct standardisation", DirectStandardisation),
+        "pds": MethodEntry("Piecewise direct standardisation", PiecewiseStandardisation),
+    },
+    "No adaptation": {
+        "source-only": MethodEntry("Source only", SourceOnly),
+        "target-only": MethodEntry("Target only", TargetOnly),
+        "nc": MethodEntry("Naive combination", NaiveCombination),
+    },
 }
+
+METHODS = {key: entry for entries in _GROUPS.values() for key, entry in entries.items()}
+
+
+def group_of(key: str) -> str:
+    """The heading under which lists show that method."""
+    return next((group for group, entries in _GROUPS.items() if key in entries), "Plug-ins")
