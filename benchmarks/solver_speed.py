@@ -13,7 +13,7 @@ from shiftlens.solvers._measures import rod
 from shiftlens.solvers._pipeline.preparation import preprocessed
 from shiftlens.solvers._pipeline.running import preview, run
 from shiftlens.solvers._pipeline.settings import Experiment, Settings
-from shiftlens.solvers._present.scene import Preview, watch
+from shiftlens.solvers._views.scene import Preview, watch
 
 from . import loading, plain
 from .measuring import documents, forest_seconds, peak_gigabytes, product_rate, seconds, surf_path, synthetic

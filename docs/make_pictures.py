@@ -9,8 +9,8 @@ from sklearn.datasets import load_wine
 from benchmarks.driver import settle, wait, workbench
 from shiftlens.gui._theme import apply_theme
 from shiftlens.gui._workbench import Workbench
-from shiftlens.solvers._present.animation import save_animation
 from shiftlens.solvers._project.view import ViewSettings
+from shiftlens.solvers._views.animation import save_animation
 
 FOLDER = Path(__file__).with_name("pictures")
 

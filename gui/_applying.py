@@ -7,7 +7,7 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QFileDialog, QWidget
 
 from ..solvers._core import TABLE_KINDS, Progress, ShiftlensError, describe, refuse_overwriting
-from ..solvers._project import OWN_TABLE_KINDS, Applied, FittedModel, apply_model, read_for_model
+from ..solvers._export import OWN_TABLE_KINDS, Applied, FittedModel, apply_model, read_for_model
 from ..solvers._reading import NeedsChoice, ReadOptions
 from . import _messages
 from ._exports import ask_where, writer

@@ -7,7 +7,7 @@ from importlib import metadata
 from PyQt6.QtWidgets import QMessageBox, QWidget
 
 from ..solvers._examples import examples
-from ..solvers._present import replay_length
+from ..solvers._views import replay_length
 from ._applying import Applier
 from ._choosing import FileChooser
 from ._menus import Command, Listing, MenuItem

@@ -92,7 +92,7 @@ def export_figure(
     parent: QWidget, rows: Sequence[Sequence[Chart]], title: str = "", size: str = "page"
 ) -> None:
     def draw(path: Path) -> None:
-        from ..solvers._present import save_figure  # matplotlib is slow to import
+        from ..solvers._views import save_figure  # matplotlib is slow to import
 
         save_figure(rows, path, title, size)
 

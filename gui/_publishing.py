@@ -6,8 +6,8 @@ from pathlib import Path
 from PyQt6.QtWidgets import QApplication
 
 from ..solvers._core import TABLE_KINDS
-from ..solvers._present import export_rows, heading, whole_figure
-from ..solvers._project import MODEL_KINDS, FittedModel, as_python
+from ..solvers._export import MODEL_KINDS, FittedModel, as_python, export_rows
+from ..solvers._views import heading, whole_figure
 from ._exports import ask_where, export_figure, writer
 from ._qt import Owned, signal
 from ._runner import Runner
@@ -30,7 +30,7 @@ class Publisher(Owned):
         scene, settings = self._runner.finished_scene, self._session.view
 
         def draw(path: Path) -> None:
-            from ..solvers._present import save_animation  # matplotlib is slow to import
+            from ..solvers._views import save_animation  # matplotlib is slow to import
 
             assert scene is not None
             save_animation(scene, settings, path)

@@ -7,8 +7,8 @@ from functools import partial
 from PyQt6.QtCore import QTimer
 
 from ..solvers._pipeline import Result
-from ..solvers._present import Frame, Preview, Scene, scene_of, watch
 from ..solvers._project import Document, Record
+from ..solvers._views import Frame, Preview, Scene, scene_of, watch
 from ._qt import Owned, signal
 from ._session import Session
 from ._worker import Worker

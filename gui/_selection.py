@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 from PyQt6.QtCore import QObject
 
-from ..solvers._present import Samples
 from ..solvers._project import Document
+from ..solvers._views import Samples
 from ._qt import Owned, signal
 
 

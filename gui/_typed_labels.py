@@ -9,7 +9,8 @@ import numpy as np
 from PyQt6.QtWidgets import QFileDialog, QInputDialog, QWidget
 
 from ..solvers._core import Classes, Domain, ShiftlensError, counted
-from ..solvers._project import RowLabel, read_labels, write_labels
+from ..solvers._export import read_labels, write_labels
+from ..solvers._project import RowLabel
 from ..solvers._recommend import as_known
 from ._exports import ask_where, writer
 from ._worker import Worker

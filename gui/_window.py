@@ -11,7 +11,7 @@ from PyQt6.QtCore import QSize, Qt
 from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PyQt6.QtWidgets import QMainWindow
 
-from ..solvers import _present
+from ..solvers import _views
 from ._preferences import preferences, stored_bytes
 from ._text import plain_label
 from ._worker import Worker
@@ -45,7 +45,7 @@ class MainWindow(QMainWindow):
 
     def fill(self) -> None:
         """Import in the background, so that the window can be moved or closed meanwhile."""
-        self._importer.submit(lambda _: _present.watch, self._fill)
+        self._importer.submit(lambda _: _views.watch, self._fill)
 
     def _fill(self, _: object) -> None:
         from ._workbench import Workbench

@@ -8,8 +8,8 @@ from PyQt6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
 
 from ..solvers._core import Fixable, TaskInDoubt, describe
 from ..solvers._methods import plugin_files
-from ..solvers._present import heading
 from ..solvers._project import MissingFile, relinked
+from ..solvers._views import heading
 from ._applying import Applier
 from ._choosing import FileChooser
 from ._commands import edit_commands, example_commands, file_commands, help_commands, view_commands

@@ -6,6 +6,7 @@ from ._core import (
     ShiftlensWarning as ShiftlensWarning,
 )
 from ._examples import load_example as load_example
+from ._export import recommend as recommend
 from ._measures import rank_of_domain as rank_of_domain
 from ._methods import (
     GFK as GFK,
@@ -21,5 +22,5 @@ from ._methods import (
 )
 from ._numerics import Affine as Affine
 from ._pipeline import run_experiment as run_experiment
-from ._present import describe_shift as describe_shift, recommend as recommend
 from ._reading import load_domains as load_domains
+from ._views import describe_shift as describe_shift

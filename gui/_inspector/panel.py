@@ -8,7 +8,7 @@ from PyQt6.QtCore import QSize, Qt
 from PyQt6.QtGui import QPalette
 from PyQt6.QtWidgets import QFrame, QPushButton, QScrollArea, QStackedWidget, QWidget
 
-from ...solvers._present import RowFacts, Samples, inspect_row, selection_facts
+from ...solvers._views import RowFacts, Samples, inspect_row, selection_facts
 from .._look import GAP, LinkButton, stack, styled
 from .._media.samples import SampleGallery, has_media
 from .._qt import signal

@@ -6,7 +6,7 @@ from PyQt6.QtCore import QEvent, QRect, Qt
 from PyQt6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPalette
 from PyQt6.QtWidgets import QBoxLayout, QWidget
 
-from ...solvers._present import Relatives, RowFacts, Samples, row_title
+from ...solvers._views import Relatives, RowFacts, Samples, row_title
 from .._look import TonedLabel, stack, styled
 from .._media.view import MediaView
 from .._qt import signal

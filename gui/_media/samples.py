@@ -4,7 +4,7 @@ import numpy as np
 from PyQt6.QtCore import QSize
 
 from ...solvers._core import Media
-from ...solvers._present import Samples
+from ...solvers._views import Samples
 from .._qt import signal
 from .gallery import Gallery
 from .tiles import Tile, TileOf

@@ -20,8 +20,8 @@ from PyQt6.QtWidgets import (
 )
 
 from ...solvers._core import Classes, counted, labelled
-from ...solvers._present import category_colour, short_names
 from ...solvers._project import FileInput, Role, Slot
+from ...solvers._views import category_colour, short_names
 from .._dialogs.renaming import ask_names
 from .._look import stack
 from .._qt import signal

@@ -6,8 +6,8 @@ from typing import Any
 from PyQt6.QtCore import QSignalBlocker
 from PyQt6.QtWidgets import QSpinBox, QVBoxLayout, QWidget
 
-from ...solvers._classifiers import CLASSIFIERS, REGRESSORS
 from ...solvers._methods import Number
+from ...solvers._models import CLASSIFIERS, REGRESSORS
 from ...solvers._pipeline import RECIPES, TASK_KINDS
 from .._qt import signal
 from .._runner import Runner

@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from PyQt6.QtCore import QPointF, Qt
 from PyQt6.QtGui import QFontMetrics
 
-from ...solvers._present import short_names, short_number
+from ...solvers._views import short_names, short_number
 from .._text import rich
 
 _SLANT = 45

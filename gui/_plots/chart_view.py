@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from PyQt6.QtCore import QPointF, Qt
 
 from ...solvers._core import Curves, Heatmap
-from ...solvers._present import GREY, heat_scale
+from ...solvers._views import GREY, heat_scale
 from .._qt import signal
 from .._text import rich
 from . import curves

@@ -8,7 +8,7 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QColor
 
 from ...solvers._core import Curves, Series
-from ...solvers._present import GREY, MARKED, category_colour, marker_shape
+from ...solvers._views import GREY, MARKED, category_colour, marker_shape
 from .legend import SYMBOLS, LegendEntry
 
 

@@ -8,7 +8,7 @@ from PyQt6.QtCore import QRectF, Qt
 from PyQt6.QtGui import QColor, QImage, QPainter
 
 from ...solvers._core import Heatmap
-from ...solvers._present import MARKED, cell_ink, heat_scale, ramp
+from ...solvers._views import MARKED, cell_ink, heat_scale, ramp
 
 
 class HeatmapItem(pg.GraphicsObject):

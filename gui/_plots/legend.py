@@ -9,7 +9,7 @@ from PyQt6.QtGui import QColor, QIcon, QKeyEvent, QPainter, QPixmap, QResizeEven
 from PyQt6.QtWidgets import QFrame, QListView, QListWidget, QListWidgetItem
 from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 
-from ...solvers._present import marker_shape, short_names
+from ...solvers._views import marker_shape, short_names
 from .._qt import signal
 from .._text import rich
 

@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from PyQt6.QtGui import QBrush, QColor
 
-from ...solvers._present import marker_shape
+from ...solvers._views import marker_shape
 from .legend import SYMBOLS
 
 

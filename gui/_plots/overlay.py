@@ -10,7 +10,7 @@ from PyQt6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen
 from PyQt6.QtWidgets import QApplication
 
 from ...solvers._core import Landmark, Shape
-from ...solvers._present import category_colour
+from ...solvers._views import category_colour
 from .._theme import current_theme
 
 

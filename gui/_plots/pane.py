@@ -10,7 +10,7 @@ from PyQt6.QtGui import QColor, QPalette, QResizeEvent
 from PyQt6.QtWidgets import QBoxLayout, QHBoxLayout, QMenu, QStackedLayout, QWidget
 
 from ...solvers._core import Chart
-from ...solvers._present import FIGURE_SIZES, rgb, short_names
+from ...solvers._views import FIGURE_SIZES, rgb, short_names
 from .._exports import export_figure
 from .._look import LinkButton, stack, styled
 from .._text import ElidedLabel, plain_label, rich

@@ -6,7 +6,7 @@ import numpy as np
 from PyQt6.QtGui import QImage, QPainter, QTransform
 
 from ...solvers._core import row_blocks
-from ...solvers._present import marker_shape
+from ...solvers._views import marker_shape
 from .overlay import Layer
 
 _STAMPS = {

@@ -8,7 +8,7 @@ import numpy as np
 from PyQt6.QtWidgets import QWidget
 
 from ...solvers._core import Key, Scatter
-from ...solvers._present import category_colour, marker_shape
+from ...solvers._views import category_colour, marker_shape
 from .._look import stack
 from .legend import Legend, LegendEntry
 from .pane import Caption

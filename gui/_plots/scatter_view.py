@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from PyQt6.QtCore import QEvent, QPointF, QRectF
 
 from ...solvers._core import Scatter
-from ...solvers._present import MARKED, drawing_order, point_colours, score_stops
+from ...solvers._views import MARKED, drawing_order, point_colours, score_stops
 from .._media.plot_layer import ThumbnailLayer
 from .._media.tip import MediaTip
 from .._qt import signal

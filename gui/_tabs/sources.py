@@ -10,8 +10,8 @@ from ...solvers._core import Domain, Progress, ShiftlensError, describe, take_ro
 from ...solvers._measures import RodMatrix
 from ...solvers._methods import DIMENSION
 from ...solvers._pipeline import RECIPES, SourceAdvice, advice_chart, advise_sources, align, rank_domains
-from ...solvers._present import short_names
 from ...solvers._project import Role
+from ...solvers._views import short_names
 from .._look import GAP, Card, FlatTabs, stack, styled
 from .._panels.fields import Form, NumberField
 from .._plots.chart_view import ChartView

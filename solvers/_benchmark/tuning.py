@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from .._classifiers import predicted_values
 from .._core import UNLABELLED, Progress, ShiftlensError
 from .._methods import Problem, fit_method
+from .._models import predicted_values
 from .._pipeline import Settings
 from .protocols import Contender
 

@@ -36,7 +36,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     if arguments.out:
         write_rows(arguments.out, found.rows)
     if arguments.figure and found.charts:
-        from .._present import save_figure  # matplotlib is slow to import
+        from .._views import save_figure  # matplotlib is slow to import
 
         save_figure(found.chart_rows(), arguments.figure)
     grid = [list(row) for row in found.rows[:1]] + [list(map(_shown, row.values())) for row in found.rows]

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from .._core import Progress
-from .._project import FittedModel, apply_model, check_own_table_name, read_for_model
+from .._export import FittedModel, apply_model, check_own_table_name, read_for_model
 from .guard import Writes
 from .reading import add_reader_arguments, load_named
 from .terminal import Report

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from .._core import Progress, check_figure_name
 from .._pipeline import Experiment, Settings
-from .._present import ShiftDescription, change_in_words, find_changes
+from .._views import ShiftDescription, change_in_words, find_changes
 from .guard import Writes
 from .reading import add_reader_arguments, load_files, only_domain
 from .task import add_task_argument
@@ -38,7 +38,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     )
     changes = find_changes(experiment, experiment.domains, progress)
     if arguments.figure:
-        from .._present import save_figure  # matplotlib is slow to import
+        from .._views import save_figure  # matplotlib is slow to import
 
         rows, title = changes.figure()
         save_figure(rows, arguments.figure, title)

@@ -12,13 +12,14 @@ from .._core import (
     check_figure_name,
     check_table_name,
 )
+from .._export import FittedModel, export_rows
 from .._methods import AUTO
 from .._pipeline import RECIPES, Result, run
-from .._present import (
+from .._project import COLOURINGS, PROJECTIONS, Resolved, ViewSettings
+from .._views import (
     FIGURE_SIZES,
     Scene,
     accuracy_line,
-    export_rows,
     heading,
     majority_share,
     stage_charts,
@@ -26,7 +27,6 @@ from .._present import (
     watch,
     whole_figure,
 )
-from .._project import COLOURINGS, PROJECTIONS, FittedModel, Resolved, ViewSettings
 from .guard import Writes, guard
 from .task import error_facts
 from .terminal import Report
@@ -104,14 +104,14 @@ def run_and_write(
 def _write_scene(scene: Scene, view: ViewSettings, arguments: argparse.Namespace, progress: Progress) -> None:
     scene = scene.with_unusual(progress) if arguments.out or view.colouring == "unusual" else scene
     if arguments.animation:
-        from .._present import save_animation  # matplotlib is slow to import
+        from .._views import save_animation  # matplotlib is slow to import
 
         save_animation(scene, view, arguments.animation, progress)
     for path, features in ((arguments.out, False), (arguments.features, True)):
         if path:
             export_rows(scene, path, features=features)
     if arguments.figure:
-        from .._present import save_figure  # matplotlib is slow to import
+        from .._views import save_figure  # matplotlib is slow to import
 
         rows, title = whole_figure(scene, stage_charts(scene, view), arguments.figure_size)
         save_figure(rows, arguments.figure, title, arguments.figure_size)

@@ -8,11 +8,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from .._classifiers import AIMS
 from .._core import Progress, ShiftlensError, Update, check_table_name, listed
+from .._export import (
+    FittedModel,
+    check_own_table_name,
+    check_report_name,
+    export_answer,
+    export_own_table,
+    export_unusual,
+    read_labels,
+    write_rows_to_label,
+)
+from .._models import AIMS
 from .._pipeline import Experiment, Settings
-from .._present import check_report_name, export_answer, export_own_table, export_unusual
-from .._project import FittedModel, check_own_table_name, read_labels, write_rows_to_label
 from .._recommend import (
     RANKING_CAVEAT,
     Answer,
@@ -144,7 +152,7 @@ def _write(
     target, written = loaded.domains[0], []
 
     def report(path: Path) -> None:
-        from .._present import write_report  # matplotlib is slow to import
+        from .._export import write_report  # matplotlib is slow to import
 
         write_report(answer, checked, shlex.join(["shiftlens-cli", *arguments.words]), path, progress)
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import Any
 
-from .._classifiers import CLASSIFIERS, REGRESSORS
 from .._core import Domain, Progress, ShiftlensError
 from .._methods import AUTO, method_entry, methods
+from .._models import CLASSIFIERS, REGRESSORS
 from .._pipeline import RECIPES, Settings
 from .._project import (
     Document,

@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from .._benchmark import METRICS, NUMBER_METRICS, TASKS, Execution, Protocol, parse_count, parse_numbers
-from .._classifiers import CLASSIFIERS, REGRESSORS
 from .._core import Domain, Progress, ShiftlensError
 from .._methods import AUTO, methods
+from .._models import CLASSIFIERS, REGRESSORS
 from .._pipeline import RECIPES, TASK_KINDS
 from .guard import guard
 from .plugins import add_plugin_argument, load_plugins

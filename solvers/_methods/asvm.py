@@ -5,7 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from .._classifiers import (
+from .._core import Progress, one_hot
+from .._models import (
     Classifier,
     Kernel,
     Linear,
@@ -14,7 +15,6 @@ from .._classifiers import (
     rbf_gamma,
     rbf_kernel,
 )
-from .._core import Progress, one_hot
 from .._numerics import perturbation_weights, row_norms
 from .baselines import NaiveCombination
 from .parameters import AUTO, Number

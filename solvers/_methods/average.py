@@ -4,7 +4,8 @@ from typing import Literal
 
 import numpy as np
 
-from .._classifiers import (
+from .._core import UNLABELLED, Progress, ShiftlensError
+from .._models import (
     AIMS,
     Classifier,
     Mixture,
@@ -13,7 +14,6 @@ from .._classifiers import (
     with_equal_classes,
     with_threshold,
 )
-from .._core import UNLABELLED, Progress, ShiftlensError
 from .._numerics import Affine
 from .base import Method, Needs
 from .members import MEMBERS

@@ -11,7 +11,6 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from .._classifiers import Classifier
 from .._core import (
     UNLABELLED,
     Domain,
@@ -26,6 +25,7 @@ from .._core import (
     floats,
     silent,
 )
+from .._models import Classifier
 from .._numerics import reusing
 from .iterations import Iteration
 from .parameters import Parameter

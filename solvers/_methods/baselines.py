@@ -1,7 +1,7 @@
 """Classifying with no adaptation."""
 
-from .._classifiers import Classifier, Model
 from .._core import Progress
+from .._models import Classifier, Model
 from .._numerics import Affine
 from .base import Method
 from .problem import Problem

@@ -5,8 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from .._classifiers import ONE_COLUMN, Blend, Classifier, Model, Regressor, calibrated
 from .._core import Progress
+from .._models import ONE_COLUMN, Blend, Classifier, Model, Regressor, calibrated
 from .._numerics import Affine, reused_by_content
 from .base import Method
 from .parameters import Choice, Number

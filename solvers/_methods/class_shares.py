@@ -1,7 +1,7 @@
 """Adjusting a classifier to the target's class shares, by EM (Saerens, Latinne and Decaestecker 2002)."""
 
-from .._classifiers import Classifier, Model, Tilted, probabilities_over
 from .._core import Progress, one_hot
+from .._models import Classifier, Model, Tilted, probabilities_over
 from .._numerics import Affine
 from .base import Method
 from .problem import Problem

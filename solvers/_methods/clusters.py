@@ -4,7 +4,8 @@ from typing import Literal
 
 import numpy as np
 
-from .._classifiers import (
+from .._core import UNLABELLED, Progress, Update
+from .._models import (
     Classifier,
     Clusters,
     ClusterView,
@@ -14,15 +15,14 @@ from .._classifiers import (
     probabilities_over,
     self_train,
 )
-from .._core import UNLABELLED, Progress, Update
 from .._numerics import Affine, reused_by_content, spread_rows
 from .base import Method
 from .baselines import NaiveCombination
+from .member_cache import shared_model
 from .normalising import RankNormalising
 from .parameters import Choice, Number
 from .problem import Problem
 from .record import Fit, Fitted
-from .sharing import shared_model
 
 _MOST_ROWS = 2000
 

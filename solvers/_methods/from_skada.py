@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from .._classifiers import Classifier, Model
 from .._core import UNLABELLED, Progress, ShiftlensError
+from .._models import Classifier, Model
 from .base import Method
 from .problem import Problem
 from .record import Fit, Fitted

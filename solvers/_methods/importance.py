@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .._classifiers import Classifier
 from .._core import Progress
+from .._models import Classifier
 from .._numerics import Affine, Standardising, spread_rows
 from .base import Method
 from .parameters import Number

@@ -4,16 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from .._classifiers import Classifier, Mapped, Model
 from .._core import Progress
+from .._models import Classifier, Mapped, Model
 from .base import Method
 from .baselines import NaiveCombination
 from .clusters import ClusterRefinement
+from .member_cache import shared_model
 from .normalising import RankNormalising, ZScoring
 from .problem import Problem
 from .record import RowMap
 from .self_training import SelfTraining
-from .sharing import shared_model
 
 
 @dataclass(frozen=True, eq=False)

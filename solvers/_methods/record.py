@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from .._classifiers import Classifier, Model
 from .._core import UNLABELLED, Curves, Progress, ShiftlensError
+from .._models import Classifier, Model
 from .diagnostics import Diagnostic, Page
 from .iterations import Iteration, convergence_pages
 from .problem import Problem

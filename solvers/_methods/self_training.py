@@ -7,7 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from .._classifiers import (
+from .._core import UNLABELLED, Curves, Progress, Series, Update, one_hot
+from .._models import (
     AngularKernel,
     Classifier,
     Kernel,
@@ -19,7 +20,6 @@ from .._classifiers import (
     self_train,
     unit_rows,
 )
-from .._core import UNLABELLED, Curves, Progress, Series, Update, one_hot
 from .._numerics import Damping, Geodesic, RidgeSystem, principal, spread_rows
 from .base import Method
 from .diagnostics import Diagnostic, Page

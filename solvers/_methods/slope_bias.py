@@ -4,8 +4,8 @@ from typing import Literal
 
 import numpy as np
 
-from .._classifiers import ONE_COLUMN, Blend, Classifier, Model, interval_reach, predicted_values
 from .._core import Progress
+from .._models import ONE_COLUMN, Blend, Classifier, Model, interval_reach, predicted_values
 from .baselines import SourceOnly
 from .parameters import Choice
 from .record import Fitted

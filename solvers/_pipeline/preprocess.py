@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from .._classifiers import unit_rows
 from .._core import Domain, Progress, ShiftlensError, Update, check_sizes, row_blocks, silent, storable
+from .._models import unit_rows
 
 
 @dataclass(frozen=True)

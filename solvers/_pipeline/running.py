@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .._classifiers import Model
 from .._core import UNLABELLED, Progress, Update, counted, silent
 from .._methods import Fit, Fitted, Method, Needs, Problem, fit_method
+from .._models import Model
 from .._numerics import reusing
 from .preparation import Prepared, prepare
 from .safety import FEWEST_TARGET_ROWS

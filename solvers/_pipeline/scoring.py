@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._classifiers import Model
 from .._core import Errors
+from .._models import Model
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,9 +7,9 @@ from typing import Any, Literal
 import numpy as np
 from sklearn.base import ClassifierMixin, RegressorMixin, clone
 
-from .._classifiers import Classifier
 from .._core import Domain, Fixable, Remedy, ShiftlensError, TaskInDoubt, task_doubt
 from .._methods import Choice, Method, Needs, Number, as_method, method_entry, methods, title_of
+from .._models import Classifier
 from .preprocess import RECIPES
 from .tasks import TASK_KINDS, Task
 

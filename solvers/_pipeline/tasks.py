@@ -7,7 +7,6 @@ from typing import ClassVar
 
 import numpy as np
 
-from .._classifiers import CLASSIFIERS, REGRESSORS, Classifier, ClassifierEntry, Model, Regressor
 from .._core import (
     UNLABELLED,
     Classes,
@@ -21,6 +20,7 @@ from .._core import (
     task_doubt,
 )
 from .._methods import Method
+from .._models import CLASSIFIERS, REGRESSORS, Classifier, ClassifierEntry, Model, Regressor
 from .preprocess import choose_recipe
 from .safety import safe_recipe
 from .scoring import Outcome

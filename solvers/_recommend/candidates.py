@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from .._classifiers import rbf_gamma, rbf_kernel
 from .._core import Classes, one_hot, storable
+from .._models import rbf_gamma, rbf_kernel
 from .._numerics import spread_rows
 from .._pipeline import Result
 

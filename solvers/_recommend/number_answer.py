@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from .._classifiers import reach_of
 from .._core import Errors, storable
+from .._models import reach_of
 from .answer import Answer
 from .candidates import Candidate
 from .plans import BASELINE, CHOSEN, RECOMMENDED

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
-from .._classifiers import COVERAGE, interval_reach
 from .._core import number_text
+from .._models import COVERAGE, interval_reach
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from .._classifiers import Regressor, features_tried, folds_of, predicted_values
 from .._core import Progress, Update, number_text
 from .._methods import Pairs, Problem, pooled_mean
+from .._models import Regressor, features_tried, folds_of, predicted_values
 from .._numerics import spread_rows
 
 _SAMPLE = 1000

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from .._classifiers import Blend, interval_reach
 from .._core import Progress, ShiftlensError, ShiftlensWarning, Update, check_widths, listed, quietly
 from .._methods import BLENDED, ERASES_CHANGE, blend_member, methods
+from .._models import Blend, interval_reach
 from .._numerics import reused, shuffled_rows
 from .._pipeline import Experiment, Settings, advise_sources, align, prepare, run
 from .answer import Answer

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .._classifiers import COVERAGE, FEWEST_FOR_INTERVALS
 from .._core import number_text
 from .._methods import ERASES_CHANGE
+from .._models import COVERAGE, FEWEST_FOR_INTERVALS
 from .number_answer import NumberAnswer
 from .plans import CHOSEN, RECOMMENDED
 from .text_table import TextTable

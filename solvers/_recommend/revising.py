@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
-from .._classifiers import check_threshold
 from .._core import Progress, Update, labelled, quietly, silent
 from .._methods import MEMBERS
+from .._models import check_threshold
 from .._numerics import reusing
 from .._pipeline import Experiment, Settings, run
 from .answer import Answer

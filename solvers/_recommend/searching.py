@@ -5,7 +5,6 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from .._classifiers import check_threshold
 from .._core import (
     UNLABELLED,
     Progress,
@@ -17,6 +16,7 @@ from .._core import (
     quietly,
     silent,
 )
+from .._models import check_threshold
 from .._numerics import reused, reusing
 from .._pipeline import Experiment, Settings, advise_sources, align, prepare, run, shared_recipe
 from .answer import Answer

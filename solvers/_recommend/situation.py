@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .._classifiers import Classifier, rbf_gamma, rbf_kernel
 from .._core import Progress, Update, one_hot
 from .._measures import MOST_ROWS, median_kernel
 from .._methods import Problem
+from .._models import Classifier, rbf_gamma, rbf_kernel
 from .._numerics import RidgeSystem, shortest_mix, spread_rows
 
 WIDE = 200

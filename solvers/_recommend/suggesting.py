@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 import numpy as np
 
-from .._classifiers import Neighbourhood, neighbour_graph, rbf_kernel, unit_rows
 from .._core import Progress, Update
+from .._models import Neighbourhood, neighbour_graph, rbf_kernel, unit_rows
 from .._numerics import RidgeSystem, shuffled_rows
 
 TO_LABEL = 20

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .._classifiers import rarer_class
 from .._measures import FEWEST_ROWS
+from .._models import rarer_class
 from .answer import Answer
 from .number_answer import NumberAnswer
 from .number_words import interval_line, number_candidates, number_choice, number_label_use, number_warnings

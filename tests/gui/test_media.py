@@ -8,11 +8,11 @@ from PyQt6.QtCore import QPoint, QRectF, Qt
 from PyQt6.QtWidgets import QToolTip, QWidget
 
 from shiftlens.gui._time_left import ProgressWords
-from shiftlens.gui.provenance.media.gallery import Gallery
-from shiftlens.gui.provenance.media.plot_layer import ThumbnailLayer
-from shiftlens.gui.provenance.media.tiles import Tile
-from shiftlens.gui.provenance.media.tip import MediaTip
-from shiftlens.gui.provenance.media.view import MediaView
+from shiftlens.gui._media.gallery import Gallery
+from shiftlens.gui._media.plot_layer import ThumbnailLayer
+from shiftlens.gui._media.tiles import Tile
+from shiftlens.gui._media.tip import MediaTip
+from shiftlens.gui._media.view import MediaView
 from shiftlens.solvers._core.media import Media
 from shiftlens.solvers._core.progress import Update
 

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PyQt6.QtWidgets import QWidget
 
-from ....solvers._present import Confusion, Scene, confusion
+from ....solvers._views import Confusion, Scene, confusion
 from ..._media.samples import has_media
 from ..._plots.chart_view import ChartView
 from ..._plots.pages import PagedCharts, PageView

@@ -4,7 +4,7 @@ import numpy as np
 from PyQt6.QtWidgets import QComboBox, QFrame, QWidget
 
 from ....solvers._core import UNLABELLED, counted
-from ....solvers._present import Samples
+from ....solvers._views import Samples
 from ..._look import stack, styled
 from ..._media.samples import SampleGallery
 from ..._selection import Selection

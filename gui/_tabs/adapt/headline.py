@@ -6,7 +6,7 @@ from PyQt6.QtWidgets import QWidget
 
 from ....solvers._core import TaskInDoubt, counted
 from ....solvers._examples import examples
-from ....solvers._present import Verdict, accuracy_line, verdict
+from ....solvers._views import Verdict, accuracy_line, verdict
 from ..._look import LinkButton, TonedLabel, stack, styled
 from ..._runner import Runner, State
 from ..._text import ElidedLabel

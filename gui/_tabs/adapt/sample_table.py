@@ -6,7 +6,7 @@ import numpy as np
 from PyQt6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QModelIndex, Qt
 from PyQt6.QtWidgets import QHeaderView, QTableView
 
-from ....solvers._present import Samples
+from ....solvers._views import Samples
 from ..._selection import Selection
 
 COLUMNS = (

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from PyQt6.QtCore import QSignalBlocker, Qt, QTimer
 from PyQt6.QtWidgets import QLabel, QSlider, QWidget
 
-from ....solvers._present import FLOW_STEPS, Moment, Scene, moment_at, replay_length, step_milliseconds
+from ....solvers._views import FLOW_STEPS, Moment, Scene, moment_at, replay_length, step_milliseconds
 from ..._look import LinkButton, stack, styled
 from ..._panels.fields import ChoiceField
 from ..._qt import signal

@@ -8,8 +8,8 @@ from PyQt6.QtWidgets import QSplitter
 
 from ....solvers._core import Scatter
 from ....solvers._methods import Iteration, convergence_pages
-from ....solvers._present import Frame, Moment, Scene, Side, Stage, shares_axes, stage_bounds, stage_chart
 from ....solvers._project import FileInput
+from ....solvers._views import Frame, Moment, Scene, Side, Stage, shares_axes, stage_bounds, stage_chart
 from ..._look import GAP, Card, stack
 from ..._media.samples import sample_tiles
 from ..._plots.scatter_row import ScatterRow

@@ -9,7 +9,7 @@ from PyQt6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
 from PyQt6.QtWidgets import QButtonGroup, QHBoxLayout, QToolButton, QWidget
 
 from ....solvers._examples import ExampleInput, Pose, turn
-from ....solvers._present import Viewpoint
+from ....solvers._views import Viewpoint
 from ..._plots.gestures import Drag
 from ..._plots.scatter_row import ScatterRow
 from ..._plots.scatter_view import ScatterView

@@ -2,8 +2,8 @@
 
 from PyQt6.QtWidgets import QCheckBox, QComboBox, QLabel, QWidget
 
-from ....solvers._present import colourings, short_names, suited_colouring
 from ....solvers._project import COLOURINGS, PROJECTIONS
+from ....solvers._views import colourings, short_names, suited_colouring
 from ..._look import stack, styled
 from ..._panels.fields import ChoiceField
 from ..._runner import Runner

@@ -15,7 +15,7 @@ from PyQt6.QtWidgets import (
 )
 
 from ....solvers._core import Curves
-from ....solvers._present import Changes, category_colour, change_in_words
+from ....solvers._views import Changes, category_colour, change_in_words
 from ..._text import rich
 
 _COLUMNS = ("Feature", "Change", "Source and target", "In words")

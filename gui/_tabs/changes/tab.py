@@ -8,7 +8,7 @@ from PyQt6.QtGui import QShowEvent
 
 from ....solvers._core import describe
 from ....solvers._methods import AUTO, Page
-from ....solvers._present import Changes, find_changes
+from ....solvers._views import Changes, find_changes
 from ..._context import Context
 from ..._look import GAP, Card, LinkButton, stack, styled
 from ..._media.samples import sample_tiles

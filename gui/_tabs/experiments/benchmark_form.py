@@ -24,9 +24,9 @@ from PyQt6.QtWidgets import (
 )
 
 from ....solvers._benchmark import TASKS, Execution, Protocol, parse_count, parse_numbers
-from ....solvers._classifiers import CLASSIFIERS, REGRESSORS
 from ....solvers._core import Domain
 from ....solvers._methods import AUTO, methods
+from ....solvers._models import CLASSIFIERS, REGRESSORS
 from ....solvers._pipeline import RECIPES
 from ..._qt import signal
 from ..._text import rich

@@ -19,8 +19,8 @@ from PyQt6.QtWidgets import (
 
 from ....solvers._core import Progress, ShiftlensError, describe
 from ....solvers._methods import AUTO
-from ....solvers._present import Scene, colourings, stage_bounds, stage_chart, suited_colouring, watch
 from ....solvers._project import COLOURINGS, Record, differences, facts, resolve, unusual_settings
+from ....solvers._views import Scene, colourings, stage_bounds, stage_chart, suited_colouring, watch
 from ..._media.samples import sample_tiles
 from ..._panels.fields import ChoiceField
 from ..._plots.scatter_row import ScatterRow

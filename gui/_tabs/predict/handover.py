@@ -8,16 +8,17 @@ from pathlib import Path
 from PyQt6.QtWidgets import QWidget
 
 from ....solvers._core import TABLE_KINDS, Domain, ShiftlensError, silent
-from ....solvers._present import export_answer, export_own_table, export_unusual
-from ....solvers._project import (
+from ....solvers._export import (
     MODEL_KINDS,
     OWN_TABLE_KINDS,
-    FileInput,
     FittedModel,
-    Input,
     as_python,
+    export_answer,
+    export_own_table,
+    export_unusual,
     recommend_command,
 )
+from ....solvers._project import FileInput, Input
 from ....solvers._reading import ReadOptions, read
 from ....solvers._recommend import RECOMMENDED, Answer, Goal, answer_of, with_result
 from ..._exports import ask_where, writer
@@ -90,7 +91,7 @@ class Handover(Owned):
         origins = dict.fromkeys(slot.origin for slot in self._workspace.session.document.used_slots)
 
         def write(answer: Answer, _: Domain, path: Path) -> None:
-            from ....solvers._present import write_report  # matplotlib is slow to import
+            from ....solvers._export import write_report  # matplotlib is slow to import
 
             notes = [note for origin in origins for note in _reading_notes(origin)]
             write_report(

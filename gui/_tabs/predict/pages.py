@@ -6,7 +6,6 @@ import numpy as np
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QCheckBox, QFrame, QLayout, QPlainTextEdit, QWidget
 
-from ....solvers._present import answer_charts
 from ....solvers._recommend import (
     RANKING_CAVEAT,
     Answer,
@@ -19,6 +18,7 @@ from ....solvers._recommend import (
     source_table,
     unusual_table,
 )
+from ....solvers._views import answer_charts
 from ..._look import FlatTabs, LinkButton, stack, styled
 from ..._plots.chart_view import ChartView
 from ..._plots.pages import PageView

@@ -19,7 +19,7 @@ from PyQt6.QtWidgets import (
 )
 
 from ....solvers._core import Domain, row_numbers
-from ....solvers._present import RowFacts, inspect_row, row_values
+from ....solvers._views import RowFacts, inspect_row, row_values
 from ..._inspector.row import Pairs, RelativesView
 from ..._look import GAP, stack, styled
 from ..._media.view import MediaView

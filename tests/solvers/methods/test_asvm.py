@@ -4,7 +4,7 @@ from scipy.optimize import LinearConstraint, minimize
 from sklearn.metrics.pairwise import rbf_kernel
 
 from shiftlens.solvers import Domain
-from shiftlens.solvers._classifiers.training import Classifier
+from shiftlens.solvers._models.classifiers import Classifier
 from shiftlens.solvers._pipeline.running import run
 from shiftlens.solvers._pipeline.settings import Experiment, Settings
 

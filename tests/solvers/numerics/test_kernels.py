@@ -7,7 +7,7 @@ from sklearn.ensemble import RandomForestClassifier
 from threadpoolctl import threadpool_limits
 
 from shiftlens.solvers import Domain
-from shiftlens.solvers._classifiers import Classifier, rbf_kernel, transduction
+from shiftlens.solvers._models import Classifier, rbf_kernel, transduction
 from shiftlens.solvers._numerics import RidgeSystem, allowed_threads, reusing
 from shiftlens.solvers._pipeline.running import run
 from shiftlens.solvers._pipeline.settings import Experiment, Settings

@@ -11,7 +11,6 @@ from sklearn.svm import SVC
 
 from shiftlens.solvers._benchmark.protocols import Contender
 from shiftlens.solvers._benchmark.tuning import tuned
-from shiftlens.solvers._classifiers.training import CLASSIFIERS, Classifier
 from shiftlens.solvers._core.domain import Domain
 from shiftlens.solvers._core.errors import ShiftlensError
 from shiftlens.solvers._core.progress import silent
@@ -20,6 +19,7 @@ from shiftlens.solvers._methods.base import Method
 from shiftlens.solvers._methods.gfk import GFK
 from shiftlens.solvers._methods.problem import Problem
 from shiftlens.solvers._methods.record import Fit
+from shiftlens.solvers._models.classifiers import CLASSIFIERS, Classifier
 from shiftlens.solvers._numerics.affine import Affine
 from shiftlens.solvers._pipeline.scripting import run_experiment
 from shiftlens.solvers._pipeline.settings import Settings

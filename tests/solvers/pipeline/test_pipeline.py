@@ -10,8 +10,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
 from shiftlens.solvers import Domain, ShiftlensError, load_example, run_experiment
-from shiftlens.solvers._classifiers.training import CLASSIFIERS, Classifier
 from shiftlens.solvers._core.errors import Fixable
+from shiftlens.solvers._models.classifiers import CLASSIFIERS, Classifier
 from shiftlens.solvers._pipeline import memory
 from shiftlens.solvers._pipeline.preprocess import choose_recipe, fit_scaling
 

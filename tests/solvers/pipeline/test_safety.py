@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from shiftlens.solvers._classifiers.training import CLASSIFIERS
 from shiftlens.solvers._examples.catalogue import load_example
+from shiftlens.solvers._models.classifiers import CLASSIFIERS
 from shiftlens.solvers._pipeline.safety import safe_recipe
 from shiftlens.solvers._pipeline.scripting import run_experiment
 from shiftlens.solvers._reading.loading import load_domains

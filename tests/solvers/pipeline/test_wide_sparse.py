@@ -6,11 +6,11 @@ from scipy import sparse
 
 from shiftlens.solvers import Domain, ShiftlensError, describe_shift, recommend, run_experiment
 from shiftlens.solvers._core.progress import silent
+from shiftlens.solvers._export.model import FittedModel
 from shiftlens.solvers._pipeline import wide_sparse
 from shiftlens.solvers._pipeline.preprocess import RECIPES
 from shiftlens.solvers._pipeline.running import run
 from shiftlens.solvers._pipeline.settings import Experiment, Settings
-from shiftlens.solvers._project.model import FittedModel
 
 
 @pytest.fixture

@@ -10,10 +10,10 @@ import pytest
 
 from shiftlens.solvers import ShiftlensError
 from shiftlens.solvers._core.progress import silent
+from shiftlens.solvers._export.model import FittedModel
+from shiftlens.solvers._export.script import as_python
 from shiftlens.solvers._pipeline.running import run
 from shiftlens.solvers._project.inputs import resolve
-from shiftlens.solvers._project.model import FittedModel
-from shiftlens.solvers._project.script import as_python
 from shiftlens.solvers._project.storage import load_project, save_project
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "version-1"

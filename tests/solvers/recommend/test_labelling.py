@@ -7,7 +7,7 @@ from sklearn.metrics import roc_auc_score
 from shiftlens.solvers import Domain, ShiftlensError, recommend
 from shiftlens.solvers._pipeline.running import run
 from shiftlens.solvers._pipeline.settings import Experiment, Settings
-from shiftlens.solvers._project.keeping import as_kept, from_kept
+from shiftlens.solvers._project.kept_results import as_kept, from_kept
 from shiftlens.solvers._recommend.answer import Answer
 from shiftlens.solvers._recommend.auditing import audit, audit_order
 from shiftlens.solvers._recommend.revising import Goal, revise

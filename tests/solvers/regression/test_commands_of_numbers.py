@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from shiftlens.solvers._classifiers.regressors import REGRESSORS
-from shiftlens.solvers._project import as_python, load_project
+from shiftlens.solvers._export import as_python
+from shiftlens.solvers._models.regressors import REGRESSORS
+from shiftlens.solvers._project import load_project
 
 
 @pytest.fixture

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from shiftlens.solvers import Domain, ShiftlensError, load_example, recommend
-from shiftlens.solvers._classifiers.calibrating import calibrated
-from shiftlens.solvers._classifiers.models import Linear
 from shiftlens.solvers._core.progress import silent
+from shiftlens.solvers._models.calibration import calibrated
+from shiftlens.solvers._models.models import Linear
 from shiftlens.solvers._recommend.number_audit import NumberAudit
 
 

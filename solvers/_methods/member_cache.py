@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from .._classifiers import Classifier, Mapped, Model
 from .._core import UNLABELLED, Progress
+from .._models import Classifier, Mapped, Model
 from .._numerics import reused_by_content
 from .base import Method, fit_method
 from .problem import Problem

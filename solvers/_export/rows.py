@@ -5,8 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from .._core import write_table
-from .samples import NumberSamples
-from .scene import Scene
+from .._views import NumberSamples, Scene
 
 
 def export_rows(scene: Scene, path: Path, *, features: bool, selected: np.ndarray | None = None) -> None:

@@ -4,10 +4,10 @@ import numpy as np
 
 from .._core import UNLABELLED, Progress, Update, one_hot
 from .._numerics import RidgeSystem, spread_rows
+from .classifiers import Classifier
 from .combined import Corrected, Mixture, Remembering, likeness, normalised, probabilities_over
 from .models import Model
 from .neighbourhood import Neighbourhood
-from .training import Classifier
 
 _MOST_ROWS = 2000
 _RIDGES = (0.1, 0.3, 1.0, 3.0)

@@ -1,8 +1,15 @@
-from .calibrating import (
+from .calibration import (
     COVERAGE as COVERAGE,
     FEWEST_FOR_INTERVALS as FEWEST_FOR_INTERVALS,
     calibrated as calibrated,
     interval_reach as interval_reach,
+)
+from .classifiers import (
+    CLASSIFIERS as CLASSIFIERS,
+    Classifier as Classifier,
+    ClassifierEntry as ClassifierEntry,
+    check_kernel_size as check_kernel_size,
+    rbf_gamma as rbf_gamma,
 )
 from .combined import (
     Corrected as Corrected,
@@ -11,14 +18,14 @@ from .combined import (
     Tilted as Tilted,
     probabilities_over as probabilities_over,
 )
-from .correcting import corrected_by_labels as corrected_by_labels
-from .deciding import (
+from .decision_rules import (
     AIMS as AIMS,
     check_threshold as check_threshold,
     rarer_class as rarer_class,
     with_equal_classes as with_equal_classes,
     with_threshold as with_threshold,
 )
+from .label_correction import corrected_by_labels as corrected_by_labels
 from .models import (
     AngularKernel as AngularKernel,
     Kernel as Kernel,
@@ -39,13 +46,6 @@ from .regressors import (
     Regressor as Regressor,
     features_tried as features_tried,
     folds_of as folds_of,
-)
-from .training import (
-    CLASSIFIERS as CLASSIFIERS,
-    Classifier as Classifier,
-    ClassifierEntry as ClassifierEntry,
-    check_kernel_size as check_kernel_size,
-    rbf_gamma as rbf_gamma,
 )
 from .transduction import (
     Clusters as Clusters,

@@ -8,11 +8,11 @@ from shiftlens.solvers import ShiftlensError, load_example
 from shiftlens.solvers._core.errors import Cancelled
 from shiftlens.solvers._examples.catalogue import ExampleInput, Pose, examples
 from shiftlens.solvers._pipeline.settings import Experiment, Settings
-from shiftlens.solvers._present.backdrop import Frame
-from shiftlens.solvers._present.matrices import confusion
-from shiftlens.solvers._present.scene import watch
-from shiftlens.solvers._present.timeline import Timeline
 from shiftlens.solvers._project.document import Document
+from shiftlens.solvers._views.backdrop import Frame
+from shiftlens.solvers._views.matrices import confusion
+from shiftlens.solvers._views.scene import watch
+from shiftlens.solvers._views.timeline import Timeline
 
 
 def example_scene(name, projection="pca", settings=None, **values):

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .document import FileInput, Slot
+from .._project import FileInput, Slot
 
 
 def recommend_command(slots: Sequence[Slot], options: Mapping[str, Any]) -> str | None:

@@ -6,8 +6,8 @@ import numpy as np
 
 from .._core import Progress, storable
 from .._numerics import DAMPED_DIRECTIONS, Damping, Ranking, principal, reused_by_content, spread_rows
+from .classifiers import rbf_gamma
 from .models import unit_rows
-from .training import rbf_gamma
 
 _NARROW = 20
 """With fewer features a row's length says too much to be thrown away."""

@@ -8,14 +8,14 @@ from matplotlib.text import Text
 from scipy import io
 
 from shiftlens.solvers import load_domains, run_experiment
-from shiftlens.solvers._classifiers.training import CLASSIFIERS
 from shiftlens.solvers._methods.registry import METHODS
+from shiftlens.solvers._models.classifiers import CLASSIFIERS
 from shiftlens.solvers._pipeline.settings import Experiment
-from shiftlens.solvers._present.figures import draw_figure
-from shiftlens.solvers._present.plots import stage_charts
-from shiftlens.solvers._present.scene import watch
-from shiftlens.solvers._present.summary import whole_figure
 from shiftlens.solvers._project.view import ViewSettings
+from shiftlens.solvers._views.figures import draw_figure
+from shiftlens.solvers._views.plots import stage_charts
+from shiftlens.solvers._views.scene import watch
+from shiftlens.solvers._views.summary import whole_figure
 
 
 @pytest.fixture

@@ -46,16 +46,7 @@ from .plots import (
     step_milliseconds as step_milliseconds,
     suited_colouring as suited_colouring,
 )
-from .predictions import (
-    check_report_name as check_report_name,
-    export_answer as export_answer,
-    export_own_table as export_own_table,
-    export_unusual as export_unusual,
-)
-from .recommendation import recommend as recommend
-from .report import write_report as write_report
-from .rows import export_rows as export_rows
-from .samples import Samples as Samples, Side as Side
+from .samples import NumberSamples as NumberSamples, Samples as Samples, Side as Side
 from .scene import Preview as Preview, Scene as Scene, scene_of as scene_of, watch as watch
 from .sizes import FIGURE_SIZES as FIGURE_SIZES
 from .space import Viewpoint as Viewpoint

@@ -7,8 +7,8 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
 
-from .lesson import Lesson
 from .models import Model
+from .training_set import TrainingSet
 
 _DRAWS_A_ROW = 3
 
@@ -37,14 +37,14 @@ class ForeignModel(Model):
         return scores
 
 
-def train_foreign(estimator: Any, lesson: Lesson, labels: np.ndarray | None) -> ForeignModel:
+def train_foreign(estimator: Any, training: TrainingSet, labels: np.ndarray | None) -> ForeignModel:
     """It sees the user's own ``labels`` where it can, as its parameters may name them."""
     usable = labels is not None and labels.dtype.kind in "iubU" and (labels[1:] > labels[:-1]).all()
-    spelling = labels if labels is not None and usable else np.arange(lesson.classes[-1] + 1)
-    lesson.report()
-    firsts = np.unique(lesson.labels, return_index=True)[1]
-    fresh = fit_weighted(estimator, lesson.X, spelling[lesson.labels], lesson.weights, firsts)
-    return ForeignModel(lesson.classes, fresh, spelling[lesson.classes])
+    spelling = labels if labels is not None and usable else np.arange(training.classes[-1] + 1)
+    training.report()
+    firsts = np.unique(training.labels, return_index=True)[1]
+    fresh = fit_weighted(estimator, training.X, spelling[training.labels], training.weights, firsts)
+    return ForeignModel(training.classes, fresh, spelling[training.classes])
 
 
 def fit_weighted(

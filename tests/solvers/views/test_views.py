@@ -17,14 +17,14 @@ from shiftlens.solvers._measures.class_map import nearest_votes
 from shiftlens.solvers._measures.separation import shift_plane
 from shiftlens.solvers._pipeline.running import run
 from shiftlens.solvers._pipeline.settings import Experiment, Settings
-from shiftlens.solvers._present.inspection import inspect_row
-from shiftlens.solvers._present.judgement import verdict
-from shiftlens.solvers._present.lettering import short_names
-from shiftlens.solvers._present.plots import moment_at, replay_length, stage_chart
-from shiftlens.solvers._present.scene import watch
-from shiftlens.solvers._present.space import Viewpoint
 from shiftlens.solvers._project.view import ViewSettings
 from shiftlens.solvers._reading.loading import load_domains
+from shiftlens.solvers._views.inspection import inspect_row
+from shiftlens.solvers._views.judgement import verdict
+from shiftlens.solvers._views.lettering import short_names
+from shiftlens.solvers._views.plots import moment_at, replay_length, stage_chart
+from shiftlens.solvers._views.scene import watch
+from shiftlens.solvers._views.space import Viewpoint
 
 
 def readable(points, labels, scoring="accuracy"):

@@ -32,12 +32,8 @@ from .._recommend import (
     unusual_table,
     warnings_of,
 )
-from .changes import find_changes
-from .figures import save_figure
-from .number_views import answer_charts
-from .plots import stage_charts
+from .._views import answer_charts, find_changes, save_figure, scene_of, stage_charts
 from .predictions import check_report_name
-from .scene import scene_of
 
 _UNUSUAL_ROWS = 5
 _MOST_CLASSES = 40

@@ -6,7 +6,7 @@ from typing import Any
 
 from .._core import ShiftlensError
 from .._methods import method_entry, plugin_files
-from .document import Document, FileInput, Input
+from .._project import Document, FileInput, Input
 
 
 def as_python(document: Document, labels: Mapping[int, Any] | None = None) -> str:

@@ -9,9 +9,9 @@ from scipy.special import softmax
 
 from .._core import Progress, Update
 from .._numerics import shuffled_rows
+from .classifiers import rbf_gamma
 from .models import Kernel, Model, rbf_kernel
 from .number_models import ONE_COLUMN, Blend, predicted_values
-from .training import rbf_gamma
 
 COVERAGE = 0.9
 FEWEST_FOR_INTERVALS = 9

@@ -9,8 +9,8 @@ from scipy import sparse
 
 from .._core import check_sizes, storable
 from .._numerics import allowed_threads, reused_by_content
-from .lesson import Lesson
 from .models import Model
+from .training_set import TrainingSet
 
 _TREES, _BATCH = 100, 20
 _LEAF = -1
@@ -97,27 +97,29 @@ def _of_leaves(values: np.ndarray, is_leaf: np.ndarray) -> Any:
     )
 
 
-def grow_forest(extra: bool, lesson: Lesson) -> Forest:
+def grow_forest(extra: bool, training: TrainingSet) -> Forest:
     """scikit-learn's default random forest or ``extra`` trees."""
     from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier  # slow to import
 
-    return grow_trees(ExtraTreesClassifier if extra else RandomForestClassifier, lesson)
+    return grow_trees(ExtraTreesClassifier if extra else RandomForestClassifier, training)
 
 
-def grow_trees(kind: Callable[..., Any], lesson: Lesson) -> Forest:
+def grow_trees(kind: Callable[..., Any], training: TrainingSet) -> Forest:
     """In batches, as a fit cannot be cancelled."""
     # A leaf of one row would predict that row's class however little it weighs.
-    lightest = 0.0 if lesson.weights is None else 0.4 / len(lesson.X)
-    forest = kind(warm_start=True, random_state=lesson.seed, min_weight_fraction_leaf=lightest)
-    X = lesson.X.astype(np.float32)
+    lightest = 0.0 if training.weights is None else 0.4 / len(training.X)
+    forest = kind(warm_start=True, random_state=training.seed, min_weight_fraction_leaf=lightest)
+    X = training.X.astype(np.float32)
     forest.set_params(n_jobs=allowed_threads() if X.size > _WORTH_THREADS else 1)
 
     def trees() -> Iterator[Any]:
         for done in range(0, _TREES, _BATCH):
-            lesson.report(done, _TREES)
-            forest.set_params(n_estimators=done + _BATCH).fit(X, lesson.labels, sample_weight=lesson.weights)
+            training.report(done, _TREES)
+            forest.set_params(n_estimators=done + _BATCH).fit(
+                X, training.labels, sample_weight=training.weights
+            )
             yield from forest.estimators_[done:]
             forest.estimators_[done:] = [forest.estimator] * _BATCH  # only their number counts from here on
 
-    taught = [X, lesson.labels, *([] if lesson.weights is None else [lesson.weights])]
-    return reused_by_content((kind, lesson.seed), taught, lambda: Forest.of(lesson.classes, trees()))
+    taught = [X, training.labels, *([] if training.weights is None else [training.weights])]
+    return reused_by_content((kind, training.seed), taught, lambda: Forest.of(training.classes, trees()))

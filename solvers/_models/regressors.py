@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from .._numerics import pls_basis, shuffled_rows, spread_rows
+from .classifiers import Classifier, ClassifierEntry
 from .foreign import fit_weighted
 from .forest import grow_trees
-from .lesson import Lesson
 from .models import Linear, Model
 from .number_models import ONE_COLUMN, ForeignRegressor, NeighbourMean
-from .training import Classifier, ClassifierEntry
+from .training_set import TrainingSet
 
 _PENALTIES = np.logspace(-5, 5, 21)
 """In units of the features' mean variance."""
@@ -35,13 +35,13 @@ class Regressor(Classifier):
     def _classes(self, labels: np.ndarray) -> np.ndarray:
         return ONE_COLUMN
 
-    def _learn(self, lesson: Lesson) -> Model:
-        X, labels, weights = lesson.X, lesson.labels, lesson.weights
-        lesson.report()
+    def _learn(self, training: TrainingSet) -> Model:
+        X, labels, weights = training.X, training.labels, training.weights
+        training.report()
         if not np.ptp(labels) or not np.ptp(X, axis=0).any():
             return Linear(ONE_COLUMN, np.zeros((X.shape[1], 1)), np.array([np.average(labels, 0, weights)]))
         if isinstance(self.kind, str):
-            return REGRESSORS[self.kind].train(lesson)
+            return REGRESSORS[self.kind].train(training)
         return ForeignRegressor(ONE_COLUMN, fit_weighted(self.kind, X, labels, weights))
 
 
@@ -51,17 +51,17 @@ def folds_of(X: np.ndarray, seed: int) -> list[np.ndarray]:
     return [fold == number for number in range(min(_FOLDS, len(X)))]
 
 
-def _ridge(lesson: Lesson) -> Model:
+def _ridge(training: TrainingSet) -> Model:
     """With the penalty of the least leave-one-out error."""
     from sklearn.linear_model import Ridge, RidgeCV  # slow to import
 
-    X, y, weights = lesson.X, lesson.labels, lesson.weights
+    X, y, weights = training.X, training.labels, training.weights
     rows = spread_rows(X, _MOST_TUNING_ROWS)
     sample = X[rows].astype(float)
     ridge: Any = RidgeCV(_PENALTIES * (sample.var(0).mean() or 1.0))  # pyright: ignore[reportArgumentType]
     ridge.fit(sample, y[rows], None if weights is None else weights[rows])
     if len(rows) < len(X):
-        lesson.report()
+        training.report()
         ridge = Ridge(ridge.alpha_).fit(X.astype(float, copy=False), y, weights)
     return Linear(ONE_COLUMN, ridge.coef_[:, None], np.array([ridge.intercept_]))
 
@@ -77,24 +77,24 @@ def _pls_path(X: np.ndarray, y: np.ndarray, weights: np.ndarray, count: int) -> 
     return Linear(np.arange(count + 1), path, level - centre @ path)
 
 
-def _pls(lesson: Lesson) -> Model:
+def _pls(training: TrainingSet) -> Model:
     """With the number of components of the least cross-validated error."""
-    X, y = lesson.X.astype(float, copy=False), lesson.labels
-    weights = np.ones(len(X)) if lesson.weights is None else lesson.weights
+    X, y = training.X.astype(float, copy=False), training.labels
+    weights = np.ones(len(X)) if training.weights is None else training.weights
     most = max(1, min(_MOST_COMPONENTS, X.shape[1], len(X) * 4 // 5 - 1))
     errors = np.zeros(most + 1)
-    for done, held in enumerate(folds_of(X, lesson.seed)):
-        lesson.report(done, _FOLDS)
+    for done, held in enumerate(folds_of(X, training.seed)):
+        training.report(done, _FOLDS)
         path = _pls_path(X[~held], y[~held], weights[~held], most)
         errors += weights[held] @ (path.scores(X[held]) - y[held, None]) ** 2
     path = _pls_path(X, y, weights, 1 + int(errors[1:].argmin()))
     return Linear(ONE_COLUMN, path.weights[:, -1:], path.bias[-1:])
 
 
-def _neighbours(lesson: Lesson) -> Model:
-    X, centre = lesson.X, lesson.X.mean(0)
-    weights = np.ones(len(X)) if lesson.weights is None else lesson.weights
-    return NeighbourMean(ONE_COLUMN, X - centre, centre, lesson.labels, weights, min(_NEIGHBOURS, len(X)))
+def _neighbours(training: TrainingSet) -> Model:
+    X, centre = training.X, training.X.mean(0)
+    weights = np.ones(len(X)) if training.weights is None else training.weights
+    return NeighbourMean(ONE_COLUMN, X - centre, centre, training.labels, weights, min(_NEIGHBOURS, len(X)))
 
 
 def features_tried(width: int) -> int:
@@ -102,12 +102,12 @@ def features_tried(width: int) -> int:
     return min(width, max(100, round(3 * width**0.5)))
 
 
-def _trees(extra: bool, lesson: Lesson) -> Model:
+def _trees(extra: bool, training: TrainingSet) -> Model:
     from sklearn.ensemble import ExtraTreesRegressor, RandomForestRegressor  # slow to import
 
-    tried = features_tried(lesson.X.shape[1])
+    tried = features_tried(training.X.shape[1])
     return grow_trees(
-        partial(ExtraTreesRegressor if extra else RandomForestRegressor, max_features=tried), lesson
+        partial(ExtraTreesRegressor if extra else RandomForestRegressor, max_features=tried), training
     )
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from .._core import Domain, ShiftlensError, write_table
-from .._project import Additions, write_own_table
 from .._reading import ReadOptions
 from .._recommend import Answer, NumberAnswer
+from .own_columns import Additions, write_own_table
 
 
 def added_columns(answer: Answer) -> dict[str, np.ndarray]:

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from .._classifiers import Model, reach_of
 from .._core import (
     Classes,
     Domain,
@@ -29,10 +28,11 @@ from .._core import (
     unpacked,
 )
 from .._measures import Shift, measure_shift
+from .._models import Model, reach_of
 from .._numerics import Affine, shuffled_rows
 from .._pipeline import TASK_KINDS, Result, Scaling, align, scaled_and_reduced, without_indicators
+from .._project import MODEL_VERSION, current_model
 from .fitted_table import FittedTable
-from .migration import MODEL_VERSION, current_model
 
 MODEL_KINDS = {".npz": "Shiftlens model"}
 _FORMAT = "shiftlens-model"

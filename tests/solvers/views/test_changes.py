@@ -4,9 +4,9 @@ import pytest
 
 from shiftlens.solvers._core.domain import Domain
 from shiftlens.solvers._pipeline.settings import Experiment
-from shiftlens.solvers._present.changes import describe_shift, find_changes
 from shiftlens.solvers._project.view import ViewSettings
 from shiftlens.solvers._reading.loading import load_domains
+from shiftlens.solvers._views.changes import describe_shift, find_changes
 
 
 def charts(changes):

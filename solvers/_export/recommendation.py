@@ -10,7 +10,6 @@ import numpy as np
 
 from .._core import Progress, as_domain, as_sources, listed, silent
 from .._pipeline import Experiment, Settings
-from .._project import FittedModel
 from .._recommend import (
     Answer,
     Audit,
@@ -22,6 +21,7 @@ from .._recommend import (
     report_text,
     search,
 )
+from .model import FittedModel
 from .predictions import export_answer
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from contourpy import contour_generator
 from scipy.ndimage import binary_dilation, gaussian_filter
 
-from .._classifiers import Model
 from .._core import Progress, Shape
 from .._measures import Projection
+from .._models import Model
 
 _COARSE, _FINE = 28, 4
 """Cells a side, and pixels a side in a cell."""

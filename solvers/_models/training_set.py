@@ -9,7 +9,7 @@ from .._core import Progress, Update
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class TrainingSet:
     X: np.ndarray
     labels: np.ndarray
     """Class codes, or the numbers to predict."""

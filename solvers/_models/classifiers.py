@@ -13,8 +13,8 @@ from .._core import Progress, ShiftlensError, silent
 from .._numerics import scipy_on_one_thread
 from .foreign import train_foreign
 from .forest import grow_forest
-from .lesson import Lesson
 from .models import Kernel, Linear, Model, Neighbours, rbf_kernel
+from .training_set import TrainingSet
 
 _LARGEST_KERNEL = 12_000
 _INTRINSIC_DIMENSION = 10
@@ -46,19 +46,21 @@ class Classifier:
         if weights is not None:
             kept = weights > 0
             X, labels, weights = X[kept], labels[kept], weights[kept] / weights[kept].mean()
-        return self._learn(Lesson(X, labels, self._classes(labels), weights, self.C, self.seed, progress))
+        return self._learn(
+            TrainingSet(X, labels, self._classes(labels), weights, self.C, self.seed, progress)
+        )
 
     def _classes(self, labels: np.ndarray) -> np.ndarray:
         return np.unique(labels)
 
-    def _learn(self, lesson: Lesson) -> Model:
-        if len(lesson.classes) == 1:
-            return Linear(lesson.classes, np.zeros((lesson.X.shape[1], 1)), np.ones(1))
+    def _learn(self, training: TrainingSet) -> Model:
+        if len(training.classes) == 1:
+            return Linear(training.classes, np.zeros((training.X.shape[1], 1)), np.ones(1))
         if not isinstance(self.kind, str):
-            return train_foreign(self.kind, lesson, self.labels)
+            return train_foreign(self.kind, training, self.labels)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)
-            return CLASSIFIERS[self.kind].train(lesson)
+            return CLASSIFIERS[self.kind].train(training)
 
 
 def rbf_gamma(X: np.ndarray) -> float:
@@ -66,36 +68,36 @@ def rbf_gamma(X: np.ndarray) -> float:
     return 1 / (float(X.var(0, dtype=np.float64).sum()) or 1.0)
 
 
-def _neighbours(lesson: Lesson) -> Model:
-    order = np.argsort(lesson.labels, kind="stable")
-    centre = lesson.X.mean(0)
-    rows = lesson.X[order]
+def _neighbours(training: TrainingSet) -> Model:
+    order = np.argsort(training.labels, kind="stable")
+    centre = training.X.mean(0)
+    rows = training.X[order]
     rows -= centre
     half_squares = np.einsum("ij,ij->i", rows, rows) / 2
-    starts, reach = np.searchsorted(lesson.labels[order], lesson.classes), None
-    if lesson.weights is not None:  # a row of twice the weight rules twice the volume
-        reach = lesson.weights[order] ** (2 / min(rows.shape[1], _INTRINSIC_DIMENSION))
+    starts, reach = np.searchsorted(training.labels[order], training.classes), None
+    if training.weights is not None:  # a row of twice the weight rules twice the volume
+        reach = training.weights[order] ** (2 / min(rows.shape[1], _INTRINSIC_DIMENSION))
         reach = reach.clip(1e-12).astype(rows.dtype)
-    return Neighbours(lesson.classes, rows, centre, half_squares, starts, reach)
+    return Neighbours(training.classes, rows, centre, half_squares, starts, reach)
 
 
-def _linear_svm(lesson: Lesson) -> Model:
+def _linear_svm(training: TrainingSet) -> Model:
     from sklearn.svm import LinearSVC  # slow to import
 
-    X = lesson.X
+    X = training.X
     if len(X) > 4000 or len(X) > 4 * X.shape[1]:
         machines = [
-            LinearSVC(C=lesson.C, loss="hinge", random_state=0).fit(X, members, lesson.weights)
-            for members in lesson.one_against_all()
+            LinearSVC(C=training.C, loss="hinge", random_state=0).fit(X, members, training.weights)
+            for members in training.one_against_all()
         ]
         weights = np.vstack([machine.coef_ for machine in machines]).T
-        return Linear(lesson.classes, weights, np.hstack([machine.intercept_ for machine in machines]))
+        return Linear(training.classes, weights, np.hstack([machine.intercept_ for machine in machines]))
     # With few rows for their width, all classes share one small kernel matrix.
     mean = X.mean(0)
     centred = X - mean
-    duals, bias = _solve_duals(centred @ centred.T, lesson)
+    duals, bias = _solve_duals(centred @ centred.T, training)
     weights = centred.T @ duals
-    return Linear(lesson.classes, weights, bias - mean @ weights)
+    return Linear(training.classes, weights, bias - mean @ weights)
 
 
 def check_kernel_size(rows: int) -> None:
@@ -106,48 +108,48 @@ def check_kernel_size(rows: int) -> None:
         )
 
 
-def _rbf_svm(lesson: Lesson) -> Model:
-    X = lesson.X
+def _rbf_svm(training: TrainingSet) -> Model:
+    X = training.X
     check_kernel_size(len(X))
     gamma = rbf_gamma(X)
-    duals, bias = _solve_duals(rbf_kernel(X, X, gamma), lesson)
+    duals, bias = _solve_duals(rbf_kernel(X, X, gamma), training)
     support = duals.any(1)
-    return Kernel(lesson.classes, X[support], duals[support], bias, gamma)
+    return Kernel(training.classes, X[support], duals[support], bias, gamma)
 
 
-def _solve_duals(kernel: np.ndarray, lesson: Lesson) -> tuple[np.ndarray, np.ndarray]:
+def _solve_duals(kernel: np.ndarray, training: TrainingSet) -> tuple[np.ndarray, np.ndarray]:
     from sklearn.svm import SVC  # slow to import
 
-    duals, bias = np.zeros((len(kernel), len(lesson.classes))), np.zeros(len(lesson.classes))
+    duals, bias = np.zeros((len(kernel), len(training.classes))), np.zeros(len(training.classes))
     kernel = kernel.astype(np.float64, copy=False)
-    for column, members in enumerate(lesson.one_against_all()):
-        machine: Any = SVC(C=lesson.C, kernel="precomputed", max_iter=200 * len(kernel))
-        machine.fit(kernel, members, lesson.weights)
+    for column, members in enumerate(training.one_against_all()):
+        machine: Any = SVC(C=training.C, kernel="precomputed", max_iter=200 * len(kernel))
+        machine.fit(kernel, members, training.weights)
         duals[machine.support_, column] = np.ravel(machine.dual_coef_)
         bias[column] = machine.intercept_[0]
     return duals, bias
 
 
-def _logistic(lesson: Lesson) -> Model:
+def _logistic(training: TrainingSet) -> Model:
     from sklearn.linear_model import LogisticRegression  # slow to import
 
     rounds, steps = 25, 40  # in rounds, because a fit cannot be cancelled
-    regression = LogisticRegression(C=lesson.C, max_iter=steps, warm_start=True)
+    regression = LogisticRegression(C=training.C, max_iter=steps, warm_start=True)
     with scipy_on_one_thread():
         for done in range(rounds):
-            lesson.report(done, rounds)
-            if regression.fit(lesson.X, lesson.labels, lesson.weights).n_iter_.max() < steps:
+            training.report(done, rounds)
+            if regression.fit(training.X, training.labels, training.weights).n_iter_.max() < steps:
                 break
     weights, bias = np.asarray(regression.coef_).T, np.asarray(regression.intercept_)
-    if len(lesson.classes) == 2:  # one score for each class, whose softmax is still the probability
+    if len(training.classes) == 2:  # one score for each class, whose softmax is still the probability
         weights, bias = weights * [-0.5, 0.5], bias * [-0.5, 0.5]
-    return Linear(lesson.classes, weights, bias)
+    return Linear(training.classes, weights, bias)
 
 
 @dataclass(frozen=True)
 class ClassifierEntry:
     title: str
-    train: Callable[[Lesson], Model]
+    train: Callable[[TrainingSet], Model]
     uses_C: bool = False
 
 
