@@ -112,8 +112,8 @@ def encoding_memory() -> Iterator[str]:
 def gallery() -> Iterator[str]:
     from PyQt6.QtWidgets import QApplication
 
-    from shiftlens.gui.provenance.media.gallery import Gallery
-    from shiftlens.gui.provenance.media.tiles import Tile
+    from shiftlens.gui._media.gallery import Gallery
+    from shiftlens.gui._media.tiles import Tile
 
     if not os.environ.get("DISPLAY"):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
