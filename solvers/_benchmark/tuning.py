@@ -8,6 +8,7 @@ import numpy as np
 from .._core import UNLABELLED, Progress, ShiftlensError
 from .._methods import Problem, fit_method
 from .._models import predicted_values
+from .._numerics import deal
 from .._pipeline import Settings
 from .protocols import Contender
 
@@ -46,8 +47,7 @@ def deal_folds(problem: Problem, folds: int) -> list[np.ndarray]:
     rows = np.random.default_rng(0).permutation(in_target if len(in_target) else rows)
     if len(rows) < 2:
         raise ShiftlensError("Cross-validation needs at least two labelled rows to hold out in turn.")
-    rows = rows[np.argsort(codes[rows], kind="stable")]
-    return [np.isin(np.arange(len(codes)), rows[fold::folds]) for fold in range(min(folds, len(rows)))]
+    return [np.isin(np.arange(len(codes)), held) for held in deal(rows, folds, codes)]
 
 
 def _with_best_C(

@@ -29,6 +29,8 @@ class Domain:
         Domains that both name their features are matched by those names.
     class_names : mapping, optional
         From label values to the names shown for them.
+    provenance : optional
+        What reading knew of the rows. Leave it out; its contents may change.
 
     Examples
     --------

@@ -10,11 +10,11 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from .._core import UNLABELLED, Progress, ShiftlensError, Update, row_blocks
+from .._numerics import smallest, squared_gaps
 
 VOTERS = 10
 MOST_CORNERS = 12
 MOST_VOTERS = 4000
-_GROUP = 12
 _SHARPNESS = 3
 """Shares are raised to this power, or every doubtful row would fall in the middle."""
 _PILE = 0.09
@@ -38,45 +38,26 @@ def nearest_votes(
 ) -> Votes:
     """A nearer voter counts for more. With ``own``, the rows are the voters, and none votes for itself."""
     count, centre = max(1, min(VOTERS, len(voters) - own)), voters.mean(0)
-    voters = (centre - voters).astype(np.float32)
-    half_squares, classes = np.einsum("ij,ij->i", voters, voters) / 2, int(columns.max()) + 1
+    voters, classes = (voters - centre).astype(np.float32), int(columns.max()) + 1
     parts = []
     for block in row_blocks(len(rows), max(len(voters), rows.shape[1]), 1 << 20):
         progress(Update("Placing rows among the classes", block.start, len(rows)))
         X = (rows[block] - centre).astype(np.float32)
-        gaps = X @ voters.T
-        gaps += half_squares  # half the squared distance, less a constant for each row
+        gaps = squared_gaps(X, voters)
         if own and len(voters) > 1:
             np.fill_diagonal(gaps[:, block], np.inf)
-        who = _smallest(gaps, count)
-        near = np.take_along_axis(gaps, who, 1)
+        who, near = smallest(gaps, count)
         first, last = near.min(1, keepdims=True), near.max(1, keepdims=True)
         weights = 1.25 - (near - first) / np.where(last > first, last - first, 1)
         tally = np.zeros((len(X), classes), np.float32)
         np.add.at(tally, (np.arange(len(X))[:, None], columns[who]), weights)
-        lengths = np.einsum("ij,ij->i", X, X)
         margin = np.zeros(len(X))
         if classes == 2:
-            sides = (gaps[:, columns == side] for side in (0, 1))
-            sides = (np.take_along_axis(side, _smallest(side, VOTERS // 2), 1) for side in sides)
-            to_first, to_second = (np.sqrt((2 * side + lengths[:, None]).clip(0)).mean(1) for side in sides)
+            sides = (smallest(gaps[:, columns == side], VOTERS // 2)[1] for side in (0, 1))
+            to_first, to_second = (np.sqrt(side).mean(1) for side in sides)
             margin = (to_first - to_second) / (to_first + to_second + 1e-30)
-        parts.append((*_leading(tally), margin, np.sqrt((2 * first[:, 0] + lengths).clip(0))))
+        parts.append((*_leading(tally), margin, np.sqrt(first[:, 0])))
     return Votes(*map(np.concatenate, zip(*parts, strict=True)))
-
-
-def _smallest(values: np.ndarray, count: int) -> np.ndarray:
-    """The columns of each row's ``count`` smallest, which lie in the ``count`` groups of smallest minimum."""
-    rows, width = values.shape
-    groups = width // _GROUP
-    if groups < 4 * count:
-        return np.argpartition(values, min(count, width) - 1, axis=1)[:, :count]
-    minima = values[:, : groups * _GROUP].reshape(rows, _GROUP, groups).min(1)
-    members = np.argpartition(minima, count - 1, axis=1)[:, :count, None] + groups * np.arange(_GROUP)
-    rest = np.tile(np.arange(groups * _GROUP, width), (rows, 1))
-    candidates = np.hstack([members.reshape(rows, -1), rest])
-    best = np.argpartition(np.take_along_axis(values, candidates, 1), count - 1, axis=1)[:, :count]
-    return np.take_along_axis(candidates, best, 1)
 
 
 def _leading(tally: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from .._core import Progress, Update, row_blocks, silent
-from .._numerics import shuffled_rows, spread_rows
+from .._numerics import nearest, shuffled_rows, spread_rows, squared_gaps
 
 _FEW_FEATURES = 20
 _CLOSENESS_ROWS = 500
@@ -24,12 +24,6 @@ def _placed(X: np.ndarray) -> np.ndarray:
     return (X / np.where(lengths == 0, 1, lengths)).astype(np.float32)
 
 
-def _distances(X: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """Half the squared distance, which is the cosine distance for rows of length 1."""
-    halves = np.einsum("ij,ij->i", X, X)[:, None] / 2 + np.einsum("ij,ij->i", rows, rows) / 2
-    return np.maximum(halves - X @ rows.T, 0)
-
-
 def closeness_sample(X: np.ndarray) -> np.ndarray:
     return X[shuffled_rows(X)[:_CLOSENESS_ROWS]]
 
@@ -37,7 +31,8 @@ def closeness_sample(X: np.ndarray) -> np.ndarray:
 def nearest_distances(target: np.ndarray, sources: Sequence[np.ndarray]) -> np.ndarray:
     """From each target row (across) to its nearest row in each source (down). All share one scaling."""
     placed = _placed(target)
-    return np.array([_distances(placed, _placed(X)).min(1) for X in sources], float)
+    # Half the squared distance is the cosine distance, for rows of length 1.
+    return np.array([squared_gaps(placed, _placed(X)).min(1) / 2 for X in sources], float)
 
 
 def unusual_scores(X: np.ndarray, others: Sequence[np.ndarray], progress: Progress = silent) -> np.ndarray:
@@ -50,14 +45,13 @@ def unusual_scores(X: np.ndarray, others: Sequence[np.ndarray], progress: Progre
     other, own = _placed(other), _placed(X[spread_rows(X, most)])
 
     def gaps(rows: np.ndarray) -> np.ndarray:
-        count = min(_NEAREST, len(other))
-        return np.partition(_distances(rows, other), count - 1, axis=1)[:, :count].mean(1)
+        return nearest(rows, other, _NEAREST)[1].mean(1)
 
     own_gaps, count, scores = gaps(own), max(1, min(_ALIKE, len(own) // 5)), np.empty(len(X))
     for block in row_blocks(len(X), max(X.shape[1], most)):
         progress(Update("Finding unusual rows", block.start, len(X)))
         rows = _placed(X[block])
-        alike = np.argpartition(_distances(rows, own), count - 1, axis=1)[:, :count]
+        alike = nearest(rows, own, count)[0]
         scores[block] = (gaps(rows) + 2 * own_gaps[alike].mean(1)) / 3
     scores = np.sqrt(scores)
     return scores / (np.median(scores) or scores.max() or 1.0)

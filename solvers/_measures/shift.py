@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.stats import rankdata
 
-from .._core import Progress, Update, listed, silent
-from .._numerics import RidgeSystem, content_order, shuffled_rows
+from .._core import Progress, Update, listed, row_blocks, silent
+from .._numerics import RidgeSystem, folds_of, shuffled_rows, squared_gaps
 
 MOST_ROWS = 600
 """Of each side."""
@@ -84,28 +84,67 @@ def measure_shift(
     """
     if min(len(source), len(target)) < FEWEST_ROWS:
         return None
-    progress(_STAGE)
-    sides = sample_rows(source, 0), sample_rows(target, 1)
-    X, in_target = np.vstack(sides), np.repeat([False, True], [len(side) for side in sides])
-    X -= X[0].copy()  # so that a constant column is exactly zero
-    naming = naming_columns(source, target, sizes)
-    X[:, naming] = 0
-    spread = X.std(0) if raw else np.ones(X.shape[1])
-    X = (X - X.mean(0)) / np.where(spread > 0, spread, 1)
-    kernel = median_kernel(X)
-    progress(_STAGE)
-    held_out = _held_out_scores(kernel, in_target, content_folds(X, _FOLDS), progress)
-    left_out = tuple(column_name(names, column) for column in naming)
-    area = max(0.5, auc(held_out, in_target))
-    return Shift(area, auc_error(area, *map(len, sides)), *mmd_test(kernel, in_target), left_out)
+    return DomainClassifier(source, target, progress, raw=raw, sizes=sizes).shift(names)
+
+
+class DomainClassifier:
+    """Kernel ridge regression of the side that a row is on, fitted on a sample of each."""
+
+    def __init__(
+        self, source: np.ndarray, target: np.ndarray, progress: Progress, *, raw: bool, sizes: Sequence[int]
+    ) -> None:
+        progress(_STAGE)
+        self._progress, self._sides = progress, (source, target)
+        self._sampled = [shuffled_rows(X, seed)[:MOST_ROWS] for seed, X in enumerate(self._sides)]
+        X = np.vstack([X[rows] for X, rows in zip(self._sides, self._sampled, strict=True)], dtype=float)
+        self._in_target = np.repeat([False, True], [len(rows) for rows in self._sampled])
+        self._naming = naming_columns(source, target, sizes)
+        self._centre = X[0] + (X - X[0]).mean(0)  # so that a constant column comes to exactly zero
+        spread = (X - X[0]).std(0) if raw else np.ones(X.shape[1])
+        self._gain = 1 / np.where(spread > 0, spread, 1)
+        self._gain[self._naming] = 0
+        self._rows = self.scaled(X)
+        gaps = squared_gaps(self._rows, self._rows)
+        self._bandwidth = _median_gap(gaps)
+        self._kernel = np.exp(-gaps / self._bandwidth)
+        labels = self._in_target - self._in_target.mean()
+        inverse = RidgeSystem(self._kernel + _INTERCEPT, _RIDGE, lambda: progress(_STAGE)).inverse()
+        self._duals, self._held_out = inverse @ labels, labels
+        for held in folds_of(self._rows, _FOLDS):  # every fold's scores follow from the one inverse
+            self._held_out[held] -= np.linalg.solve(inverse[np.ix_(held, held)], self._duals[held])
+
+    def scaled(self, X: np.ndarray) -> np.ndarray:
+        return (X - self._centre) * self._gain
+
+    def shift(self, names: Sequence[str] | None = None) -> Shift:
+        area = max(0.5, auc(self._held_out.round(9), self._in_target))
+        error = auc_error(area, *map(len, self._sampled))
+        left_out = tuple(column_name(names, column) for column in self._naming)
+        return Shift(area, error, *mmd_test(self._kernel, self._in_target), left_out)
+
+    def scores(self) -> np.ndarray:
+        """Of the source's rows and then the target's, each by a fit on other rows."""
+        parts = []
+        for side, (X, sampled) in enumerate(zip(self._sides, self._sampled, strict=True)):
+            scores = np.empty(len(X))
+            for block in row_blocks(len(X), max(X.shape[1], len(self._rows))):
+                self._progress(_STAGE)
+                kernel = np.exp(-squared_gaps(self.scaled(X[block]), self._rows) / self._bandwidth)
+                scores[block] = (kernel + _INTERCEPT) @ self._duals
+            scores[sampled] = self._held_out[self._in_target == side]
+            parts.append(scores)
+        return np.concatenate(parts)
+
+
+def _median_gap(gaps: np.ndarray) -> float:
+    apart = gaps[gaps > 1e-9 * gaps.mean()]
+    return float(np.median(apart)) if len(apart) else 1.0
 
 
 def median_kernel(X: np.ndarray) -> np.ndarray:
     """The Gaussian kernel whose exponent is -1 at the median distance between different rows."""
-    squares = np.einsum("ij,ij->i", X, X)
-    distances = np.maximum(squares[:, None] + squares - 2 * X @ X.T, 0)
-    apart = distances[distances > 1e-9 * squares.mean()]
-    return np.exp(-distances / (np.median(apart) if len(apart) else 1))
+    gaps = squared_gaps(X, X)
+    return np.exp(-gaps / _median_gap(gaps))
 
 
 def mmd_test(kernel: np.ndarray, in_target: np.ndarray) -> tuple[float, float]:
@@ -130,24 +169,3 @@ def auc_error(area: float, n: int, m: int) -> float:
     """Hanley and McNeil's standard error."""
     first, second = area / (2 - area) - area**2, 2 * area**2 / (1 + area) - area**2
     return float(np.sqrt(max(0, area * (1 - area) + (n - 1) * first + (m - 1) * second) / (n * m)))
-
-
-def content_folds(X: np.ndarray, count: int) -> np.ndarray:
-    """Equal rows share a fold, or each would give its twin away."""
-    order = content_order(X)
-    groups = np.empty(len(X), int)
-    groups[order] = np.concatenate([[0], np.cumsum((X[order][1:] != X[order][:-1]).any(1))])
-    return (np.random.default_rng(0).permutation(groups.max() + 1) % count)[groups]
-
-
-def _held_out_scores(
-    kernel: np.ndarray, in_target: np.ndarray, folds: np.ndarray, progress: Progress
-) -> np.ndarray:
-    """Kernel ridge regression. Every fold's scores follow from one inverse."""
-    labels = in_target - in_target.mean()
-    inverse = RidgeSystem(kernel.astype(float) + _INTERCEPT, _RIDGE, lambda: progress(_STAGE)).inverse()
-    duals, scores = inverse @ labels, labels.copy()
-    for fold in np.unique(folds):
-        held = np.flatnonzero(folds == fold)
-        scores[held] -= np.linalg.solve(inverse[np.ix_(held, held)], duals[held])
-    return scores.round(9)

@@ -45,7 +45,6 @@ from .regressors import (
     REGRESSORS as REGRESSORS,
     Regressor as Regressor,
     features_tried as features_tried,
-    folds_of as folds_of,
 )
 from .transduction import (
     Clusters as Clusters,

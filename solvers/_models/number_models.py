@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from .._core import Progress, check_sizes, silent, storable
+from .._numerics import nearest
 from .models import Model
 
 ONE_COLUMN = np.zeros(1, int)
@@ -36,9 +37,8 @@ class NeighbourMean(Model):
         return 2 * len(self.rows)
 
     def _block_scores(self, X: np.ndarray) -> np.ndarray:
-        farness = np.einsum("ij,ij->i", self.rows, self.rows) / 2 - (X - self.centre) @ self.rows.T
-        nearest = np.argpartition(farness, self.count - 1, axis=1)[:, : self.count]
-        return np.average(self.values[nearest], 1, self.weights[nearest])[:, None]
+        near = nearest(X - self.centre, self.rows, self.count)[0]
+        return np.average(self.values[near], 1, self.weights[near])[:, None]
 
 
 @storable("blend")

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .._numerics import pls_basis, shuffled_rows, spread_rows
+from .._numerics import folds_of, pls_basis, spread_rows
 from .classifiers import Classifier, ClassifierEntry
 from .foreign import fit_weighted
 from .forest import grow_trees
@@ -45,12 +45,6 @@ class Regressor(Classifier):
         return ForeignRegressor(ONE_COLUMN, fit_weighted(self.kind, X, labels, weights))
 
 
-def folds_of(X: np.ndarray, seed: int) -> list[np.ndarray]:
-    """A mask of the held-out rows of each fold."""
-    fold = np.argsort(shuffled_rows(X, seed)) % _FOLDS
-    return [fold == number for number in range(min(_FOLDS, len(X)))]
-
-
 def _ridge(training: TrainingSet) -> Model:
     """With the penalty of the least leave-one-out error."""
     from sklearn.linear_model import Ridge, RidgeCV  # slow to import
@@ -83,7 +77,7 @@ def _pls(training: TrainingSet) -> Model:
     weights = np.ones(len(X)) if training.weights is None else training.weights
     most = max(1, min(_MOST_COMPONENTS, X.shape[1], len(X) * 4 // 5 - 1))
     errors = np.zeros(most + 1)
-    for done, held in enumerate(folds_of(X, training.seed)):
+    for done, held in enumerate(folds_of(X, _FOLDS, training.seed)):
         training.report(done, _FOLDS)
         path = _pls_path(X[~held], y[~held], weights[~held], most)
         errors += weights[held] @ (path.scores(X[held]) - y[held, None]) ** 2

@@ -1,6 +1,7 @@
 from .affine import Affine as Affine
 from .columnwise import Ranking as Ranking, Standardising as Standardising
 from .damping import DAMPED_DIRECTIONS as DAMPED_DIRECTIONS, Damping as Damping
+from .folds import deal as deal, folds_of as folds_of
 from .geodesic import Geodesic as Geodesic
 from .lanczos import leading_eigenpairs as leading_eigenpairs
 from .logdet import (
@@ -9,6 +10,7 @@ from .logdet import (
     squared_distances as squared_distances,
 )
 from .mixing import shortest_mix as shortest_mix
+from .neighbours import nearest as nearest, smallest as smallest, squared_gaps as squared_gaps
 from .pca import (
     Principal as Principal,
     principal as principal,

@@ -8,8 +8,8 @@ import numpy as np
 
 from .._core import Progress, Update, number_text
 from .._methods import Pairs, Problem, pooled_mean
-from .._models import Regressor, features_tried, folds_of, predicted_values
-from .._numerics import spread_rows
+from .._models import Regressor, features_tried, predicted_values
+from .._numerics import folds_of, spread_rows
 
 _SAMPLE = 1000
 _CLEARLY = 0.8
@@ -59,7 +59,10 @@ def assess_numbers(
     kept = spread_rows(rows, _SAMPLE)
     X, y, residuals = rows[kept].astype(float), values[kept], np.zeros((len(kept), 2))
     trees: Any = ExtraTreesRegressor(25, max_features=features_tried(X.shape[1]), random_state=seed)
-    for held in folds_of(X, seed):
+    for held in folds_of(X, 5, seed):
+        if held.all():  # every row is the same
+            residuals[:] = y.mean() - y[:, None]
+            break
         progress(Update("Assessing the domains"))
         residuals[held, 0] = predicted_values(Regressor().train(X[~held], y[~held]), X[held]) - y[held]
         residuals[held, 1] = trees.fit(X[~held], y[~held]).predict(X[held]) - y[held]

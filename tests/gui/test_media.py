@@ -7,12 +7,12 @@ import pytest
 from PyQt6.QtCore import QPoint, QRectF, Qt
 from PyQt6.QtWidgets import QToolTip, QWidget
 
-from shiftlens.gui._time_left import ProgressWords
 from shiftlens.gui._media.gallery import Gallery
 from shiftlens.gui._media.plot_layer import ThumbnailLayer
 from shiftlens.gui._media.tiles import Tile
 from shiftlens.gui._media.tip import MediaTip
 from shiftlens.gui._media.view import MediaView
+from shiftlens.gui._time_left import ProgressWords
 from shiftlens.solvers._core.media import Media
 from shiftlens.solvers._core.progress import Update
 
