@@ -62,6 +62,25 @@ def add_reader_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--drop", metavar="COLUMN", action="append", default=[], help="leave a column out; repeatable")
     add("--keep", metavar="COLUMN", action="append", default=[], help="a feature that looks like an id")
+    for flag, meaning in (
+        ("--as-number", "a feature of numbers, in which any word is a gap"),
+        ("--as-category", "a feature of categories, though they may be numbers"),
+        ("--time", "when each row was measured: a date, a batch number, or a year, a month and so on"),
+        ("--model-output", "your own model's predictions or probabilities"),
+    ):
+        add(flag, metavar="COLUMN", action="append", default=[], help=f"{meaning}; repeatable")
+    add("--id-column", metavar="COLUMN", help="the names of the rows")
+    add("--day-first", action=argparse.BooleanOptionalAction, help="whether 01/02/2031 is in February")
+    add(
+        "--missing-marks",
+        metavar="MARK",
+        action="append",
+        default=[],
+        help="what else stands for a gap, such as -999, or depth=0 for one column; repeatable",
+    )
+    add(
+        "--rules", type=int, default=ReadOptions.rules, metavar="N", help="2 reads as projects of format 2 do"
+    )
     add("--header", action=argparse.BooleanOptionalAction, help="whether the first row names the columns")
     add("--skip-rows", metavar="N", type=int, help="rows above the table and its header")
     add("--delimiter", metavar="CHARACTER", type=_delimiter, help="between cells: a character, tab or space")

@@ -63,7 +63,7 @@ from .labels import (
     one_hot as one_hot,
     plain_key as plain_key,
 )
-from .marks import suspected_marks as suspected_marks
+from .marks import suspected_marks as suspected_marks, suspected_sentinels as suspected_sentinels
 from .media import Encoding as Encoding, Media as Media, MediaKind as MediaKind
 from .names import counted as counted, folded as folded, listed as listed, words as words
 from .pictures import (
@@ -72,7 +72,7 @@ from .pictures import (
     open_picture as open_picture,
 )
 from .progress import Progress as Progress, Update as Update, quietly as quietly, silent as silent
-from .provenance import Provenance as Provenance
+from .provenance import Provenance as Provenance, Times as Times
 from .quantities import (
     Errors as Errors,
     TaskInDoubt as TaskInDoubt,

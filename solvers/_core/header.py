@@ -36,3 +36,7 @@ class Header:
     """Of the whole table."""
     missing: str = "error"
     """The reading option for gaps."""
+    missing_marks: tuple[str, ...] = ()
+    """The reading option that names what else stands for a gap."""
+    empty: tuple[str, ...] = ()
+    """Those of ``others`` that have no value in any row."""

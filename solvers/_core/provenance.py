@@ -10,7 +10,28 @@ from .header import Header
 from .indicators import Indicator
 from .media import Encoding, Media
 
-_BY_ROW = ("numbers", "file_rows", "gaps", "label_cells", "media")
+_BY_ROW = ("numbers", "file_rows", "gaps", "label_cells", "media", "times")
+_BY_COLUMN_AND_ROW = ("categorical", "outputs")
+
+
+@dataclass(frozen=True, eq=False)
+class Times:
+    """When each row was measured, as its table has it. ``read_times`` makes moments of it."""
+
+    columns: Mapping[str, np.ndarray]
+    """One column, a date and a time of day, or a year, a month and so on. Numbers, or text with None."""
+    day_first: bool | None = None
+    """What the user has said of dates such as 01/02/2031."""
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values())))
+
+    def __getitem__(self, rows: np.ndarray) -> "Times":
+        return replace(self, columns=_of_rows(self.columns, rows))
+
+
+def _of_rows(columns: Mapping[str, np.ndarray], rows: np.ndarray) -> dict[str, np.ndarray]:
+    return {name: cells[rows] for name, cells in columns.items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,12 +55,16 @@ class Provenance:
     """Each row's picture or prose."""
     encoding: Encoding | None = None
     """How X was made from the media; None if X was read as numbers."""
+    times: Times | None = None
+    outputs: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """By column, the predictions and probabilities of the user's own model: numbers, or text with None."""
     drawn: Any = None
     """For a toy, X itself: it was drawn about an origin that is part of its story."""
 
     def of_rows(self, rows: np.ndarray) -> "Provenance":
         taken = {name: values[rows] for name in _BY_ROW if (values := getattr(self, name)) is not None}
-        return replace(self, **taken, categorical={name: own[rows] for name, own in self.categorical.items()})
+        taken |= {name: _of_rows(getattr(self, name), rows) for name in _BY_COLUMN_AND_ROW}
+        return replace(self, **taken)
 
     def fitting(self, shape: tuple[int, int]) -> "Provenance":
         """Without what cannot be true of a matrix of ``shape``, as after a caller has replaced X."""
@@ -52,6 +77,7 @@ class Provenance:
         }
         if self.encoding is not None and self.encoding.width != width:
             stale["encoding"] = None
-        if any(len(column) != rows for column in self.categorical.values()):
-            stale["categorical"] = {}
+        for name in _BY_COLUMN_AND_ROW:
+            if any(len(column) != rows for column in getattr(self, name).values()):
+                stale[name] = {}
         return replace(self, **stale) if stale else self

@@ -4,6 +4,7 @@ from .loading import (
     read as read,
     read_alike as read_alike,
     read_beside as read_beside,
+    read_frame as read_frame,
     try_reading as try_reading,
 )
 from .media.pending import (
@@ -20,3 +21,4 @@ from .options import (
 from .own_tables import own_table as own_table
 from .report import Contents as Contents, Layout as Layout, Reading as Reading
 from .role import Role as Role
+from .times import Moments as Moments, read_times as read_times

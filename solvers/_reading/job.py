@@ -26,6 +26,8 @@ class Job:
     """Whether the format's users store samples as columns about as often as they do as rows."""
     is_quoted: bool = True
     """False for text in which a quotation mark is known to be a character like any other."""
+    is_file: bool = True
+    """False for a data frame, whose ``path`` is only a name."""
     contents: Contents = field(default_factory=Contents)
     notes: list[str] = field(default_factory=list)
     other_files: list[Path] = field(default_factory=list)

@@ -1,10 +1,11 @@
 """From a path to domains: a format reader says what is stored, and layout rules say which part is what."""
 
 import os
+import re
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from .._core import Domain, Progress, ShiftlensError, ShiftlensWarning, silent
 from .companions import ReadFile, read_leniently, reread_alike
@@ -13,12 +14,16 @@ from .formats.dispatch import read_stored
 from .job import IsArchive, Job
 from .layouts.assembly import assemble
 from .media.pending import anchored, encoded, encoded_alike
-from .options import Column, ReadOptions, as_columns, as_marks
+from .options import LATEST_RULES, Column, ReadOptions, as_columns, as_marks
 from .report import Contents, Reading
+from .table import Table, Variables
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def load_domains(
-    path: str | os.PathLike[str],
+    path: "str | os.PathLike[str] | pd.DataFrame",
     *,
     variable: str | None = None,
     sheet: str | None = None,
@@ -39,15 +44,24 @@ def load_domains(
     encoder: str | os.PathLike[str] | None = None,
     unlabelled: Any = (),
     categories: bool = True,
+    as_number: Column | Sequence[Column] = (),
+    as_category: Column | Sequence[Column] = (),
+    time: Column | Sequence[Column] = (),
+    day_first: bool | None = None,
+    id_column: Column | None = None,
+    model_output: Column | Sequence[Column] = (),
+    missing_marks: Any = (),
+    rules: int = LATEST_RULES,
 ) -> list[Domain]:
-    """The domains in a file, folder or archive, with their values as stored.
+    """The domains in a file, folder, archive or data frame, with their values as stored.
 
     An option left at None is decided by rule, and a ShiftlensError names the option where no rule can.
     A column is a name, "first", "last", or a number from 1.
 
     Parameters
     ----------
-    path : path-like
+    path : path-like or pandas.DataFrame
+        A frame is read as its CSV would be. Its domain is called ``attrs["name"]``, or else "table".
     variable, sheet : str, optional
         The one matrix or sheet to read.
     orientation : {"rows", "columns"}, optional
@@ -77,6 +91,20 @@ def load_domains(
         Labels that stand for none, such as -1.
     categories : bool
         Whether text columns of recurring values are kept beside ``X``, for runs to use as features.
+    as_number, as_category : column or list of columns
+        Features that are numbers, in which any word is a gap; and features that are categories.
+    time : column or list of columns
+        When each row was measured: a date, a count such as a batch number, or a year, a month and so on.
+    day_first : bool, optional
+        Whether 01/02/2031 is in February. It is asked only where the order of times matters.
+    id_column : column, optional
+        The names of the rows.
+    model_output : column or list of columns
+        Your own model's predictions or probabilities. Like a time and an id, they are no features.
+    missing_marks : value or list of values
+        What else stands for a gap: -999 in any column but the label, or "depth=0" in one.
+    rules : int
+        2 for the rules and encoders with which projects of format 2 were read.
 
     Returns
     -------
@@ -106,8 +134,19 @@ def load_domains(
         encoder=None if encoder is None else os.fspath(encoder),
         unlabelled=as_marks(unlabelled),
         categories=categories,
+        as_number=as_columns(as_number),
+        as_category=as_columns(as_category),
+        time=as_columns(time),
+        day_first=day_first,
+        id_column=id_column,
+        model_output=as_columns(model_output),
+        missing_marks=as_marks(missing_marks),
+        rules=rules,
     )
-    reading = read(Path(path), anchored(options), silent)
+    if isinstance(path, str | os.PathLike):
+        reading = read(Path(path), anchored(options), silent)
+    else:
+        reading = read_frame(path, anchored(options), silent)
     for reason in reading.failures:
         warnings.warn(f"Skipped: {reason}", ShiftlensWarning, stacklevel=2)
     return reading.domains
@@ -116,6 +155,15 @@ def load_domains(
 def read(path: Path, options: ReadOptions, progress: Progress) -> Reading:
     """The domains at ``path``, with an account of how they were read. Raises ShiftlensError."""
     return encoded(_read(Job(path.expanduser(), options, progress)), options, progress)
+
+
+def read_frame(frame: "pd.DataFrame", options: ReadOptions, progress: Progress) -> Reading:
+    """As ``read``. Paths in the options and in the cells start from the current folder."""
+    from .formats.data_frame import frame_name, frame_table  # files need not wait for pandas
+
+    name = frame_name(frame)
+    job = Job(Path(re.sub(r"[/\\.]", "_", name)), options, progress, "data frame", is_file=False)
+    return encoded(_reading(job, [frame_table(job, frame)]), options, progress)
 
 
 def read_alike(
@@ -164,8 +212,12 @@ def _read(job: Job) -> Reading:
 
 
 def _read_file(job: Job) -> Reading:
-    found = assemble(job, read_stored(job))
-    files = list(dict.fromkeys([job.path, *job.other_files]))
+    return _reading(job, read_stored(job))
+
+
+def _reading(job: Job, stored: Variables | list[Table]) -> Reading:
+    found = assemble(job, stored)
+    files = list(dict.fromkeys([job.path, *job.other_files])) if job.is_file else job.other_files
     return Reading(
         [domain for domain, _ in found], [layout for _, layout in found], job.notes, files, [], job.contents
     )

@@ -11,6 +11,9 @@ from .._core import ShiftlensError
 Column = str | int
 """A column's name, "first", "last", or its number: from 1, or from -1 at the right."""
 
+LATEST_RULES = 3
+_SEVERAL_COLUMNS = ("drop", "keep", "as_number", "as_category", "time", "model_output")
+
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
@@ -43,11 +46,24 @@ class ReadOptions:
     """Labels that stand for none, such as -1."""
     categories: bool = True
     """Whether text columns of recurring values are kept beside the numbers."""
+    as_number: tuple[Column, ...] = ()
+    """Features whose words are gaps."""
+    as_category: tuple[Column, ...] = ()
+    time: tuple[Column, ...] = ()
+    """The column that says when a row was measured, or its year, month and so on."""
+    day_first: bool | None = None
+    id_column: Column | None = None
+    model_output: tuple[Column, ...] = ()
+    missing_marks: tuple[str, ...] = ()
+    """What else stands for a gap: -999 in any column but the label, or depth=0 in one."""
+    rules: int = LATEST_RULES
+    """The format version whose rules decide the rest, so that an earlier project reads as it did."""
 
     def __post_init__(self) -> None:
-        for name in ("drop", "keep"):
+        for name in _SEVERAL_COLUMNS:
             object.__setattr__(self, name, as_columns(getattr(self, name)))
-        object.__setattr__(self, "unlabelled", as_marks(self.unlabelled))
+        for name in ("unlabelled", "missing_marks"):
+            object.__setattr__(self, name, as_marks(getattr(self, name)))
         for name, (is_valid, expected) in _CHECKS.items():
             value = getattr(self, name)
             if value is not None and not is_valid(value):
@@ -81,11 +97,13 @@ class ReadOptions:
 
 def as_columns(columns: Any) -> tuple[Column, ...]:
     """One column or several, as several."""
+    if columns is None:
+        return ()
     return tuple(columns) if isinstance(columns, list | tuple | range) else (columns,)
 
 
 def as_marks(marks: Any) -> tuple[str, ...]:
-    return () if marks is None else tuple(map(str, as_columns(marks)))
+    return tuple(map(str, as_columns(marks)))
 
 
 def relative_to_data(label_file: Path, data: Path) -> str:
@@ -110,8 +128,10 @@ _CHECKS = {
     "label": _COLUMN,
     "label_file": _TEXT,
     "domain_column": _COLUMN,
-    "drop": _COLUMNS,
-    "keep": _COLUMNS,
+    **dict.fromkeys(_SEVERAL_COLUMNS, _COLUMNS),
+    "id_column": (_is_column, "a name, or a column number from 1"),
+    "rules": (lambda value: value in (2, LATEST_RULES), f"2 or {LATEST_RULES}"),
+    "day_first": (lambda value: isinstance(value, bool), "True or False"),
     "header": (lambda value: isinstance(value, bool), "True or False"),
     "categories": (lambda value: isinstance(value, bool), "True or False"),
     "skip_rows": (lambda value: type(value) is int and value >= 0, "a count of rows"),

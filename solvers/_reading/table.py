@@ -84,6 +84,11 @@ class Table:
             self._words[column] = self.texts[column].astype(bool) & np.isnan(self.column(column))
         return self._words[column]
 
+    def forget(self, column: int) -> None:
+        """After its ``texts`` were changed."""
+        self._words.pop(column, None)
+        self._spelled.pop(column, None)
+
     def spelled(self, column: int) -> dict[str, float]:
         """The numbers of a column that are written in a way that their value loses, such as 007 and 1.10."""
         if column not in self.texts:

@@ -47,6 +47,21 @@ _BATCHES = {
 _AXES = {"wavelength", "wavelengths", "wavenumber", "wavenumbers", "nm", "cm 1", "raman shift", "m z", "mz"}
 _IDS = {"id", "ids", "idx", "index", "indices", "indexes", "ind", "uuid"}
 _ROW_NAMES = {"row", "no", "nr", "file", "filename", "path", "name", "image", "img", "sample"}
+_SERIALS = {
+    *("no", "nr", "num", "number", "serial", "sn", "record", "rec", "seq", "sequence", "key", "code", "ref"),
+    *(
+        "obs",
+        "observation",
+        "case",
+        "entry",
+        "instance",
+        "instant",
+        "specimen",
+        "rownames",
+        "barcode",
+        "phone",
+    ),
+}
 _DOMAINS = {"domain", "domains", "dataset"}
 _SIDES = {
     **dict.fromkeys(("s", "src", "source", "sources"), "source"),
@@ -153,6 +168,12 @@ def names_index(name: str) -> bool:
 def names_rows(name: str) -> bool:
     parts = [] if _is_numbered(name) else words(name)
     return names_id(name) or (bool(parts) and set(parts) <= _ROW_NAMES | _IDS | {"number"})
+
+
+def names_serial(name: str) -> bool:
+    """For "serial_no", "record" and "Order number", but not "number of rooms"."""
+    parts = [] if _is_numbered(name) else words(name)
+    return bool(parts) and (parts[-1] in _SERIALS or (name.endswith("#") and len(parts) == 1))
 
 
 def is_unnamed(name: str) -> bool:

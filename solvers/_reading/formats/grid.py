@@ -1,7 +1,5 @@
 """Building a Table from cells, whether they come from text or from a workbook."""
 
-import math
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -16,14 +14,12 @@ from ..vocabulary import column_label_rank
 from .cell_vectors import is_vector
 from .heading import Row, find_heading
 from .numbers import choose_notation, is_number, tidy
+from .units import strip_units
 
 NumberedRow = tuple[int, Row]
 
 _MOST_EXPECTED_VALUES = 1 << 28
 _TOTALS = {"total", "totals", "grand total", "sum"}
-_WITH_UNIT = re.compile(
-    r"([$€£¥]?) ?([-+]?\d(?:[\d.,]*\d)?)( ?[%‰°$€£¥]\w?| [^\W\d][\w/²³]{0,5}|[kcmµ]?[glms]|)"
-)
 
 
 @dataclass(frozen=True)
@@ -164,27 +160,8 @@ class Grid:
         if self._passed_over:
             which = f"{'Lines' if len(self._passed_over) > 1 else 'Line'} {listed(self._passed_over)}"
             self._job.note(f"{which} of {self._owner} held no sample, but a title, remark or total.")
-        for at in list(table.texts):
-            self._strip_unit(table, at)
+        strip_units(self._job, table, self.notation)
         return table
-
-    def _strip_unit(self, table: Table, column: int) -> None:
-        """Read a column such as "12.5 cm" or "40%" as numbers, provided that it has one unit throughout."""
-        words = table.words(column)
-        if not _WITH_UNIT.fullmatch(table.texts[column][words.argmax()] or ""):
-            return
-        cells = table.texts[column][words]
-        if not len(cells) or column_label_rank(table.name(column)) is not None:
-            return
-        matches = [match for cell in cells if (match := _WITH_UNIT.fullmatch(cell))]
-        units = {(match[1] + match[3]).strip() for match in matches}
-        values = [self.notation.number(match[2]) for match in matches]
-        if len(matches) < len(cells) or any(map(math.isnan, values)):
-            return
-        if len(units) == 1 and np.isnan(table.numbers[:, column]).all():
-            table.numbers[words, column] = values
-            del table.texts[column]
-            self._job.note(f"The unit {units.pop()} was taken off {table.describe(column)} of {self._owner}.")
 
 
 def _ends_in_totals(table: Table) -> bool:

@@ -132,7 +132,14 @@ def _spelled_columns(
     names: list[str] | None, body: Sequence[Row], width: int, options: ReadOptions
 ) -> set[int]:
     """Columns that may hold labels, domains or ids, in which 1.10 is not 1.1."""
-    asked = {folded(str(column)) for column in (options.label, options.domain_column) if column}
+    marked = (
+        options.label,
+        options.domain_column,
+        options.id_column,
+        *options.as_category,
+        *options.model_output,
+    )
+    asked = {folded(str(column)) for column in marked if column}
     places = {0: "first", width - 1: "last"}
     columns = {
         at

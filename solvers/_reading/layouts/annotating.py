@@ -7,17 +7,17 @@ import numpy as np
 
 from ..._core import Domain, Header, folded, indicator_values, indicators_for, is_labelled, listed, plain_key
 from ..job import Job
-from ..options import ReadOptions
 from ..role import Role
 from ..table import Table
 from . import roles as rules
 from .label_shapes import is_whole
+from .missing_marks import marks_of
 from .parts import Part
 
 _MOST_ROWS_LOOKED_AT = 50_000
 
 
-def annotate(part: Part, options: ReadOptions) -> None:
+def annotate(part: Part) -> None:
     table, annotations = part.matrix.table, part.annotations
     by_role = {role: at for at, role in part.roles.items()}
     if (at := by_role.get(Role.LABEL)) is not None:
@@ -32,6 +32,7 @@ def annotate(part: Part, options: ReadOptions) -> None:
     for role, sentence in (
         (Role.CATEGORY, "Text columns of {} that are used as categories: {}."),
         (Role.TEXT, "Left out of {}, being text and not numbers: {}."),
+        (Role.TIME, "Left out of the features of {}, being times: {}."),
         (Role.PREDICTION, "Left out of {}, being a model's outputs: {}."),
     ):
         if names := [table.name(at) for at in with_role(part, role)]:
@@ -42,14 +43,18 @@ def with_role(part: Part, role: Role) -> list[int]:
     return sorted(at for at, own in part.roles.items() if own == role)
 
 
-def categories(part: Part) -> dict[str, np.ndarray]:
+def categories(part: Part, marks: tuple[str, ...]) -> dict[str, np.ndarray]:
     table, columns = part.matrix.table, {}
     for at in with_role(part, Role.CATEGORY):
         name = table.name(at)
-        columns[f"{name} {at + 1}" if name in columns else name] = np.array(
-            [text or None for text in table.strings(at)], object
-        )
+        cells = np.array([text or None for text in table.strings(at)], object)
+        columns[f"{name} {at + 1}" if name in columns else name] = without_marks(cells, marks_of(name, marks))
     return columns
+
+
+def outputs(part: Part) -> dict[str, np.ndarray]:
+    table = part.matrix.table
+    return {table.name(at): _labels(table, at) for at in with_role(part, Role.PREDICTION)}
 
 
 def header(job: Job, part: Part) -> Header:
@@ -61,10 +66,12 @@ def header(job: Job, part: Part) -> Header:
         ),
         spelled=part.annotations.spelled or {},
         id_column=part.id_column,
-        file=job.path.absolute() if part.matrix.layout.orientation == "rows" else None,
+        file=job.path.absolute() if job.is_file and part.matrix.layout.orientation == "rows" else None,
         sheet=table.sheet,
         rows=len(table),
         missing=job.options.missing,
+        missing_marks=job.options.missing_marks,
+        empty=tuple(map(table.name, with_role(part, Role.EMPTY))),
     )
     for at in with_role(part, Role.LABEL):
         number = table.places.index(at) + 1 if table.places and at in table.places else at + 1

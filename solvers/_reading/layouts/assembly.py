@@ -16,6 +16,7 @@ from ..._core import (
     listed,
     respell,
     spellings,
+    suspected_sentinels,
     take_rows,
 )
 from ..job import Job, NoFeatures
@@ -24,10 +25,11 @@ from ..options import NotInFile, ReadOptions
 from ..report import Layout
 from ..role import Role
 from ..table import Table, Variables
-from .annotating import categories, header, label_warning, with_categories_as_features, without_marks
+from .annotating import categories, header, label_warning, outputs, with_categories_as_features, without_marks
 from .gaps import ask_about_gaps, imputed, rows_with_gaps
 from .label_files import stem
 from .matrices import variable_named
+from .missing_marks import blank_marked_words, without_marked_numbers
 from .parts import Matrix, Part
 from .preview import show_parts, show_table
 from .roles import MOST_DOMAINS
@@ -45,6 +47,8 @@ def assemble(job: Job, stored: Variables | list[Table]) -> list[tuple[Domain, La
 def finish(job: Job, matrices: list[Matrix], prefix: str) -> list[tuple[Domain, Layout]]:
     """A lone domain is named after the file, and each of several by ``prefix`` and its own name."""
     show_table(job, matrices[0].table)
+    for matrix in matrices:
+        blank_marked_words(matrix.table, job.options.missing_marks)
     parts = _sorted_parts(job, matrices)
     show_parts(job, parts)
     names = [prefix + part.matrix.name for part in parts] if len(parts) > 1 else [stem(job.path)]
@@ -139,7 +143,7 @@ def _features(part: Part) -> Any:
 
 def _domains(job: Job, part: Part, name: str) -> list[tuple[Domain, Layout]]:
     table, annotations = part.matrix.table, part.annotations
-    X = _features(part)
+    X = without_marked_numbers(part, _features(part), job.options.missing_marks)
     bad = rows_with_gaps(job, X)
     if bad.any() and job.options.missing == "error":
         raise ask_about_gaps(part, X, bad)
@@ -160,9 +164,11 @@ def _domains(job: Job, part: Part, name: str) -> list[tuple[Domain, Layout]]:
         class_names=annotations.class_names,
         provenance=Provenance(
             file_rows=np.arange(len(table)),
-            categorical=categories(part),
+            categorical=categories(part, job.options.missing_marks),
             label_cells=labels if Role.LABEL in part.roles.values() else None,
             header=header(job, part),
+            times=part.times,
+            outputs=outputs(part),
         ),
     )
     whole = with_media(whole if part.columns else with_categories_as_features(whole), part)
@@ -188,6 +194,8 @@ def _domains(job: Job, part: Part, name: str) -> list[tuple[Domain, Layout]]:
                     domain.provenance, label_cells=None if domain.provenance.label_cells is None else y
                 ),
             )
+        for sentinel in suspected_sentinels(domain):
+            job.note(f"{sentinel.sentence} If so, set the option missing_marks to {sentinel.text}.")
         count = _count_labels(domain.y)
         if domain.y is not None and 0 < count < len(domain.y):
             job.note(f"{domain.name} has labels for {count:,} of its {len(domain.y):,} rows.")

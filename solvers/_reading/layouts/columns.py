@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+import numpy as np
 from scipy import sparse
 
 from ..._core import Sureness, counted, folded, listed
 from ..job import Job, NoFeatures
-from ..options import NotInFile, ReadOptions
+from ..options import NotInFile, ReadOptions, as_columns
 from ..role import Role
 from ..table import Table
 from ..vocabulary import column_label_rank, is_unnamed
@@ -16,9 +17,10 @@ from .annotating import annotate, with_role
 from .joining import Rows
 from .label_files import outside_annotations
 from .label_shapes import is_category_text, is_class_codes, is_class_text, is_whole
-from .outputs import model_outputs
+from .outputs import added_by_shiftlens, model_outputs, outputs_named_for
 from .parts import Annotations, Matrix, Part
 from .setting_aside import set_aside_named_labels, set_aside_numbers, set_aside_one_hot, set_aside_text
+from .time_columns import time_columns, times_of
 
 
 @dataclass(eq=False)
@@ -44,6 +46,10 @@ class Sorting:
         """The columns that a rule may still give a role."""
         return [at for at in range(self.table.width) if at not in self.part.roles and at not in self.kept]
 
+    def marked(self, option: str) -> list[int]:
+        """The columns that an option names."""
+        return [self.table.find(column, option) for column in as_columns(getattr(self.options, option))]
+
     @property
     def lacks_labels(self) -> bool:
         part = self.part
@@ -61,15 +67,22 @@ class Sorting:
 
 def sort_columns(job: Job, matrix: Matrix, options: ReadOptions) -> Part:
     part = Part(matrix, [], replace(matrix.annotations), {})
-    kept = {matrix.table.find(column, "keep") for column in options.keep}
+    kept = {
+        matrix.table.find(column, option)
+        for option in ("keep", "as_number", "as_category")
+        for column in getattr(options, option)
+    }
     wants_labels = options.label is None and options.label_file is None and part.annotations.labels is None
     sorting = Sorting(job, options, part, kept, wants_labels)
     for rule in RULES:
-        rule(sorting)
+        if options.rules > 2 or rule not in _SINCE_FORMAT_3:
+            rule(sorting)
     part.columns = [at for at in range(matrix.table.width) if at not in part.roles]
     if Role.ENCODED not in part.roles.values() and not _has_only_categories(part, options):
         _check_features(part)
-    annotate(part, options)
+    annotate(part)
+    chosen = [at for at in sorting.marked("time") if part.roles[at] == Role.TIME]
+    part.times = times_of(matrix.table, with_role(part, Role.TIME), chosen, options.day_first)
     return part
 
 
@@ -81,8 +94,16 @@ def stated_by_format(sorting: Sorting) -> None:
             roles[at] = Role.OTHER_LABEL if is_spare else role
 
 
-def dropped_by_user(sorting: Sorting) -> None:
-    sorting.part.roles |= {sorting.table.find(name, "drop"): Role.DROPPED for name in sorting.options.drop}
+def marked_by_user(sorting: Sorting) -> None:
+    marks = {
+        "as_category": Role.CATEGORY,
+        "time": Role.TIME,
+        "model_output": Role.PREDICTION,
+        "id_column": Role.ID,
+        "drop": Role.DROPPED,
+    }
+    for option, role in marks.items():
+        sorting.part.roles |= dict.fromkeys(sorting.marked(option), role)
 
 
 def label_by_user(sorting: Sorting) -> None:
@@ -122,6 +143,43 @@ def outputs_of_a_model(sorting: Sorting) -> None:
         sorting.part.roles |= dict.fromkeys(model_outputs(sorting.table, sorting.free), Role.PREDICTION)
 
 
+def columns_that_shiftlens_wrote(sorting: Sorting) -> None:
+    if sorting.is_plain_table and (added := added_by_shiftlens(sorting.table)):
+        sorting.part.roles |= dict.fromkeys(set(added).intersection(sorting.free), Role.ADDED)
+
+
+def outputs_named_for_the_label(sorting: Sorting) -> None:
+    part, table = sorting.part, sorting.table
+    for label in with_role(part, Role.LABEL) if sorting.is_plain_table and table.names else ():
+        columns = sorting.free + with_role(part, Role.TEXT)
+        found = set(outputs_named_for(table, label, columns)) - sorting.kept
+        part.roles |= dict.fromkeys(found, Role.PREDICTION)
+
+
+def times(sorting: Sorting) -> None:
+    if sorting.is_plain_table:
+        sorting.part.roles |= dict.fromkeys(time_columns(sorting.table, sorting.free), Role.TIME)
+
+
+def codes_among_numbers(sorting: Sorting) -> None:
+    table = sorting.table
+    for at in sorting.free if sorting.is_plain_table else ():
+        if at in table.texts and rules.holds_codes(table, at):
+            table.texts[at] = np.array([text or None for text in table.strings(at)], object)
+            sorting.part.roles[at] = Role.ID if rules.is_id(table, at, []) else Role.TEXT
+
+
+def serial_numbers(sorting: Sorting) -> None:
+    free, table = sorting.free, sorting.table
+    if sorting.is_plain_table and table.names and len(free) > 1:
+        is_whole_at_first = (table.numbers[0] == np.rint(table.numbers[0])).tolist()
+        found = [at for at in free if is_whole_at_first[at] and rules.is_serial(table, at)]
+        if 0 < len(found) < len(free):
+            sorting.part.roles |= dict.fromkeys(found, Role.ID)
+            names = listed(map(table.name, found))
+            sorting.part.notes.append(f"Left out of {table.owner}, as they only number the rows: {names}.")
+
+
 def label_by_name(sorting: Sorting) -> None:
     if sorting.may_hold_text:
         set_aside_named_labels(sorting.part, sorting.free, take=sorting.lacks_labels)
@@ -130,7 +188,8 @@ def label_by_name(sorting: Sorting) -> None:
 def text_columns(sorting: Sorting) -> None:
     table, roles = sorting.table, sorting.part.roles
     if sorting.may_hold_text:
-        roles |= {at: Role.TEXT for at in sorting.kept if at in table.texts and rules.is_text(table, at)}
+        unsettled = sorting.kept.difference(sorting.marked("as_number"), sorting.marked("as_category"))
+        roles |= {at: Role.TEXT for at in unsettled if at in table.texts and rules.is_text(table, at)}
         set_aside_text(table, roles, sorting.free)
 
 
@@ -146,7 +205,9 @@ def numbers_that_are_no_features(sorting: Sorting) -> None:
 
 def row_names(sorting: Sorting) -> None:
     part, table = sorting.part, sorting.table
-    if part.annotations.row_names is None and (at := _id_column(table, part.roles)) is not None:
+    chosen = sorting.marked("id_column")
+    at = chosen[0] if chosen else _id_column(table, part.roles)
+    if at is not None and (chosen or part.annotations.row_names is None):
         part.annotations.row_names, part.id_column = table.strings(at), table.name(at)
 
 
@@ -176,20 +237,32 @@ def text_as_categories(sorting: Sorting) -> None:
 
 RULES: tuple[Callable[[Sorting], None], ...] = (
     stated_by_format,
-    dropped_by_user,
+    marked_by_user,
     label_by_user,
     domain_column,
     outputs_of_a_model,
+    columns_that_shiftlens_wrote,
     label_by_name,
+    times,
     text_columns,
+    codes_among_numbers,
     one_hot_label,
     numbers_that_are_no_features,
+    serial_numbers,
     row_names,
     annotations_in_another_file,
     label_by_values,
+    outputs_named_for_the_label,
     text_as_categories,
 )
 """In order: what the file and the user say, then what names say, then what values suggest."""
+_SINCE_FORMAT_3 = {
+    columns_that_shiftlens_wrote,
+    times,
+    codes_among_numbers,
+    serial_numbers,
+    outputs_named_for_the_label,
+}
 
 
 def _id_column(table: Table, roles: dict[int, Role]) -> int | None:

@@ -38,7 +38,7 @@ def outside_annotations(job: Job, rows: Rows, part: str, domain: Column | None) 
     domain = domain or (None if options.domain_column is None else False)
     if options.label_file is not None:
         return file_annotations(job, job.path.parent / options.label_file, rows, options.label, domain)
-    for path in [] if part else _neighbours(job.path):
+    for path in [] if part or not job.is_file else _neighbours(job.path):
         try:
             found = file_annotations(job, path, rows, None if options.label is None else False, domain)
         except ShiftlensError as error:

@@ -7,19 +7,44 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._core import folded
+from ..._core import folded, words
 from ..table import Table, as_whole
 from ..vocabulary import column_label_rank, names_confidence, names_prediction
 
+_ADDED = {"low", "high", "interval_trusted", "label_next", "trained_on", "unusual", "outlier_score"}
 _MEMBER = re.compile(r"(.+?)(?:\s*[_=:.]+\s*|\s+)(.+)|([A-Za-z]+)(\d+)")
 
 
 def model_outputs(table: Table, columns: Sequence[int]) -> list[int]:
     """Predictions, and beside them probabilities and the like, which alone could be features."""
-    names = {at: table.names[at] for at in columns} if table.names else {}
+    names = {at: table.names[at].replace("shiftlens_", "") for at in columns} if table.names else {}
     if not any(map(names_prediction, names.values())):
         return []
     return [at for at, name in names.items() if names_prediction(name) or names_confidence(name)]
+
+
+def outputs_named_for(table: Table, label: int, columns: Sequence[int]) -> list[int]:
+    """Such as predicted_price beside the label price."""
+    wanted = set(words(table.name(label)))
+    named = [at for at in columns if "pred" in table.name(at).lower()]
+    parts = {at: words(table.name(at)) for at in named}
+    return [
+        at
+        for at, own in parts.items()
+        if wanted < set(own) and names_prediction(" ".join(word for word in own if word not in wanted))
+    ]
+
+
+def added_by_shiftlens(table: Table) -> list[int]:
+    """What Shiftlens writes after its predictions, apart from their probabilities."""
+    found, is_after = [], False
+    for at, name in enumerate(table.names or ()):
+        plain = name.replace("shiftlens_", "")
+        if is_after and plain in _ADDED:
+            found.append(at)
+        elif not (is_after and names_confidence(plain)):
+            is_after = plain in ("prediction", "baseline_prediction")
+    return found
 
 
 @dataclass(frozen=True, eq=False)

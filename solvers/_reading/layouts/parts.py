@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._core import Media, Sureness
+from ..._core import Media, Sureness, Times
 from ..report import Layout
 from ..role import Role
 from ..table import Table
@@ -50,6 +50,7 @@ class Part:
     id_column: str = ""
     sureness: Sureness = Sureness.GUESSED
     notes: list[str] = field(default_factory=list)
+    times: Times | None = None
     media: Media | None = None
     """With no ``columns``, the features are to be made from this."""
     media_column: str = ""

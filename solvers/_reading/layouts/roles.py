@@ -8,7 +8,15 @@ import numpy as np
 from ..._core import folded
 from ..options import NeedsChoice
 from ..table import Table
-from ..vocabulary import column_label_rank, is_domain_column, is_unnamed, names_id, names_rows, side
+from ..vocabulary import (
+    column_label_rank,
+    is_domain_column,
+    is_unnamed,
+    names_id,
+    names_rows,
+    names_serial,
+    side,
+)
 from .label_shapes import (
     group_alike,
     is_class_codes,
@@ -26,6 +34,8 @@ MOST_DOMAINS = 100
 _TOO_FEW_TO_REPEAT = 6
 _FEWEST_WAVELENGTHS = 20
 
+_MOST_LEVELS = 10
+_CODE = re.compile(r"[^\W\d_][\w ./#-]*\d[\w./-]*|\d+[-/ ]?[A-Z]{1,2}\d*|\d+([-/]\d+)+")
 NO_VALUE = re.compile(r"(?i)none|missing|unknown|[-–—.*]+|#[a-z/0_]+[!?]?")
 """Words that mark a gap among numbers, though among words they could be a class."""
 
@@ -39,6 +49,48 @@ def is_text(table: Table, column: int) -> bool:
     if not numbers:
         return True
     return sum(not NO_VALUE.fullmatch(cell) for cell in table.texts[column][words]) > int(numbers)
+
+
+def holds_codes(table: Table, column: int) -> bool:
+    """Whether whole numbers stand among codes such as QX 2229, or among a few levels such as "3+"."""
+    words, numbers = table.words(column), table.column(column)
+    if not words.any() or not is_whole(numbers):
+        return False
+    cells = [cell for cell in table.texts[column][words] if not NO_VALUE.fullmatch(cell)]
+    codes = sum(bool(_CODE.fullmatch(cell)) for cell in cells)
+    if codes >= max(2, 0.01 * len(table), len(cells) / 2):
+        return True
+    levels = len(set(cells)) + len(np.unique(numbers[~words]))
+    return levels <= _MOST_LEVELS and len(cells) >= max(3, 0.05 * len(table), 2 * len(set(cells)))
+
+
+def is_in_order(numbers: np.ndarray) -> bool:
+    """Whether enough rows to show it never fall, or never rise."""
+    steps = np.diff(numbers.astype(float))
+    return len(numbers) >= 10 and bool((steps >= 0).all() or (steps <= 0).all())
+
+
+def is_serial(table: Table, column: int) -> bool:
+    """Whether a column gives each row a number of its own: by its name, or by counting them in turn."""
+    name, numbers = table.name(column), table.column(column)
+    if len(table) <= _TOO_FEW_TO_REPEAT or not is_whole(numbers[:20]):
+        return False
+    if len(table) >= 20 and np.all(np.diff(numbers[:20]) == 1) and np.all(np.diff(numbers) == 1):
+        return True
+    if (
+        not names_serial(name)
+        or not is_whole(numbers)
+        or len(set(cells := table.strings(column))) < 0.95 * len(table)
+    ):
+        return False
+    is_dense = np.nanmax(numbers) - np.nanmin(numbers) < 10 * len(table)
+    # A "Reynolds number" is new in each row too, but has no order and comes in all sizes.
+    return (
+        not name.lower().endswith("number")
+        or is_dense
+        or is_in_order(numbers)
+        or len(set(map(len, cells))) == 1
+    )
 
 
 def is_empty(table: Table, column: int) -> bool:

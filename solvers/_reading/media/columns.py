@@ -17,6 +17,7 @@ from ..layouts.parts import Matrix, Part
 from ..options import NotInFile, ReadOptions
 from ..role import Role
 from ..table import Table
+from ..time_spellings import holds_times
 from ..vocabulary import names_rows
 from .attaching import pictures_named, pictures_of_rows
 from .matching import find_pictures
@@ -73,11 +74,15 @@ def _media_column(job: Job, table: Table, options: ReadOptions) -> tuple[_Found 
                 raise NotInFile(
                     f"There is no folder {options.pictures}, and {absent}", "pictures", options.pictures
                 ) from None
-    spoken_for = {table.find(column, "drop") for column in options.drop}
+    spoken_for = {
+        table.find(column, option)
+        for option in ("drop", "as_number", "as_category", "time", "model_output")
+        for column in getattr(options, option)
+    }
     for option in (options.label, options.domain_column):
         with suppress(NotInFile):
             spoken_for |= {table.find(option, "")} if option else set()
-    free = [at for at in sorted(table.texts) if at not in spoken_for]
+    free = [at for at in sorted(table.texts) if at not in spoken_for and not holds_times(table.texts[at])]
     kind = asked_kind(options)
     paths = [at for at in free if names_pictures(table.texts[at])]
     if paths and options.pictures is not False and kind != "text":
@@ -105,7 +110,7 @@ def _sorted_around(
     """The table with ``found`` to be encoded. None if it has numeric features, and nobody has asked."""
     table = replace(matrix.table, stated={**matrix.table.stated, found.at: Role.ENCODED})
     inner = replace(job, notes=[], other_files=[])  # nothing is said of a reading that is not used
-    options = replace(options, categories=False, keep=())
+    options = replace(options, categories=False, keep=(), as_category=())
     part = sort_columns(inner, replace(matrix, table=table), options)
     numbers = [at for at in part.columns if not (table.names and rules.is_id(table, at, []))]
     is_unlabelled = part.annotations.labels is None and options.label is None

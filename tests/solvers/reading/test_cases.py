@@ -258,7 +258,7 @@ def test_one_hot_columns_are_the_label(tmp_path, X, y, prefix, options):
 def test_labels_that_are_no_classes_are_named_as_such(tmp_path, reading, X):
     pd.DataFrame(X).add_prefix("f").assign(ref=np.arange(30) + 500).to_csv(tmp_path / "a.csv", index=False)
     assert "look like ids" in reading(tmp_path / "a.csv", label="ref").notes[0]
-    assert "look like a continuous quantity" in reading(tmp_path / "a.csv", label="f0").notes[0]
+    assert "look like a continuous quantity" in reading(tmp_path / "a.csv", label="f0").notes[-1]
 
 
 def test_a_hash_in_a_name_is_no_flag(write):
