@@ -89,7 +89,7 @@ def suspected_sentinels(domain: Domain) -> list[Sentinel]:
     X = domain.X[:: domain.X.size // _MOST_VALUES_LOOKED_AT + 1]
     found: dict[float, list[str]] = {}
     for ends in (X.min(axis=0), X.max(axis=0)):
-        for at in np.flatnonzero(np.isin(ends.astype(np.float32), _SENTINELS)):
+        for at in np.flatnonzero(np.isin(ends.astype(np.float32), _SENTINELS)).tolist():
             if _stands_apart(X[:, at].astype(float), mark := float(ends[at])):
                 name = f"column {at + 1}" if domain.feature_names is None else domain.feature_names[at]
                 found.setdefault(mark, []).append(name)

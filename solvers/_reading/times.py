@@ -117,7 +117,7 @@ def _from_column(name: str, cells: np.ndarray, day_first: bool | None, owner: st
     if cells.dtype != object:
         return _from_numbers(name, cells.astype(float))
     codes, distinct = pd.factorize(cells)
-    texts = pd.Series(distinct, dtype=object)
+    texts: Any = pd.Series(distinct, dtype=object)
     if not holds_times(cells) and np.isfinite(_numbers(cells)).mean() > 0.5:
         return _from_numbers(name, _numbers(cells))
     if len(texts) and is_clock(texts[0]):
