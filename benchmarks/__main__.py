@@ -10,6 +10,7 @@ from importlib import import_module
 CASES = {
     "rdalr-paper-size": "solver_speed",
     "rdalr-caltech": "solver_speed",
+    "rdalr-two-sources": "solver_speed",
     "rdalr-preview": "solver_speed",
     "gfk-fixed-d": "solver_speed",
     "gfk-automatic-d": "solver_speed",

@@ -31,17 +31,23 @@ def _peak() -> str:
     return f"peak memory {peak_gigabytes():.2f} GB"
 
 
-def _time_rdalr(S: np.ndarray, T: np.ndarray, repeats: int) -> tuple[float, float, str]:
-    """The whole fit, one iteration, and a line on both."""
+def _time_rdalr(S: np.ndarray | list[np.ndarray], T: np.ndarray, repeats: int) -> tuple[float, float, RDALR]:
+    """The whole fit, one iteration, and the fitted method."""
     model, laps = RDALR(), []
 
     def lap(update: Update) -> None:
-        if update.stage == "Iterating" and (update.detail or not update.done):
-            laps.append((update.done, time.perf_counter()))
+        if update.stage == "Iterating":
+            laps.append(time.perf_counter())
+        else:
+            laps.clear()
 
     total = seconds(lambda: model.fit_transform(S, T, lap), repeats)
-    started = [moment for done, moment in laps if done == 0][-2]
-    each = (laps[-1][1] - started) / model.n_iter_
+    return total, (laps[-1] - laps[0]) / model.n_iter_, model
+
+
+def _rate_rdalr(S: np.ndarray, T: np.ndarray, repeats: int) -> tuple[float, float, str]:
+    """The whole fit, one iteration, and a line on both."""
+    total, each, model = _time_rdalr(S, T, repeats)
     peak = _peak()
     # Counted: the two products that no iteration can avoid, B S' and W S, in reduced coordinates.
     operations = 4 * len(S) * min(S.shape[1], len(S) + len(T)) * min(S.shape)
@@ -55,7 +61,7 @@ def _time_rdalr(S: np.ndarray, T: np.ndarray, repeats: int) -> tuple[float, floa
 
 
 def _against_printed(S: np.ndarray, T: np.ndarray, repeats: int) -> Iterator[str]:
-    total, each, line = _time_rdalr(S, T, repeats)
+    total, each, line = _rate_rdalr(S, T, repeats)
     scale, started = np.sqrt(np.mean(np.sum(T**2, 1))), time.perf_counter()
     iterations = plain.printed_rdalr(S.T / scale, T.T / scale)
     printed = time.perf_counter() - started
@@ -76,6 +82,18 @@ def rdalr_caltech() -> Iterator[str]:
     yield from _against_printed(_surf("Caltech10"), _surf("amazon"), 7)
     (source,), (target,) = (load_domains(surf_path(name)) for name in ("Caltech10", "amazon"))
     yield f"1-NN labels {run_experiment(source, target, 'rdalr').accuracy:.1%} right"
+
+
+def rdalr_two_sources() -> Iterator[str]:
+    for names in (("amazon", "Caltech10", "webcam"), ("dslr", "webcam", "amazon")):
+        *sources, target = map(_surf, names)
+        laps = [[_time_rdalr(S, target, 1)[1] for S in (sources, *sources)] for _ in range(5)]
+        both, *alone = np.median(laps, axis=0)
+        yield (
+            f"{names[0]} + {names[1]} -> {names[2]}: {1e3 * both:.3g} ms an iteration, "
+            f"{both / sum(alone):.2f} times the {1e3 * sum(alone):.3g} ms of the two alone"
+        )
+    yield _peak()
 
 
 def rdalr_preview() -> Iterator[str]:
@@ -106,14 +124,14 @@ def rdalr_preview() -> Iterator[str]:
 
 
 def rdalr_wide() -> Iterator[str]:
-    total, _, line = _time_rdalr(synthetic(2560, 5000, 0)[0], synthetic(1280, 5000, 1)[0], 1)
+    total, _, line = _rate_rdalr(synthetic(2560, 5000, 0)[0], synthetic(1280, 5000, 1)[0], 1)
     yield f"{total:.3g} s; {line}"
 
 
 def rdalr_tall() -> Iterator[str]:
     totals = []
     for rows in (5_000, 50_000):
-        total, _, line = _time_rdalr(synthetic(rows, 256, 0)[0], synthetic(rows, 256, 1)[0], 3)
+        total, _, line = _rate_rdalr(synthetic(rows, 256, 0)[0], synthetic(rows, 256, 1)[0], 3)
         totals.append(total)
         yield f"{rows:,} rows a domain: {total:.3g} s; {line}"
     yield f"ten times the rows take {totals[1] / totals[0]:.3g} times the time"

@@ -19,7 +19,12 @@ from .pca import (
 )
 from .perturbation import perturbation_weights as perturbation_weights
 from .pls import pls_basis as pls_basis
-from .reuse import reused as reused, reused_by_content as reused_by_content, reusing as reusing
+from .reuse import (
+    reused as reused,
+    reused_by_content as reused_by_content,
+    reused_last as reused_last,
+    reusing as reusing,
+)
 from .ridge import RidgeSystem as RidgeSystem
 from .span import gram as gram, row_norms as row_norms, row_span as row_span
 from .spread import content_order as content_order, shuffled_rows as shuffled_rows, spread_rows as spread_rows

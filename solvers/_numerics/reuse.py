@@ -52,6 +52,22 @@ def reused_by_content(what: Hashable, arrays: Sequence[np.ndarray], compute: Cal
     return reused((what, *map(_digest, arrays)), [], compute)
 
 
+def reused_last(
+    what: Hashable, arrays: Sequence[np.ndarray], compute: Callable[[], T], key: object = ()
+) -> T:
+    """For large results. Only the last is kept, and serves while ``arrays`` and ``key`` stay equal."""
+    slot = reused(("last", what), [], list)
+    same = slot and slot[0] == key and len(slot[1]) == len(arrays) and all(map(_equal, slot[1], arrays))
+    if not same:
+        slot.clear()
+        slot[:] = key, tuple(arrays), compute()
+    return slot[2]
+
+
+def _equal(a: np.ndarray, b: np.ndarray) -> bool:
+    return a is b or (a.dtype == b.dtype and np.array_equal(a, b))
+
+
 def _digest(X: np.ndarray) -> Hashable:
     """Taken once for each array, which it does not keep alive."""
     known = reused(("digest", id(X)), [], list)

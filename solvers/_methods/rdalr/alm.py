@@ -14,6 +14,7 @@ import numpy as np
 from ..._core import Progress, ShiftlensError, Update
 from ..iterations import Iteration
 from .alm_state import JointState, Options, SourceState
+from .outliers import outlier_threshold
 from .polar import FEW_FEATURES
 from .reduction import Reduction
 from .trail import Trail
@@ -56,19 +57,6 @@ class AlmIteration(Iteration):
     }
 
 
-def outlier_threshold(scores: np.ndarray, unit: float = 1.0) -> float:
-    """Three robust standard deviations above the median, and at least a tenth of a typical target row."""
-    median = _median(scores)
-    # Where half of the rows have no error, as on a toy, they have no spread either.
-    spread = _median(np.abs(scores - median)) if median else 0.0
-    return max(median + 3 * 1.4826 * spread, 0.1 * unit)
-
-
-def _median(values: np.ndarray) -> float:
-    """The upper one. np.median's overhead would be a tenth of a toy's iteration."""
-    return float(np.sort(values)[len(values) // 2])
-
-
 def solve(
     reduction: Reduction, options: Options, progress: Progress, trails: Sequence[Trail] = ()
 ) -> tuple[list[SourceState], list[AlmIteration], StopReason]:
@@ -88,11 +76,11 @@ def solve(
     for number in range(1, options.max_iter + 1):
         mu = min(state.mu for state in states)
         pause = Update("Iterating", number - 1, options.max_iter)  # a chance to cancel between the steps
-        for index, state in enumerate(states):
+        for state in states:
             state.update_f()
             progress(pause)
             if number > 1 or options.paper_start:  # the other start is one that W = I fits exactly
-                state.update_w(*((None, 0.0) if joint is None else (joint.pull(index), joint.nu)))
+                state.update_w(joint)
             progress(pause)
         waiting = patient and number <= options.max_iter // 2 and any(state.W.under_way for state in states)
         rho = 1.0 if waiting else options.rho

@@ -10,13 +10,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._core import row_blocks
-from ..._numerics import gram, row_norms
+from ..._numerics import gram, leading_eigenpairs, row_norms
+from .polar import FEW_FEATURES
 from .reduction import ReducedSource
+from .rotation import Rotation
 from .shrinkage import SingularValueShrinker, shrink_rows
 from .turning import Turning
 
 _PAPER_MU = 1e-7
 _LARGEST_MU = 1e10
+_HELD = 0.5
+"""How far a source's rows may move, as a part of their length, before the beta term is shrunk again."""
 _CACHED_VALUES = 1 << 15  # a block's dozen temporaries then stay in the processor's cache
 
 
@@ -45,7 +49,8 @@ def _zeros(rows: int, width: int, dtype: np.dtype) -> np.ndarray:
 
 
 def _largest(X: np.ndarray) -> float:
-    return float(np.abs(X).max())
+    """X is overwritten."""
+    return float(np.abs(X, out=X).max())
 
 
 class SourceState:
@@ -58,14 +63,14 @@ class SourceState:
         exact = options.exact(dtype)
         self.shrink = SingularValueShrinker(exact=exact)
         self._blocks = list(row_blocks(rows, width, _CACHED_VALUES))
-        self.WS, self.E, self._V, self._goal = (_zeros(rows, width, dtype) for _ in range(4))
+        self.WS, self.E, self._V = (_zeros(rows, width, dtype) for _ in range(3))
         self.Z, self._F, self._Y, self._z_plus_y = (_zeros(rows, len(sigma), dtype) for _ in range(4))
         self.W = Turning(source, source.axes, self.WS, exact=exact)
         self.mu, self._growth = _PAPER_MU, 1.0
         if not options.paper_start:
             self.mu = options.mu / float(source.singular_values[0]) ** 2
             np.multiply(self.WS[:, : len(sigma)], self._sigma * self._damping, out=self.Z)
-            self._z_plus_y[:], self.E[:], self._goal[:] = self.Z, self.WS, self.WS
+            self._z_plus_y[:], self.E[:] = self.Z, self.WS
             self.E[:, : len(sigma)] -= self.Z * self._sigma
         self.z_values, self.e_norms = np.zeros(0), np.zeros(rows, dtype)
         self.fit_residual = self.split_residual = np.inf
@@ -73,13 +78,26 @@ class SourceState:
     def update_f(self) -> None:
         self.z_values = self.shrink(self._z_plus_y, 1 / self.mu, out=self._F)
 
-    def update_w(self, pull: np.ndarray | None, nu: float) -> None:
-        """Turn the source toward ``TZ + E - V``, and toward ``pull``, its part of ``J - U``."""
+    def update_w(self, joint: "JointState | None") -> None:
+        """Turn the source toward ``TZ + E - V``, and toward its part of ``J - U``."""
         if self.W.coast(1 / self._growth):
             return
-        if pull is not None:
-            self._goal += (nu / self.mu) * pull
-        self.W.toward(self._goal, least_squares=self._options.least_squares_w)
+        goal = self.E - self._V
+        goal[:, : len(self._sigma)] += self.Z * self._sigma
+        if joint is not None:
+            goal += (joint.nu / self.mu) * joint.pull(self)
+        before = self.W.axes
+        self.W.toward(goal, least_squares=self._options.least_squares_w)
+        if len(before) <= FEW_FEATURES and not self._options.paper_start:
+            self._carry_multipliers(Rotation(before, self.W.axes)(np.eye(len(before))))
+
+    def _carry_multipliers(self, turn: np.ndarray) -> None:
+        """They sum past misfits. Left behind, they would push W on like momentum, past the target."""
+        rank = len(self._sigma)
+        self._V[:] = self._V @ turn
+        self._Y[:] = self._Y @ (
+            turn[:rank, :rank] * self._sigma / self._sigma[:, None]
+        )  # Y is T'V at a solution
 
     def update_rest(self, rho: float) -> None:
         """Z, E, the multipliers and mu. Each row's update is its own, so they go a block at a time."""
@@ -102,14 +120,13 @@ class SourceState:
             np.multiply(misfit, self.mu / (self.mu + self._alpha), out=E)
             self.e_norms[rows] = row_norms(E)
         else:
-            E[:], self.e_norms[rows] = shrink_rows(misfit, self._alpha / self.mu)
+            self.e_norms[rows] = shrink_rows(misfit, self._alpha / self.mu, out=E)
         misfit -= E
         residual, gap = misfit - V, Z - F
         np.multiply(misfit, decay, out=V)
         Y += gap
         Y *= decay
         np.add(Z, Y, out=self._z_plus_y[rows])
-        np.subtract(WS, residual + V, out=self._goal[rows])  # TZ + E - V
         return _largest(residual), _largest(gap)
 
     def misfit_cost(self) -> float:
@@ -118,7 +135,12 @@ class SourceState:
 
 
 class JointState:
-    """The beta term. Shrinking each source alone would make it a constant, as W keeps singular values."""
+    """The beta term. Shrinking each source alone would make it a constant, as W keeps singular values.
+
+    Nearly all of the joined rows' singular values stay above the threshold, so a shrinkage takes a full
+    decomposition. What it takes off, the term's gradient, barely changes once W has made its large turn.
+    Unless ``exact``, that gradient is then held, which leaves J equal to the joined rows.
+    """
 
     def __init__(self, states: Sequence[SourceState], options: Options) -> None:
         self._states, self._beta = states, options.beta
@@ -126,23 +148,40 @@ class JointState:
         self._parts = list(map(slice, ends, ends[1:]))
         first = states[0].WS
         self._joined, self._J, self._U = (_zeros(ends[-1], first.shape[1], first.dtype) for _ in range(3))
-        self._shrink = SingularValueShrinker(exact=first.dtype == np.float64)
+        self._exact = options.exact(first.dtype) or first.shape[1] <= FEW_FEATURES
+        self._shrink = SingularValueShrinker(exact=True)
+        self._shrunk_at: list[float] | None = None
+        """How far each source had travelled at the last shrinkage."""
         self.nu, self.cost, self.residual = _PAPER_MU, 0.0, np.inf
         if not options.paper_start:
-            self._J[:] = self._join()
-            self.nu = options.mu / float(np.linalg.eigh(gram(self._J))[0][-1])
+            J = self._join(self._J)
+            largest = leading_eigenpairs(gram(J if len(J) > J.shape[1] else J.T), 1, lambda: None)[0][0]
+            self.nu = options.mu / float(largest)
 
-    def pull(self, index: int) -> np.ndarray:
-        return self._J[self._parts[index]] - self._U[self._parts[index]]
+    def pull(self, state: SourceState) -> np.ndarray:
+        rows = self._parts[self._states.index(state)]
+        return self._J[rows] - self._U[rows]
 
     def update(self, rho: float) -> None:
-        joined, growth = self._join(), min(rho, _LARGEST_MU / self.nu)
-        values = self._shrink(joined + self._U, self._beta / self.nu, out=self._J)
-        joined -= self._J
-        self.cost, self.residual = self._beta * float(values.sum()), _largest(joined)
-        self._U += joined
+        growth = min(rho, _LARGEST_MU / self.nu)
+        if self._holds():
+            self._join(self._J)
+            self.cost, self.residual = self.nu * float(np.vdot(self._U, self._J)), 0.0
+        else:
+            joined = self._join(self._joined)
+            values = self._shrink(joined + self._U, self._beta / self.nu, out=self._J)
+            joined -= self._J
+            self._U += joined
+            self.cost, self.residual = self._beta * float(values.sum()), _largest(joined)
+            self._shrunk_at = [state.W.travelled for state in self._states]
         self._U /= growth
         self.nu *= growth
 
-    def _join(self) -> np.ndarray:
-        return np.concatenate([state.WS for state in self._states], out=self._joined)
+    def _holds(self) -> bool:
+        if self._exact or self._shrunk_at is None:
+            return False
+        pairs = zip(self._states, self._shrunk_at, strict=True)
+        return all(state.W.travelled - then < _HELD for state, then in pairs)
+
+    def _join(self, out: np.ndarray) -> np.ndarray:
+        return np.concatenate([state.WS for state in self._states], out=out)

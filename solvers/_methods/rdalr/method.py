@@ -15,6 +15,8 @@ from ..problem import Problem
 from ..record import Fit
 from . import alm
 from .aids import SourceMap, class_mean_turn, finished_rows
+from .alm_state import SourceState
+from .outliers import outlier_threshold, row_weights
 from .parameters import PARAMETERS
 from .polar import FEW_FEATURES
 from .reduction import ReducedSource, Reduction, reduce_to_span
@@ -23,8 +25,8 @@ from .trail import NEARBY, REPLAYED, Trail
 
 _COLLAPSED_SHARE = 0.1
 _MOST_TRAIL_BYTES = 1 << 29
-_MU, _FEW_FEATURES_MU = 30.0, 22.0
-"""In a plane, W is often thrown past the target at 15, and can stop short of it at 30."""
+_MU, _FEW_FEATURES_MU = 30.0, 16.0
+"""In a plane, W can stop short of the target at 30."""
 
 
 class RDALR(Method):
@@ -47,6 +49,8 @@ class RDALR(Method):
         Where W starts.
     output : "plain", "rescaled" or "blended"
         To train beside labelled target rows, use ``start="class-means"`` and ``output="blended"``.
+    weights : "error" or "equal"
+        Whether a row of which E takes unusually much counts for less in training.
     w_step : "procrustes" or "paper"
     mu, rho : float
         The first penalty, which may be "auto", and its growth in each iteration.
@@ -87,6 +91,7 @@ class RDALR(Method):
         dictionary: Literal["all", "labelled"] = "all",
         start: Literal["identity", "class-means", "paper"] = "identity",
         output: Literal["plain", "rescaled", "blended"] = "plain",
+        weights: Literal["error", "equal"] = "error",
         w_step: Literal["procrustes", "paper"] = "procrustes",
         mu: float | Literal["auto"] = "auto",
         rho: float = 1.2,
@@ -99,6 +104,7 @@ class RDALR(Method):
         self.dictionary = dictionary
         self.start = start
         self.output = output
+        self.weights = weights
         self.w_step = w_step
         self.mu = mu
         self.rho = rho
@@ -116,11 +122,7 @@ class RDALR(Method):
         values = sum(S.size for S in problem.sources)
         dtype = np.float32 if self.tol >= 1e-5 and values > 50_000 else np.float64
         starts = self._starts(problem)
-        sources = [
-            S if start is None else start(S).astype(S.dtype)
-            for S, start in zip(problem.sources, starts, strict=True)
-        ]
-        reduction = reduce_to_span(sources, target, dtype, progress)
+        reduction = reduce_to_span(problem.sources, target, dtype, progress).turned(starts)
         progress(Update("Choosing alpha"))
         options = self._options(reduction)
         progress(Update("Starting the solver"))
@@ -129,7 +131,7 @@ class RDALR(Method):
 
         self.n_iter_ = len(self.history_)
         self.outlier_scores_ = [reduction.scale * state.e_norms.astype(float) for state in states]
-        self.outlier_thresholds_ = [alm.outlier_threshold(s, reduction.scale) for s in self.outlier_scores_]
+        self.outlier_thresholds_ = [outlier_threshold(s, reduction.scale) for s in self.outlier_scores_]
         kept = [state.WS - state.E for state in states]
         self.norm_retained_ = [
             float(np.linalg.norm(rows) / np.linalg.norm(state.WS))
@@ -137,7 +139,7 @@ class RDALR(Method):
         ]
 
         turns = [
-            ReducedRotation(reduction.basis, Rotation(source.axes, state.W.axes))
+            ReducedRotation(reduction.basis, Rotation(source.axes, state.W.orthonormal_axes()))
             for source, state in zip(reduction.sources, states, strict=True)
         ]
         length = None if self.output == "plain" else reduction.scale
@@ -170,6 +172,7 @@ class RDALR(Method):
             maps,
             Affine(),
             adapted_sources=adapted,
+            source_weights=self._weights(problem, states),
             notes=[
                 f"{name} shares no class mean with the target, so W starts at the identity."
                 for name in unstarted * (self.start == "class-means")
@@ -180,6 +183,13 @@ class RDALR(Method):
             diagnostics=diagnostics,
             _preview=partial(self._preview, reduction, trails, target.dtype) if trails else None,
         )
+
+    def _weights(self, problem: Problem, states: list[SourceState]) -> list[np.ndarray] | None:
+        if self.weights == "equal":
+            return None
+        pairs = zip(states, problem.source_codes, strict=True)
+        weights = [row_weights(state.e_norms, row_norms(state.WS), codes) for state, codes in pairs]
+        return weights if min(own.min() for own in weights) < 1 else None
 
     def _adapted(
         self, reduction: Reduction, turned: np.ndarray, kept: np.ndarray, dtype: np.dtype

@@ -1,13 +1,14 @@
 """Noisy domain adaptive reconstruction: the RDALR paper's comparison without the error term."""
 
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
 from ..diagnostics import OutlierScores
 from . import alm
 from .method import RDALR
-from .parameters import ALPHA, PARAMETERS
+from .parameters import ALPHA, PARAMETERS, WEIGHTS
 from .reduction import ReducedSource, Reduction
 
 _ALPHA = replace(
@@ -25,7 +26,37 @@ class NDAR(RDALR):
     """
 
     title = "NDAR"
-    parameters = tuple(_ALPHA if parameter is ALPHA else parameter for parameter in PARAMETERS)
+    parameters = tuple(_ALPHA if each is ALPHA else each for each in PARAMETERS if each is not WEIGHTS)
+
+    def __init__(
+        self,
+        alpha: float | Literal["auto"] = "auto",
+        beta: float | Literal["auto"] = "auto",
+        *,
+        alpha_unit: Literal["absolute", "collapse"] = "absolute",
+        dictionary: Literal["all", "labelled"] = "all",
+        start: Literal["identity", "class-means", "paper"] = "identity",
+        output: Literal["plain", "rescaled", "blended"] = "plain",
+        w_step: Literal["procrustes", "paper"] = "procrustes",
+        mu: float | Literal["auto"] = "auto",
+        rho: float = 1.2,
+        tol: float = 1e-4,
+        max_iter: int = 200,
+    ) -> None:
+        super().__init__(
+            alpha,
+            beta,
+            alpha_unit=alpha_unit,
+            dictionary=dictionary,
+            start=start,
+            output=output,
+            weights="equal",
+            w_step=w_step,
+            mu=mu,
+            rho=rho,
+            tol=tol,
+            max_iter=max_iter,
+        )
 
     def _options(self, reduction: Reduction) -> alm.Options:
         return replace(super()._options(reduction), squared_misfit=True)

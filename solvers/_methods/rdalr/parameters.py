@@ -29,6 +29,13 @@ DICTIONARY = Choice(
     ("all", "labelled"),
     advanced=True,
 )
+WEIGHTS = Choice(
+    "weights",
+    "Weights of rows",
+    "By error, a row of which E takes unusually much counts for less in training. The paper's are equal.",
+    ("error", "equal"),
+    advanced=True,
+)
 SOLVER = (
     Number(
         "mu",
@@ -84,6 +91,7 @@ PARAMETERS = (
         ("plain", "rescaled", "blended"),
         advanced=True,
     ),
+    WEIGHTS,
     Choice(
         "w_step",
         "Turning step (W)",

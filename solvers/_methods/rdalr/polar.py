@@ -7,7 +7,7 @@ import numpy as np
 from ..._numerics import gram
 
 FEW_FEATURES = 3
-_LARGEST_STEP = 0.25
+_LARGEST_STEP = 0.35
 """The length, in radians, up to which a first-order step of a column stands in for the exact one."""
 
 
@@ -26,7 +26,7 @@ def polar_factor(M: np.ndarray, previous: np.ndarray) -> np.ndarray:
         if squares[0] > 1e-14 * squares[-1]:
             half = vectors / squares**0.25
             rough = M @ (half @ half.T).astype(M.dtype)
-            if (polar := _orthonormal(rough)) is not None:
+            if (polar := orthonormal(rough)) is not None:
                 return polar
     left, _, right = np.linalg.svd(M, full_matrices=False)
     polar = left @ right
@@ -63,10 +63,10 @@ def polar_step(M: np.ndarray, previous: np.ndarray) -> np.ndarray | None:
     if _longest_column(step) > _LARGEST_STEP:
         return None
     step += previous
-    return _orthonormal(step)
+    return orthonormal(step)
 
 
-def _orthonormal(X: np.ndarray) -> np.ndarray | None:
+def orthonormal(X: np.ndarray) -> np.ndarray | None:
     """X, overwritten by its polar factor, if that is near. Each Newton-Schulz step squares the distance."""
     for _ in range(6):
         excess = X.T @ X

@@ -1,13 +1,14 @@
 """RDALR's data in the few coordinates where its iterations are cheap."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from ..._core import Progress, ShiftlensError, Update
-from ..._numerics import row_norms, row_span
+from ..._numerics import reused_last, row_norms, row_span
+from .rotation import Rotation
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,18 @@ class Reduction:
         """Reduced rows in the original features and units."""
         return rows @ self._way_back
 
+    def turned(self, turns: Sequence[Rotation | None]) -> "Reduction":
+        """With each source turned within the joint span, which moves only its axes."""
+
+        def turn(source: ReducedSource, rotation: Rotation) -> ReducedSource:
+            before, after = self.basis.T @ rotation.before, self.basis.T @ rotation.after
+            # The rotation's columns span one space before and after, so nothing outside it moves.
+            moved = source.axes + (after - before) @ (before.T @ source.axes)
+            return replace(source, axes=moved.astype(source.axes.dtype))
+
+        pairs = zip(self.sources, turns, strict=True)
+        return replace(self, sources=tuple(S if by is None else turn(S, by) for S, by in pairs))
+
     @cached_property
     def _way_back(self) -> np.ndarray:
         return (self.scale * self.basis.T).astype(self.sources[0].scores.dtype)
@@ -44,6 +57,13 @@ class Reduction:
 def reduce_to_span(
     sources: Sequence[np.ndarray], target: np.ndarray, dtype: type, progress: Progress
 ) -> Reduction:
+    """It needs no labels and no alpha, so the folds and values of a cross-validation share it."""
+    return reused_last(
+        "reduction", [*sources, target], lambda: _reduce(sources, target, dtype, progress), dtype
+    )
+
+
+def _reduce(sources: Sequence[np.ndarray], target: np.ndarray, dtype: type, progress: Progress) -> Reduction:
     def step(done: int) -> None:
         progress(Update("Reducing coordinates", done, 2 + len(sources)))
 
@@ -62,12 +82,11 @@ def reduce_to_span(
     reduced = []
     for index, S in enumerate(sources):
         step(2 + index)
-        inside = S @ (basis / scale).astype(S.dtype)
-        axes, values = row_span(inside)
+        axes, values = row_span(S)
         if not len(values):
             raise ShiftlensError(f"Every row of source {index + 1} is zero, so there is nothing to adapt.")
-        scores = (inside @ axes.astype(S.dtype)).astype(dtype, copy=False)
-        reduced.append(ReducedSource(scores, axes.astype(dtype), values))
+        scores = (S / scale).astype(dtype, copy=False) @ axes.astype(dtype, copy=False)
+        reduced.append(ReducedSource(scores, basis.T.astype(dtype) @ axes.astype(dtype), values / scale))
     return Reduction(scale, basis, target_values / scale, tuple(reduced))
 
 

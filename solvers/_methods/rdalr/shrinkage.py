@@ -6,16 +6,22 @@ import numpy as np
 
 from ..._numerics import gram, row_norms
 
+Triplets = tuple[np.ndarray, np.ndarray, np.ndarray]
+
 _SPARE_DIRECTIONS = 16
+_WIDENING = 4
+_WIDE = 400
+"""With fewer columns, a full decomposition is about as quick as a start from nothing."""
 _STEADY = 0.25
 """While the rank changes by less than this part, one pass of subspace iteration keeps up."""
 
 
-def shrink_rows(X: np.ndarray, threshold: float) -> tuple[np.ndarray, np.ndarray]:
-    """X with each row shortened by ``threshold``, and the new lengths."""
+def shrink_rows(X: np.ndarray, threshold: float, out: np.ndarray) -> np.ndarray:
+    """Write X to ``out`` with each row shortened by ``threshold``, and return the new lengths."""
     norms = row_norms(X)
     lengths = np.maximum(norms - threshold, 0)
-    return X * (lengths / np.maximum(norms, np.finfo(X.dtype).tiny))[:, None], lengths
+    np.multiply(X, (lengths / np.maximum(norms, np.finfo(X.dtype).tiny))[:, None], out=out)
+    return lengths
 
 
 class SingularValueShrinker:
@@ -28,11 +34,11 @@ class SingularValueShrinker:
     def __init__(self, *, exact: bool) -> None:
         self._exact = exact
         self.guess: np.ndarray | None = None
-        self._rank, self._steady = 0, False
+        self._rank, self._steady, self._first = 0, False, True
 
     def follow(self, guess: np.ndarray | None) -> None:
         """Start the next call from the ``guess`` that a call on a similar matrix left."""
-        self.guess, self._steady = guess, True
+        self.guess, self._steady, self._first = guess, True, False
 
     def __call__(self, X: np.ndarray, threshold: float, out: np.ndarray) -> np.ndarray:
         """Write the result to ``out``, and return the singular values that stay above zero, falling."""
@@ -61,23 +67,37 @@ class SingularValueShrinker:
             np.matmul(X, half @ half.T, out=out)
         return kept
 
-    def _leading(self, X: np.ndarray, threshold: float) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:
-        """The first part of X's SVD, or None unless several of its values fall below the threshold."""
-        if self.guess is None:
-            return None
-        pushed = X @ self.guess
-        if not self._steady:
-            if (left := _orthonormal_span(pushed)) is None:
-                return None
-            pushed = X @ (X.T @ left)
+    def _leading(self, X: np.ndarray, threshold: float) -> Triplets | None:
+        """The first part of X's SVD, down to several values below the threshold, if that is a small part."""
+        guess, steady = self.guess, self._steady
+        if self._first and not self._exact and X.shape[1] >= _WIDE:
+            guess = np.eye(X.shape[1], 2 * _SPARE_DIRECTIONS, dtype=X.dtype)  # Z's columns fall in length
+        self._first = False
+        while guess is not None and (found := _subspace_step(X, guess, twice=not steady)):
+            _, values, right = found
+            if values[-1 - _SPARE_DIRECTIONS // 2] < threshold:
+                return found
+            wider = _WIDENING * len(values)
+            guess = _padded(right, wider).astype(X.dtype) if 2 * wider < X.shape[1] else None
+            steady = False
+        return None
+
+
+def _subspace_step(X: np.ndarray, guess: np.ndarray, *, twice: bool) -> Triplets | None:
+    """Leading singular triplets from a guess at the right vectors, or None where X's rank runs out."""
+    pushed = X @ guess
+    if twice:
         if (left := _orthonormal_span(pushed)) is None:
             return None
-        pulled = X.T @ left
-        squares, mixes = np.linalg.eigh(gram(pulled))
-        if not (squares[0] > 0 and squares[_SPARE_DIRECTIONS // 2] < threshold**2):
-            return None
-        values, mixes = np.sqrt(squares[::-1]), mixes[:, ::-1]
-        return left @ mixes.astype(X.dtype), values, pulled @ (mixes / values).astype(X.dtype)
+        pushed = X @ (X.T @ left)
+    if (left := _orthonormal_span(pushed)) is None:
+        return None
+    pulled = X.T @ left
+    squares, mixes = np.linalg.eigh(gram(pulled))
+    if not squares[0] > 0:
+        return None
+    values, mixes = np.sqrt(squares[::-1]), mixes[:, ::-1]
+    return left @ mixes.astype(X.dtype), values, pulled @ (mixes / values).astype(X.dtype)
 
 
 def _orthonormal_span(X: np.ndarray) -> np.ndarray | None:

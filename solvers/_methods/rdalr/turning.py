@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from .polar import FEW_FEATURES, polar_factor, polar_step
+from .polar import FEW_FEATURES, orthonormal, polar_factor, polar_step
 from .reduction import ReducedSource
 
 _SETTLED = 2e-3  # radians in one iteration
-_COAST = 0.03
+_COAST = 0.06
 """How far the rows may be carried on without a Procrustes step, as a part of their length."""
 _STRAIGHT = 0.9
 """The cosine between two steps, from which W counts as going one way."""
@@ -26,6 +26,8 @@ class Turning:
         self._turn, self._move = np.zeros_like(axes), np.zeros(0)
         self._length = float(np.linalg.norm(source.singular_values))
         self._pace = self._room = 0.0
+        self.travelled = 0.0
+        """Unless ``exact``: the length of the rows' path so far, as a part of their own."""
         self.under_way = False
         """With few features: whether W keeps turning one way."""
         np.matmul(source.scores, axes.T, out=rows)
@@ -36,11 +38,17 @@ class Turning:
             return False
         self._pace *= slowing
         self._room -= self._pace
+        self.travelled += self._pace
         self._turn *= slowing
         self._move *= slowing
         self.axes = self.axes + self._turn
         self.rows += self._move
         return True
+
+    def orthonormal_axes(self) -> np.ndarray:
+        """A straight line leaves the orthogonal matrices, by the square of its length."""
+        tidied = orthonormal(self.axes.copy()) if self._room else None
+        return self.axes if tidied is None else tidied
 
     def toward(self, goal: np.ndarray, *, least_squares: bool) -> None:
         source, before = self._source, self.axes
@@ -62,6 +70,7 @@ class Turning:
             for a, b in ((last, self._turn), (last, last), (self._turn, self._turn))
         )
         self._pace = new**0.5 / self._length
+        self.travelled += self._pace
         if self._pace < _COAST and along > _STRAIGHT * (old * new) ** 0.5:
             self._move, self._room = source.scores @ self._turn.T, _COAST
             self.rows += self._move

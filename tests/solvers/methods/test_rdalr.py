@@ -7,10 +7,11 @@ from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import StandardScaler
 
-from shiftlens.solvers import RDALR, ShiftlensWarning, load_example, run_experiment
+from shiftlens.solvers import RDALR, Domain, ShiftlensWarning, load_example, run_experiment
 from shiftlens.solvers._core import silent
 from shiftlens.solvers._examples.toys import PLANTED, turn
 from shiftlens.solvers._methods.rdalr.turning import Turning
+from shiftlens.solvers._numerics import reusing
 from shiftlens.solvers._pipeline import Experiment, Settings, preview, run
 
 
@@ -208,3 +209,63 @@ def test_only_a_nearby_alpha_is_previewed_and_only_on_request(surf):
     for parameters in ({"alpha": 3 * alpha}, {"alpha": alpha, "rho": 1.3}):
         assert preview(old, Settings(parameters=parameters), silent) is None
     assert preview(run(experiment), Settings(parameters={"alpha": alpha}), silent) is None
+
+
+@pytest.mark.parametrize("source", [0, 1])
+def test_w_does_not_swing_past_the_toys_target(source):
+    *sources, target = load_example("rdalr-toy")
+    accuracies = []
+
+    def score(update):
+        if update.detail:
+            fitted = KNeighborsClassifier(1).fit(update.detail.sources()[0], sources[source].y)
+            accuracies.append(fitted.score(target.X, target.y))
+
+    RDALR().fit([sources[source]], target.X, score)
+    assert min(accuracies[4:]) > 0.85 and accuracies[-1] > 0.97
+
+
+def polluted(share):
+    """Three classes in a subspace. The first rows are of none of them, and bear their labels."""
+    rng, y = np.random.default_rng(0), np.arange(150) % 3
+    S, T = (3 * np.eye(3, 40)[y] + 0.25 * rng.standard_normal((150, 40)) for _ in range(2))
+    wrong = np.arange(150) < share * 150
+    S[wrong] = 0.35 * np.roll(S, 1, axis=0)[wrong] + 0.45 * rng.standard_normal((wrong.sum(), 40))
+    return Domain("source", S, y), Domain("target", T, y), wrong
+
+
+@pytest.mark.parametrize("share", [0.1, 0.4, 0.6])
+def test_the_threshold_does_not_rise_with_the_share_of_outliers(share):
+    source, target, wrong = polluted(share)
+    model = RDALR(2, alpha_unit="collapse").fit([source], target.X)
+    flagged = model.outlier_scores_[0] > model.outlier_thresholds_[0]
+    assert flagged[wrong].mean() > 0.9 and flagged[~wrong].mean() < 0.1
+
+
+def test_polluted_rows_lose_their_weight_and_no_class_does():
+    source, target, wrong = polluted(0.4)
+    source.y[:5] = 3  # a class of bad rows alone
+    parameters = {"alpha": 2.0, "alpha_unit": "collapse", "output": "rescaled"}
+    weighted, equal = (
+        run(Experiment((source,), target, Settings("rdalr", parameters | more, preprocess="none")))
+        for more in ({}, {"weights": "equal"})
+    )
+    (weights,) = weighted.fit.source_weights
+    assert weights[5:60].max() < 0.01 and np.median(weights[~wrong]) > 0.3 and weights[:5].max() == 1
+    assert equal.fit.source_weights is None
+    assert weighted.after.accuracy > equal.after.accuracy + 0.05
+
+
+def test_a_shared_reduction_changes_no_result():
+    S, T = shifted((30, 20), 70)
+    y = np.arange(30) % 3
+
+    def adapted(known, target=T):
+        partly = Domain("T", target, [code if at in known else None for at, code in enumerate(y[:20])])
+        return RDALR(start="class-means").fit_transform([Domain("S", S, y)], partly)[0][0]
+
+    cases = [(range(3), T), (range(3, 9), T), (range(3), T[::-1])]
+    with reusing():
+        shared = [adapted(*case) for case in cases]
+    for case, rows in zip(cases, shared, strict=True):
+        np.testing.assert_array_equal(rows, adapted(*case))
