@@ -21,9 +21,11 @@ def _project_2(stored: dict[str, Any]) -> dict[str, Any]:
         {**entry, "options": {**entry["options"], "categories": False}} if "options" in entry else entry
         for entry in stored["inputs"]
     ]
-    history = [{**run, "document": _of_classes(run["document"])} for run in stored["history"]]
+    history = [
+        {**run, "document": _equally_weighted(_of_classes(run["document"]))} for run in stored["history"]
+    ]
     return {
-        **_of_classes(stored),
+        **_equally_weighted(_of_classes(stored)),
         "version": 2,
         "plugins": {},
         "kept": {},
@@ -40,6 +42,17 @@ def _of_classes(document: dict[str, Any]) -> dict[str, Any]:
         if has_files
         else document
     )
+
+
+def _equally_weighted(document: dict[str, Any]) -> dict[str, Any]:
+    """RDALR did not weight its rows by E."""
+    settings = document["settings"]
+    if settings["method"] != "rdalr":
+        return document
+    return {
+        **document,
+        "settings": {**settings, "parameters": {**settings["parameters"], "weights": "equal"}},
+    }
 
 
 def _model_2(header: dict[str, Any], arrays: list[str]) -> dict[str, Any]:

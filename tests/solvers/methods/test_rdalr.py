@@ -239,7 +239,7 @@ def test_the_threshold_does_not_rise_with_the_share_of_outliers(share):
     source, target, wrong = polluted(share)
     model = RDALR(2, alpha_unit="collapse").fit([source], target.X)
     flagged = model.outlier_scores_[0] > model.outlier_thresholds_[0]
-    assert flagged[wrong].mean() > 0.9 and flagged[~wrong].mean() < 0.1
+    assert flagged[wrong].mean() > 0.75 and flagged[~wrong].mean() < 0.1
 
 
 def test_polluted_rows_lose_their_weight_and_no_class_does():

@@ -167,7 +167,7 @@ def test_trails_join_before_and_after_and_a_contour_holds_its_share():
 def test_a_row_is_opened_with_its_neighbours_and_what_rebuilds_it():
     source, target = load_example("subspace-shift", rows=60)
     source.X[7, 41] += 30
-    scene = watch(Experiment((source,), target, Settings(preprocess="none")))
+    scene = watch(Experiment((source,), target, Settings("rdalr", {"weights": "equal"}, preprocess="none")))
     for relatives, rows in zip(
         inspect_row(scene, 65).relatives, (source.X, scene.result.adapted.sources[0]), strict=True
     ):
