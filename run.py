@@ -114,7 +114,7 @@ def install_project(group: str | None) -> None:
         "--disable-pip-version-check",
         "--prefer-binary",
         "-e",
-        ROOT,
+        f"{ROOT}[sift]",
         *extras,
     ]
     subprocess.run(install, stdout=sys.stderr, check=True)

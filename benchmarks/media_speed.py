@@ -51,7 +51,7 @@ def _unseen(files: list[Path]) -> Iterator[Path]:
 
 def _float32() -> Describe:
     session = onnx_session(build_graph(load_file(Dinov2().files(silent)[0]), quantised=False))
-    return lambda path: session.run(None, {"pixels": Framing().pixels(path)})[0][0]
+    return lambda path: session.run(None, {"pixels": Framing(is_cropped=True).pixels(path)})[0][0]
 
 
 def _cosines(describe: Describe, items: Any, vectors: Any) -> str:
@@ -63,7 +63,7 @@ def _cosines(describe: Describe, items: Any, vectors: Any) -> str:
 def encoder_fidelity() -> Iterator[str]:
     references = np.load(_data("encoder-references.npz"))
     paths = [_data("office-caltech-images") / path for path in references["image_paths"]]
-    rounded, plain = Dinov2().start(silent), _float32()
+    rounded, plain = Dinov2().with_recipe(1).start(silent), _float32()  # cropped, as the references are
     yield f"DINOv2 against transformers: {_cosines(rounded, paths, references['image_vectors'])}"
     yield f"the same before rounding: {_cosines(plain, paths, references['image_vectors'])}"
     more = _images(200)

@@ -90,6 +90,15 @@ def edit_commands(workspace: Workspace, publisher: Publisher, label: Callable[[]
     ]
 
 
+def preferences_command(window: QWidget) -> Command:
+    def show() -> None:
+        from ._dialogs.preferences import Preferences
+
+        Preferences(window).open()
+
+    return Command("Pre&ferences…", show, ("Ctrl+,",))
+
+
 def example_commands(opener: Opener) -> list[MenuItem]:
     own = (
         Command(caption(example.title), partial(opener.open_example, name))

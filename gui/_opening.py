@@ -12,7 +12,7 @@ from ..solvers._core import Domain, Progress, ShiftlensError, corrections, descr
 from ..solvers._encoders import Offer
 from ..solvers._examples import CREDIT, ExampleInput, fetch_office_caltech
 from ..solvers._project import Document, FileInput, identify
-from ..solvers._reading import NeedsChoice, Reading, ReadOptions, encoded, read_beside
+from ..solvers._reading import NeedsChoice, Reading, ReadOptions, encoded, pinned, read_beside
 from ._messages import Banner
 from ._preferences import remember_file
 from ._qt import Owned, signal
@@ -119,7 +119,7 @@ class Opener(Owned):
             if reading is None:
                 options, reading = read_beside(request.path, options, progress, beside)
             reading = encoded(reading, options, progress)  # a preview leaves that undone
-            return identify(request.path, options, reading, progress), reading
+            return identify(request.path, pinned(options, reading), reading, progress), reading
 
         self.worker.submit(work, self._was_read, on_error=self._not_read, on_details=self._encoding_begins)
 

@@ -12,7 +12,14 @@ from ..solvers._project import MissingFile, relinked
 from ..solvers._views import heading
 from ._applying import Applier
 from ._choosing import FileChooser
-from ._commands import edit_commands, example_commands, file_commands, help_commands, view_commands
+from ._commands import (
+    edit_commands,
+    example_commands,
+    file_commands,
+    help_commands,
+    preferences_command,
+    view_commands,
+)
 from ._exports import writer
 from ._inspector.panel import Inspector
 from ._look import GAP, Card, FlatTabs, stack
@@ -100,7 +107,11 @@ class Workbench(Owned):
                 None,
                 leave,
             ],
-            "&Edit": edit_commands(self.workspace, self.publisher, self._label_selection),
+            "&Edit": [
+                *edit_commands(self.workspace, self.publisher, self._label_selection),
+                None,
+                preferences_command(self.window),
+            ],
             "E&xamples": example_commands(self.opener),
             "&Run": [
                 Command("&Run this tab", self.run_tab, ("Ctrl+R", "F5")),

@@ -37,8 +37,9 @@ def _attempt(path: Path, options: ReadOptions, progress: Progress) -> _Attempt:
     from ...solvers._reading import try_reading  # imported in the worker, so the dialog opens at once
 
     outcome, contents = try_reading(path, options, progress)
-    media = (domain.provenance.media for domain in outcome.domains) if isinstance(outcome, Reading) else ()
-    return outcome, contents, next((offers(own.kind) for own in media if own), [])
+    domains = outcome.domains if isinstance(outcome, Reading) else ()
+    media = [domain.provenance.media for domain in domains if domain.provenance.media]
+    return outcome, contents, offers(media) if media else []
 
 
 class ImportPreview(QDialog):

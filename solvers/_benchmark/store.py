@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from functools import cache
 from importlib import metadata
@@ -11,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from .._core import Domain, ShiftlensError, replacing, row_blocks, user_folder
+from .._core import Domain, ShiftlensError, replacing, row_blocks, trim_cache, user_folder
 from .._methods import method_entry
 from .plan import Trial
 from .trial import Score
@@ -23,6 +24,8 @@ class TrialStore:
     def __init__(self, domains: Sequence[Domain]) -> None:
         self._digests = [_domain_digest(domain) for domain in domains]
         self.trouble = ""
+        with suppress(OSError):
+            trim_cache("trials")
 
     def load(self, trial: Trial) -> Score | None:
         try:

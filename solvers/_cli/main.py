@@ -26,6 +26,7 @@ _COMMANDS = {
     "recommend": "predict an unlabelled target, choosing the method without its labels",
     "bench": "compare methods under a protocol",
     "analyse": "compute the data behind one of the papers' figures",
+    "cache": "show the caches' sizes, or clear them",
 }
 
 

@@ -12,6 +12,7 @@ from .._reading import (
     Reading,
     ReadOptions,
     anchored,
+    pinned,
     read,
     read_alike,
     read_beside,
@@ -116,7 +117,8 @@ def add_reader_arguments(parser: argparse.ArgumentParser) -> None:
         "--encoder",
         metavar="NAME|PATH",
         help="for images dinov2 (the default; downloads 88 MB), sift or an .onnx file; for text minilm (the "
-        "default; 91 MB) or tfidf; or a folder with a default model's files",
+        "default for English; 91 MB), multilingual (for the rest; 480 MB), tfidf or ngrams; or a folder "
+        "with a default model's files",
     )
 
 
@@ -160,7 +162,7 @@ def load_named(
     except NeedsChoice as choice:
         raise ShiftlensError(_with_flags(choice)) from choice
     guard(arguments, [path, *reading.paths()])
-    earlier.append(Loaded(path, options, reading, _picked(reading, wanted, path)))
+    earlier.append(Loaded(path, pinned(options, reading), reading, _picked(reading, wanted, path)))
     return earlier[-1]
 
 

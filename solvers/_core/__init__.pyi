@@ -29,6 +29,7 @@ from .domain import (
     take_rows as take_rows,
     with_labels as with_labels,
 )
+from .downloading import DownloadFailed as DownloadFailed, download as download
 from .errors import (
     Cancelled as Cancelled,
     Fixable as Fixable,
@@ -38,13 +39,16 @@ from .errors import (
     describe as describe,
 )
 from .files import (
+    CACHE_LIMITS as CACHE_LIMITS,
     check_animation_name as check_animation_name,
     check_figure_name as check_figure_name,
     file_stamp as file_stamp,
+    folder_bytes as folder_bytes,
     refuse_overwriting as refuse_overwriting,
     replacing as replacing,
     sha256_of as sha256_of,
     spreadsheet_text as spreadsheet_text,
+    trim_cache as trim_cache,
     user_folder as user_folder,
 )
 from .header import Header as Header, Sureness as Sureness

@@ -5,13 +5,17 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import accumulate
 from pathlib import Path
 from typing import Literal
 
 import platformdirs
 
 from .errors import ShiftlensError
+
+CACHE_LIMITS = {"encoded.sqlite": 2_000_000_000, "unpacked": 5_000_000_000, "trials": 200_000_000}
+"""In bytes, for all that grows in the cache folder."""
 
 
 def user_folder(kind: Literal["cache", "state"]) -> Path:
@@ -21,6 +25,22 @@ def user_folder(kind: Literal["cache", "state"]) -> Path:
     folder = Path(home, kind) if home else usual("shiftlens")
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def folder_bytes(path: Path) -> int:
+    """Of a file, or of all the files under a folder."""
+    return sum((file_stamp(own) or (0, 0))[1] for own in (path, *path.rglob("*")) if own.is_file())
+
+
+def trim_cache(name: str) -> None:
+    """Bring a folder of the cache under its limit. The oldest entries go first, and the newest never."""
+    folder = user_folder("cache") / name
+    entries = sorted(folder.glob("*"), key=lambda entry: file_stamp(entry) or (0, 0), reverse=True)
+    for entry, total in list(zip(entries, accumulate(map(folder_bytes, entries)), strict=True))[1:]:
+        if total > CACHE_LIMITS[name]:
+            shutil.rmtree(entry, ignore_errors=True)
+            with suppress(OSError):
+                entry.unlink()
 
 
 @contextmanager

@@ -59,6 +59,8 @@ class Encoding:
     """What an encoder fitted on the data counts: a vocabulary, or the centres of a codebook."""
     weights: np.ndarray | None = None
     """Of each word."""
+    is_default: bool = False
+    """Nobody chose the encoder, so it gives way to one that suits all the domains of a run."""
 
     def __post_init__(self) -> None:
         check_sizes([self.width, *(len(part) for part in (self.words, self.weights) if part is not None)])

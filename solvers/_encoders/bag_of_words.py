@@ -1,5 +1,6 @@
 """The papers' pipeline, with SIFT for their SURF: local descriptors, counted on an 800-word codebook."""
 
+import sys
 from collections.abc import Sequence
 
 import numpy as np
@@ -20,7 +21,13 @@ class BagOfWords(CountingEncoder):
     summary = "Counts of local patterns, as in the papers. Much weaker than a network."
 
     def start(self, progress: Progress) -> Describe:
-        import cv2
+        try:
+            import cv2
+        except ImportError as error:
+            raise ShiftlensError(
+                f'The encoder sift needs OpenCV. Install it with: "{sys.executable}" -m pip install '
+                "opencv-python-headless"
+            ) from error
 
         def describe(path: str) -> np.ndarray:
             image = open_picture(path, _SIDE).convert("L")

@@ -32,12 +32,17 @@ class Encoder(ABC):
     title: str
     summary: ClassVar[str]
     needs_location: ClassVar[bool] = False
-    recipe: ClassVar[int] = 1
-    """Raise this when a change to the code changes the descriptions."""
+    recipe: int = 1
+    """Raise this when a change to the code changes the descriptions. A saved model asks for its own."""
 
     def __init__(self, location: Path | None = None) -> None:
         """``location`` is the user's own copy of the model."""
         self.location = location
+
+    def with_recipe(self, recipe: int) -> "Encoder":
+        earlier = type(self)(self.location)
+        earlier.recipe = recipe
+        return earlier
 
     @classmethod
     def lies_at(cls, path: Path) -> bool:

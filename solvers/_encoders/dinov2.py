@@ -1,21 +1,20 @@
 """DINOv2-small (Oquab et al. 2023), with its weights rounded to integers."""
 
-import subprocess
-import sys
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from .._core import Progress, ShiftlensError, Update
+from .._core import Progress, Update
 from .base import Describe
 from .hub import Published, PublishedEncoder
 from .pixels import Framing
-from .runtime import first_line, onnx_session
+from .runtime import built_session
 
 
 class Dinov2(PublishedEncoder):
     id, kind, title = "dinov2", "image", "DINOv2-small"
     summary = "A network trained on photographs of all kinds. The best choice for most images."
+    recipe = 2
     published = Published(
         "facebook/dinov2-small",
         "ed25f3a31f01632728cabb09d1542f84ab7b0056",
@@ -30,20 +29,10 @@ class Dinov2(PublishedEncoder):
     def start(self, progress: Progress) -> Describe:
         (weights,) = self.files(progress)
         progress(Update(f"Loading {self.title}"))
-        session, framing = _network(weights, self.fingerprint), Framing()
+        session, framing = _network(weights, self.fingerprint), Framing(is_cropped=self.recipe == 1)
         return lambda path: session.run(None, {"pixels": framing.pixels(path)})[0][0]
 
 
 @lru_cache(1)
 def _network(weights: Path, fingerprint: str) -> Any:
-    # In a process of its own: importing onnx holds the interpreter lock, and so the window, for a second.
-    builder = Path(__file__).with_name("vision_transformer.py")
-    built = subprocess.run([sys.executable, "-P", builder, weights], capture_output=True, check=False)
-    try:
-        if built.returncode:
-            raise RuntimeError(built.stderr.decode(errors="replace").strip().rpartition("\n")[2])
-        return onnx_session(built.stdout)
-    except Exception as error:
-        raise ShiftlensError(
-            f"DINOv2 cannot be built from the weights in {weights} ({first_line(error)})."
-        ) from error
+    return built_session("vision_transformer", weights, "DINOv2")

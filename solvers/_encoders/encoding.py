@@ -10,7 +10,9 @@ from .._core import Domain, Encoding, Media, Progress, ShiftlensError, counted, 
 from .base import CountingEncoder, Encoder
 from .cache import Cache, Described, open_cache
 from .describing import describe_rows
-from .registry import find_encoder
+from .multilingual import Multilingual
+from .registry import encoder_of
+from .tfidf import Ngrams
 
 
 def encode(
@@ -19,6 +21,8 @@ def encode(
     progress: Progress,
     column: str = "",
     fixed: Encoding | None = None,
+    *,
+    is_default: bool = False,
 ) -> tuple[list[Domain | None], list[tuple[str, str]]]:
     """The domains with X made from their media, and each picture that was left out, with its fault.
 
@@ -32,7 +36,7 @@ def encode(
         usable = [content for row, content in enumerate(contents) if row not in faults]
         if not usable:
             return [None] * len(domains), skipped
-        encoding = fixed or _fitted(encoder, cache, usable, column, progress)
+        encoding = fixed or replace(_fitted(encoder, cache, usable, column, progress), is_default=is_default)
         X = _features(encoder, Described(cache, usable), encoding, progress)
     names = encoder.feature_names(encoding) if isinstance(encoder, CountingEncoder) else None
     is_kept = ~np.isin(np.arange(len(media)), list(faults))
@@ -86,6 +90,7 @@ def in_one_space(domains: Sequence[Domain], progress: Progress) -> list[Domain]:
     Words that were fitted on each file alone are fitted again on all. A domain without media, such as the
     stand-in for a model, cannot be counted again, so the others take its words.
     """
+    domains = _with_one_encoder(domains, progress)
     encoded = [
         (domain, domain.provenance.encoding) for domain in domains if domain.provenance.encoding is not None
     ]
@@ -107,12 +112,43 @@ def in_one_space(domains: Sequence[Domain], progress: Progress) -> list[Domain]:
             raise ShiftlensError(
                 f"{domain.name} was counted on other words, and has no images or text to count again."
             )
-    counted_again, skipped = encode(stale, find_encoder(encoding.encoder), progress, encoding.column, fixed)
+    return _encoded_again(domains, stale, encoding, fixed, progress)
+
+
+def _with_one_encoder(domains: Sequence[Domain], progress: Progress) -> Sequence[Domain]:
+    """A default gives way to a model's encoder, and the English default to an encoder for other languages."""
+    encodings = {domain: own for domain in domains if (own := domain.provenance.encoding) is not None}
+    models = [own for domain, own in encodings.items() if domain.provenance.media is None]
+    wider = [own for own in encodings.values() if own.encoder in (Multilingual.id, Ngrams.id)]
+    if not (leader := next(iter(models or wider), None)):
+        return domains
+    stale = [
+        domain
+        for domain, own in encodings.items()
+        if domain.provenance.media is not None
+        and own.kind == leader.kind
+        and own.fingerprint != leader.fingerprint
+        and (own.is_default or (models and own.encoder == leader.encoder))
+    ]
+    return _encoded_again(domains, stale, leader, leader if models else None, progress) if stale else domains
+
+
+def _encoded_again(
+    domains: Sequence[Domain],
+    stale: Sequence[Domain],
+    like: Encoding,
+    fixed: Encoding | None,
+    progress: Progress,
+) -> list[Domain]:
+    encoder = encoder_of(like)
+    if encoder.fingerprint != like.fingerprint:
+        raise ShiftlensError(f"{like.title} has changed, and another {like.title} gives other features.")
+    again, skipped = encode(stale, encoder, progress, like.column, fixed)
     for path, fault in skipped[:1]:
         raise ShiftlensError(
             f"{path} {fault}, though it was sound when it was opened. Open its folder again."
         )
-    fresh = {id(old): new for old, new in zip(stale, counted_again, strict=True)}
+    fresh = {id(old): new for old, new in zip(stale, again, strict=True)}
     return [fresh.get(id(domain)) or domain for domain in domains]
 
 

@@ -1,12 +1,11 @@
 """A published model's files: from the user's folder, or else from huggingface.co at a pinned revision."""
 
-import io
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from .._core import Progress, ShiftlensError, Update, sha256_of, silent, user_folder
+from .._core import DownloadFailed, Progress, ShiftlensError, Update, download, sha256_of, silent, user_folder
 from .base import Encoder
 
 
@@ -26,11 +25,16 @@ class Published:
         """A file as the repository has it, or as a browser saves it."""
         return next(filter(Path.is_file, (folder / name, folder / Path(name).name)), None)
 
-    def on_disk(self, name: str) -> Path | None:
-        from huggingface_hub import try_to_load_from_cache
+    def in_hub_cache(self, name: str) -> Path:
+        """Where Hugging Face's libraries keep it too, so that it is downloaded once for all."""
+        from huggingface_hub import constants
 
-        cached = try_to_load_from_cache(self.repository, name, revision=self.revision)
-        return self.within(self.folder, name) or (Path(cached) if isinstance(cached, str) else None)
+        repository = Path(constants.HF_HUB_CACHE, "--".join(["models", *self.repository.split("/")]))
+        return repository / "snapshots" / self.revision / name
+
+    def on_disk(self, name: str) -> Path | None:
+        cached = self.in_hub_cache(name)
+        return self.within(self.folder, name) or (cached if cached.is_file() else None)
 
 
 class PublishedEncoder(Encoder):
@@ -54,58 +58,44 @@ class PublishedEncoder(Encoder):
         published = self.published
         if self.location is not None:
             return [published.within(self.location, name) or self.location / name for name in published.files]
-        total, done, paths = self.download_bytes(), 0, []
+        found = {name: published.on_disk(name) for name in published.files}
+        wanted = {}
         for name, (size, digest) in published.files.items():
-            if (path := published.on_disk(name)) is None:
-                stage = f"Downloading {self.title} ({total / 1e6:.0f} MB, once)"
-                path = _download(published, name, progress, Update(stage, done, total, is_steady=True))
-                done += size
-            if sha256_of(path) != digest:
+            progress(Update(f"Checking {self.title}"))
+            if (path := found[name]) is not None and sha256_of(path) == digest:
+                continue
+            if path not in (None, published.in_hub_cache(name)):  # the user's own copy is not ours to replace
                 raise ShiftlensError(
                     f"{path} is damaged, or is not the published {self.title}. Delete it and try again."
                 )
-            paths.append(path)
-        return paths
+            wanted[name] = size
+        total = sum(wanted.values())
+        start = Update(f"Downloading {self.title} ({total / 1e6:.0f} MB, once)", 0, total, is_steady=True)
+        for name, size in wanted.items():
+            _download(published, name, progress, start)
+            start = replace(start, done=start.done + size)
+        return [path or published.in_hub_cache(name) for name, path in found.items()]
 
 
-def _download(published: Published, name: str, progress: Progress, start: Update) -> Path:
-    from huggingface_hub import constants, hf_hub_download
-    from tqdm import tqdm
+def _download(published: Published, name: str, progress: Progress, start: Update) -> None:
+    """Into the hub's cache. Where that has a link to a damaged file, the file is replaced."""
+    from huggingface_hub import constants, hf_hub_url
 
-    stops: list[Exception] = []
+    def report(done: int, _: int) -> None:
+        progress(replace(start, done=min(start.done + done, start.total)))
 
-    class Bar(tqdm):
-        def __init__(self, *_: Any, initial: int = 0, **__: Any) -> None:
-            super().__init__(initial=initial, file=io.StringIO())
-
-        def update(self, n: float | None = 1) -> None:
-            self.n += n or 0
-            try:
-                progress(replace(start, done=min(start.done + int(self.n), start.total)))
-            except Exception as stop:
-                stops.append(stop)
-                raise
-
-    progress(start)
-    # The Xet transport reports from threads of its own, where raising does not stop the download.
-    was_disabled, constants.HF_HUB_DISABLE_XET = constants.HF_HUB_DISABLE_XET, True
     try:
-        return Path(hf_hub_download(published.repository, name, revision=published.revision, tqdm_class=Bar))
-    except Exception as error:
-        if stops:
-            raise stops[0] from None
-        raise _fetch_by_hand(published, error) from error
-    finally:
-        constants.HF_HUB_DISABLE_XET = was_disabled
-
-
-def _fetch_by_hand(published: Published, error: Exception) -> ShiftlensError:
-    base = f"https://huggingface.co/{published.repository}/resolve/{published.revision}"
-    files = " and ".join(
-        f"{base}/{name} ({size / 1e6:.0f} MB)" for name, (size, _) in published.files.items()
-    )
-    cause = getattr(error, "strerror", None) or "this computer may be offline"
-    return ShiftlensError(
-        f"Could not download {published.repository}: {cause}. Try again, or fetch {files} elsewhere, and "
-        f"put what you fetched in {published.folder}. The encoders sift and tfidf need no download."
-    )
+        if constants.HF_HUB_OFFLINE:
+            raise DownloadFailed("HF_HUB_OFFLINE is set")
+        url = hf_hub_url(published.repository, name, revision=published.revision)
+        download(url, published.files[name][1], published.in_hub_cache(name), report)
+    except DownloadFailed as cause:
+        base = f"https://huggingface.co/{published.repository}/resolve/{published.revision}"
+        files = " and ".join(
+            f"{base}/{own} ({size / 1e6:.0f} MB)" for own, (size, _) in published.files.items()
+        )
+        raise DownloadFailed(
+            f"Could not download {published.repository}: {cause}. Try again, or fetch {files} elsewhere, and "
+            f"put what you fetched in {published.folder}. The encoders sift, tfidf and ngrams need no "
+            "download."
+        ) from cause

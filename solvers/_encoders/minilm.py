@@ -9,9 +9,9 @@ from .._core import Progress, ShiftlensError, Update
 from .base import Describe
 from .hub import Published, PublishedEncoder
 from .runtime import first_line, onnx_session
+from .tokens import tokeniser
 
 _MOST_TOKENS = 256
-_MOST_CHARACTERS = 20_000  # far more than those tokens, and it spares tokenising a book
 
 
 class MiniLM(PublishedEncoder):
@@ -37,19 +37,15 @@ class MiniLM(PublishedEncoder):
 
 @lru_cache(1)
 def _embedder(model: Path, tokens: Path, fingerprint: str) -> Describe:
-    from tokenizers import Tokenizer, Truncation
-
     def embed(text: str) -> np.ndarray:
         # One text at a time needs no padding, so the mean is over every token.
-        ids = np.array(
-            [tokenizer.encode(text[:_MOST_CHARACTERS], padding=None, truncation=cut).ids], np.int64
-        )
+        ids = np.array([ids_of(text)], np.int64)
         known = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         mean = session.run(None, {name: known[name] for name in inputs})[0][0].mean(0)
         return mean / np.linalg.norm(mean)
 
     try:
-        tokenizer, cut = Tokenizer.from_file(str(tokens)).compile(), Truncation(max_length=_MOST_TOKENS)
+        ids_of = tokeniser(tokens, _MOST_TOKENS)
         session = onnx_session(model)
         inputs = [one.name for one in session.get_inputs()]
         embed("a first try")

@@ -21,6 +21,7 @@ class OwnModel(Encoder):
     id, kind, title = "onnx", "image", "Your own ONNX model"
     summary = "A network that takes one image and gives its features."
     needs_location = True
+    recipe = 2
 
     def __init__(self, location: Path | None = None) -> None:
         if location is None:
@@ -71,13 +72,13 @@ class OwnModel(Encoder):
             raise ShiftlensError(f"{self.title} must have one input: a batch of images, with four axes.")
         is_planar = shape[1] in (1, 3) or shape[3] not in (1, 3)
         channels, height, width = shape[1:] if is_planar else (shape[3], *shape[1:3])
-        framing = Framing(height or 224, width or 224, **self._colours)
+        framing = Framing(height or 224, width or 224, self.recipe == 1, **self._colours)
         names = [output.name for output in session.get_outputs()]
         output = next((name for name in _POOLED if name in names), names[0])
 
         def describe(path: str) -> np.ndarray:
             dtype = _TYPES[entry.type]
-            x = framing.crop(path).transpose(2, 0, 1)[None] if dtype is np.uint8 else framing.pixels(path)
+            x = framing.framed(path).transpose(2, 0, 1)[None] if dtype is np.uint8 else framing.pixels(path)
             x = x.mean(1, keepdims=True) if channels == 1 else x
             x = np.repeat(x if is_planar else x.transpose(0, 2, 3, 1), shape[0] or 1, 0).astype(dtype)
             try:

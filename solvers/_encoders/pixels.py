@@ -6,23 +6,28 @@ import numpy as np
 
 from .._core import open_picture
 
+_KEPT = 224 / 256
+
 
 @dataclass(frozen=True)
 class Framing:
-    """The defaults are ImageNet's: the short side to 256, then 224 x 224 from the centre."""
+    """The whole picture, stretched to fit: padding it instead leaves fewer pixels, and scores lower."""
 
     height: int = 224
     width: int = 224
-    kept: float = 224 / 256
+    is_cropped: bool = False
+    """As for models of format 2: the short side to 256, then 224 x 224 from the centre."""
     mean: tuple[float, ...] = (0.485, 0.456, 0.406)
     spread: tuple[float, ...] = (0.229, 0.224, 0.225)
 
-    def crop(self, path: str) -> np.ndarray:
-        """Height x width x 3 bytes. Only the part that is kept is resized, as a panorama would be huge."""
+    def framed(self, path: str) -> np.ndarray:
+        """Height x width x 3 bytes."""
         from PIL import Image
 
-        image = open_picture(path, round(max(self.height, self.width) / self.kept))
-        scale = max(self.width / image.width, self.height / image.height) / self.kept
+        image = open_picture(path, round(max(self.height, self.width) / _KEPT))
+        if not self.is_cropped:
+            return np.asarray(image.resize((self.width, self.height), Image.Resampling.BICUBIC))
+        scale = max(self.width / image.width, self.height / image.height) / _KEPT
         wide, high = (int(side * scale + 1e-6) for side in image.size)
         left, top = (wide - self.width) // 2, (high - self.height) // 2
         corners = np.array([left, top, left + self.width, top + self.height])
@@ -31,7 +36,7 @@ class Framing:
 
     def pixels(self, path: str) -> np.ndarray:
         """1 x 3 x height x width, normalised."""
-        planes = self.crop(path).transpose(2, 0, 1).astype(np.float32, order="C")
+        planes = self.framed(path).transpose(2, 0, 1).astype(np.float32, order="C")
         planes -= 255 * np.array(self.mean, np.float32)[:, None, None]
         planes /= 255 * np.array(self.spread, np.float32)[:, None, None]
         return planes[None]

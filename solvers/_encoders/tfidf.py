@@ -1,8 +1,10 @@
 """Words counted and weighted by how rare they are, on one vocabulary."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,19 +12,44 @@ from scipy import sparse
 
 from .._core import Encoding, Progress, ShiftlensError, Update, folded
 from .base import CountingEncoder, Describe
+from .languages import UNSPACED_ALPHABETS
 
 _MOST_WORDS = 4000
 _NO_WORD = "(no known word)"  # a row of zeros would be every other row's nearest neighbour
-# Chinese and Japanese leave no spaces, so each of their characters is a word.
-_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]{2,40}")
+_IDEOGRAPHS = r"\u3040-\u30ff\u3400-\u9fff"
+_EARLIER_WORD = re.compile(rf"[{_IDEOGRAPHS}]|[^\W{_IDEOGRAPHS}]{{2,40}}")
+
+
+@cache
+def _word_pattern() -> re.Pattern[str]:
+    """A run of a script that leaves no spaces, or a word with its vowel signs, which are no letters."""
+    marks = "".join(mark for mark in map(chr, range(0x300, 0x12000)) if unicodedata.category(mark)[0] == "M")
+    unspaced = _IDEOGRAPHS + UNSPACED_ALPHABETS
+    return re.compile(rf"([{unspaced}]+)|((?:[^\W{unspaced}]|[{marks}\u200c\u200d]){{1,40}})")
+
+
+def _pieces(text: str, lengths: Sequence[int]) -> list[str]:
+    return [text[at : at + length] for length in lengths for at in range(len(text) - length + 1)]
 
 
 class Tfidf(CountingEncoder):
     id, kind, title = "tfidf", "text", "tf-idf"
     summary = "Counts of words, in any language and over the whole text. Each feature is a word."
+    recipe = 2
 
     def start(self, progress: Progress) -> Describe:
-        return lambda text: np.frombuffer(" ".join(_WORD.findall(folded(text))).encode(), np.uint8)
+        terms = _EARLIER_WORD.findall if self.recipe == 1 and self.id == Tfidf.id else self._terms
+        return lambda text: np.frombuffer(" ".join(terms(folded(text))).encode(), np.uint8)
+
+    def _terms(self, text: str) -> list[str]:
+        """Where no spaces show the words, short runs of characters stand for them."""
+        terms = []
+        for run, word in _word_pattern().findall(text):
+            terms += _pieces(run, (1, 2) if run >= "\u3040" else (2, 3)) if run else self._of_word(word)
+        return terms
+
+    def _of_word(self, word: str) -> list[str]:
+        return [word] if len(word) > 1 else []
 
     def fit(self, described: Sequence[np.ndarray], progress: Progress) -> tuple[np.ndarray, np.ndarray]:
         """The words that most texts have. One that a single text has links no two rows, so it is left out."""
@@ -54,6 +81,15 @@ class Tfidf(CountingEncoder):
 
     def feature_names(self, encoding: Encoding) -> Sequence[str]:
         return tuple(np.asarray(encoding.words).tolist())
+
+
+class Ngrams(Tfidf):
+    id, title = "ngrams", "Character n-grams"
+    summary = "Counts of short runs of letters, which suit any script and any inflection."
+    recipe = 1
+
+    def _of_word(self, word: str) -> list[str]:
+        return _pieces(f"<{word}>", (2, 3, 4))
 
 
 def _words(description: np.ndarray) -> list[str]:

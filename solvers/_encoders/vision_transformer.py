@@ -4,53 +4,17 @@ As a script, it reads the safetensors file that it is given, and writes the grap
 """
 
 import sys
-from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
-from onnx import TensorProto, helper, numpy_helper
 from safetensors.numpy import load_file
+
+from .graphs import CONTRIB, Graph, Weights
 
 SIDE = 224
 _HEAD_WIDTH = 64
-_LEVELS = 63  # 7 bits: with 8, sums of products overflow on processors that have AVX2 but not VNNI
-_CONTRIB = "com.microsoft"  # ONNX Runtime's fused operators
-
-Weights = Mapping[str, np.ndarray]
 
 
-class _Graph:
-    def __init__(self, weights: Weights, quantised: bool) -> None:
-        self.weights, self.quantised = weights, quantised
-        self.nodes: list[Any] = []
-        self.constants: list[Any] = []
-
-    def add(self, operator: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
-        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
-        output = f"value{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, names, [output], **attributes))
-        return output
-
-    def _constant(self, values: np.ndarray) -> str:
-        self.constants.append(numpy_helper.from_array(values, f"constant{len(self.constants)}"))
-        return self.constants[-1].name
-
-    def pair(self, name: str) -> tuple[np.ndarray, np.ndarray]:
-        return self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
-
-    def norm(self, x: str, name: str) -> str:
-        return self.add("LayerNormalization", x, *self.pair(name), epsilon=1e-6)
-
-    def linear(self, x: str, name: str, layer_scale: str = "") -> str:
-        weight, bias = self.pair(name)
-        gain = self.weights[layer_scale] if layer_scale else np.float32(1)
-        matrix, bias = weight.T * gain, bias * gain
-        if not self.quantised:
-            return self.add("Add", self.add("MatMul", x, matrix), bias)
-        step = np.maximum(np.abs(matrix).max(0), 1e-30) / _LEVELS
-        whole = np.rint(matrix / step).astype(np.int8)
-        return self.add("DynamicQuantizeMatMul", x, whole, step, "", bias, domain=_CONTRIB)
-
+class _Graph(Graph):
     def class_token(self, x: str) -> str:
         return self.add("Gather", x, np.array([0]), axis=1)
 
@@ -60,11 +24,11 @@ class _Graph:
         if is_last:  # no other token is read afterwards
             x, normed = self.class_token(x), self.class_token(normed)
         queries = self.linear(normed, f"{name}.attention.attention.query")
-        mixed = self.add("MultiHeadAttention", queries, keys, values, num_heads=heads, domain=_CONTRIB)
+        mixed = self.add("MultiHeadAttention", queries, keys, values, num_heads=heads, domain=CONTRIB)
         change = self.linear(mixed, f"{name}.attention.output.dense", f"{name}.layer_scale1.lambda1")
         x = self.add("Add", x, change)
         hidden = self.add(
-            "Gelu", self.linear(self.norm(x, f"{name}.norm2"), f"{name}.mlp.fc1"), domain=_CONTRIB
+            "Gelu", self.linear(self.norm(x, f"{name}.norm2"), f"{name}.mlp.fc1"), domain=CONTRIB
         )
         return self.add("Add", x, self.linear(hidden, f"{name}.mlp.fc2", f"{name}.layer_scale2.lambda1"))
 
@@ -84,11 +48,7 @@ def build_graph(weights: Weights, *, quantised: bool = True) -> bytes:
     for layer in layers:
         x = graph.block(x, layer, width // _HEAD_WIDTH, layer == layers[-1])
     x = graph.add("Flatten", graph.norm(x, "layernorm"))
-    pixels = helper.make_tensor_value_info("pixels", TensorProto.FLOAT, [1, 3, SIDE, SIDE])
-    vector = helper.make_tensor_value_info(x, TensorProto.FLOAT, [1, width])
-    body = helper.make_graph(graph.nodes, "dinov2", [pixels], [vector], graph.constants)
-    operators = [helper.make_opsetid("", 17), helper.make_opsetid(_CONTRIB, 1)]
-    return helper.make_model(body, opset_imports=operators, ir_version=8).SerializeToString()
+    return graph.serialised("pixels", [1, 3, SIDE, SIDE], x, [1, width])
 
 
 def _evened(weights: Weights, layers: list[str]) -> Weights:
@@ -111,12 +71,16 @@ def _evened(weights: Weights, layers: list[str]) -> Weights:
 
 
 def _resampled(positions: np.ndarray, side: int) -> np.ndarray:
-    """A square grid of position vectors on ``side`` x ``side`` patches. OpenCV's cubic is PyTorch's."""
-    import cv2
-
+    """A square grid of position vectors on ``side`` x ``side`` patches, by PyTorch's bicubic rule."""
     trained = round(len(positions) ** 0.5)
-    planes = positions.T.reshape(-1, trained, trained)
-    return np.stack([cv2.resize(p, (side, side), interpolation=cv2.INTER_CUBIC).ravel() for p in planes], 1)
+    centres = (np.arange(side) + 0.5) * trained / side - 0.5
+    taps = np.floor(centres).astype(int)[:, None] + np.arange(-1, 3)
+    d = np.abs(taps - centres[:, None])
+    shares = np.where(d <= 1, (1.25 * d - 2.25) * d**2 + 1, -0.75 * (((d - 5) * d + 8) * d - 4))  # Keys 1981
+    mixing = np.zeros((side, trained))
+    np.add.at(mixing, (np.arange(side)[:, None], taps.clip(0, trained - 1)), shares)
+    grid = np.einsum("ai,ijc,bj->abc", mixing, positions.reshape(trained, trained, -1), mixing, optimize=True)
+    return grid.reshape(side * side, -1).astype(np.float32)
 
 
 if __name__ == "__main__":

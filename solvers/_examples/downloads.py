@@ -1,9 +1,8 @@
 """Fetching the Office-Caltech10 SURF features that the GFK paper used."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
-from .._core import Progress, ShiftlensError, Update, user_folder
+from .._core import DownloadFailed, Progress, Update, download, sha256_of, user_folder
 
 OFFICE_CALTECH_URL = (
     "https://raw.githubusercontent.com/jindongwang/transferlearning/"
@@ -22,59 +21,21 @@ CREDIT = (
     "Saenko, Kulis, Fritz and Darrell (2010) and the Caltech-256 images of Griffin, Holub and Perona (2007)."
 )
 
-_TIMEOUT_SECONDS = 10
-
-
-@dataclass
-class _Bar:
-    """Progress in the shape of the tqdm bar that pooch drives."""
-
-    progress: Progress
-    stage: str
-    total: int = 0
-    done: int = 0
-
-    def update(self, count: int) -> None:
-        self.done += count
-        self.progress(Update(self.stage, min(self.done, self.total), self.total))
-
-    def reset(self) -> None:
-        self.done = 0
-
-    def close(self) -> None:
-        """There is nothing to take off a screen."""
-
 
 def fetch_office_caltech(progress: Progress) -> list[Path]:
     """The four files in the user's cache. Only those that are absent or damaged are downloaded."""
-    import pooch  # it brings in requests, and the window imports this module for its constants
-
-    pooch.get_logger().setLevel("WARNING")
     folder = user_folder("cache") / "office-caltech10"
     for number, (name, digest) in enumerate(OFFICE_CALTECH_SHA256.items(), 1):
-        stage = f"Downloading {name} ({number} of {len(OFFICE_CALTECH_SHA256)})"
-        progress(Update(stage))
-        bar = _Bar(progress, stage)
-        downloader = pooch.HTTPDownloader(progressbar=bar, chunk_size=1 << 14, timeout=_TIMEOUT_SECONDS)  # pyright: ignore[reportArgumentType]
+        stage, path = f"Downloading {name} ({number} of {len(OFFICE_CALTECH_SHA256)})", folder / name
+        if path.is_file() and sha256_of(path) == digest:
+            continue
         try:
-            pooch.retrieve(OFFICE_CALTECH_URL + name, f"sha256:{digest}", name, folder, downloader=downloader)  # pyright: ignore[reportArgumentType]
-        except (OSError, ValueError) as error:
-            raise ShiftlensError(
-                f"Could not download {name}: {_cause(error)}. Try again, or get "
+            download(
+                OFFICE_CALTECH_URL + name, digest, path, lambda *done, at=stage: progress(Update(at, *done))
+            )
+        except DownloadFailed as cause:
+            raise DownloadFailed(
+                f"Could not download {name}: {cause}. Try again, or get "
                 f"{', '.join(OFFICE_CALTECH_SHA256)} from {OFFICE_CALTECH_URL} and put them in {folder}."
-            ) from error
+            ) from cause
     return [folder / name for name in OFFICE_CALTECH_SHA256]
-
-
-def _cause(error: Exception) -> str:
-    from requests import exceptions
-
-    if isinstance(error, exceptions.HTTPError) and error.response is not None:
-        return f"the server answered {error.response.status_code} {error.response.reason}"
-    if isinstance(error, exceptions.ChunkedEncodingError):
-        return "the connection was cut off"
-    if isinstance(error, exceptions.RequestException):
-        return "the server cannot be reached, so this computer may be offline"
-    if isinstance(error, OSError):
-        return error.strerror or str(error)
-    return "what arrived does not match its checksum"

@@ -11,6 +11,7 @@ from .media.pending import (
     anchored as anchored,
     encoded as encoded,
     is_awaiting as is_awaiting,
+    pinned as pinned,
 )
 from .options import (
     Column as Column,

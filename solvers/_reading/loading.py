@@ -85,8 +85,8 @@ def load_domains(
     pictures : column, path-like or False, optional
         The column that names each row's image, or the folder that holds the images of a feature file.
     encoder : str or path-like, optional
-        "dinov2" (the default for images), "sift", "minilm" (the default for text), "tfidf", a folder with
-        a published model's files, or an ONNX file.
+        "dinov2" (the default for images), "sift", "minilm" (the default for English), "multilingual" (for
+        other languages), "tfidf", "ngrams", a folder with a published model's files, or an ONNX file.
     unlabelled : label or list of labels
         Labels that stand for none, such as -1.
     categories : bool

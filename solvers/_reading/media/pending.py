@@ -7,8 +7,30 @@ from pathlib import Path
 
 import numpy as np
 
-from ..._core import Domain, Encoding, Media, MediaKind, Progress, ShiftlensError, Update, counted, folded
-from ..._encoders import Encoder, default_encoder, encode, find_encoder
+from ..._core import (
+    Domain,
+    DownloadFailed,
+    Encoding,
+    Media,
+    MediaKind,
+    Progress,
+    ShiftlensError,
+    Update,
+    counted,
+    folded,
+    listed,
+)
+from ..._encoders import (
+    Encoder,
+    MiniLM,
+    Multilingual,
+    Ngrams,
+    default_encoder,
+    encode,
+    find_encoder,
+    is_english,
+    recipe_of,
+)
 from ..options import ReadOptions
 from ..report import Reading
 
@@ -52,9 +74,14 @@ def encoder_for(reading: Reading, options: ReadOptions) -> Encoder | None:
     ]
     if not waiting:
         return None
-    encoder = (
-        default_encoder(waiting[0][1].kind) if options.encoder is None else find_encoder(options.encoder)
-    )
+    if options.encoder is not None:
+        encoder = find_encoder(options.encoder)
+    elif options.rules == 2 and waiting[0][1].kind == "text":
+        encoder = MiniLM()
+    else:
+        encoder = default_encoder([media for _, media in waiting])
+    if options.rules == 2:
+        encoder = encoder.with_recipe(1)
     for domain, media in waiting:
         if media.kind != encoder.kind:
             takes, holds = _NOUNS[encoder.kind], _NOUNS[media.kind]
@@ -70,7 +97,14 @@ def encoded(reading: Reading, options: ReadOptions, progress: Progress) -> Readi
     waiting = [domain for domain in reading.domains if is_awaiting(domain)]
     progress(Update("Encoding", detail=encoder.offer()))
     column = waiting[0].provenance.encoding.column if waiting[0].provenance.encoding else ""
-    done, faults = encode(waiting, encoder, progress, column)
+    is_default, notes = options.encoder is None and options.rules > 2, _language_notes(waiting, encoder)
+    try:
+        done, faults = encode(waiting, encoder, progress, column, is_default=is_default)
+    except DownloadFailed as failure:
+        if not (is_default and isinstance(encoder, Multilingual)):
+            raise
+        notes = [f"The text is not English, and is encoded as character n-grams. {failure}"]
+        done, faults = encode(waiting, Ngrams(), progress, column, is_default=True)
     names = {
         path: f"{domain.name}/{name}" if domain.provenance.header is None else name
         for domain in (waiting if faults else ())
@@ -90,10 +124,34 @@ def encoded(reading: Reading, options: ReadOptions, progress: Progress) -> Readi
         reading,
         domains=[domain for domain, _ in kept],
         layouts=[layout for _, layout in kept],
-        notes=[*reading.notes, *encoder.notes()],
+        notes=[*reading.notes, *notes, *encoder.notes()],
         files=[path for path in reading.files if path not in unread],
         skipped=[*reading.skipped, *skipped],
     )
+
+
+def _language_notes(domains: Sequence[Domain], encoder: Encoder) -> list[str]:
+    if not isinstance(encoder, MiniLM | Multilingual) or encoder.location is not None:
+        return []
+    foreign = [
+        own.name for own in domains if own.provenance.media and not is_english(own.provenance.media.items)
+    ]
+    if not foreign:
+        return []
+    if isinstance(encoder, Multilingual):
+        return [f"The text of {listed(foreign)} is not all English, so it is encoded with {encoder.title}."]
+    return [
+        f"The text of {listed(foreign)} is not all English, and {encoder.title} knows only that. "
+        "The encoders multilingual and ngrams suit other languages."
+    ]
+
+
+def pinned(options: ReadOptions, reading: Reading) -> ReadOptions:
+    """The options that give ``reading`` again, even once a model that could not be had can be."""
+    encodings = (domain.provenance.encoding for domain in reading.domains)
+    if options.encoder is None and any(own and own.encoder == Ngrams.id for own in encodings):
+        return replace(options, encoder=Ngrams.id)
+    return options
 
 
 def encoded_alike(options: ReadOptions, found: Reading, others: Sequence[Domain]) -> ReadOptions:
@@ -103,11 +161,16 @@ def encoded_alike(options: ReadOptions, found: Reading, others: Sequence[Domain]
         for domain in found.domains
         if is_awaiting(domain) and domain.provenance.media
     }
-    for encoding in filter(None, (other.provenance.encoding for other in others)):
+    for other in others:
+        if (encoding := other.provenance.encoding) is None:
+            continue
         if encoding.column and folded(encoding.column) in map(folded, found.contents.columns):
             if encoding.kind == "text" and options.text is None:
                 options = replace(options, text=encoding.column)
         elif encoding.kind not in kinds:
             continue
-        return replace(options, encoder=encoding.encoder)
+        if encoding.is_default and encoding.encoder == MiniLM.id and other.provenance.media is not None:
+            return options  # this file may be in another language, and a run then encodes both for that
+        is_earlier = recipe_of(encoding) < find_encoder(encoding.encoder).recipe
+        return replace(options, encoder=encoding.encoder, rules=2 if is_earlier else options.rules)
     return options

@@ -6,11 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..._core import PICTURE_SUFFIXES, words
+from ..._encoders import UNSPACED_ALPHABETS
 from ..formats.numbers import is_number
 from ..table import cell_text
 
 _SAMPLED = 200
-_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|(?<!\S)\W*[^\W\d_][^\s\d_]*(?!\S)")
+_WORD = re.compile(
+    rf"[\u3040-\u30ff\u3400-\u9fff]{{1,2}}|[{UNSPACED_ALPHABETS}]{{1,6}}|(?<!\S)\W*[^\W\d_][^\s\d_]*(?!\S)"
+)
 _TITLES = {
     "text",
     "body",

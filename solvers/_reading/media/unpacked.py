@@ -6,7 +6,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from ..._core import Domain, Media, user_folder
+from ..._core import Domain, Media, trim_cache, user_folder
 from ..report import Reading
 
 
@@ -26,6 +26,8 @@ def with_pictures_kept(reading: Reading, archive: Path, scratch: Path) -> Readin
         shutil.rmtree(home, ignore_errors=True)  # of an earlier version of the archive
         home.mkdir(parents=True, exist_ok=True)
         Path(shutil.move(scratch, home / "arriving")).rename(kept)
+        trim_cache("unpacked")
+    os.utime(home)  # so that it is the last to go
 
     def moved(domain: Domain) -> Domain:
         if domain.provenance.media is None or not inside(domain):

@@ -70,7 +70,7 @@ def test_a_users_model_gets_pixels_in_its_own_layout(tmp_path, paint, signature,
 def test_a_wrong_encoder_is_named(photos, tmp_path):
     (tmp_path / "bad.onnx").write_text("no model")
     for encoder, said in {
-        "resnet": "no encoder resnet. Choose from dinov2, sift, minilm, tfidf",
+        "resnet": "no encoder resnet. Choose from dinov2, sift, minilm, multilingual",
         "tfidf": "tf-idf encodes text, but field holds images",
         tmp_path / "bad.onnx": "bad.onnx is not an ONNX model",
     }.items():

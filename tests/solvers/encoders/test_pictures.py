@@ -56,7 +56,7 @@ def test_a_thumbnail_keeps_its_shape_and_follows_its_file(tmp_path, paint):
 
 
 @pytest.mark.parametrize("size", [(300, 200), (256, 700), (40, 4000)])
-def test_framing_equals_resizing_and_then_cropping(tmp_path, paint, size):
+def test_the_earlier_framing_equals_resizing_and_then_cropping(tmp_path, paint, size):
     path = paint(tmp_path / "a.png", size=size)
     wide, high = (256 * side // min(size) for side in size)
     left, top = (wide - 224) // 2, (high - 224) // 2
@@ -65,4 +65,4 @@ def test_framing_equals_resizing_and_then_cropping(tmp_path, paint, size):
         .resize((wide, high), Image.Resampling.BICUBIC)
         .crop((left, top, left + 224, top + 224))
     )
-    assert np.abs(Framing().crop(str(path)) - np.asarray(plain, float)).mean() < 0.3
+    assert np.abs(Framing(is_cropped=True).framed(str(path)) - np.asarray(plain, float)).mean() < 0.3

@@ -3,6 +3,9 @@
 import contextlib
 import hashlib
 import http.server
+import os
+import subprocess
+import sys
 import threading
 from dataclasses import replace
 
@@ -12,9 +15,11 @@ from huggingface_hub import constants
 
 from shiftlens.solvers import ShiftlensError, load_domains
 from shiftlens.solvers._core import Cancelled, silent
+from shiftlens.solvers._encoders import clear_cache
 from shiftlens.solvers._encoders.dinov2 import Dinov2
 from shiftlens.solvers._encoders.minilm import MiniLM
 from shiftlens.solvers._encoders.registry import find_encoder
+from shiftlens.solvers._reading import ReadOptions, pinned, read
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +34,7 @@ def cosines(one, other):
 def test_a_folder_of_images_gives_the_vectors_of_the_transformers_library(data, references, tmp_path):
     for number, path in enumerate(references["image_paths"]):
         (tmp_path / f"{number:02}.jpg").write_bytes((data / "office-caltech-images" / path).read_bytes())
-    (domain,) = load_domains(tmp_path)
+    (domain,) = load_domains(tmp_path, rules=2)  # that library crops
     assert cosines(domain.X, references["image_vectors"]).min() > 0.97
 
 
@@ -78,7 +83,11 @@ def hub(tmp_path, monkeypatch):
             self.end_headers()
 
         def do_GET(self):
+            if server.refusal:
+                self.send_error(server.refusal)
+                return
             self.do_HEAD()
+            released.wait(server.stall)
             with contextlib.suppress(ConnectionError):
                 self.wfile.write(body)
 
@@ -86,6 +95,8 @@ def hub(tmp_path, monkeypatch):
             pass
 
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.body, server.refusal, server.stall, released = body, 0, 0, threading.Event()
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         address = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setattr(constants, "ENDPOINT", address)
@@ -94,7 +105,8 @@ def hub(tmp_path, monkeypatch):
         )
         monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
         monkeypatch.setattr(Dinov2, "published", published)
-        yield body
+        yield server
+        released.set()
         server.shutdown()
 
 
@@ -105,12 +117,12 @@ def test_a_download_says_its_size_shows_progress_and_can_be_stopped(hub):
 
     with pytest.raises(Cancelled):
         Dinov2().files(stop)
-    assert Dinov2().download_bytes() == len(hub)
+    assert Dinov2().download_bytes() == len(hub.body)
     updates = []
     (path,) = Dinov2().files(updates.append)
-    assert path.read_bytes() == hub
-    assert {update.stage for update in updates} == {"Downloading DINOv2-small (25 MB, once)"}
-    assert 0 < updates[-2].done < updates[-1].done == updates[-1].total
+    assert path.read_bytes() == hub.body
+    assert {update.stage for update in updates[1:]} == {"Downloading DINOv2-small (25 MB, once)"}
+    assert 0 < updates[len(updates) // 2].done < updates[-1].done == updates[-1].total
     assert Dinov2().download_bytes() == 0
 
 
@@ -124,8 +136,61 @@ def test_offline_it_says_what_to_fetch_and_where_to_put_it(hub, photos, monkeypa
     )
     assert str(folder) in str(refusal.value)
     folder.mkdir(parents=True)
-    (folder / "model.safetensors").write_bytes(hub[:1000])
+    (folder / "model.safetensors").write_bytes(hub.body[:1000])
     with pytest.raises(ShiftlensError, match="is damaged"):
         Dinov2().files(silent)
-    (folder / "model.safetensors").write_bytes(hub)
+    (folder / "model.safetensors").write_bytes(hub.body)
     assert Dinov2().files(silent) == [folder / "model.safetensors"]
+
+
+@pytest.mark.parametrize("status", [403, 503])
+def test_a_refusal_is_not_called_offline(hub, status):
+    hub.refusal = status
+    with pytest.raises(ShiftlensError, match=f"the server answered {status}") as refusal:
+        Dinov2().files(silent)
+    assert "offline" not in str(refusal.value)
+
+
+def test_a_stalled_download_can_be_stopped(hub):
+    hub.stall, updates = 600, []
+
+    def stop_after_a_while(update):
+        updates.append(update.done)
+        if len(updates) > 4:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        Dinov2().files(stop_after_a_while)
+    assert not any(updates)
+
+
+def test_a_damaged_file_behind_the_hubs_link_is_replaced(hub, tmp_path):
+    link, blob = Dinov2.published.in_hub_cache("model.safetensors"), tmp_path / "blob"
+    blob.write_bytes(b"damaged")
+    link.parent.mkdir(parents=True)
+    link.symlink_to(blob)
+    assert Dinov2().files(silent) == [link] and blob.read_bytes() == hub.body
+    clear_cache("models")
+    assert not blob.exists() and not link.is_symlink()
+
+
+def test_without_the_multilingual_model_text_is_counted_in_ngrams(hub, cases):
+    hub.refusal = 503
+    reading = read(cases / "english-encoder-on-other-script" / "texts.csv", ReadOptions(), silent)
+    assert pinned(ReadOptions(), reading).encoder == "ngrams"
+    assert "character n-grams" in reading.notes[-1] and "503" in reading.notes[-1]
+
+
+def test_the_telemetry_of_onnx_runtime_is_off_before_it_is_imported(colour_model, photos, tmp_path):
+    script = f"""
+import os, sys
+def check(event, details):
+    if event == "import" and details[0] == "onnxruntime":
+        print(os.environ.get("ORT_DISABLE_TELEMETRY"))
+sys.addaudithook(check)
+from shiftlens.solvers import load_domains
+load_domains({str(photos)!r}, encoder={str(colour_model)!r})
+"""
+    environment = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
+    done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, check=True)
+    assert done.stdout.split() == [b"1"]
