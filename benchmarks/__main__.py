@@ -12,6 +12,7 @@ CASES = {
     "rdalr-caltech": "solver_speed",
     "rdalr-two-sources": "solver_speed",
     "rdalr-preview": "solver_speed",
+    "rdalr-protocols": "protocol_speed",
     "gfk-fixed-d": "solver_speed",
     "gfk-automatic-d": "solver_speed",
     "rod-matrix": "solver_speed",

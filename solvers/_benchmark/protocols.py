@@ -183,7 +183,7 @@ _RDALR_ROWS = ("nc", "asvm", "ndar:dictionary=labelled", "rdalr:dictionary=label
 _RDALR_SINGLE = Protocol(
     "rdalr-single",
     "The RDALR paper's Table 1: one source, 3 labelled target rows a class, a cross-validated RBF SVM.",
-    ("metric", "itml", "sgf", *_RDALR_ROWS),
+    ("target-only", "metric", "itml", "sgf", *_RDALR_ROWS),
     trials=5,
     target_per_class=(3,),
     classifier="rbf-svm",
@@ -191,7 +191,12 @@ _RDALR_SINGLE = Protocol(
     metric="class-mean",
     spread="deviation",
     parameters=_reconstruction(),
-    shortcuts={"rdalr": {"tol": 0.01}, "ndar": {"tol": 0.01}},
+    shortcuts={
+        "rdalr": {"tol": 0.01},
+        "ndar": {"tol": 0.01},
+        "itml": {"max_iter": 15},
+        "metric": {"max_iter": 15},
+    },
 )
 
 _REGRESSION = Protocol(
@@ -223,7 +228,7 @@ PROTOCOLS = {
             _RDALR_SINGLE,
             name="rdalr-multi",
             summary="The RDALR paper's Table 2: as Table 1, with every other domain as a source.",
-            methods=("sgf", *_RDALR_ROWS),
+            methods=("target-only", "sgf", *_RDALR_ROWS),
             tasks="rest",
             parameters=_reconstruction(beta=(0.1, 0.01, 1.0)),
         ),

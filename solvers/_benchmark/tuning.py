@@ -11,6 +11,7 @@ from .._models import predicted_values
 from .._numerics import deal
 from .._pipeline import Settings
 from .protocols import Contender
+from .svm_path import SvmPath
 
 Merit = tuple[float, float]
 """The held-out rows classified correctly, and for ties the sum of the true class's reciprocal ranks.
@@ -24,15 +25,12 @@ def tuned(
 ) -> Settings:
     """Its settings with the best values. Parameters are searched one after another, each with every C."""
     held_out, given = deal_folds(problem, folds), contender.settings
-    hurried = replace(given, parameters={**given.parameters, **contender.shortcuts})
-    best, best_merit = _with_best_C(problem, hurried, C, held_out, progress)
-    for name, options in contender.grid.items():
-        start = best
-        for value in options[1:]:
-            candidate = replace(start, parameters={**start.parameters, name: value})
-            candidate, merit = _with_best_C(problem, candidate, C, held_out, progress)
-            if merit > best_merit:
-                best, best_merit = candidate, merit
+    best = replace(given, parameters={**given.parameters, **contender.shortcuts})
+    ranked: list[tuple[Settings, Merit]] = []
+    for name, options in contender.grid.items() or [("", ())]:
+        others = [replace(best, parameters={**best.parameters, name: value}) for value in options[1:]]
+        ranked += _with_best_C(problem, others if ranked else [best, *others], C, held_out, progress)
+        best = max(ranked, key=lambda pair: pair[1])[0]
     return replace(best, parameters={name: best.parameters[name] for name in given.parameters})
 
 
@@ -51,32 +49,46 @@ def deal_folds(problem: Problem, folds: int) -> list[np.ndarray]:
 
 
 def _with_best_C(
-    problem: Problem, settings: Settings, C: Sequence[float], held_out: list[np.ndarray], progress: Progress
-) -> tuple[Settings, Merit]:
-    codes = np.concatenate([*problem.source_codes, problem.target_codes])
-    cuts = np.cumsum([len(X) for X in problem.sources])
-    values = (
-        None
-        if problem.target_values is None
-        else np.concatenate([*(problem.source_values or ()), problem.target_values])
+    problem: Problem,
+    candidates: Sequence[Settings],
+    C: Sequence[float],
+    held_out: list[np.ndarray],
+    progress: Progress,
+) -> list[tuple[Settings, Merit]]:
+    """Fold by fold, so that the candidates share what a method keeps of its last fit."""
+    merits = np.sum(
+        [[_merits(problem, each, C, mask, progress) for each in candidates] for mask in held_out], 0
     )
-    merits = np.zeros((len(C), 2))
-    for mask in held_out:
-        *source_codes, target_codes = np.split(np.where(mask, UNLABELLED, codes), cuts)
-        visible = replace(problem, source_codes=source_codes, target_codes=target_codes)
+    found = []
+    for settings, own in zip(candidates, merits.tolist(), strict=True):
+        ranked: list[Merit] = [(right, round(reciprocal, 9)) for right, reciprocal in own]
+        found.append((replace(settings, C=C[ranked.index(max(ranked))]), max(ranked)))
+    return found
+
+
+def _merits(
+    problem: Problem, settings: Settings, C: Sequence[float], mask: np.ndarray, progress: Progress
+) -> list[Merit]:
+    """For each C, on the rows that ``mask`` holds out."""
+    codes = np.concatenate([*problem.source_codes, problem.target_codes])
+    cuts, values = np.cumsum([len(X) for X in problem.sources]), None
+    *source_codes, target_codes = np.split(np.where(mask, UNLABELLED, codes), cuts)
+    visible = replace(problem, source_codes=source_codes, target_codes=target_codes)
+    if problem.target_values is not None:
+        values = np.concatenate([*(problem.source_values or ()), problem.target_values])
+        *source_values, target_values = np.split(np.where(mask, np.nan, values), cuts)
+        visible = replace(visible, source_values=source_values, target_values=target_values)
+    fitted = fit_method(settings.build_method(), visible, progress)
+    parts = zip([*fitted.adapted.sources, fitted.adapted.target], np.split(mask, cuts), strict=True)
+    rows = np.concatenate([X[chosen] for X, chosen in parts])
+    merits: list[Merit] = []
+    for price in C:
         if values is not None:
-            *source_values, target_values = np.split(np.where(mask, np.nan, values), cuts)
-            visible = replace(visible, source_values=source_values, target_values=target_values)
-        fitted = fit_method(settings.build_method(), visible, progress)
-        parts = zip([*fitted.adapted.sources, fitted.adapted.target], np.split(mask, cuts), strict=True)
-        rows = np.concatenate([X[chosen] for X, chosen in parts])
-        for merit, price in zip(merits, C, strict=True):
             model = fitted.train(replace(settings, C=price).build_classifier(), progress)
-            if values is not None:
-                merit[0] -= np.sum((predicted_values(model, rows) - values[mask]) ** 2)
-                continue
-            order = model.classes[np.argsort(-model.scores(rows), axis=1, kind="stable")]
-            ranks = 1 + np.nonzero(order == codes[mask, None])[1]
-            merit += np.sum(ranks == 1), np.sum(1 / ranks)
-    ranked: list[Merit] = [(right, round(reciprocal, 9)) for right, reciprocal in merits.tolist()]
-    return replace(settings, C=C[ranked.index(max(ranked))]), max(ranked)
+            merits.append((-float(np.sum((predicted_values(model, rows) - values[mask]) ** 2)), 0))
+            continue
+        model = fitted.train(SvmPath(settings.classifier, price, settings.seed, prices=tuple(C)), progress)
+        order = model.classes[np.argsort(-model.scores(rows), axis=1, kind="stable")]
+        ranks = 1 + np.nonzero(order == codes[mask, None])[1]
+        merits.append((float(np.sum(ranks == 1)), float(np.sum(1 / ranks))))
+    return merits

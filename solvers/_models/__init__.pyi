@@ -46,6 +46,7 @@ from .regressors import (
     Regressor as Regressor,
     features_tried as features_tried,
 )
+from .training_set import TrainingSet as TrainingSet
 from .transduction import (
     Clusters as Clusters,
     ClusterView as ClusterView,
