@@ -16,7 +16,9 @@ from .cross_domain_metric import CrossDomainMetric
 from .gfk import GFK
 from .importance import ImportanceWeighting
 from .itml import ITML
+from .jda import JDA
 from .linear_transport import LinearTransport
+from .meda import MEDA
 from .normalising import RankNormalising, ZScoring
 from .parameters import Parameter
 from .pooled_pca import PooledPCA
@@ -25,9 +27,11 @@ from .rdalr.ndar import NDAR
 from .recentring import Recentring
 from .self_training import SelfTraining
 from .sgf import SGF
+from .sinkhorn import Sinkhorn
 from .slope_bias import SlopeBias
 from .standardisation import DirectStandardisation, PiecewiseStandardisation
 from .subspace_alignment import SubspaceAlignment
+from .tca import TCA
 
 
 class MethodEntry:
@@ -69,6 +73,9 @@ _GROUPS = {
     },
     "Matching distributions": {
         "coral": MethodEntry("CORAL (match covariances)", CORAL),
+        "tca": MethodEntry("TCA (transfer components)", TCA),
+        "jda": MethodEntry("JDA (match class means)", JDA),
+        "sinkhorn": MethodEntry("Sinkhorn (optimal transport)", Sinkhorn),
         "linear-ot": MethodEntry("Linear optimal transport", LinearTransport),
         "z-score": MethodEntry("Z-scoring each domain", ZScoring),
         "ranks": MethodEntry("Rank normalisation", RankNormalising),
@@ -81,6 +88,7 @@ _GROUPS = {
     },
     "Adapting the model": {
         "self-training": MethodEntry("Self-training on GFK", SelfTraining),
+        "meda": MethodEntry("MEDA (on GFK)", MEDA),
         "clusters": MethodEntry("Refinement by clusters", ClusterRefinement),
         "asvm": MethodEntry("A-SVM (adaptive SVM)", AdaptiveSVM),
         "average": MethodEntry("Average of methods", Average),
