@@ -1,9 +1,9 @@
 """What each of RDALR's aids adds under an SVM, on the splits of rdalr-single and rdalr-multi.
 
-python benchmarks/rdalr_aids.py FILE...
+python benchmarks/rdalr_aids.py [--tasks paper] FILE...
 """
 
-import sys
+import argparse
 from dataclasses import replace
 
 import numpy as np
@@ -35,6 +35,7 @@ class AidsAlone(Method):
 
 
 ROWS = (
+    "target-only",
     "nc",
     "rdalr:alpha=4,start=identity,output=plain,dictionary=labelled",
     "rdalr:alpha=4,start=identity,output=plain",
@@ -45,11 +46,18 @@ ROWS = (
 )
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("files", nargs="+")
+    parser.add_argument("--tasks", choices=["paper"])
+    arguments = parser.parse_args()
     METHODS["aids-alone"] = MethodEntry("The aids alone", AidsAlone)
-    domains = [domain for path in sys.argv[1:] for domain in load_domains(path)]
+    domains = [domain for path in arguments.files for domain in load_domains(path)]
     for name in ("rdalr-single", "rdalr-multi"):
-        protocol = replace(PROTOCOLS[name], methods=ROWS, C=(8.0,)).with_parameters(["rdalr.beta=0.1"])
-        study = Study(domains, protocol)
+        protocol = replace(
+            PROTOCOLS[name], methods=ROWS, C=(8.0,), tasks=arguments.tasks or PROTOCOLS[name].tasks
+        )
+        study = Study(domains, protocol.with_parameters(["rdalr.beta=0.1"]))
         table = tallied(study, study.tasks(), Execution(jobs=0, fresh=True), silent).table()
+        print(name, *table.column_names, sep="\t")
         for row, cells in zip(ROWS, table.cells, strict=True):
-            print(name, row, cells[0].text(table.spread), sep="\t", flush=True)
+            print(row, *(cell.text(table.spread) for cell in cells), sep="\t", flush=True)

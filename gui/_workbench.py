@@ -128,6 +128,9 @@ class Workbench(Owned):
     def _show_tab(self, key: str) -> None:
         self.tabs.setCurrentIndex([tab.key for tab in self._tabs].index(key))
 
+    def _page_changed(self) -> None:
+        self.sidebar.show_run_controls(not self.experiments.benchmark.isVisibleTo(self.tabs))
+
     def _use_plugin(self, ids: Sequence[str]) -> None:
         self.sidebar.method.list_methods()
         self.experiments.benchmark.form.list_methods()
@@ -195,6 +198,8 @@ class Workbench(Owned):
         )
         self.inspector.export_requested.connect(lambda: self.publisher.rows(selected_only=True))
         self.tabs.currentChanged.connect(lambda at: self._beside.setVisible(self._tabs[at].shows_rows))
+        for pages in (self.tabs, self.experiments.pages):
+            pages.currentChanged.connect(self._page_changed)
         self.watcher.reload_wanted.connect(self.opener.open_files)
         self.workspace.tab_wanted.connect(self._show_tab)
         self.workspace.download_wanted.connect(self.opener.download)

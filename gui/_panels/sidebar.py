@@ -41,7 +41,8 @@ class Sidebar(QWidget):
         column.setSpacing(8)
         column.addWidget(Section("Domains", self.domains))
         column.addWidget(self._example_section)
-        column.addWidget(Section("Method", self.method))
+        self._method_section = Section("Method", self.method)
+        column.addWidget(self._method_section)
         column.addWidget(self.pipeline)
         column.addStretch(1)
         scroll = QScrollArea()
@@ -75,6 +76,11 @@ class Sidebar(QWidget):
         self.example.rebuilt.connect(self._arrange)
         self.method.rebuilt.connect(self._arrange)
         self._arrange()
+
+    def show_run_controls(self, shown: bool) -> None:
+        """They are put away beside a page that has methods and a Run button of its own."""
+        for widget in (self._method_section, self.pipeline, self.run, self.stop, self.automatic):
+            widget.setVisible(shown)
 
     def _arrange(self) -> None:
         """Fields are made as they are needed, so the tab order has to be set from top to bottom again."""

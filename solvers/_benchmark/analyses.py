@@ -49,6 +49,17 @@ ANALYSES = {
             methods=("gfk-pls",),
         ),
         _analysis(
+            "convergence",
+            "The RDALR paper's Fig. 3: the objective by iteration, from our start and from the paper's.",
+            rdalr_analyses.convergence,
+            "rdalr-single",
+            methods=("rdalr", "rdalr:start=paper,w_step=paper"),
+            tasks="last",
+            trials=1,
+            C=(8.0,),
+            parameters={"rdalr": {"alpha": (1.0,), "dictionary": ("labelled",)}},
+        ),
+        _analysis(
             "alpha-beta",
             "The RDALR paper's Fig. 5: accuracy for each alpha and beta.",
             rdalr_analyses.alpha_beta_map,

@@ -10,21 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from .._core import Errors, ShiftlensError, replacing, spreadsheet_text
-from .summary import ScoreTable, Tally
-
-_BEST = "The best group of a column, within one standard error of the best, is bold."
-_LATEX = {
-    **{character: f"\\{character}" for character in "&%$#_{}"},
-    **{character: f"{{{character}}}" for character in "[]*"},  # after \\ these would be read as its options
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "→": r"$\rightarrow$",
-    "±": r"$\pm$",
-}
+from .latex_table import TableStyle, latex
+from .protocols import OPEN_METRICS
+from .summary import BEST_IS_BOLD, ScoreTable, Tally
 
 
 def trial_rows(tally: Tally) -> list[dict[str, Any]]:
@@ -53,6 +41,11 @@ def trial_rows(tally: Tally) -> list[dict[str, Any]]:
                 if study.protocol.predicts_numbers
                 else {}
             ),
+            **(
+                {key: score.open_set.get(key) for key in OPEN_METRICS}
+                if study.protocol.classes == "open"
+                else {}
+            ),
         }
         for trial, score in pairs
     ]
@@ -74,6 +67,8 @@ def summary_rows(tally: Tally) -> list[dict[str, Any]]:
             "standard_deviation": cell.deviation,
             "best": (row, column) in table.best,
             "paper": cell.paper,
+            "paper_compares": None if cell.paper is None else cell.paper_compares,
+            "mean_rank": table.ranks[row] if table.ranks else None,
         }
         for row, contender in enumerate(tally.contenders)
         for column, (task, cell) in enumerate(zip(tally.tasks, table.cells[row][first:], strict=True), first)
@@ -90,7 +85,10 @@ def text_grid(table: ScoreTable, escape: Callable[[str], str], best: str) -> lis
             text = best.format(text) if (row, column) in table.best else text
             if 0 < cell.count < table.trials:
                 text += f", {cell.count} of {table.trials} trials"
-            grid[-1].append(text if cell.paper is None else f"{text} ({100 * cell.paper:.1f})".strip())
+            grid[-1].append(text if cell.paper is None else f"{text} ({cell.paper_text()})".strip())
+    if table.ranks:
+        for line, text in zip(grid, ["Mean rank", *table.rank_texts()], strict=True):
+            line.append(text)
     return grid
 
 
@@ -100,26 +98,7 @@ def markdown(table: ScoreTable) -> str:
 
     header, *rows = text_grid(table, escape, "**{}**")
     lines = [f"| {' | '.join(row)} |" for row in (header, ["---", *["---:"] * (len(header) - 1)], *rows)]
-    return "\n".join([f"{escape(table.caption)} {_BEST}", "", *lines, ""])
-
-
-def latex(table: ScoreTable) -> str:
-    """It needs no package."""
-
-    def escape(text: str) -> str:
-        return "".join(_LATEX.get(character, character) for character in " ".join(text.split()))
-
-    header, *rows = (" & ".join(row) + r" \\" for row in text_grid(table, escape, r"\textbf{{{}}}"))
-    lines = [
-        r"\begin{table}",
-        r"\centering",
-        rf"\caption{{{escape(table.caption)} {_BEST}}}",
-        rf"\begin{{tabular}}{{l{'r' * len(table.column_names)}}}",
-        *(r"\hline", header, r"\hline", *rows, r"\hline"),
-        r"\end{tabular}",
-        r"\end{table}",
-    ]
-    return "\n".join([*lines, ""])
+    return "\n".join([f"{escape(table.caption)} {BEST_IS_BOLD}", "", *lines, ""])
 
 
 def write_rows(path: Path, rows: Sequence[Mapping[str, Any]]) -> None:
@@ -140,13 +119,16 @@ def check_score_table_name(path: Path) -> None:
         raise ShiftlensError(f"A table is written as .csv, .md or .tex, and {path.name} is none of them.")
 
 
-def write_score_table(path: Path, tally: Tally) -> None:
+def write_score_table(path: Path, tally: Tally, style: TableStyle | None = None) -> None:
     """In the format of the path's suffix."""
     check_score_table_name(path)
-    if path.suffix.lower() == ".csv":
+    style, suffix = style or TableStyle(), path.suffix.lower()
+    if suffix == ".csv":
         write_rows(path, summary_rows(tally))
-        return
+    else:
+        write_text(path, markdown(tally.table(paper=style.paper)) if suffix == ".md" else latex(tally, style))
+
+
+def write_text(path: Path, text: str) -> None:
     with replacing(path) as scratch:
-        scratch.write_text(
-            (markdown if path.suffix.lower() == ".md" else latex)(tally.table()), encoding="utf-8"
-        )
+        scratch.write_text(text, encoding="utf-8")

@@ -33,9 +33,13 @@ class KeptResult:
     notes: Sequence[str]
     scores: Sequence[tuple[str, int, int, Score]] = ()
     """Of each finished trial: its contender, its task's place, its number and its score."""
+    tests: Sequence[Sequence[str]] = ()
+    """The paired tests, as rows of texts under a header."""
 
     @classmethod
-    def of(cls, protocol: Protocol, result: Tally | Findings) -> "KeptResult":
+    def of(
+        cls, protocol: Protocol, result: Tally | Findings, tests: Sequence[Sequence[str]] = ()
+    ) -> "KeptResult":
         if isinstance(result, Findings):
             return cls(protocol, result, (*result.problems, *result.notes))
         table, places = result.table(), {task: at for at, task in enumerate(result.tasks)}
@@ -44,7 +48,11 @@ class KeptResult:
             for ended in result.finished
         ]
         return cls(
-            protocol, replace(table, best=sorted(table.best)), (*result.problems(), *result.notes()), scores
+            protocol,
+            replace(table, best=sorted(table.best)),
+            (*result.problems(), *result.notes()),
+            scores,
+            tests,
         )
 
     def revived(self, domains: Sequence[Domain]) -> Tally | Findings:

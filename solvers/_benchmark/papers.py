@@ -51,6 +51,9 @@ class PaperTable:
     data_set: str
     columns: tuple[str, ...]
     rows: dict[str, tuple[float, ...]]
+    other_splits: tuple[str, ...] = ()
+    """The columns that the paper splits by object. DSLR and Webcam show the same objects, and the files do
+    not say which."""
 
     def value(self, contender: str, column: str) -> float | None:
         if contender in self.rows and column in self.columns:
@@ -106,6 +109,7 @@ PAPER_TABLES = {
             "asvm": (25.96, 33.01, 42.23),
             **_either_dictionary(ndar=(30.11, 35.33, 47.52), rdalr=(32.89, 36.85, 50.71)),
         },
+        other_splits=("WD", "DW"),
     ),
     "rdalr-multi": PaperTable(
         "office-31",
@@ -116,6 +120,7 @@ PAPER_TABLES = {
             "asvm": (30.36, 25.26, 17.31),
             **_either_dictionary(ndar=(33.23, 29.21, 19.08), rdalr=(36.85, 31.17, 20.89)),
         },
+        other_splits=("ADW", "AWD"),
     ),
 }
 """By the name of the protocol that reproduces each."""

@@ -10,6 +10,7 @@ import numpy as np
 from .._core import UNLABELLED, Domain, ShiftlensError, check_widths, labelled, listed, task_doubt
 from .._methods import AUTO
 from .._pipeline import Settings, Split, per_class
+from .class_sets import LeftOut, drawn_classes
 from .papers import PAPER_TABLES, column_code, identify
 from .pollution import Pollution
 from .protocols import PROTOCOLS, Contender, Protocol
@@ -40,6 +41,7 @@ class Trial:
     """Also measure each class's average precision."""
     pollution: Pollution | None = None
     """Where given, ``split`` indexes the rows that it draws."""
+    left_out: LeftOut | None = None
 
 
 class Study:
@@ -102,12 +104,15 @@ class Study:
         protocol = self.protocol
         contenders = protocol.contenders()
         C = protocol.C[:1] if protocol.classifier == "1nn" or protocol.predicts_numbers else protocol.C
-        return [
-            Trial(task, contender, number, split, C, protocol.folds)
-            for task in tasks
-            for number, split in enumerate(self._splits(task), 1)
-            for contender in contenders
-        ]
+        trials = []
+        for task in tasks:
+            for number, drawn in enumerate(self._splits(task), 1):
+                split, left_out = self._less_classes(task, number, drawn)
+                trials += [
+                    Trial(task, each, number, split, C, protocol.folds, left_out=left_out)
+                    for each in contenders
+                ]
+        return trials
 
     def source_name(self, task: Task) -> str:
         return " + ".join(self.names[source] for source in task.sources)
@@ -125,7 +130,7 @@ class Study:
         table, original = PAPER_TABLES.get(self.protocol.name), PROTOCOLS.get(self.protocol.name)
         if table is None or original is None or task.target_per_class not in original.target_per_class:
             return None
-        setting = ("source_per_class", "classifier", "metric", "pca")
+        setting = ("source_per_class", "classifier", "metric", "pca", "classes")
         if any(getattr(self.protocol, name) != getattr(original, name) for name in setting):
             return None
         if self.protocol.preprocess not in (AUTO, "histogram"):
@@ -133,6 +138,19 @@ class Study:
         if any(self.identities[index].data_set != table.data_set for index in (*task.sources, task.target)):
             return None
         return table.value(contender.name, self._column_code(task.sources, task.target))
+
+    def paper_compares(self, task: Task) -> bool:
+        """False where our splits are known to differ from those behind the published figures."""
+        table = PAPER_TABLES.get(self.protocol.name)
+        return table is None or self._column_code(task.sources, task.target) not in table.other_splits
+
+    def _less_classes(self, task: Task, number: int, split: Split) -> tuple[Split, LeftOut | None]:
+        if self.protocol.classes == "all":
+            return split, None
+        domains = [self.domains[index] for index in (*task.sources, task.target)]
+        left_out = drawn_classes(domains, self.protocol, number)
+        known = split.target_train[~np.isin(split.target_train, list(left_out.new_rows))]
+        return replace(split, target_train=known), left_out
 
     def _column_code(self, sources: Sequence[int], target: int) -> str:
         return column_code([self.identities[source] for source in sources], self.identities[target])

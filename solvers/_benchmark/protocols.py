@@ -16,6 +16,12 @@ TASKS = {
 }
 METRICS = {"overall": "accuracy", "class-mean": "per-class mean accuracy"}
 NUMBER_METRICS = {"rmse": "RMSE", "mae": "MAE", "r2": "R²"}
+OPEN_METRICS = {
+    "h-score": "H-score",
+    "known": "known classes' accuracy",
+    "auroc": "new classes' AUROC",
+}
+CLASS_SETS = {"all": "All", "partial": "Target lacks some", "open": "Target has new ones"}
 SPREADS = {"error": "standard error", "deviation": "standard deviation"}
 
 Grid = Mapping[str, tuple[Any, ...]]
@@ -67,6 +73,10 @@ class Protocol:
     task: str = "auto"
     """In regression, counts "per class" are of all rows, and "auto" takes the whole source."""
     regressor: str = "ridge"
+    classes: str = "all"
+    """A key of CLASS_SETS. Each trial draws the classes that the target, or the sources, go without."""
+    shared_classes: float = 0.5
+    """Unless ``classes`` is "all": the share of the classes that both sides keep."""
 
     @property
     def predicts_numbers(self) -> bool:
@@ -74,9 +84,16 @@ class Protocol:
 
     @property
     def metrics(self) -> Mapping[str, str]:
-        return NUMBER_METRICS if self.predicts_numbers else METRICS
+        if self.predicts_numbers:
+            return NUMBER_METRICS
+        return OPEN_METRICS if self.classes == "open" else METRICS
+
+    @property
+    def lower_is_better(self) -> bool:
+        return self.metric in ("rmse", "mae")
 
     def check(self) -> None:
+        self._check_classes()
         for name, options in (("tasks", TASKS), ("metric", self.metrics), ("spread", SPREADS)):
             Choice(name, "", "", tuple(options)).check(getattr(self, name))
         for name, least in (("trials", 1), ("folds", 2), ("seed", 0)):
@@ -96,6 +113,15 @@ class Protocol:
             Number("C", "", "", 0, 0).check(C)
         for contender in self.contenders():
             contender.settings.check()
+
+    def _check_classes(self) -> None:
+        Choice("classes", "", "", tuple(CLASS_SETS)).check(self.classes)
+        if not 0 < self.shared_classes < 1:
+            raise ShiftlensError(f"shared_classes must lie between 0 and 1, not {self.shared_classes!r}.")
+        if self.classes != "all" and self.predicts_numbers:
+            raise ShiftlensError("Labels that are numbers have no classes to leave out.")
+        if self.classes != "all" and self.name not in PROTOCOLS:
+            raise ShiftlensError(f"{self.name} takes all classes. For fewer, bench has partial and open-set.")
 
     def contenders(self) -> list[Contender]:
         return [self.contender(name) for name in dict.fromkeys(self.methods)]
@@ -179,6 +205,7 @@ def _reconstruction(**more: tuple[Any, ...]) -> dict[str, Grid]:
 
 
 _GFK_ROWS = ("sgf", "gfk", "gfk-pls")
+_PEER_ROWS = ("source-only", "gfk", "rdalr", "tca", "jda", "meda", "sinkhorn")
 _RDALR_ROWS = ("nc", "asvm", "ndar:dictionary=labelled", "rdalr:dictionary=labelled", "ndar", "rdalr")
 _RDALR_SINGLE = Protocol(
     "rdalr-single",
@@ -251,6 +278,29 @@ PROTOCOLS = {
             ("source-only", "pca", *_GFK_ROWS, "rdalr"),
             trials=1,
             source_per_class=0,
+        ),
+        Protocol(
+            "peers",
+            "GFK and RDALR beside TCA, JDA, MEDA and Sinkhorn: the whole source, no target labels, 1-NN.",
+            _PEER_ROWS,
+            trials=1,
+            source_per_class=0,
+        ),
+        Protocol(
+            "partial",
+            "The target has half of the source's classes: a sample of the source, no target labels, 1-NN.",
+            _PEER_ROWS,
+            trials=5,
+            classes="partial",
+        ),
+        Protocol(
+            "open-set",
+            "Half of the target's classes are new to the source. As large a share of its rows, the least "
+            "sure, are called new.",
+            _PEER_ROWS,
+            trials=5,
+            classes="open",
+            metric="h-score",
         ),
         _REGRESSION,
         replace(

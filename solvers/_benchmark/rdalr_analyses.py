@@ -1,11 +1,13 @@
-"""The RDALR paper's Fig. 5, 6 and 7."""
+"""The RDALR paper's Fig. 3, 5, 6 and 7."""
 
 import itertools
 from dataclasses import replace
 
 import numpy as np
 
-from .._core import Classes, Curves, Heatmap, Progress, ShiftlensError, folded, listed
+from .._core import Classes, Curves, Heatmap, Progress, Series, ShiftlensError, counted, folded, listed
+from .._methods import fit_method
+from .._pipeline import Experiment, prepare
 from .findings import Findings, by_direction, curve, data_row, fixing, means, with_methods
 from .plan import Study
 from .protocols import METRICS, Contender
@@ -21,6 +23,46 @@ def _swept(contender: Contender, parameter: str) -> tuple[float | str, ...]:
 
 def _tick(value: float | str) -> str:
     return value if isinstance(value, str) else f"{value:g}"
+
+
+def convergence(study: Study, execution: Execution, progress: Progress) -> Findings:
+    """Of each task's first split. Nothing is cross-validated: a list of values gives its first."""
+    charts, rows, notes = [], [], []
+    for task in study.tasks():
+        objectives, residuals = [], []
+        for trial in study.trials([task])[: len(study.protocol.contenders())]:
+            contender, method = trial.contender, trial.contender.settings.build_method()
+            sources = tuple(study.domains[source] for source in task.sources)
+            experiment = Experiment(sources, study.domains[task.target], contender.settings, trial.split)
+            history = fit_method(method, prepare(experiment, method, progress).problem, progress).history
+            if not history:
+                notes.append(f"{contender.title} does not iterate.")
+                continue
+            numbers, values = np.array([(step.number, step.objective) for step in history]).T
+            left = [max(step.residuals.values(), default=np.nan) for step in history]
+            objectives.append(Series(contender.title, numbers, values))
+            if history[-1].residuals:
+                residuals.append(Series(contender.title, numbers, np.array(left)))
+            names = {
+                "method": contender.name,
+                "source": study.source_name(task),
+                "target": study.names[task.target],
+            }
+            rows += [
+                names | {"iteration": step.number, "objective": step.objective, "residual": residual}
+                for step, residual in zip(history, left, strict=True)
+            ]
+            rises = np.count_nonzero(np.diff(values) > 0)
+            notes.append(
+                f"{contender.title}, {study.title(task)}: {counted(history[-1].number, 'iteration')}. "
+                f"The objective rises in {rises} of {counted(len(values) - 1, 'step')}."
+            )
+        if objectives:
+            charts.append(Curves(f"Objective: {study.title(task)}", "iteration", "value", tuple(objectives)))
+        if residuals:
+            title = f"Left to solve: {study.title(task)}"
+            charts.append(Curves(title, "iteration", "largest residual", tuple(residuals), log_y=True))
+    return Findings(charts, rows, [*notes, *study.notes], [])
 
 
 def alpha_beta_map(study: Study, execution: Execution, progress: Progress) -> Findings:

@@ -60,6 +60,7 @@ class TrialStore:
             trial.C,
             trial.folds,
             trial.precision,
+            trial.left_out and [*map(sorted, trial.left_out.rows), trial.left_out.new_share],
             [
                 None if rows is None else hashlib.sha256(rows.astype(np.int64).data).hexdigest()
                 for rows in (*split.source_train, split.target_train, split.target_test, *drawn)

@@ -16,9 +16,10 @@ from .._core import Cancelled, Domain, Progress, ShiftlensError, ShiftlensWarnin
 from .._methods import OutlierScores, load_plugin, plugin_files
 from .._numerics import reusing
 from .._pipeline import Experiment, Result, prepare, run
+from .class_sets import open_set_scores
 from .plan import Trial
 from .pollution import Pollution
-from .protocols import NUMBER_METRICS
+from .protocols import NUMBER_METRICS, OPEN_METRICS
 from .tuning import tuned
 
 
@@ -39,11 +40,15 @@ class Score:
     """With a polluted source, how well the method's outlier scores find its wrong rows."""
     errors: dict[str, float | None] = field(default_factory=dict)
     """In regression, in place of the accuracies."""
+    open_set: dict[str, float] = field(default_factory=dict)
+    """Where the target has new classes."""
 
     def measured(self, metric: str) -> float | None:
         return self.errors.get(metric) if metric in NUMBER_METRICS else self.accuracy(metric)
 
     def accuracy(self, metric: str) -> float | None:
+        if metric in OPEN_METRICS:
+            return self.open_set.get(metric)
         return self.class_mean if metric == "class-mean" else self.overall
 
 
@@ -83,7 +88,9 @@ class TrialRunner:
         if trial.pollution is not None:
             sources, target = trial.pollution.applied(sources, target)
         settings, grid = trial.contender.settings, trial.contender.grid
-        experiment = Experiment(sources, target, settings, trial.split)
+        experiment = Experiment(
+            sources, target, settings, trial.split, trial.left_out.rows if trial.left_out else ()
+        )
         if grid or len(trial.C) > 1:
             problem = prepare(experiment, settings.build_method(), progress).problem
             settings = tuned(problem, trial.contender, trial.C, trial.folds, progress)
@@ -105,12 +112,20 @@ class TrialRunner:
             " ".join(result.warnings),
             outliers=_outliers_found(result, trial.pollution, progress) if trial.pollution else {},
             errors=asdict(result.after.errors) if result.after.errors else {},
+            open_set=_open_set(result, trial.left_out.new_share) if trial.left_out else {},
         )
 
 
 def _outliers_found(result: Result, pollution: Pollution, progress: Progress) -> dict[str, float]:
     scored = (found for found in result.fitted.diagnostics(progress) if isinstance(found, OutlierScores))
     return next(map(pollution.found_by, scored), {})
+
+
+def _open_set(result: Result, new_share: float) -> dict[str, float]:
+    assert result.after is not None
+    tested = result.prepared.tested
+    truth, scores = result.prepared.truth[-1][tested], result.after.scores[tested]
+    return open_set_scores(truth, result.after.model.classes, scores, new_share) if new_share else {}
 
 
 def _precisions(result: Result) -> dict[str, float]:

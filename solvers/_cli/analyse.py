@@ -5,8 +5,9 @@ import math
 from dataclasses import asdict, replace
 from typing import Any
 
-from .._benchmark import ANALYSES, Study, write_rows
+from .._benchmark import ANALYSES, Study, references, write_rows, write_text
 from .._core import Progress, ShiftlensError, check_figure_name
+from .._views import FIGURE_SIZES
 from .guard import Writes
 from .studies import add_study_arguments, chosen_execution, chosen_protocol, load_all
 from .terminal import Report, table
@@ -18,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("analysis", choices=ANALYSES, metavar="ANALYSIS", help=", ".join(ANALYSES))
     add("--out", metavar="DATA.csv", action=Writes, help="write the data")
     add("--figure", metavar="FILE", action=Writes, help="draw it as .pdf, .svg or .png")
+    add("--figure-size", choices=FIGURE_SIZES, default="page", help="what the figure is made for")
     add("--background", metavar="CLASS", help="for precision: a class that is not scored")
     add_study_arguments(parser)
 
@@ -35,10 +37,12 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
 
     if arguments.out:
         write_rows(arguments.out, found.rows)
+    if arguments.references:
+        write_text(arguments.references, references(protocol))
     if arguments.figure and found.charts:
         from .._views import save_figure  # matplotlib is slow to import
 
-        save_figure(found.chart_rows(), arguments.figure)
+        save_figure(found.chart_rows(), arguments.figure, size=arguments.figure_size)
     grid = [list(row) for row in found.rows[:1]] + [list(map(_shown, row.values())) for row in found.rows]
     data = {"protocol": asdict(protocol), "rows": found.rows, "notes": found.notes}
     return Report("\n".join([table(grid), "", *found.notes]).strip(), data, found.problems, is_aligned=False)

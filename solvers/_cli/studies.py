@@ -4,12 +4,22 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from .._benchmark import METRICS, NUMBER_METRICS, TASKS, Execution, Protocol, parse_count, parse_numbers
+from .._benchmark import (
+    CLASS_SETS,
+    METRICS,
+    NUMBER_METRICS,
+    OPEN_METRICS,
+    TASKS,
+    Execution,
+    Protocol,
+    parse_count,
+    parse_numbers,
+)
 from .._core import Domain, Progress, ShiftlensError
 from .._methods import AUTO, methods
 from .._models import CLASSIFIERS, REGRESSORS
 from .._pipeline import RECIPES, TASK_KINDS
-from .guard import guard
+from .guard import Writes, guard
 from .plugins import add_plugin_argument, load_plugins
 from .reading import add_reader_arguments, load_files
 
@@ -17,6 +27,9 @@ from .reading import add_reader_arguments, load_files
 def add_study_arguments(parser: argparse.ArgumentParser) -> None:
     files = "labelled feature files; where there is one target, it comes last"
     parser.add_argument("files", nargs="+", metavar="FILE", help=files)
+    parser.add_argument(
+        "--references", metavar="FILE.bib", action=Writes, help="write the methods' papers as BibTeX"
+    )
     add_plugin_argument(parser)
     add = parser.add_argument_group("editing the protocol", "A list is written 5/10/15.").add_argument
     add(
@@ -44,9 +57,11 @@ def add_study_arguments(parser: argparse.ArgumentParser) -> None:
     add("--C", metavar="LIST", help="the classifier's price of an error; several are cross-validated")
     add(
         "--metric",
-        choices=(*METRICS, *NUMBER_METRICS),
-        help="of all test rows, or each class's averaged; or an error",
+        choices=(*METRICS, *NUMBER_METRICS, *OPEN_METRICS),
+        help="of all test rows, or each class's averaged; an error; or a score of an open set",
     )
+    add("--classes", choices=CLASS_SETS, help="partial: the target lacks some; open: it has new ones")
+    add("--shared-classes", metavar="SHARE", type=float, help="of the classes, which both sides then keep")
     add("--task", choices=("auto", *TASK_KINDS), help="regression predicts numbers")
     add("--regressor", choices=REGRESSORS, help="in regression, trained on the adapted rows")
     add("--folds", metavar="N", type=int, help="of the cross-validation")
@@ -78,6 +93,8 @@ def chosen_protocol(arguments: argparse.Namespace, base: Protocol) -> Protocol:
         "seed",
         "task",
         "regressor",
+        "classes",
+        "shared_classes",
     )
     edits = {name: getattr(arguments, name) for name in (*plain, "split_files")}
     loaded = load_plugins(arguments)

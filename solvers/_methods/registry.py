@@ -73,9 +73,9 @@ _GROUPS = {
     },
     "Matching distributions": {
         "coral": MethodEntry("CORAL (match covariances)", CORAL),
-        "tca": MethodEntry("TCA (transfer components)", TCA),
-        "jda": MethodEntry("JDA (match class means)", JDA),
-        "sinkhorn": MethodEntry("Sinkhorn (optimal transport)", Sinkhorn),
+        "tca": MethodEntry("TCA (match means)", TCA),
+        "jda": MethodEntry("JDA (class means)", JDA),
+        "sinkhorn": MethodEntry("Sinkhorn transport", Sinkhorn),
         "linear-ot": MethodEntry("Linear optimal transport", LinearTransport),
         "z-score": MethodEntry("Z-scoring each domain", ZScoring),
         "ranks": MethodEntry("Rank normalisation", RankNormalising),

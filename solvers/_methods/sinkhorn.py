@@ -18,9 +18,7 @@ from .record import Fit
 from .size_limit import check_rows
 
 _MOST_ROWS = 15_000
-_STRIDE = 10
-"""Iterations between two reports."""
-_TOLERANCE = 1e-2
+_TOLERANCE = 1e-3
 _FARTHEST = 150.0
 """A pair that costs more blurs than this gets no mass worth the name, and would underflow."""
 
@@ -72,7 +70,7 @@ class Sinkhorn(Method):
             plans.append(_Plan(X, problem.target, self.blur))
         done, misplaced = 0, np.inf
         while done < self.max_iter and misplaced >= _TOLERANCE:
-            stride = min(_STRIDE, self.max_iter - done)
+            stride = min(1 + done // 5, self.max_iter - done)  # each report costs many iterations
             cost, misplaced = np.array([plan.improve(stride) for plan in plans]).T
             done, misplaced = done + stride, float(misplaced.max())
             moved = partial(_moved, [plan.mapping() for plan in plans], problem)
@@ -88,7 +86,7 @@ class Sinkhorn(Method):
         if misplaced >= _TOLERANCE:
             summary = f"not converged after {done} iterations"
             warnings.append(
-                f"After {done} iterations {misplaced:.0%} of the source is misplaced. Raise the blur."
+                f"After {done} iterations {misplaced:.1%} of the source is misplaced. Raise the blur."
             )
         return Fit([plan.mapping() for plan in plans], Affine(), warnings=warnings, summary=summary)
 

@@ -37,6 +37,8 @@ def whole_figure(
     too."""
     assert scene.result is not None
     title = f"{heading(scene.result)}\n{accuracy_line(scene.result)}"
+    if size == "column":  # its caption will say what the data is, in better words than the files' names
+        title = f"{scene.result.experiment.settings.method_title}\n{accuracy_line(scene.result)}"
     if size != "page":
         return [list(scatters)], title
     confusions = [

@@ -6,11 +6,20 @@ import numpy as np
 import psutil
 import pytest
 from PyQt6.QtCore import QPoint, Qt
-from PyQt6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QListWidget, QPlainTextEdit, QSpinBox
+from PyQt6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QListWidget,
+    QPlainTextEdit,
+    QSpinBox,
+)
 
 from shiftlens.gui._context import Context
 from shiftlens.gui._exports import writer
 from shiftlens.gui._tabs.experiments.benchmark import BenchmarkTab
+from shiftlens.gui._tabs.experiments.benchmark_latex import LatexDialog
 from shiftlens.gui._workspace import Workspace
 from shiftlens.solvers import Domain
 from shiftlens.solvers._benchmark.analyses import ANALYSES
@@ -138,6 +147,13 @@ def test_each_control_reaches_the_protocol(qtbot, tab):
     assert form.protocol() == PROTOCOLS["gfk-unsupervised"]
 
 
+def test_an_open_set_brings_its_own_metrics(qtbot, tab):
+    choose(qtbot, tab.form.classes_box, "open")
+    type_in(qtbot, tab.form.shared_classes, "70")
+    protocol = tab.form.protocol()
+    assert (protocol.classes, protocol.shared_classes, protocol.metric) == ("open", 0.7, "h-score")
+
+
 def test_a_table_is_filled_marked_and_exported(qtbot, tab, run, tmp_path, monkeypatch):
     tab.set_context(context("<b>a", "b&c", "unticked"))
     tick(qtbot, tab.form.domains, 2)
@@ -157,12 +173,25 @@ def test_a_table_is_filled_marked_and_exported(qtbot, tab, run, tmp_path, monkey
     monkeypatch.setattr(
         QFileDialog, "getSaveFileName", lambda _, __, name, kinds: (str(tmp_path / name), kinds)
     )
-    for at in range(4):
+    for at in (0, 1, 3, 4, 6, 2):
         tab.export_menu.popup(QPoint())
         qtbot.mouseClick(
             tab.export_menu, LEFT, pos=tab.export_menu.actionGeometry(tab.export_menu.actions()[at]).center()
         )
+    assert "@inproceedings{gong2012geodesic," in QApplication.clipboard().text()
+    dialog = tab.findChild(LatexDialog)
+    choose(qtbot, dialog.fit, "both")
+    type_in(qtbot, dialog.label, "a}")
+    assert not dialog.save_button.isEnabled()
+    type_in(qtbot, dialog.label, "mine")
+    qtbot.mouseClick(dialog.save_button, LEFT)
     writer().finish()
+    assert all(
+        part in (tmp_path / "gfk-unsupervised.tex").read_text() for part in ("{table*}", r"\label{mine}")
+    )
+    assert tab.tables.isTabEnabled(1) and tab.tests.grid.rowCount() == 6
+    assert len((tmp_path / "gfk-unsupervised-tests.csv").read_text().splitlines()) == 1 + 6
+    assert sum(float(text or 0) for text in texts(tab)[-1]) == pytest.approx(1 + 2 + 3 + 4, abs=0.2)
     assert {path.suffix for path in tmp_path.iterdir()} == {".csv", ".md", ".tex"}
     assert len((tmp_path / "gfk-unsupervised-trials.csv").read_text().splitlines()) == 1 + 20
     summary = list(csv.DictReader((tmp_path / "gfk-unsupervised.csv").read_text().splitlines()))[::2]

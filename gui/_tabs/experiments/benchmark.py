@@ -31,21 +31,24 @@ from ....solvers._benchmark import (
     Protocol,
     Study,
     Tally,
+    paired_grid,
+    paired_tests,
     run_trials,
 )
 from ....solvers._core import Domain, Progress, ShiftlensError, Update
 from ..._context import Context
+from ..._look import FlatTabs
 from ..._text import plain_label, rich
 from ..._workspace import Workspace
 from ..base import Tab
 from .benchmark_form import ProtocolForm
 from .benchmark_memory import BenchmarkMemory
-from .benchmark_results import ChartPages, ScoreTableView, offer_exports
+from .benchmark_results import ChartPages, ScoreTableView, TestsView, offer_exports
 
 _PRESETS = {**PROTOCOLS, **{name: analysis.protocol for name, analysis in ANALYSES.items()}}
 _HINT = (
     "Open two or more labelled domains, choose a table or a figure above, and press Run.\n"
-    "On the GFK paper's own data, its figures stand beside the new ones."
+    "On the papers' own data, their figures stand beside the new ones."
 )
 
 
@@ -57,17 +60,18 @@ class _Request:
     protocol: Protocol
 
 
-def _compute(request: _Request, execution: Execution, progress: Progress) -> Findings | None:
-    """An analysis's findings. A table is reported instead: an empty Tally, then each finished trial."""
+def _compute(request: _Request, execution: Execution, progress: Progress) -> Findings | list[list[str]]:
+    """An analysis's findings, or a table's paired tests. The table is reported as it grows: an empty Tally,
+    then each finished trial."""
     progress(Update("Drawing the splits"))
     study = Study(request.domains, request.protocol)
     if request.protocol.name in ANALYSES:
         return ANALYSES[request.protocol.name].compute(study, execution, progress)
     tally = Tally(study, study.tasks())
     trials = study.trials(tally.tasks)
-    progress(Update("Starting the workers", detail=tally))
-    run_trials(study, trials, execution, progress)
-    return None
+    progress(Update("Starting the workers", detail=tally.copy()))
+    tally.add(run_trials(study, trials, execution, progress))
+    return paired_grid(tally, paired_tests(tally, progress))
 
 
 class BenchmarkTab(Tab):
@@ -83,6 +87,7 @@ class BenchmarkTab(Tab):
         self._restored: tuple[KeptResult, Sequence[str]] | None = None
         self._unticked: Sequence[str] = ()
         self._state = ""
+        self._tests: Sequence[Sequence[str]] = ()
         self._running = self._warning_shown = False
         self.form = ProtocolForm(next(iter(_PRESETS.values())))
         self._lay_out()
@@ -127,6 +132,7 @@ class BenchmarkTab(Tab):
         self.pages.setCurrentIndex(0)
         self.hint.setText(_HINT)
         self._show_notes(())
+        self._show_tests(())
         self.form.changed.disconnect(self._keep_form)
         try:
             if form := self._memory.form():
@@ -139,7 +145,8 @@ class BenchmarkTab(Tab):
                     self.charts.show_charts(shown.charts)
                 else:
                     self.table.show_table(shown)
-                self.pages.setCurrentWidget(self.charts if isinstance(shown, Findings) else self.table)
+                self.pages.setCurrentWidget(self.charts if isinstance(shown, Findings) else self.tables)
+                self._show_tests(restored[0].tests)
                 self._state = (
                     f"{'' if isinstance(shown, Findings) else shown.caption} As the project kept it."
                 )
@@ -167,6 +174,7 @@ class BenchmarkTab(Tab):
         self.hint.setText("Working. The result will appear here.")
         self.pages.setCurrentIndex(0)
         self._show_notes(())
+        self._show_tests(())
         work = partial(_compute, request, self.form.execution())
         self.worker.submit(work, self._finished, on_details=self._fill_in)
         self._refresh()
@@ -204,20 +212,31 @@ class BenchmarkTab(Tab):
         for tally in (detail for detail in details if isinstance(detail, Tally)):
             self._result = tally
             self.table.show_table(tally.table())
-            self.pages.setCurrentWidget(self.table)
+            self.pages.setCurrentWidget(self.tables)
             self._refresh()
         if isinstance(self._result, Tally):
             self._result.add(detail for detail in details if isinstance(detail, Finished))
             self.table.update_table(self._result.table())
 
-    def _finished(self, findings: Findings | None) -> None:
-        if findings is not None:
-            self._result = findings
-            self.charts.show_charts(findings.charts)
+    def _finished(self, found: Findings | list[list[str]]) -> None:
+        if isinstance(found, Findings):
+            self._result = found
+            self.charts.show_charts(found.charts)
             self.pages.setCurrentWidget(self.charts)
             self._ended("")
         elif isinstance(self._result, Tally):
+            self._show_tests(found)
             self._ended(self._result.progress_text())
+
+    def _show_tests(self, tests: Sequence[Sequence[str]]) -> None:
+        self._tests = tests
+        self.tables.setTabEnabled(1, len(tests) > 1)
+        if tests:
+            self.tests.show_tests(*tests)
+
+    def _offer_exports(self) -> None:
+        if self._request is not None:
+            offer_exports(self.export_menu, self, self._exportable(), self._request.protocol)
 
     def _failed(self, message: str) -> None:
         self._ended("The run failed.", message)
@@ -231,7 +250,7 @@ class BenchmarkTab(Tab):
         else:
             self._show_notes([*result.problems, *result.notes])
         if result is not None and self._request is not None:
-            self._memory.keep_result(self._request.protocol, self._stamps, result)
+            self._memory.keep_result(self._request.protocol, self._stamps, result, self._tests)
         self._refresh()
 
     def _show_notes(self, lines: Sequence[str]) -> None:
@@ -278,11 +297,9 @@ class BenchmarkTab(Tab):
         self.run_button = _button("Run", "Run the trials that have not finished yet", self.start)
         self.stop_button = _button("Stop", "Stop, keeping the trials that have finished", self.worker.stop)
         self.export_button = QPushButton("Export")
-        self.export_button.setToolTip("Write the result to a file")
+        self.export_button.setToolTip("Write the result to a file, or copy the methods' references")
         self.export_menu = QMenu(self)
-        self.export_menu.aboutToShow.connect(
-            lambda: offer_exports(self.export_menu, self, self._exportable())
-        )
+        self.export_menu.aboutToShow.connect(self._offer_exports)
         self.export_button.setMenu(self.export_menu)
         self.summary, self.status = plain_label(), plain_label()
         top = QHBoxLayout()
@@ -297,7 +314,10 @@ class BenchmarkTab(Tab):
         scroll.setFixedWidth(self.form.minimumSizeHint().width() + 18)
 
         self.table, self.charts, self.pages = ScoreTableView(), ChartPages(), QStackedWidget()
-        for page in (self._empty_page(), self.table, self.charts):
+        self.tests, self.tables = TestsView(), FlatTabs()
+        self.tables.addTab(self.table, "Scores")
+        self.tables.addTab(self.tests, "Paired tests")
+        for page in (self._empty_page(), self.tables, self.charts):
             self.pages.addWidget(page)
         self.notes = QPlainTextEdit()
         self.notes.setReadOnly(True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 import joblib
-from PyQt6.QtCore import QEvent, QObject, Qt
+from PyQt6.QtCore import QEvent, QObject, QSignalBlocker, Qt
 from PyQt6.QtWidgets import (
     QAbstractItemView,
     QCheckBox,
@@ -23,7 +23,15 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from ....solvers._benchmark import TASKS, Execution, Protocol, parse_count, parse_numbers
+from ....solvers._benchmark import (
+    CLASS_SETS,
+    PROTOCOLS,
+    TASKS,
+    Execution,
+    Protocol,
+    parse_count,
+    parse_numbers,
+)
 from ....solvers._core import Domain
 from ....solvers._methods import AUTO, methods
 from ....solvers._models import CLASSIFIERS, REGRESSORS
@@ -96,20 +104,20 @@ class ProtocolForm(QWidget):
         for field, applies in (
             (self.classifier_box, not numbers),
             (self.C, not numbers),
+            (self.classes_box, not numbers and protocol.name in PROTOCOLS),
             (self.regressor_box, numbers),
         ):
             self._form.setRowVisible(field, applies)
         for field, side in ((self.source_rows, "Source"), (self.target_rows, "Target")):
             if isinstance(label := self._form.labelForField(field), QLabel):
                 label.setText(f"{side} labels" if numbers else f"{side} / class")
-        self.metric_box.clear()
-        for name, text in protocol.metrics.items():
-            self.metric_box.addItem(text[0].upper() + text[1:], name)
-        for name in ("tasks", "preprocess", "classifier", "regressor", "metric"):
+        self._list_metrics(protocol.metrics)
+        for name in ("tasks", "preprocess", "classifier", "regressor", "classes", "metric"):
             box: QComboBox = getattr(self, f"{name}_box")
             box.setCurrentIndex(box.findData(getattr(protocol, name)))
         for name in ("trials", "pca", "folds", "seed"):
             getattr(self, name).setValue(getattr(protocol, name))
+        self.shared_classes.setValue(round(100 * protocol.shared_classes))
         self.source_rows.setText(str(protocol.source_per_class or "all"))
         self.target_rows.setText("/".join(map(str, protocol.target_per_class)))
         self.C.setText("/".join(f"{C:g}" for C in protocol.C))
@@ -121,6 +129,13 @@ class ProtocolForm(QWidget):
         self._form.setRowVisible(self.background, protocol.background is not None)
         self.blockSignals(False)
         self._edited()
+
+    def _list_metrics(self, metrics: Mapping[str, str]) -> None:
+        if self.metric_box.currentData() not in metrics:
+            with QSignalBlocker(self.metric_box):
+                self.metric_box.clear()
+                for name, text in metrics.items():
+                    self.metric_box.addItem(text[0].upper() + text[1:], name)
 
     def list_methods(self) -> None:
         """Again once a plug-in has been loaded."""
@@ -148,6 +163,8 @@ class ProtocolForm(QWidget):
             regressor=self.regressor_box.currentData(),
             C=parse_numbers(self.C.text(), float, "C"),
             metric=self.metric_box.currentData(),
+            classes=self.classes_box.currentData(),
+            shared_classes=self.shared_classes.value() / 100,
             folds=self.folds.value(),
             seed=self.seed.value(),
             parameters={},
@@ -207,6 +224,11 @@ class ProtocolForm(QWidget):
         self.target_rows = self._line(
             "Target / class", "Labelled target rows a class. A list such as 5/10/15 makes a task of each."
         )
+        self.classes_box = self._choice(
+            "Classes", "Partial or open set: each trial draws classes that one side goes without.", CLASS_SETS
+        )
+        self.shared_classes = self._number("Shared", "The share of the classes that both sides keep.", 1, 99)
+        self.shared_classes.setSuffix("%")
         recipes = {AUTO: "Automatic"} | {name: recipe.title for name, recipe in RECIPES.items()}
         self.preprocess_box = self._choice("Preprocess", "Applied to each domain on its own.", recipes)
         classifiers = {name: entry.title for name, entry in CLASSIFIERS.items()}
@@ -250,6 +272,9 @@ class ProtocolForm(QWidget):
     def _edited(self) -> None:
         if self.signalsBlocked():
             return
+        classes = self.classes_box.currentData()
+        self._form.setRowVisible(self.shared_classes, classes != "all")
+        self._list_metrics(replace(self._base, classes=classes).metrics)
         self.domains.setEnabled(self.tasks_box.currentData() != "last")
         self.C.setEnabled(CLASSIFIERS[self.classifier_box.currentData()].uses_C)
         self.changed.emit()

@@ -19,10 +19,16 @@ class BenchmarkMemory:
     def keep_form(self, protocol: Protocol, left_out: Sequence[str]) -> None:
         self._session.keep(_FORM, {"protocol": as_kept(protocol), "left_out": list(left_out)})
 
-    def keep_result(self, protocol: Protocol, stamps: Sequence[str], result: Tally | Findings) -> None:
+    def keep_result(
+        self,
+        protocol: Protocol,
+        stamps: Sequence[str],
+        result: Tally | Findings,
+        tests: Sequence[Sequence[str]],
+    ) -> None:
         with suppress(NotStorable):  # a plug-in may report values that no file holds
             self._session.keep(
-                _RESULT, {"result": as_kept(KeptResult.of(protocol, result)), "domains": list(stamps)}
+                _RESULT, {"result": as_kept(KeptResult.of(protocol, result, tests)), "domains": list(stamps)}
             )
 
     def form(self) -> tuple[Protocol, Sequence[str]] | None:

@@ -1,18 +1,33 @@
 """What a benchmark shows: its table, or an analysis's plots, and the ways to export them."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from PyQt6.QtCore import QAbstractTableModel, QModelIndex, Qt
-from PyQt6.QtGui import QColor, QFont, QFontMetrics, QPalette
-from PyQt6.QtWidgets import QComboBox, QHeaderView, QMenu, QTableView, QVBoxLayout, QWidget
+from PyQt6.QtGui import QColor, QFont, QFontMetrics, QGuiApplication, QPalette
+from PyQt6.QtWidgets import (
+    QComboBox,
+    QHeaderView,
+    QMenu,
+    QTableView,
+    QTableWidget,
+    QTableWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
 
 from ....solvers._benchmark import (
+    NOT_COMPARABLE,
+    TESTS_EXPLAINED,
     Cell,
     Findings,
+    Protocol,
     ScoreTable,
     Tally,
+    paired_tests,
+    references,
     trial_rows,
     write_rows,
     write_score_table,
@@ -20,7 +35,8 @@ from ....solvers._benchmark import (
 from ....solvers._core import Curves, Heatmap, counted
 from ..._exports import ask_where, export_figure, writer
 from ..._plots.chart_view import ChartView
-from ..._text import rich
+from ..._text import plain_label, rich
+from .benchmark_latex import LatexDialog
 
 _Role = Qt.ItemDataRole
 
@@ -34,7 +50,7 @@ class _TableModel(QAbstractTableModel):
         self.table: ScoreTable | None = None
 
     def rowCount(self, parent: QModelIndex | None = None) -> int:
-        return 0 if self.table is None else len(self.table.column_names)
+        return 0 if self.table is None else len(self.table.column_names) + bool(self.table.ranks)
 
     def columnCount(self, parent: QModelIndex | None = None) -> int:
         return 0 if self.table is None else len(self.table.row_names)
@@ -43,7 +59,7 @@ class _TableModel(QAbstractTableModel):
         if self.table is None:
             return None
         across = orientation == Qt.Orientation.Horizontal
-        name = (self.table.row_names if across else self.table.column_names)[section]
+        name = (self.table.row_names if across else (*self.table.column_names, "Mean rank"))[section]
         if role == _Role.DisplayRole:
             return _two_lines(name) if across else name
         return rich(name) if role == _Role.ToolTipRole else None
@@ -51,6 +67,12 @@ class _TableModel(QAbstractTableModel):
     def data(self, index: QModelIndex, role: int = _Role.DisplayRole) -> Any:
         if self.table is None:
             return None
+        if index.row() == len(self.table.column_names):
+            return {
+                _Role.DisplayRole.value: self.table.rank_texts()[index.column()],
+                _Role.TextAlignmentRole.value: Qt.AlignmentFlag.AlignCenter,
+                _Role.ToolTipRole.value: "Its place among the methods, averaged over the tasks. 1 is best.",
+            }.get(role)
         table, palette = self.table, self._view.palette()
         cell = table.cells[index.column()][index.row()]
         best = (index.column(), index.row()) in table.best
@@ -58,7 +80,7 @@ class _TableModel(QAbstractTableModel):
             text = (cell.text(table.spread, table.percent) or "…") + (
                 " !" if cell.failures and cell.count else ""
             )
-            return text if cell.paper is None else f"{text}\n({100 * cell.paper:.1f})"
+            return text if cell.paper is None else f"{text}\n({cell.paper_text()})"
         if role == _Role.TextAlignmentRole:
             return Qt.AlignmentFlag.AlignCenter
         if role == _Role.ToolTipRole:
@@ -81,9 +103,12 @@ def _two_lines(name: str) -> str:
 
 def _explained(cell: Cell, table: ScoreTable, best: bool) -> str:
     lines = [f"{cell.count} of {counted(table.trials, 'trial')} finished."]
-    lines += ["Within one standard error of the best."] * best
+    if best:
+        lines.append("Within one standard error of the best.")
     if cell.paper is not None:
-        lines.append(f"The paper has {100 * cell.paper:.1f}.")
+        lines.append(f"The paper has {cell.paper_text()}.")
+    if not cell.paper_compares:
+        lines.append(NOT_COMPARABLE)
     if cell.failures:
         lines.append(f"{len(cell.failures)} failed: {cell.failures[0]}")
     return "\n".join(lines)
@@ -115,6 +140,7 @@ class ScoreTableView(QTableView):
         for column in range(len(table.row_names)):
             width = max(metrics.horizontalAdvance("88.8 ± 88.8") + 10, self._across.sectionSizeHint(column))
             self.setColumnWidth(column, width)
+        self.setRowHeight(len(table.column_names), metrics.lineSpacing() + 4)  # the ranks
         for row, cells in enumerate(zip(*table.cells, strict=True)):
             lines = 1 + any(cell.paper is not None for cell in cells)
             self.setRowHeight(row, lines * metrics.lineSpacing() + 4)
@@ -124,6 +150,40 @@ class ScoreTableView(QTableView):
         model = self._model
         model.table = table
         model.dataChanged.emit(model.index(0, 0), model.index(model.rowCount() - 1, model.columnCount() - 1))
+
+
+class TestsView(QWidget):
+    """The paired tests, with how to read them."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.grid = QTableWidget()
+        self.grid.setAccessibleName("Paired tests")
+        self.grid.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        across, down = self.grid.horizontalHeader(), self.grid.verticalHeader()
+        assert across is not None and down is not None
+        self._across = across
+        down.hide()
+        down.setDefaultSectionSize(self.fontMetrics().lineSpacing() + 6)
+        self.grid.setWordWrap(False)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.grid, 1)
+        column.addWidget(plain_label(TESTS_EXPLAINED))
+
+    def show_tests(self, header: Sequence[str], *rows: Sequence[str]) -> None:
+        self.grid.setColumnCount(len(header))
+        self.grid.setRowCount(len(rows))
+        self.grid.setHorizontalHeaderLabels(map(_two_lines, header))
+        for row, texts in enumerate(rows):
+            for column, text in enumerate(texts):
+                self.grid.setItem(row, column, item := QTableWidgetItem(text))
+                item.setToolTip(rich(text))
+                if column > 1:
+                    item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.grid.resizeColumnsToContents()
+        for names in (0, 1):
+            self._across.setSectionResizeMode(names, QHeaderView.ResizeMode.Stretch)
 
 
 class ChartPages(QWidget):
@@ -153,7 +213,7 @@ class ChartPages(QWidget):
             self.view.clear("No trial succeeded, so there is nothing to plot. The reasons are below.")
 
 
-def offer_exports(menu: QMenu, parent: QWidget, result: Tally | Findings | None) -> None:
+def offer_exports(menu: QMenu, parent: QWidget, result: Tally | Findings | None, protocol: Protocol) -> None:
     """Fill ``menu`` with the files that ``result`` can be written to."""
 
     def offer(text: str, name: str, kinds: Mapping[str, str], write: Callable[[Path], object]) -> None:
@@ -163,14 +223,32 @@ def offer_exports(menu: QMenu, parent: QWidget, result: Tally | Findings | None)
 
         menu.addAction(text, save)
 
+    def shape_latex(tally: Tally) -> None:
+        dialog = LatexDialog(parent, tally)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.open()
+
+    def copy_references() -> None:
+        if clipboard := QGuiApplication.clipboard():
+            clipboard.setText(references(protocol))
+
     menu.clear()
-    csv = {".csv": "CSV"}
+    csv, name = {".csv": "CSV"}, protocol.name
     if isinstance(result, Tally):
-        tally, name = result.copy(), result.study.protocol.name  # trials may finish while it is written
-        for suffix, kind in (csv | {".md": "Markdown", ".tex": "LaTeX"}).items():
-            offer(f"ScoreTable as {kind}…", name, {suffix: kind}, lambda path: write_score_table(path, tally))
+        tally = result.copy()  # trials may finish while it is written
+        for suffix, kind in (csv | {".md": "Markdown"}).items():
+            offer(f"Table as {kind}…", name, {suffix: kind}, lambda path: write_score_table(path, tally))
+        menu.addAction("Table as LaTeX…", lambda: shape_latex(tally))
         offer("Every trial as CSV…", f"{name}-trials", csv, lambda path: write_rows(path, trial_rows(tally)))
+        offer(
+            "Paired tests as CSV…",
+            f"{name}-tests",
+            csv,
+            lambda path: write_rows(path, list(map(asdict, paired_tests(tally)))),
+        )
     elif result is not None:
         offer("Data as CSV…", "analysis", csv, lambda path: write_rows(path, result.rows))
         if result.charts:
             menu.addAction("All plots…", lambda: export_figure(parent, result.chart_rows()))
+    menu.addSeparator()
+    menu.addAction("Copy the methods' references (BibTeX)", copy_references)

@@ -194,6 +194,15 @@ def test_stop_keeps_the_best_so_far(user, study, monkeypatch):
     assert tab.choice.text().startswith("Best so far: No adaptation") and tab.status.text() == "Stopped."
 
 
+def test_the_benchmark_page_has_the_only_methods_and_run_button(user):
+    user.launch()
+    sidebar, experiments = user.bench.sidebar, user.tab(user.bench.tabs, "Experiments")
+    user.tab(experiments.pages, "Benchmark")
+    assert sidebar.domains.isVisible() and not sidebar.method.isVisible() and not sidebar.run.isVisible()
+    user.tab(user.bench.tabs, "Adapt")
+    assert sidebar.method.isVisible() and sidebar.run.isVisible()
+
+
 def test_a_project_keeps_the_benchmark(user, files, tmp_path, monkeypatch):
     def benchmark():
         return user.tab(user.tab(user.bench.tabs, "Experiments").pages, "Benchmark")

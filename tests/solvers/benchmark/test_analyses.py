@@ -8,7 +8,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
-from shiftlens.solvers import GFK, ShiftlensError, rank_of_domain
+from shiftlens.solvers import GFK, RDALR, ShiftlensError, rank_of_domain
 from shiftlens.solvers._benchmark.analyses import ANALYSES
 from shiftlens.solvers._benchmark.plan import Study, Task
 from shiftlens.solvers._benchmark.runner import Execution
@@ -115,3 +115,11 @@ def test_the_command_writes_data_a_figure_and_json(files, tmp_path, capsys):
     assert "<svg" in figure.read_text()
     assert main(words) == 0
     assert "improvement" in capsys.readouterr().out
+
+
+def test_the_convergence_curve_is_the_solvers_own_history(domains):
+    found = analyse("convergence", domains[:2], "rdalr.dictionary=all", source_per_class=0)[1]
+    ours, printed = found.charts[0].series
+    history = RDALR(1.0).fit(domains[0].X, domains[1].X).history_
+    assert ours.y.tolist() == pytest.approx([step.objective for step in history])
+    assert len(printed.y) > len(ours.y) and found.charts[1].series[1].y[-1] < 1e-4

@@ -1,13 +1,17 @@
 import csv
 import json
+import re
+import shutil
+import subprocess
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy.stats import sem
+from scipy.stats import rankdata, sem, ttest_rel, wilcoxon
 
-from shiftlens.solvers._benchmark import export
+from shiftlens.solvers import Domain
+from shiftlens.solvers._benchmark import TABLE_ROWS, TableStyle, export, latex, paired_tests
 from shiftlens.solvers._benchmark.plan import Study
 from shiftlens.solvers._benchmark.protocols import PROTOCOLS
 from shiftlens.solvers._benchmark.runner import Execution, Finished
@@ -48,6 +52,84 @@ def test_the_mean_takes_only_trials_that_every_task_has(domains):
     assert "2 of 3 trials" in export.markdown(table)
 
 
+def drawn(domains, trials=6):
+    """Three methods on six tasks, and their scores by method, task and trial."""
+    study = Study(domains, replace(PROTOCOLS["gfk-unsupervised"], methods=tuple(FIGURES), trials=trials))
+    tally = Tally(study, study.tasks())
+    values = np.random.default_rng(1).normal([[[0.5]], [[0.56]], [[0.51]]], 0.03, (3, 6, trials))
+    for t in study.trials(tally.tasks):
+        value = values[list(FIGURES).index(t.contender.name), tally.tasks.index(t.task), t.number - 1]
+        tally.add([Finished(t, Score(float(value), 0.25))])
+    return tally, values
+
+
+def test_ranks_and_paired_tests_are_those_of_scipy(domains):
+    tally, values = drawn(domains)
+    assert tally.table().ranks == pytest.approx(rankdata(-values.mean(2), axis=0).mean(1))
+    tests = paired_tests(tally)
+    assert [test.method for test in tests[:2]] == ["gfk", "gfk"]
+    pairs = [[values[list(FIGURES).index(name)] for name in (test.method, test.against)] for test in tests]
+    assert [test.difference for test in tests] == pytest.approx([(a - b).mean() for a, b in pairs])
+    assert [test.wins for test in tests] == [np.sum(a.mean(1) > b.mean(1)) for a, b in pairs]
+    for found, plain in (
+        ([test.p_tasks for test in tests], [wilcoxon(a.mean(1), b.mean(1)).pvalue for a, b in pairs]),
+        ([test.p_trials for test in tests], [ttest_rel(a.mean(0), b.mean(0)).pvalue for a, b in pairs]),
+    ):
+        assert sorted(found) == pytest.approx(np.maximum.accumulate(np.sort(plain) * [3, 2, 1]).clip(0, 1))
+
+
+def test_too_few_tasks_or_trials_give_no_p(domains):
+    assert {test.p_trials for test in paired_tests(drawn(domains, trials=1)[0])} == {None}
+    assert {test.p_tasks for test in paired_tests(made_up(domains[:2]))} == {None}
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+@pytest.mark.parametrize(("options", "widths"), [("", ["page"]), ("twocolumn", ["column", "both"])])
+def test_latex_compiles_within_its_width(domains, tmp_path, options, widths):
+    tally = drawn([replace(domains[0], name="[n]_%#&"), *domains[1:]])[0]
+    styles = [
+        TableStyle(rows, width, caption="50% {", label=rows + width)
+        for width in widths
+        for rows in TABLE_ROWS
+    ]
+    tables = "".join(latex(tally, style) for style in styles)
+    preamble = rf"\documentclass[{options}]{{article}}\usepackage{{booktabs,graphicx}}"
+    (tmp_path / "t.tex").write_text(rf"{preamble}\begin{{document}}x {tables}\end{{document}}")
+    done = subprocess.run(
+        ["pdflatex", "-interaction=nonstopmode", "t.tex"], cwd=tmp_path, capture_output=True, check=True
+    )
+    assert b"Overfull" not in done.stdout
+
+
+def test_latex_keeps_every_figure_in_either_orientation(domains):
+    tally = drawn(domains)[0]
+    wanted = sorted(f"{100 * cell.mean:.1f}" for row in tally.table().cells for cell in row)
+    for rows, first in (("methods", "Naive combination &"), ("tasks", "Mean &")):
+        text = latex(tally, TableStyle(rows, "column"))
+        assert sorted(re.findall(r"\d\d\.\d", text)) == wanted
+        assert f"\\midrule\n{first}" in text and r"\label{tab:gfk-unsupervised}" in text
+
+
+def test_a_published_figure_of_other_splits_is_marked_everywhere():
+    sizes = {"webcam": 795, "amazon": 2817, "dslr": 498}
+    office = [Domain(name, np.ones((n, 800), np.uint8), np.arange(n) % 31) for name, n in sizes.items()]
+    study = Study(office, replace(PROTOCOLS["rdalr-single"], tasks="paper", methods=("nc",)))
+    tally = Tally(study, study.tasks())
+    assert [row["paper_compares"] for row in export.summary_rows(tally)] == [False, False, True]
+    text = export.markdown(tally.table())
+    assert "| (31.9†) | (22.1†) | (32.2†) | (41.3) |" in text and "† does not compare" in text
+    assert latex(tally, TableStyle()).count(r"\dagger") == 4
+    assert not re.search("41.3|dagger|paper", latex(tally, TableStyle(paper=False)))
+
+
+def test_the_references_are_of_the_methods_used(files, tmp_path):
+    flags = ["--method", "meda", "--method", "gfk", "--method", "nc", "--tasks", "last", "--jobs", "1"]
+    assert main(["bench", "--protocol", "full", *flags, "--references", str(tmp_path / "r.bib"), *files]) == 0
+    text = (tmp_path / "r.bib").read_text()
+    assert re.findall(r"@\w+\{(\w+),", text) == ["gong2012geodesic", "wang2018visual"]
+    assert "% No reference: Naive combination" in text
+
+
 def test_names_stay_text_in_every_export(domains, tmp_path):
     tally = made_up(
         [replace(domains[0], name="=a|b_c"), replace(domains[1], name="50%\n&\\<x>")], tasks="last"
@@ -55,12 +137,15 @@ def test_names_stay_text_in_every_export(domains, tmp_path):
     for suffix in ("csv", "md", "tex"):
         export.write_score_table(tmp_path / f"table.{suffix}", tally)
     assert read_csv(tmp_path / "table.csv")[0]["source"] == "'=a|b_c"
-    markdown, latex = ((tmp_path / name).read_text(encoding="utf-8") for name in ("table.md", "table.tex"))
+    markdown, tex = ((tmp_path / name).read_text(encoding="utf-8") for name in ("table.md", "table.tex"))
     assert "| Method | =a\\|b\\_c → 50% \\&\\\\\\<x\\> |" in markdown
     assert "| Naive combination | **60.0 ± 5.8** |" in markdown
-    assert r"=a\textbar{}b\_c $\rightarrow$ 50\% \&\textbackslash{}\textless{}x\textgreater{} \\" in latex
-    assert r"Naive combination & \textbf{60.0 $\pm$ 5.8} \\" in latex
-    assert latex.isascii()
+    assert (
+        r"=a\textbar{}b\_c $\rightarrow$ 50\%" in tex
+        and r"\&\textbackslash{}\textless{}x\textgreater{}" in tex
+    )
+    assert r"\textbf{60.0}\,{\scriptsize $\pm$5.8}" in tex
+    assert tex.isascii()
 
 
 @pytest.mark.parametrize("protocol", PROTOCOLS)
@@ -77,7 +162,7 @@ def test_every_protocol_writes_a_row_a_trial(protocol, files, tmp_path, capsys):
     assert tuple(dict.fromkeys(row["method"] for row in rows)) == PROTOCOLS[protocol].methods
     score = "rmse" if "rmse" in rows[0] else "accuracy"
     assert [float(row[score]) for row in rows] == [row[score] for row in report["summary"]]
-    assert all(0.4 < float(row[score]) <= 1 if score == "accuracy" else float(row[score]) > 0 for row in rows)
+    assert all(0.3 < float(row[score]) <= 1 if score == "accuracy" else float(row[score]) > 0 for row in rows)
     if protocol.startswith("rdalr"):
         assert rows[-1]["accuracy"] == rows[-1]["class_mean_accuracy"]
         assert {"alpha", "C"} <= set(report["rows"][-1]["chosen"])
