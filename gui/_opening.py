@@ -8,7 +8,15 @@ from pathlib import Path
 from PyQt6.QtCore import Qt, QTimer
 from PyQt6.QtWidgets import QWidget
 
-from ..solvers._core import Domain, Progress, ShiftlensError, corrections, describe, suspected_marks
+from ..solvers._core import (
+    Domain,
+    Progress,
+    ShiftlensError,
+    corrections,
+    describe,
+    suspected_marks,
+    suspected_sentinels,
+)
 from ..solvers._encoders import Offer
 from ..solvers._examples import CREDIT, ExampleInput, fetch_office_caltech
 from ..solvers._project import Document, FileInput, identify
@@ -26,6 +34,8 @@ class _FileToOpen:
     options: ReadOptions | None = None
     """None for a file that the user has said nothing about."""
     reading: Reading | None = None
+    note: str = ""
+    """Why it is read again."""
 
 
 class Opener(Owned):
@@ -113,11 +123,15 @@ class Opener(Owned):
             return
         request, document = self._queue[0], self._session.document
         beside = [domain for file, domain in self._domains() if file.path != request.path.absolute()]
+        later = [other.path for other in self._queue[1:]]
 
         def work(progress: Progress) -> tuple[FileInput, Reading]:
             options, reading = request.options or document.options_of(request.path), request.reading
             if reading is None:
-                options, reading = read_beside(request.path, options, progress, beside)
+                task = document.settings.task
+                options, reading = read_beside(request.path, options, progress, beside, later, task=task)
+            if request.note:
+                reading = replace(reading, notes=[request.note, *reading.notes])
             reading = encoded(reading, options, progress)  # a preview leaves that undone
             return identify(request.path, pinned(options, reading), reading, progress), reading
 
@@ -138,8 +152,16 @@ class Opener(Owned):
     def _files_to_read_alike(self) -> list[_FileToOpen]:
         """A later file may show that an earlier one has its labels in another column, or has none."""
         pairs = self._domains()
-        files = dict.fromkeys(pairs[index][0] for index in corrections([domain for _, domain in pairs]))
-        return [_FileToOpen(file.path, file.options) for file in files]
+        requests = {}
+        for index, found in corrections(
+            [domain for _, domain in pairs], self._session.document.settings.task
+        ).items():
+            file = pairs[index][0]
+            requests[file] = _FileToOpen(file.path, file.options)
+            if found.lacking:
+                options = replace(file.options, label=found.has_labels and found.lacking)
+                requests[file] = _FileToOpen(file.path, options, note=found.note(file.path.name, ""))
+        return list(requests.values())
 
     def _encoding_begins(self, offers: list[Offer]) -> None:
         self._offer = offers[-1]
@@ -174,9 +196,10 @@ class Opener(Owned):
         self._next()
 
     def _not_read(self, error: Exception) -> None:
-        path = self._queue.pop(0).path
+        request = self._queue.pop(0)
+        path = request.path
         if isinstance(error, NeedsChoice):
-            self.preview(path, ReadOptions())
+            self.preview(path, error.options or request.options or ReadOptions())
         else:
             self._problems.append(describe(error))
             fixable = isinstance(error, ShiftlensError) and path.exists() and len(self._problems) == 1
@@ -195,7 +218,10 @@ class Opener(Owned):
         document, notes = self._session.document, []
         for origin, reading in read:
             document = document.with_file(origin, reading.domains)
-            notes += reading.all_notes
+            offered = tuple(
+                own.sentence for domain in reading.domains for own in suspected_sentinels(domain)[:1]
+            )
+            notes += [note for note in reading.all_notes if not note.startswith(offered)]
         notes += [] if self._session.document.example else document.losses_since(self._session.document)
         self._session.edit(document, data={origin: reading.domains for origin, reading in read})
         self._banner.withdraw("reading")
@@ -221,3 +247,17 @@ class Opener(Owned):
                 f"Read {mark.text} as unlabelled": partial(self._enqueue, [_FileToOpen(file.path, options)])
             }
             self._banner.tell("marks", mark.sentence, action, error=False)
+        self._banner.withdraw("sentinels")
+        found = [sentinel for domain in files for sentinel in suspected_sentinels(domain)]
+        for sentinel in found[:1]:
+            requests = [
+                _FileToOpen(file.path, _with_gaps_marked(file.options, sentinel.text))
+                for file in dict.fromkeys(files[own.domain] for own in found if own.text == sentinel.text)
+            ]
+            action = {f"Read {sentinel.text} as missing": partial(self._enqueue, requests)}
+            self._banner.tell("sentinels", sentinel.sentence, action, error=False)
+
+
+def _with_gaps_marked(options: ReadOptions, mark: str) -> ReadOptions:
+    missing = "impute" if options.missing == "error" else options.missing
+    return replace(options, missing_marks=(*options.missing_marks, mark), missing=missing)

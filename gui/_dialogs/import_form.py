@@ -1,5 +1,6 @@
 """The controls of the import preview: one for each reading option."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
@@ -22,7 +23,7 @@ from PyQt6.QtWidgets import (
 
 from ...solvers._core import folded
 from ...solvers._encoders import Offer
-from ...solvers._reading import Column, Contents, Layout, ReadOptions, Role, relative_to_data
+from ...solvers._reading import Column, Contents, Layout, ReadOptions, Role, as_columns, relative_to_data
 from .._qt import signal
 from .._text import plain_label, rich
 from .._theme import VisibleTicks
@@ -40,15 +41,17 @@ _CAPTIONS = {
     "unlabelled": "&Unlabelled is",
     "domain_column": "&Domains by",
     "missing": "&Missing values",
+    "day_first": "D&ates",
     "header": "H&eader row",
     "delimiter": "Se&parator",
     "decimal": "Decimal mar&k",
     "encoding": "Character e&ncoding",
 }
-_ENCODINGS = ("utf-8", "utf-16-le", "cp1252", "cp1250", "cp1251", "gb18030", "shift_jis", "cp949")
+_ENCODINGS = ("utf-8", "utf-16-le", "cp1252", "cp1250", "cp1251", "gb18030", "cp932", "cp949")
 _FIXED_CHOICES: dict[str, dict[Any, str]] = {
     "orientation": {"rows": "rows", "columns": "columns"},
     "missing": {"error": "Ask", "drop": "Drop their rows", "impute": "Impute the column's median"},
+    "day_first": {True: "day first", False: "month first"},
     "header": {True: "yes", False: "no"},
     "delimiter": {",": "comma", ";": "semicolon", "\t": "tab", " ": "spaces", "|": "bar"},
     "decimal": {".": "point", ",": "comma"},
@@ -56,6 +59,15 @@ _FIXED_CHOICES: dict[str, dict[Any, str]] = {
 }
 # These make another table of the file, in which the columns chosen so far mean nothing.
 _RESHAPING = ("variable", "sheet", "orientation", "header", "delimiter")
+_MARKS = {
+    "": "What the rules decide",
+    "as_number": "A number",
+    "as_category": "A category",
+    "time": "The time",
+    "id_column": "The id",
+    "model_output": "My model's output",
+    "drop": "Unused",
+}
 _BROWSING_TITLES = {
     "label_file": "Choose the file of labels",
     "encoder": "Choose the model",
@@ -88,6 +100,18 @@ class ImportForm(QWidget):
         self.skip_rows.setKeyboardTracking(False)
         self.skip_rows.valueChanged.connect(lambda rows: self._set(skip_rows=None if rows < 0 else rows))
         self._form.addRow("Skip &rows", self.skip_rows)
+        self.missing_marks = QLineEdit()
+        self.missing_marks.setPlaceholderText("Such as -999; depth=0")
+        self.missing_marks.editingFinished.connect(self._set_missing_marks)
+        place = list(_CAPTIONS).index("missing") + 2  # below it, with the encoder's note above
+        self._form.insertRow(place, "Also missin&g", self.missing_marks)
+        self.use = QComboBox()
+        self.use.addItems(_MARKS.values())
+        self.use.activated.connect(lambda index: self._mark(list(_MARKS)[index]))
+        self._use_row = QWidget()
+        marking = QFormLayout(self._use_row)
+        marking.setContentsMargins(0, 0, 0, 0)
+        marking.addRow("Selected &columns are", self.use)
         self.search = QLineEdit()
         self.search.setPlaceholderText("Find a column")
         self.search.setAccessibleName("Find a column")
@@ -98,10 +122,17 @@ class ImportForm(QWidget):
         self.features.setUniformItemSizes(True)
         self.features.setMinimumHeight(70)
         self.features.itemChanged.connect(self._toggle)
+        self.features.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
+        self.features.itemSelectionChanged.connect(self._show_mark)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(self._form)
-        self._column_list = (plain_label("Columns used as features"), self.search, self.features)
+        self._column_list = (
+            plain_label("Columns used as features"),
+            self.search,
+            self.features,
+            self._use_row,
+        )
         for widget in self._column_list:
             layout.addWidget(widget, 1000 * (widget is self.features))
         layout.addStretch(1)
@@ -140,17 +171,20 @@ class ImportForm(QWidget):
             self._fill(option, self.boxes[option], own, decided.get(option))
         with QSignalBlocker(self.skip_rows):
             self.skip_rows.setValue(-1 if options.skip_rows is None else options.skip_rows)
+        self.missing_marks.setText("; ".join(options.missing_marks))
         has_cells = contents.is_text or bool(contents.sheets)
         for is_shown, widgets in (
             (bool(contents.matrices) or options.variable is not None, [self.boxes["variable"]]),
             (len(contents.sheets) > 1 or options.sheet is not None, [self.boxes["sheet"]]),
             (bool(contents.classes or options.unlabelled), [self.boxes["unlabelled"]]),
+            (Role.TIME in contents.roles.values(), [self.boxes["day_first"]]),
             (has_cells, [self.boxes["header"], self.boxes["decimal"], self.skip_rows]),
             (contents.is_text, [self.boxes["delimiter"], self.boxes["encoding"]]),
         ):
             for widget in widgets:
                 self._form.setRowVisible(widget, is_shown)
         self._list_columns(columns, contents.columns)
+        self._show_mark()
 
     def show_media(self, contents: Contents, encoders: list[Offer], *, is_encoded: bool) -> None:
         """After ``show_state``. ``encoders`` are those that suit the rows' pictures or prose."""
@@ -172,9 +206,10 @@ class ImportForm(QWidget):
         shown["pictures"] &= "text" not in decided
         for option, is_shown in shown.items():
             self._form.setRowVisible(self.boxes[option], is_shown)
+        self._form.setRowVisible(self.missing_marks, not is_encoded)
         self._form.setRowVisible(self.encoder_note, bool(self.encoder_note.text()))
         for widget in self._column_list:
-            widget.setVisible(not is_encoded)
+            widget.setVisible(is_table)
 
     def _fill(self, option: str, box: QComboBox, choices: Mapping[Any, str], decided: Any) -> None:
         value = getattr(self._options, option)
@@ -222,7 +257,7 @@ class ImportForm(QWidget):
         kept = [other for other in options.keep if other != column]
         if item.checkState() == Qt.CheckState.Unchecked:
             self._roles[at] = Role.DROPPED
-            self._set(drop=(*dropped, column), keep=tuple(kept))
+            self._set(**self._unmarked([at]) | {"drop": (*dropped, column), "keep": tuple(kept)})
             return
         self._roles.pop(at, None)
         freed = (
@@ -231,16 +266,53 @@ class ImportForm(QWidget):
             else {}
         )
         is_by_rule = role not in (None, Role.DROPPED, Role.DOMAIN)
-        self._set(drop=tuple(dropped), keep=(*kept, column) if is_by_rule else tuple(kept), **freed)
+        keep = (*kept, column) if is_by_rule else tuple(kept)
+        self._set(**self._unmarked([at]) | {"drop": tuple(dropped), "keep": keep}, **freed)
+
+    def _selected(self) -> list[int]:
+        return sorted(self.features.row(item) for item in self.features.selectedItems())
+
+    def _named(self, option: str, places: list[int]) -> tuple[list[Column], list[Column]]:
+        """The columns of an option that are at ``places``, and its others. It may name them in any way."""
+        last = len(self._columns) - 1
+        ends = {0: ["first"], last: ["last"]}
+        names = {
+            folded(str(name)) for at in places for name in (self._columns[at], at + 1, *ends.get(at, ()))
+        }
+        columns = as_columns(getattr(self._options, option))
+        own = [column for column in columns if folded(str(column)) in names]
+        return own, [column for column in columns if column not in own]
+
+    def _unmarked(self, places: list[int]) -> dict[str, Any]:
+        rest = {option: tuple(self._named(option, places)[1]) for option in (*filter(None, _MARKS), "keep")}
+        return rest | {"id_column": next(iter(rest["id_column"]), None)}
+
+    def _show_mark(self) -> None:
+        selected = self._selected()
+        marks = (at for at, option in enumerate(_MARKS) if option and self._named(option, selected[:1])[0])
+        self.use.setCurrentIndex(next(marks, 0))
+        self.use.setEnabled(bool(selected))
+
+    def _mark(self, option: str) -> None:
+        places = self._selected()
+        changes, columns = self._unmarked(places), [self._columns[at] for at in places]
+        if option and columns:
+            changes[option] = columns[0] if option == "id_column" else (*changes[option], *columns)
+            changes |= {own: None for own in ("label", "domain_column") if self._named(own, places)[0]}
+        self._set(**changes)
+
+    def _set_missing_marks(self) -> None:
+        marks = tuple(filter(None, map(str.strip, re.split(r";|,\s|,(?=-)", self.missing_marks.text()))))
+        if marks != self._options.missing_marks:
+            self._set(missing_marks=marks)
 
     def _choose(self, option: str, value: Any) -> None:
         if value is _BROWSE or value is _BROWSE_FOLDER:
             self.boxes[option].setCurrentIndex(self._values[option].index(getattr(self._options, option)))
             self._browse(option, is_folder=value is _BROWSE_FOLDER)
         elif value != getattr(self._options, option):
-            afresh = (
-                {"label": None, "domain_column": None, "drop": (), "keep": ()} if option in _RESHAPING else {}
-            )
+            named = ("label", "domain_column", "keep", *filter(None, _MARKS))
+            afresh = {name: getattr(ReadOptions, name) for name in named} if option in _RESHAPING else {}
             leaves_file = option == "label" and value not in self._described
             self._set(**afresh, **({"label_file": None} if leaves_file else {}), **{option: value})
 

@@ -27,7 +27,7 @@ from .import_form import ImportForm
 from .import_media import show_sample
 from .import_tables import TextTable, show_domains, show_first_rows
 
-_MOST_ANSWER_BUTTONS = 4
+_MOST_ANSWER_BUTTONS = 6
 _LONGEST_QUESTION = 400
 
 _Attempt = tuple[Reading | Exception | None, Contents, list[Offer]]
@@ -81,7 +81,7 @@ class ImportPreview(QDialog):
 
     def _lay_out(self) -> None:
         self.setWindowTitle(f"How {self._path.name} is read")
-        self.resize(1160, 660)
+        self.resize(1160, 700)
         self._banner.setFrameShape(QFrame.Shape.StyledPanel)
         font = self.question.font()
         font.setBold(True)

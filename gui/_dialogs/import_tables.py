@@ -10,7 +10,17 @@ from ...solvers._reading import Contents, Reading, Role, is_awaiting
 from .._text import rich
 
 _WIDEST_COLUMN = 260
-_USED = (Role.LABEL, Role.ONE_HOT_LABEL, Role.CLASS_NAMES, Role.DOMAIN, Role.ID, Role.INDEX, Role.ENCODED)
+_USED = (
+    Role.LABEL,
+    Role.ONE_HOT_LABEL,
+    Role.CLASS_NAMES,
+    Role.DOMAIN,
+    Role.ID,
+    Role.INDEX,
+    Role.ENCODED,
+    Role.TIME,
+    Role.PREDICTION,
+)
 
 
 class TextTable(QTableWidget):

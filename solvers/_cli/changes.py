@@ -30,7 +30,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     check_figure_name(arguments.figure)
-    *sources, target = load_files([*arguments.source, arguments.target], arguments, progress)
+    *sources, target = load_files(
+        [*arguments.source, arguments.target], arguments, progress, needs_labels=False
+    )
     experiment = Experiment(
         tuple(domain for loaded in sources for domain in loaded.domains),
         only_domain(target),

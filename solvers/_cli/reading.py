@@ -3,17 +3,18 @@
 import argparse
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
+from functools import partial
 from pathlib import Path
 
-from .._core import Domain, Progress, ShiftlensError, folded, listed
+from .._core import Domain, Progress, ShiftlensError, Sureness, folded, listed
 from .._reading import (
     Column,
+    LabelUnclear,
     NeedsChoice,
     Reading,
     ReadOptions,
     anchored,
     pinned,
-    read,
     read_alike,
     read_beside,
     relative_to_data,
@@ -127,10 +128,19 @@ def reader_options(arguments: argparse.Namespace) -> ReadOptions:
     return anchored(ReadOptions(**given))
 
 
-def load_files(specs: Sequence[str], arguments: argparse.Namespace, progress: Progress) -> list[Loaded]:
+def load_files(
+    specs: Sequence[str], arguments: argparse.Namespace, progress: Progress, *, needs_labels: bool = True
+) -> list[Loaded]:
     """Files that are to be used together, read alike. Sources come first."""
-    files = [load_named(spec, arguments, progress) for spec in specs]
-    alike = read_alike([(file.path, file.options, file.reading) for file in files], progress)
+    paths = [_split(spec)[0] for spec in specs]
+    files = [
+        load_named(spec, arguments, progress, later=paths[at + 1 :], needs_labels=needs_labels)
+        for at, spec in enumerate(specs)
+    ]
+    task = getattr(arguments, "task", "auto")
+    alike = read_alike([(file.path, file.options, file.reading) for file in files], progress, task=task)
+    if task == "regression" and needs_labels and files[0].options.label is None:
+        _check_for_a_number(alike[0][2].domains[0])
     arguments.loaded_files = [
         Loaded(path, options, reading, _picked(reading, _split(spec)[1], path))
         for spec, (path, options, reading) in zip(specs, alike, strict=True)
@@ -139,7 +149,13 @@ def load_files(specs: Sequence[str], arguments: argparse.Namespace, progress: Pr
 
 
 def load_named(
-    spec: str, arguments: argparse.Namespace, progress: Progress, reader: Reader | None = None
+    spec: str,
+    arguments: argparse.Namespace,
+    progress: Progress,
+    reader: Reader | None = None,
+    *,
+    later: Sequence[Path] = (),
+    needs_labels: bool = True,
 ) -> Loaded:
     """Read FILE or FILE::DOMAIN. The flags must fit the first file of a command.
 
@@ -152,18 +168,39 @@ def load_named(
         is_first = not earlier or earlier[0].path == path
         label_file = relative_to_data(Path(options.label_file), path) if is_first else None
         options = replace(options, label_file=label_file)
+    task, others = getattr(arguments, "task", "auto"), earlier[0].domains if earlier else ()
+    reader = reader or partial(read_beside, others=others, later=later, task=task, is_strict=not earlier)
     try:
-        if reader is not None:
+        try:
             options, reading = reader(path, options, progress)
-        elif earlier:
-            options, reading = read_beside(path, options, progress, earlier[0].domains)
-        else:
-            reading = read(path, options, progress)
+        except LabelUnclear as question:
+            if needs_labels or not question.columns:
+                raise
+            options, reading = reader(path, replace(options, label=False), progress)
     except NeedsChoice as choice:
+        if task == "regression" and isinstance(choice, LabelUnclear) and choice.numeric:
+            raise _which_number(path.name, choice.numeric) from choice
         raise ShiftlensError(_with_flags(choice)) from choice
     guard(arguments, [path, *reading.paths()])
     earlier.append(Loaded(path, pinned(options, reading), reading, _picked(reading, wanted, path)))
     return earlier[-1]
+
+
+def _check_for_a_number(source: Domain) -> None:
+    """Where nothing was found to predict, or only words by a guess."""
+    header, names = source.provenance.header, source.feature_names or ()
+    if header is None or header.sureness > Sureness.GUESSED or source.provenance.encoding or not names:
+        return
+    is_named = source.y is None and not {"y", "target"}.isdisjoint(map(folded, names))
+    if not is_named and (source.y is None or (header.label and source.y.dtype == object)):
+        raise _which_number(source.name, names)
+
+
+def _which_number(owner: str, columns: Sequence[str]) -> ShiftlensError:
+    likeliest = list(dict.fromkeys([columns[-1], *columns]))
+    return ShiftlensError(
+        f"Which column of {owner} is the number to predict? Add --label with one of {listed(likeliest, 12)}."
+    )
 
 
 def _split(spec: str) -> tuple[Path, str]:
@@ -174,6 +211,8 @@ def _split(spec: str) -> tuple[Path, str]:
 def _with_flags(choice: NeedsChoice) -> str:
     flag = "--" + choice.option.replace("_", "-")
     flags = [f"{flag} {'none' if value is False else value}" for value in choice.answers.values()]
+    if choice.option == "encoding":
+        flags = [f"{own} ({caption})" for own, caption in zip(flags, choice.answers, strict=True)]
     return f"{choice.question} Add {' or '.join(flags)}."
 
 

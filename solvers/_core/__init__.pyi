@@ -1,7 +1,10 @@
 from .agreement import (
     Correction as Correction,
+    are_train_and_test as are_train_and_test,
     corrections as corrections,
+    is_read_as_before as is_read_as_before,
     label_place as label_place,
+    lack_note as lack_note,
     other_columns as other_columns,
 )
 from .blocks import row_blocks as row_blocks
@@ -23,6 +26,7 @@ from .domain import (
     check_widths as check_widths,
     floats as floats,
     labelled as labelled,
+    recorded_column as recorded_column,
     row_ids as row_ids,
     row_numbers as row_numbers,
     take_columns as take_columns,
@@ -69,7 +73,7 @@ from .labels import (
 )
 from .marks import suspected_marks as suspected_marks, suspected_sentinels as suspected_sentinels
 from .media import Encoding as Encoding, Media as Media, MediaKind as MediaKind
-from .names import counted as counted, folded as folded, listed as listed, words as words
+from .names import counted as counted, folded as folded, listed as listed, text_of as text_of, words as words
 from .pictures import (
     PICTURE_SUFFIXES as PICTURE_SUFFIXES,
     BadPicture as BadPicture,

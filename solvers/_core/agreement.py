@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import permutations
 
 import numpy as np
 from scipy import sparse
 
 from .domain import Domain
 from .header import Header, Sureness
-from .names import folded
+from .names import folded, words
+
+_TRAINING, _TESTING = {"train", "training", "source", "src"}, {"test", "testing", "target", "tgt"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,12 +20,20 @@ class Correction:
 
     model: Domain
     has_labels: bool
+    lacking: str = ""
+    """The one column that a test file lacks, if that shows the label. ``model`` is then the other file."""
 
     @property
     def header(self) -> Header:
-        return self.model.provenance.header or Header()
+        return Header(self.lacking) if self.lacking else self.model.provenance.header or Header()
 
     def note(self, name: str, mistaken: str) -> str:
+        if self.lacking:
+            return (
+                lack_note(name, self.lacking, self.model.name)
+                if self.has_labels
+                else (f"{name} lacks {self.lacking}, the label of {self.model.name}, so it has no labels.")
+            )
         was = f"{mistaken} is not the label of {self.model.name}, so it is not that of {name} either"
         if not self.has_labels:
             return f"{was}, which is read as unlabelled."
@@ -30,8 +41,82 @@ class Correction:
         return f"{was}. {now}" if mistaken else now
 
 
-def corrections(domains: Sequence[Domain]) -> dict[int, Correction]:
+def lack_note(name: str, column: str, other: str) -> str:
+    return f"The labels of {name} are taken from {column}, the one column that {other} lacks."
+
+
+def are_train_and_test(one: str, other: str) -> bool:
+    """By their names alone."""
+    first, second = set(words(one)), set(words(other))
+    return bool((first & _TRAINING or second & _TESTING) and not (first & _TESTING or second & _TRAINING))
+
+
+def is_read_as_before(domains: Sequence[Domain]) -> bool:
+    return any(domain.provenance.header and domain.provenance.header.rules == 2 for domain in domains)
+
+
+def _by_lack(domains: Sequence[Domain], task: str) -> dict[int, Correction]:
+    """Where no name says which column is the label, it is the one column that the target lacks."""
+    for (first, source), (second, target) in permutations(enumerate(domains), 2):
+        is_so_named = are_train_and_test(source.name, target.name)
+        is_in_order = first == 0 and second == len(domains) - 1
+        if (is_in_order or is_so_named) and (column := _lacked(source, target, task, is_so_named)):
+            found = {}
+            for index, domain in enumerate(domains):
+                header = domain.provenance.header
+                if (
+                    header is None
+                    or header.sureness == Sureness.CHOSEN
+                    or folded(header.label) == folded(column)
+                ):
+                    continue
+                if folded(column) in map(folded, _used_columns(domain)):
+                    found[index] = Correction(target, True, column)
+                elif header.label and folded(header.label) in map(folded, _used_columns(source)):
+                    found[index] = Correction(source, False, column)
+            return found
+    return {}
+
+
+def _used_columns(domain: Domain) -> list[str]:
+    header = domain.provenance.header or Header()
+    features = (domain.feature_names or ())[: _width(domain)]
+    return [*features, *domain.provenance.categorical, *([header.label] if header.label else [])]
+
+
+def _lacked(source: Domain, target: Domain, task: str, is_so_named: bool) -> str:
+    own, theirs = source.provenance.header, target.provenance.header
+    if own is None or theirs is None or not _are_named(source, target) or sparse.issparse(source.X):
+        return ""
+    is_open = own.sureness == Sureness.GUESSED or (
+        own.sureness == Sureness.NAMED and is_so_named and folded(own.label) in ("class", "category")
+    )
+    if not is_open or source.provenance.encoding or (source.y is not None and not own.label):
+        return ""
+    if target.y is not None and (theirs.sureness > own.sureness or not theirs.label):
+        return ""
+    has = (other_columns(target) | {folded(theirs.label)}) - set(map(folded, theirs.empty))
+    columns = _used_columns(source)
+    lacked = [name for name in columns if folded(name) not in has]
+    if len(lacked) != 1 or lacked[0] == own.label or len(columns) < 2:
+        return ""
+    (column,) = lacked
+    if column in source.provenance.categorical:
+        return "" if task == "regression" else column
+    place = columns.index(column)
+    values = source.X[:, place]
+    is_coded = bool(np.all(values == np.rint(values))) and len(np.unique(values)) <= min(50, len(values) / 2)
+    if is_coded or task == "regression":
+        return column
+    # A measurement from the middle of a table is as likely a feature that the target never had.
+    is_last = place == _width(source) - 1 and (not own.label or own.label_place <= place)
+    return column if task == "auto" and (is_so_named or is_last or (place == 0 and not own.label)) else ""
+
+
+def corrections(domains: Sequence[Domain], task: str = "auto") -> dict[int, Correction]:
     """By index, for each domain that takes another column for its labels than the rest would have it."""
+    if not is_read_as_before(domains) and (found := _by_lack(domains, task)):
+        return found
     found = {}
     for index, domain in enumerate(domains):
         header = domain.provenance.header

@@ -130,6 +130,15 @@ def take_columns(domain: Domain, columns: np.ndarray) -> Domain:
     )
 
 
+def recorded_column(domain: Domain, column: int) -> np.ndarray:
+    """A feature as floats, with NaN where reading filled in a gap."""
+    values = domain.X[:, [column]]
+    values = (values.toarray() if sparse.issparse(values) else values)[:, 0].astype(float)
+    if domain.provenance.gaps is not None:
+        values[domain.provenance.gaps[:, [column]].toarray()[:, 0]] = np.nan
+    return values
+
+
 def floats(domain: Domain) -> np.ndarray:
     """Dense, finite features to compute with. This may be ``domain.X`` itself, so never write to it."""
     rows, width = domain.X.shape

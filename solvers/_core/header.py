@@ -1,6 +1,6 @@
 """What a domain remembers of the table that it was read from, so that several can be read alike."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
@@ -39,4 +39,8 @@ class Header:
     missing_marks: tuple[str, ...] = ()
     """The reading option that names what else stands for a gap."""
     empty: tuple[str, ...] = ()
-    """Those of ``others`` that have no value in any row."""
+    """The columns that have no value in any row."""
+    rules: int = 3
+    """The reading option. Tables that were read by the rules of format 2 are matched by them too."""
+    features: Sequence[str] = ()
+    """The named columns of numbers, before any were left out to match other domains."""

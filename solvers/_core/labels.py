@@ -12,6 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from .errors import ShiftlensError
+from .names import text_of
 
 UNLABELLED = -1
 """The code, never the label, of a row without a class."""
@@ -54,7 +55,7 @@ def is_spelled(text: str) -> bool:
 
 def class_key(value: Any) -> int | float | str:
     """What makes two labels the same class: 1, 1.0 and "1" agree, but "01" and "1.10" stay as written."""
-    text = value.decode(errors="replace") if isinstance(value, bytes) else value
+    text = text_of(value) if isinstance(value, bytes) else value
     key = plain_key(value)
     return (
         text.strip()
@@ -70,7 +71,7 @@ def plain_key(value: Any) -> int | float | str:
     if isinstance(value, numbers.Real):
         number = float(str(value))  # by its digits, so that a float32 0.1 is the text "0.1"
         return int(number) if number.is_integer() else number
-    text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+    text = text_of(value) if isinstance(value, bytes) else str(value)
     text = unicodedata.normalize("NFC", text).strip()
     if "_" in text:  # Python would read "1_1" as eleven
         return text

@@ -10,6 +10,14 @@ def folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
 
 
+def text_of(stored: bytes) -> str:
+    """UTF-8, or else Latin-1, in which no two names can come out the same."""
+    try:
+        return stored.decode()
+    except UnicodeDecodeError:
+        return stored.decode("latin-1")
+
+
 def words(name: str) -> list[str]:
     """The lower-case words of ``name``: "trainLabels_2" has train, labels and 2."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name))

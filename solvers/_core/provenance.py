@@ -58,13 +58,15 @@ class Provenance:
     times: Times | None = None
     outputs: Mapping[str, np.ndarray] = field(default_factory=dict)
     """By column, the predictions and probabilities of the user's own model: numbers, or text with None."""
+    dropped: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """By feature, the rows that were left out for their gaps. A part of a domain has none."""
     drawn: Any = None
     """For a toy, X itself: it was drawn about an origin that is part of its story."""
 
     def of_rows(self, rows: np.ndarray) -> "Provenance":
         taken = {name: values[rows] for name in _BY_ROW if (values := getattr(self, name)) is not None}
         taken |= {name: _of_rows(getattr(self, name), rows) for name in _BY_COLUMN_AND_ROW}
-        return replace(self, **taken)
+        return replace(self, **taken, dropped={})
 
     def fitting(self, shape: tuple[int, int]) -> "Provenance":
         """Without what cannot be true of a matrix of ``shape``, as after a caller has replaced X."""

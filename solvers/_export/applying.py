@@ -42,8 +42,9 @@ def _read_with_columns(
         if domain.provenance.header
         for name in domain.provenance.header.others
     ]
+    aside += [name for domain in reading.domains for name in domain.provenance.categorical]
     if kept := [name for name in dict.fromkeys(aside) if folded(name) in needed]:
-        return read_beside(path, replace(options, keep=(*options.keep, *kept)), progress, [own])
+        return read_beside(path, replace(options, as_number=(*options.as_number, *kept)), progress, [own])
     return options, reading
 
 

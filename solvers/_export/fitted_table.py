@@ -25,6 +25,7 @@ class FittedTable:
     label_place: int = 0
     others: Sequence[str] = ()
     """Columns that it had no use for, and which are therefore no labels."""
+    missing_marks: Sequence[str] = ()
 
     @classmethod
     def of(cls, aligned: Sequence[Domain]) -> "FittedTable":
@@ -32,9 +33,10 @@ class FittedTable:
         headers = [domain.provenance.header for domain in aligned if domain.provenance.header]
         labelled = next((header for header in headers if header.label), Header())
         missing = next((header.missing for header in headers[::-1] if header.missing != "error"), "error")
+        marks = tuple(dict.fromkeys(mark for header in headers for mark in header.missing_marks))
         target = aligned[-1]
         place = (labelled.label, labelled.label_number, labelled.label_place)
-        return cls(target.provenance.indicators, missing, _medians(target), *place, labelled.others)
+        return cls(target.provenance.indicators, missing, _medians(target), *place, labelled.others, marks)
 
     def described(self, stand_in: Domain) -> Domain:
         """``stand_in`` with the label column and the categories. Its rows hold each class and category."""
@@ -52,7 +54,12 @@ class FittedTable:
                 indicators=tuple(self.indicators),
                 label_cells=stand_in.y,
                 header=Header(
-                    self.label, self.label_number, self.label_place, Sureness.CHOSEN, tuple(self.others)
+                    self.label,
+                    self.label_number,
+                    self.label_place,
+                    Sureness.CHOSEN,
+                    tuple(self.others),
+                    missing_marks=tuple(self.missing_marks),
                 ),
             ),
         )

@@ -7,13 +7,18 @@ from .class_map import (
     stacked_rows as stacked_rows,
 )
 from .embedding import tsne as tsne
-from .feature_shift import FeatureShift as FeatureShift, most_shifted as most_shifted
+from .feature_shift import (
+    GAPS_SUFFIX as GAPS_SUFFIX,
+    FeatureShift as FeatureShift,
+    most_shifted as most_shifted,
+)
 from .nearness import (
     closeness_sample as closeness_sample,
     nearest_distances as nearest_distances,
     unusual_scores as unusual_scores,
 )
 from .projection import Projection as Projection, facing as facing, project as project
+from .recorded import Recorded as Recorded
 from .rod import RodMatrix as RodMatrix, rank_of_domain as rank_of_domain, rod_matrix as rod_matrix
 from .sdm import (
     LARGEST_AUTOMATIC as LARGEST_AUTOMATIC,

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._core import Indicator, Progress, Update, row_blocks, silent
+from .._core import MOST_CATEGORIES, Progress, Update, row_blocks, silent
 from .shift import column_name, naming_columns, sample_rows
+
+GAPS_SUFFIX = " (missing)"
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class FeatureShift:
     source_mean: float
     target_mean: float
     change: str = ""
-    """For a text column, such as "from 90% north to 90% south". The means are then shares of one category."""
+    """For a text column or for gaps, such as "from 90% north to 90% south". The means are then shares."""
 
 
 def most_shifted(
@@ -28,46 +30,64 @@ def most_shifted(
     count: int = 10,
     progress: Progress = silent,
     *,
-    indicators: Sequence[Indicator] = (),
     sizes: Sequence[int] = (),
 ) -> tuple[FeatureShift, ...]:
-    """By falling gap, which sees a change of spread or shape as well as one of the mean.
-
-    ``indicators`` say what the last columns are. Those of one text column count as one feature.
-    """
+    """By falling gap, which sees a change of spread or shape as well as of the mean. NaN is passed over."""
     first, second = sample_rows(source), sample_rows(target)
-    steps = np.repeat([1 / len(first), -1 / len(second)], [len(first), len(second)])
-    gaps = np.empty(source.shape[1] - len(indicators))
-    first, second = first[:, : len(gaps)], second[:, : len(gaps)]
-    for columns in row_blocks(len(gaps), len(steps), values=1 << 19):
+    in_first = np.repeat([True, False], [len(first), len(second)])
+    gaps = np.empty(source.shape[1])
+    for columns in row_blocks(len(gaps), len(in_first), values=1 << 19):
         progress(Update("Comparing features", columns.start, len(gaps)))
         values = np.hstack([first[:, columns].T, second[:, columns].T])
         order = np.argsort(values, axis=1)
-        after_ties = np.diff(np.take_along_axis(values, order, 1), axis=1) > 0
-        gaps[columns] = np.abs(np.cumsum(steps[order], 1)[:, :-1] * after_ties).max(1)
+        values = np.take_along_axis(values, order, 1)
+        known = ~np.isnan(values)
+        below = [np.cumsum(known & (in_first[order] == side), 1) for side in (True, False)]
+        with np.errstate(invalid="ignore"):
+            apart = np.abs(below[0] / below[0][:, -1:] - below[1] / below[1][:, -1:])
+            gaps[columns] = (apart[:, :-1] * (np.diff(values, axis=1) > 0)).max(1)
     order = np.argsort(-gaps.round(9), kind="stable")
-    found = [
+    is_shown = ~np.isin(order, naming_columns(source, target, sizes)) & ~np.isnan(gaps[order])
+    return tuple(
         FeatureShift(
             column_name(names, column),
             float(gaps[column]),
-            float(source[:, column].mean(dtype=np.float64)),
-            float(target[:, column].mean(dtype=np.float64)),
+            *(float(np.nanmean(X[:, column], dtype=np.float64)) for X in (source, target)),
         )
-        for column in order[~np.isin(order, naming_columns(source, target, sizes))][:count]
-    ]
-    for name in dict.fromkeys(indicator.column for indicator in indicators):
-        own = {len(gaps) + at: one.value for at, one in enumerate(indicators) if one.column == name}
-        shares = (X[:, list(own)].mean(0, dtype=np.float64) for X in (source, target))
-        found.append(_category_shift(name, list(own.values()), *shares))
-    return tuple(sorted(found, key=lambda feature: -round(feature.gap, 9))[:count])
+        for column in order[is_shown][:count]
+    )
 
 
-def _category_shift(name: str, values: list[str], source: np.ndarray, target: np.ndarray) -> FeatureShift:
-    values = [*values, "blank or rare"]
-    source, target = (np.append(shares, max(1 - shares.sum(), 0)) for shares in (source, target))
-    fell, rose = np.argmin(target - source), np.argmax(target - source)
-    if source[fell] < 0.5 or target[rose] < 0.5:  # no one category gave way to another, so follow one
-        fell = rose = np.argmax(np.abs(target - source))
-    change = f"from {source[fell]:.0%} {values[fell]} to {target[rose]:.0%} {values[rose]}"
-    gap = float(np.abs(target - source).sum() / 2)
-    return FeatureShift(name, gap, float(source[rose]), float(target[rose]), change)
+def gap_shift(name: str, source: np.ndarray, target: np.ndarray) -> FeatureShift:
+    """From True in each blank row."""
+    before, after = float(source.mean()), float(target.mean())
+    change = f"missing in {before:.0%} of the source's rows and {after:.0%} of the target's"
+    if max(before, after) > 0.5 >= min(before, after):
+        change = (
+            f"mostly missing in the {'target' if after > before else 'source'}: {before:.0%} → {after:.0%}"
+        )
+    return FeatureShift(f"{name}{GAPS_SUFFIX}", abs(after - before), before, after, change)
+
+
+def category_shift(name: str, source: np.ndarray, target: np.ndarray) -> FeatureShift:
+    """From the cells that are not blank."""
+    values, codes = np.unique(np.concatenate([source, target]).astype(str), return_inverse=True)
+
+    def shares(codes: np.ndarray) -> list[np.ndarray]:
+        return [np.bincount(own, minlength=len(values)) / len(own) for own in np.split(codes, [len(source)])]
+
+    def distance(codes: np.ndarray) -> float:
+        return float(np.abs(np.subtract(*shares(codes))).sum() / 2)
+
+    (before, after), gap = shares(codes), distance(codes)
+    fell, rose = np.argmin(after - before), np.argmax(after - before)
+    if before[fell] < 0.5 or after[rose] < 0.5:  # no one category gave way to another, so follow one
+        fell = rose = np.argmax(np.abs(after - before))
+    change = f"from {before[fell]:.0%} {values[fell]} to {after[rose]:.0%} {values[rose]}"
+    if len(values) > MOST_CATEGORIES:  # two samples of so many differ by chance alone
+        rng = np.random.default_rng(0)
+        by_chance = np.mean([distance(rng.permutation(codes)) for _ in range(10)])
+        gap = float(max(gap - by_chance, 0) / max(1 - by_chance, 1e-9))
+    if (unseen := after[before == 0].sum()) > 0.5 > after[rose] and gap > 0.5:
+        change = f"{unseen:.0%} of the target's rows have a value that no source has"
+    return FeatureShift(name, gap, float(before[rose]), float(after[rose]), change)

@@ -10,7 +10,13 @@ from .ranking import (
     shared_recipe as shared_recipe,
     unusual_rows as unusual_rows,
 )
-from .running import Result as Result, as_loaded as as_loaded, preview as preview, run as run
+from .running import (
+    Result as Result,
+    as_loaded as as_loaded,
+    as_recorded as as_recorded,
+    preview as preview,
+    run as run,
+)
 from .scoring import Outcome as Outcome
 from .scripting import run_experiment as run_experiment
 from .settings import Experiment as Experiment, Settings as Settings, Split as Split

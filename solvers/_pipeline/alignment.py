@@ -15,6 +15,7 @@ from .._core import (
     ShiftlensError,
     check_widths,
     folded,
+    is_read_as_before,
     listed,
     respell,
     silent,
@@ -24,7 +25,9 @@ from .._core import (
 )
 from .._encoders import in_one_space
 from .categories import with_indicators, without_indicators
+from .column_roles import with_same_roles
 from .label_columns import with_same_label_column
+from .spectra import on_one_axis
 
 
 def align(
@@ -36,10 +39,15 @@ def align(
     """
     notes: list[str] = []
     aligned = with_same_label_column(in_one_space(list(map(without_indicators, domains)), progress), notes)
+    is_as_before = is_read_as_before(aligned)
+    aligned = aligned if is_as_before else with_same_roles(aligned, notes)
     named = [index for index, domain in enumerate(aligned) if domain.feature_names is not None]
     if len({tuple(_names(aligned[index])) for index in named}) > 1:
         group = [aligned[index] for index in named]
-        matched = _pad(group, notes) if all(map(_is_indexed, group)) else _match(group, notes)
+        if all(map(_is_indexed, group)):
+            matched = _pad(group, notes)
+        else:
+            matched = _match(group if is_as_before else on_one_axis(group, notes), notes)
         for index, domain in zip(named, matched, strict=True):
             aligned[index] = domain
     if 0 < len(named) < len(aligned):
@@ -116,12 +124,23 @@ def _match(domains: list[Domain], notes: list[str]) -> list[Domain]:
             names = _names(domain)
             extra = [name for name, key in zip(names, own, strict=True) if key not in everywhere]
             if extra:
-                notes.append(f"Left out of {domain.name}, as not every domain has them: {listed(extra)}.")
+                notes += _left_out(domain, extra, domains)
             if (np.diff(columns) < 0).any():
                 notes.append(f"The columns of {domain.name} were put in the order of {domains[0].name}.")
             domain = take_columns(domain, columns)
         matched.append(domain)
     return matched
+
+
+def _left_out(domain: Domain, columns: list[str], domains: list[Domain]) -> list[str]:
+    headers = [own.provenance.header for own in domains if own.provenance.header]
+    aside = {folded(name) for header in headers for name in header.others}
+    why = {False: "as not every domain has them", True: "as they are no features in another domain"}
+    return [
+        f"Left out of {domain.name}, {reason}: {listed(names)}."
+        for is_aside, reason in why.items()
+        if (names := [name for name in columns if (folded(name) in aside) == is_aside])
+    ]
 
 
 def _respelled(domains: list[Domain], notes: list[str]) -> list[Domain]:

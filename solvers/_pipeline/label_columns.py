@@ -6,18 +6,34 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from .._core import Correction, Domain, Header, corrections, folded, label_place, take_columns
+from .._core import (
+    Correction,
+    Domain,
+    Header,
+    Sureness,
+    corrections,
+    folded,
+    label_place,
+    recorded_column,
+    take_columns,
+)
+from .categories import without_indicators
 
 
-def with_same_label_column(domains: Sequence[Domain], notes: list[str]) -> list[Domain]:
+def with_same_label_column(domains: Sequence[Domain], notes: list[str], task: str = "auto") -> list[Domain]:
     agreed = list(domains)
-    for index, correction in corrections(domains).items():
+    for index, correction in corrections(domains, task).items():
         domain = domains[index]
         if sparse.issparse(domain.X):
             continue
         mistaken = domain.provenance.header.label if domain.provenance.header else ""
         domain = _with_label_given_back(domain) if mistaken else domain
         taken = _with_label_taken(domain, correction) if correction.has_labels else None
+        if taken and correction.lacking:
+            header = replace(
+                domain.provenance.header or Header(), label=correction.lacking, sureness=Sureness.CHOSEN
+            )
+            taken = replace(taken, provenance=replace(taken.provenance, header=header, label_cells=taken.y))
         agreed[index] = taken or domain
         if taken or mistaken:
             notes.append(replace(correction, has_labels=taken is not None).note(domain.name, mistaken))
@@ -63,13 +79,16 @@ def _with_label_taken(domain: Domain, correction: Correction) -> Domain | None:
         if folded(name) == folded(correction.header.label):
             rest = {other: column for other, column in domain.provenance.categorical.items() if other != name}
             return replace(domain, y=cells, provenance=replace(domain.provenance, categorical=rest))
-    place = label_place(domain, correction.model)
+    if correction.lacking:
+        place = list(map(folded, domain.feature_names or ())).index(folded(correction.lacking))
+    else:
+        place = label_place(domain, correction.model)
     return None if place is None or domain.X.shape[1] == 1 else _with_feature_as_label(domain, place)
 
 
 def with_named_quantity(domains: Sequence[Domain]) -> tuple[Sequence[Domain], list[str]]:
     """For regression, where no domain has labels: a "y" or "target" of fractions is no class, so it was read
-    as a feature."""
+    as a feature. So was a column of numbers that only the target lacks."""
     names = [
         [] if domain.feature_names is None else list(map(folded, domain.feature_names)) for domain in domains
     ]
@@ -79,7 +98,10 @@ def with_named_quantity(domains: Sequence[Domain]) -> tuple[Sequence[Domain], li
         or len(names[0]) == 1
         or any(d.y is not None or sparse.issparse(d.X) or d.provenance.encoding for d in domains)
     ):
-        return domains, []
+        notes: list[str] = []
+        if not any(own.lacking for own in corrections(domains, "regression").values()):
+            return domains, notes
+        return with_same_label_column(list(map(without_indicators, domains)), notes, "regression"), notes
     taken = [
         _with_feature_as_label(domain, own.index(found[0])) if found[0] in own else domain
         for domain, own in zip(domains, names, strict=True)
@@ -88,8 +110,6 @@ def with_named_quantity(domains: Sequence[Domain]) -> tuple[Sequence[Domain], li
 
 
 def _with_feature_as_label(domain: Domain, place: int) -> Domain:
-    y = domain.X[:, place].astype(float)
-    if domain.provenance.gaps is not None:  # a label is never imputed
-        y[domain.provenance.gaps[:, [place]].toarray()[:, 0]] = np.nan
+    y = recorded_column(domain, place)  # a label is never imputed
     y = y.astype(int) if np.all(y == np.rint(y)) else y
     return replace(take_columns(domain, np.delete(np.arange(domain.X.shape[1]), place)), y=y)

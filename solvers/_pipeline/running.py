@@ -1,11 +1,13 @@
 """The one pipeline behind the window, the command line and the benchmark."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from .._core import UNLABELLED, Progress, Update, counted, silent
+from .._measures import Recorded
 from .._methods import Fit, Fitted, Method, Needs, Problem, fit_method
 from .._models import Model
 from .._numerics import reusing
@@ -127,4 +129,15 @@ def as_loaded(experiment: Experiment, progress: Progress) -> Prepared:
     )
     return prepare(
         replace(experiment, settings=settings, split=None), settings.build_method(), progress, named=True
+    )
+
+
+def as_recorded(loaded: Prepared, sources: Sequence[int] | None = None) -> Recorded:
+    """Of what ``as_loaded`` gave, for measuring the shift from all the sources or from some."""
+    parts = [*loaded.problem.sources, loaded.problem.target]
+    places = range(len(parts)) if sources is None else [*sources, -1]
+    return Recorded.of(
+        [loaded.aligned[at] for at in places],
+        [loaded.rows[at] for at in places],
+        [parts[at] for at in places],
     )

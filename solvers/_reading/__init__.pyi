@@ -15,8 +15,10 @@ from .media.pending import (
 )
 from .options import (
     Column as Column,
+    LabelUnclear as LabelUnclear,
     NeedsChoice as NeedsChoice,
     ReadOptions as ReadOptions,
+    as_columns as as_columns,
     relative_to_data as relative_to_data,
 )
 from .own_tables import own_table as own_table

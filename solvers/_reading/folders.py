@@ -9,15 +9,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from .._core import Domain, Progress, ShiftlensError, Update, counted, listed, quietly
-from .companions import read_leniently, reread_alike
+from .companions import left_open, read_leniently, reread_alike
 from .formats.archives import unpack
 from .formats.dispatch import blaming
 from .job import Job, NoFeatures
+from .layouts.assembly import reading_of
+from .layouts.label_files import stem
 from .media.attaching import lists_pictures_of
 from .media.pending import asked_kind, is_awaiting
 from .media.trees import beside_pictures, holds_documents, is_picture, read_documents, read_pictures
 from .media.unpacked import with_pictures_kept
-from .options import NeedsChoice, ReadOptions
+from .options import LabelUnclear, NeedsChoice, ReadOptions
+from .partitions import joined_table, partitioned
 from .report import Contents, Reading
 from .sample_tree import holds_samples, read_samples
 
@@ -68,9 +71,18 @@ def read_folder(job: Job, folder: Path, read_file: ReadJob) -> Reading:
 def _read_features(job: Job, folder: Path, files: list[Path], read_file: ReadJob) -> Reading:
     if holds_samples(job, folder, files):
         return read_samples(job, folder, files)
+    tables = partitioned(folder, files) if job.options.rules > 2 else {}
+    spread = {path for parts in tables.values() for path in parts}
+    files = sorted([*tables, *(path for path in files if path not in spread)]) if tables else files
 
     def read(path: Path, options: ReadOptions, progress: Progress) -> Reading:
-        return read_file(Job(path, options, progress))
+        if options.label_file and (beside := job.path.parent / options.label_file).is_file():
+            options = replace(options, label_file=str(beside.absolute()))
+        if path not in tables:
+            return read_file(Job(path, options, progress))
+        inner = Job(path, options, progress, is_file=False, title=stem(job.path) if path == folder else "")
+        reading = reading_of(inner, [joined_table(inner, tables[path])])
+        return replace(reading, files=[*tables[path], *reading.files])
 
     found = []
     errors: dict[Path, ShiftlensError] = {}
@@ -80,14 +92,29 @@ def _read_features(job: Job, folder: Path, files: list[Path], read_file: ReadJob
             found.append(read_leniently(read, path, job.options, progress))
         except ShiftlensError as error:
             errors[path] = error
-    for path in [
-        path for path, error in errors.items() if isinstance(error, NeedsChoice) and error.option == "label"
-    ]:
+    asked = {
+        path: error
+        for path, error in errors.items()
+        if isinstance(error, NeedsChoice) and error.option == "label"
+    }
+    unsettled = [
+        (path.stem, error.all_columns) for path, error in asked.items() if isinstance(error, LabelUnclear)
+    ]
+    for path in asked:
         with suppress(ShiftlensError):  # the other files may answer its question
             others = [reading.domains[0] for _, _, reading in found]
-            found.append(read_leniently(read, path, job.options, job.progress, others))
+            found.append(read_leniently(read, path, job.options, job.progress, others, lambda: unsettled))
             found.sort(key=lambda file: files.index(file[0]))
             del errors[path]
+    for path, error in asked.items():  # rather than lose a file that may well have no labels
+        if path in errors and isinstance(error, LabelUnclear) and error.is_faint:
+            with suppress(ShiftlensError):
+                _, options, reading = read_leniently(
+                    read, path, replace(job.options, label=False), job.progress
+                )
+                found.append((path, options, left_open(reading, error)))
+                found.sort(key=lambda file: files.index(file[0]))
+                del errors[path]
     if not all(_lacks_numbers(reading.domains[0]) for _, _, reading in found):
         for path in [path for path, _, reading in found if _lacks_numbers(reading.domains[0])]:
             errors[path] = NoFeatures(f"{path.name} has no numeric features, unlike the files beside it.")
@@ -109,7 +136,7 @@ def _read_features(job: Job, folder: Path, files: list[Path], read_file: ReadJob
     return Reading(
         domains,
         [layout for reading in readings.values() for layout in reading.layouts],
-        [note for reading in readings.values() for note in reading.notes],
+        list(dict.fromkeys(note for reading in readings.values() for note in reading.notes)),
         list(dict.fromkeys(path for reading in readings.values() for path in reading.files)),
         [(path, str(error)) for path, error in errors.items() if path not in label_files],
         job.contents,

@@ -27,7 +27,9 @@ class Job:
     is_quoted: bool = True
     """False for text in which a quotation mark is known to be a character like any other."""
     is_file: bool = True
-    """False for a data frame, whose ``path`` is only a name."""
+    """False for a data frame or a partitioned table, whose ``path`` only names it."""
+    title: str = ""
+    """What its domain is called, where the file's own name says nothing."""
     contents: Contents = field(default_factory=Contents)
     notes: list[str] = field(default_factory=list)
     other_files: list[Path] = field(default_factory=list)

@@ -10,6 +10,8 @@ from .._core import ShiftlensError
 MOST_VALUES = 2_000_000_000
 MOST_ROWS = 100_000_000
 MOST_SPARSE_FEATURES = 5_000_000
+MOST_TEXT_COLUMNS = 500_000
+MOST_BYTES_A_LINE = 20_000_000
 
 # Deflate packs at most 1,032 bytes into one.
 _BEST_COMPRESSION = 1100

@@ -4,19 +4,19 @@ import os
 import re
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from .._core import Domain, Progress, ShiftlensError, ShiftlensWarning, silent
-from .companions import ReadFile, read_leniently, reread_alike
+from .companions import ReadFile, left_open, read_leniently, reread_alike
 from .folders import read_archive, read_folder
 from .formats.dispatch import read_stored
 from .job import IsArchive, Job
-from .layouts.assembly import assemble
+from .layouts.assembly import reading_of
 from .media.pending import anchored, encoded, encoded_alike
-from .options import LATEST_RULES, Column, ReadOptions, as_columns, as_marks
+from .options import LATEST_RULES, Column, LabelUnclear, ReadOptions, as_columns, as_marks
 from .report import Contents, Reading
-from .table import Table, Variables
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -143,10 +143,15 @@ def load_domains(
         missing_marks=as_marks(missing_marks),
         rules=rules,
     )
-    if isinstance(path, str | os.PathLike):
-        reading = read(Path(path), anchored(options), silent)
-    else:
-        reading = read_frame(path, anchored(options), silent)
+    source = Path(path) if isinstance(path, str | os.PathLike) else path
+    read_it: Any = read if isinstance(source, Path) else read_frame
+    try:
+        reading = read_it(source, anchored(options), silent)
+    except LabelUnclear as question:
+        if not question.is_faint:  # a target is loaded by itself, and may well have a category and no label
+            raise
+        reading = left_open(read_it(source, anchored(replace(options, label=False)), silent), question)
+        warnings.warn(reading.notes[0], ShiftlensWarning, stacklevel=2)
     for reason in reading.failures:
         warnings.warn(f"Skipped: {reason}", ShiftlensWarning, stacklevel=2)
     return reading.domains
@@ -163,25 +168,44 @@ def read_frame(frame: "pd.DataFrame", options: ReadOptions, progress: Progress) 
 
     name = frame_name(frame)
     job = Job(Path(re.sub(r"[/\\.]", "_", name)), options, progress, "data frame", is_file=False)
-    return encoded(_reading(job, [frame_table(job, frame)]), options, progress)
+    return encoded(reading_of(job, [frame_table(job, frame)]), options, progress)
 
 
 def read_alike(
-    files: Sequence[ReadFile], progress: Progress, settled: Sequence[Domain] = ()
+    files: Sequence[ReadFile], progress: Progress, settled: Sequence[Domain] = (), task: str = "auto"
 ) -> list[ReadFile]:
     """Files that were read one by one, with the same label column as each other and as ``settled``."""
-    return reread_alike(read, files, progress, settled)
+    return reread_alike(read, files, progress, settled, task)
 
 
 def read_beside(
-    path: Path, options: ReadOptions, progress: Progress, others: Sequence[Domain]
+    path: Path,
+    options: ReadOptions,
+    progress: Progress,
+    others: Sequence[Domain],
+    later: Sequence[Path] = (),
+    *,
+    task: str = "auto",
+    is_strict: bool = False,
 ) -> tuple[ReadOptions, Reading]:
-    """Read a file that is to be used with ``others``, and return the options that held for it."""
+    """Read a file that is to be used with ``others`` and ``later`` ones, and return the options that held.
+
+    With ``is_strict``, it must have all that the options name.
+    """
+
+    def columns_of_later() -> list[tuple[str, list[str]]]:
+        plain = replace(options, label=False, label_file=None)
+        return [(own.stem, try_reading(own, plain, progress)[1].filled_columns) for own in later]
+
+    headers = (other.provenance.header for other in others)
+    marks = [mark for header in headers if header for mark in header.missing_marks]
+    options = replace(options, missing_marks=options.missing_marks or tuple(dict.fromkeys(marks)))
     if options.encoder is None and any(other.provenance.encoding for other in others):
         found, _ = try_reading(path, options, progress)
         options = encoded_alike(options, found, others) if isinstance(found, Reading) else options
-    ((_, options, reading),) = read_alike(
-        [read_leniently(read, path, options, progress, others)], progress, others
+    file = read_leniently(read, path, options, progress, others, columns_of_later, is_strict=is_strict)
+    ((_, options, reading),) = (
+        read_alike([file], progress, others, task) if others or not is_strict else [file]
     )
     return options, reading
 
@@ -212,12 +236,4 @@ def _read(job: Job) -> Reading:
 
 
 def _read_file(job: Job) -> Reading:
-    return _reading(job, read_stored(job))
-
-
-def _reading(job: Job, stored: Variables | list[Table]) -> Reading:
-    found = assemble(job, stored)
-    files = list(dict.fromkeys([job.path, *job.other_files])) if job.is_file else job.other_files
-    return Reading(
-        [domain for domain, _ in found], [layout for _, layout in found], job.notes, files, [], job.contents
-    )
+    return reading_of(job, read_stored(job))

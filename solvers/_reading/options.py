@@ -1,7 +1,7 @@
 """What the user can say about how a file is read."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -151,12 +151,28 @@ _CHECKS = {
 class NeedsChoice(ShiftlensError):
     """Only the user can say how to go on. ``answers`` maps a caption to a value of the option ``option``."""
 
+    column: str = ""
+    """The one that it is about, if any."""
+    options: ReadOptions | None = None
+    """Those with which it arose, with any answers that other files gave before it."""
+
     def __init__(self, question: str, option: str = "", answers: Mapping[str, Any] | None = None) -> None:
         self.question = question
         self.option = option
         self.answers = dict(answers or {})
         values = " or ".join("none" if value is False else str(value) for value in self.answers.values())
         super().__init__(f"{question} Set the option {option} to {values}." if values else question)
+
+
+class LabelUnclear(NeedsChoice):
+    """Several columns of a table with a header could be the label, or none plainly is."""
+
+    columns: Sequence[str] = ()
+    """All that could be, if other files or the task say so."""
+    numeric: Sequence[str] = ()
+    all_columns: Sequence[str] = ()
+    is_faint: bool = False
+    """Nothing speaks for any but that it is text, as a feature may be too."""
 
 
 class NotInFile(ShiftlensError):

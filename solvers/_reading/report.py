@@ -54,6 +54,10 @@ class Contents:
     decided: dict[str, Any] = field(default_factory=dict)
     """By option, what the rules chose."""
 
+    @property
+    def filled_columns(self) -> list[str]:
+        return [name for at, name in enumerate(self.columns) if self.roles.get(at) != Role.EMPTY]
+
 
 @dataclass(frozen=True, eq=False)
 class Reading:

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from .._core import UNLABELLED, Progress, ShiftlensError, row_numbers
-from .._measures import measure_shift, most_shifted
+from .._measures import measure_shift
 from .._methods import methods
-from .._pipeline import Experiment, Prepared, Result, SourceAdvice, prepare, run, unusual_rows
+from .._pipeline import Experiment, Prepared, Result, SourceAdvice, as_recorded, prepare, run, unusual_rows
 from .answer import Answer, Unusual
 from .candidates import Candidate, circular_accuracy, held_out_accuracy, recoded
 from .number_answer import NumberAnswer
@@ -105,24 +105,16 @@ def described(
     """With the shift, sources and unusual rows. ``leading`` has the main member that moves rows."""
     settings = replace(given.settings, preprocess="none", pca=0)
     raw = prepare(replace(given, settings=settings), settings.build_method(), progress, named=True)
-    pooled = _pooled([raw.problem.sources[index] for index in answer.used])
-    sizes, after = [len(raw.problem.sources[index]) for index in answer.used], None
+    recorded, after = as_recorded(raw, answer.used), None
     for result in leading:
         after = measure_shift(_pooled(result.adapted.sources), result.adapted.target, progress, raw=False)
     prepared = answer.result.prepared
     scores = unusual_rows(prepared.problem, progress)
     return replace(
         answer,
-        before=measure_shift(pooled, raw.problem.target, progress, names=raw.feature_names, sizes=sizes),
+        before=recorded.shift(progress),
         after=after,
-        features=most_shifted(
-            pooled,
-            raw.problem.target,
-            raw.feature_names,
-            progress=progress,
-            indicators=raw.aligned[-1].provenance.indicators,
-            sizes=sizes,
-        ),
+        features=recorded.most_shifted(10, progress),
         source_report=advice and SourceReport.of(advice, raw.problem, progress),
         unusual=tuple(
             Unusual(domain.name, rows, row_numbers(domain)[rows], own)

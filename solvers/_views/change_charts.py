@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from .._core import UNLABELLED, Curves, Domain, Progress, Series, ShiftlensError, Update, listed, quietly
-from .._measures import measure_shift, most_shifted, sample_rows
-from .._pipeline import Experiment, Settings, as_loaded
-from .samples import NumberSamples, Samples, feature_names
+from .._measures import GAPS_SUFFIX, Recorded, sample_rows
+from .._pipeline import Experiment, Settings, as_loaded, as_recorded
+from .samples import NumberSamples, Samples
 
 _BINS = 30
 _DRIFT_ROWS = 400
@@ -18,16 +18,31 @@ _MOST_GAPS = 8
 _FEWEST_ORDERED = 12
 
 
-def _sides(samples: Samples) -> list[tuple[str, int, np.ndarray]]:
+_Sides = list[tuple[str, int, np.ndarray]]
+"""The name, the colour and the rows of each."""
+
+
+def _sides(samples: Samples, in_target: np.ndarray | None = None) -> _Sides:
     *sources, target = samples.domain_names
-    return [(listed(sources, 2), 0, ~samples.in_target), (target, len(sources), samples.in_target)]
+    in_target = samples.in_target if in_target is None else in_target
+    return [(listed(sources, 2), 0, ~in_target), (target, len(sources), in_target)]
 
 
-def distribution_chart(
-    name: str, values: np.ndarray, samples: Samples, among: np.ndarray | None = None
-) -> Curves:
+def recorded_chart(name: str, recorded: Recorded, samples: Samples) -> Curves:
+    """Of a feature's values without its gaps, or of its gaps."""
+    sides = _sides(samples, recorded.in_target)
+    if (
+        name.endswith(GAPS_SUFFIX)
+        and (blank := recorded.gaps.get(name.removesuffix(GAPS_SUFFIX))) is not None
+    ):
+        return _distribution(name, np.array(["recorded", "missing"], object)[blank.astype(int)], sides)
+    values = recorded.values(name)
+    return _distribution(name, values, sides, ~recorded.gaps[name] if name in recorded.gaps else None)
+
+
+def _distribution(name: str, values: np.ndarray, sides: _Sides, among: np.ndarray | None = None) -> Curves:
     """Bars for categories and for a few distinct numbers, and otherwise outlines of histograms."""
-    numeric, sides = values.dtype != object, _sides(samples)
+    numeric = values.dtype != object
     if among is not None:
         values = values[among]
         sides = [(side, colour, rows[among]) for side, colour, rows in sides if rows[among].any()]
@@ -143,7 +158,7 @@ def labels_chart(samples: NumberSamples) -> Curves | None:
     known = samples.known(samples.truth)
     if not known.any():
         return None
-    chart = distribution_chart(samples.class_names[0], samples.truth, samples, known)
+    chart = _distribution(samples.class_names[0], samples.truth, _sides(samples), known)
     caption = (
         "Recentring assumes that these have the same mean."
         if len(chart.series) > 1
@@ -152,25 +167,11 @@ def labels_chart(samples: NumberSamples) -> Curves | None:
     return replace(chart, title="The labels", caption=caption)
 
 
-def gaps_chart(samples: Samples) -> Curves | None:
-    """Cells that were blank in the file: numbers that reading filled in, and empty text."""
-    blanks: list[Counter[str]] = [Counter(), Counter()]
-    for at, domain in enumerate(samples.domains):
-        rows, side = samples.row[samples.domain == at], blanks[at == len(samples.domains) - 1]
-        if domain.provenance.gaps is not None:
-            side.update(
-                dict(zip(feature_names(domain), domain.provenance.gaps[rows].sum(0).tolist(), strict=True))
-            )
-        side.update(
-            {name: cells[rows].tolist().count(None) for name, cells in domain.provenance.categorical.items()}
-        )
-    shares = [
-        {name: 100 * count / rows.sum() for name, count in side.items()}
-        for side, (*_, rows) in zip(blanks, _sides(samples), strict=True)
-    ]
-    names = sorted(blanks[0] + blanks[1], key=lambda name: -max(side.get(name, 0) for side in shares))[
-        :_MOST_GAPS
-    ]
+def gaps_chart(recorded: Recorded, samples: Samples) -> Curves | None:
+    """Cells that were blank in the file, whether reading filled them or dropped their rows."""
+    sides = _sides(samples, recorded.in_target)
+    shares = [{name: 100 * blank[rows].mean() for name, blank in recorded.gaps.items()} for *_, rows in sides]
+    names = sorted(recorded.gaps, key=lambda name: -max(side[name] for side in shares))[:_MOST_GAPS]
     bars = tuple(
         Series(
             side,
@@ -179,7 +180,7 @@ def gaps_chart(samples: Samples) -> Curves | None:
             "bars",
             colour=colour,
         )
-        for (side, colour, _), own in zip(_sides(samples), shares, strict=True)
+        for (side, colour, _), own in zip(sides, shares, strict=True)
     )
     caption = "Blank cells of each column. A column that one side lacks is a shift of its own."
     return (
@@ -200,13 +201,11 @@ def drift_chart(source: Domain, series: Sequence[Domain], progress: Progress) ->
             loaded = as_loaded(Experiment((source,), domain, Settings(max_rows=_DRIFT_ROWS)), step)
         except ShiftlensError:
             continue
-        pair = loaded.problem.sources[0], loaded.problem.target
+        recorded = as_recorded(loaded)
         if domain is source:
             figures[at] = 0
-        elif shift := measure_shift(*pair, step):
-            features = most_shifted(
-                *pair, None, pair[1].shape[1], step, indicators=loaded.aligned[-1].provenance.indicators
-            )
+        elif shift := recorded.shift(step):
+            features = recorded.most_shifted(loaded.problem.target.shape[1] + len(recorded.gaps), step)
             figures[at] = 2 * shift.auc - 1, np.mean([feature.gap for feature in features] or 0)
     lines = tuple(
         Series(name, np.arange(len(series)), values, "line+points", colour=colour)

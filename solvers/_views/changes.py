@@ -9,32 +9,31 @@ import numpy as np
 from .._core import Chart, Curves, Domain, Progress, Scatter, as_domain, as_sources, silent
 from .._measures import (
     FEWEST_ROWS,
+    GAPS_SUFFIX,
     FeatureShift,
     Projection,
     Shift,
-    column_name,
-    measure_shift,
-    most_shifted,
     shift_plane,
 )
 from .._methods import Page
 from .._numerics import reusing
-from .._pipeline import Experiment, as_loaded
+from .._pipeline import Experiment, as_loaded, as_recorded
 from .._project import ViewSettings
 from .change_charts import (
     curves_chart,
-    distribution_chart,
     drift_chart,
     gaps_chart,
     labels_chart,
+    recorded_chart,
     shares_chart,
 )
 from .colouring import colours
 from .overlays import with_contours
 from .plots import scatter_of
-from .samples import NumberSamples, Samples, column_values
+from .samples import NumberSamples, Samples
 
 MOST_FEATURES = 200
+_MANY_GAPS = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,11 +55,11 @@ class Changes:
         return "No shift found" if self.shift.size == "none" else f"A {self.shift.size} shift"
 
     def sentence(self) -> str:
-        return (
-            self.shift.in_words()
-            if self.shift
-            else f"Measuring the shift needs {FEWEST_ROWS} rows on each side."
-        )
+        if self.shift is None:
+            return f"Measuring the shift needs {FEWEST_ROWS} rows on each side."
+        blank = (own for own in self.features if own.name.endswith(GAPS_SUFFIX) and own.gap >= _MANY_GAPS)
+        gaps = [f"{own.name.removesuffix(GAPS_SUFFIX)} is {own.change}." for own in blank]
+        return " ".join([self.shift.in_words(), *gaps[:2]])
 
     def scatter(self, settings: ViewSettings) -> Scatter:
         """By domain, unless a feature has been chosen."""
@@ -86,32 +85,22 @@ def find_changes(
     with reusing():
         prepared = as_loaded(experiment, progress)
         problem, samples, names = prepared.problem, Samples.of(prepared), prepared.feature_names
-        source, sizes = np.concatenate(problem.sources), [len(X) for X in problem.sources]
-        shift = measure_shift(source, problem.target, progress, names=names, sizes=sizes)
-        plot = shift_plane([*problem.sources, problem.target], progress, standardise=True)
-        features, indicators = (), prepared.aligned[-1].provenance.indicators
-        if prepared.encoding is None or prepared.encoding.words is not None:
-            features = most_shifted(
-                source, problem.target, names, MOST_FEATURES, progress, indicators=indicators, sizes=sizes
-            )
-        columns = {column_name(names, at): at for at in range(source.shape[1])}
-
-        def values(name: str) -> np.ndarray:
-            if name in columns:
-                return np.concatenate([source[:, columns[name]], problem.target[:, columns[name]]]).astype(
-                    float
-                )
-            found = column_values(samples, name)
-            assert found is not None
-            return found
-
-        distributions = tuple(
-            distribution_chart(feature.name, values(feature.name), samples) for feature in features
+        recorded = as_recorded(prepared)
+        shift, features = recorded.shift(progress), ()
+        # The plot has the rows that are in play, which come first in each domain's part.
+        parts = (
+            np.split(np.concatenate(recorded.filled()), np.cumsum(recorded.sizes)) if recorded.gaps else []
         )
-        width = source.shape[1] - len(indicators)
+        in_play = [*problem.sources, problem.target]
+        in_play = [part[: len(X)] for part, X in zip(parts, in_play, strict=False)] or in_play
+        plot = shift_plane(in_play, progress, standardise=True)
+        if prepared.encoding is None or prepared.encoding.words is not None:
+            features = recorded.most_shifted(MOST_FEATURES, progress)
+        distributions = tuple(recorded_chart(feature.name, recorded, samples) for feature in features)
+        source, width = np.concatenate(in_play[:-1]), problem.target.shape[1] - len(recorded.indicators)
         charts = {
             "Curves": curves_chart(
-                source[:, :width], problem.target[:, :width], names and names[:width], samples
+                source[:, :width], in_play[-1][:, :width], names and names[:width], samples
             ),
             "Drift": drift_chart(experiment.sources[0], series, progress),
             **(
@@ -119,7 +108,7 @@ def find_changes(
                 if isinstance(samples, NumberSamples)
                 else {"Class shares": shares_chart(samples)}
             ),
-            "Gaps": gaps_chart(samples),
+            "Gaps": gaps_chart(recorded, samples),
         }
     pages = tuple(Page(name, (chart,)) for name, chart in charts.items() if chart is not None)
     return Changes(samples, shift, plot, features, distributions, pages, prepared.notes)

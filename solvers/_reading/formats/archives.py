@@ -1,5 +1,6 @@
 """Unpacking tar and zip archives, which are then read as folders."""
 
+import os
 import shutil
 import tarfile
 import zipfile
@@ -12,6 +13,7 @@ from ..job import Job
 from .streams import head, opened
 
 _MOST_UNPACKED_BYTES = 32_000_000_000
+_UTF8_FLAG = 0x800
 
 
 def unpack(job: Job, folder: Path) -> None:
@@ -19,7 +21,7 @@ def unpack(job: Job, folder: Path) -> None:
     room = min(_MOST_UNPACKED_BYTES, shutil.disk_usage(folder).free)
     left = room
     with opened(job) as stream:
-        for name, size, member in _members(stream):
+        for name, size, member in _members(job, stream):
             parts = [part for part in PurePosixPath(name.replace("\\", "/")).parts if part.strip("/.")]
             job.tick()
             left -= size
@@ -31,14 +33,32 @@ def unpack(job: Job, folder: Path) -> None:
                 shutil.copyfileobj(member, file)
 
 
-def _members(stream: IO[bytes]) -> Iterator[tuple[str, int, IO[bytes]]]:
+def _name(job: Job, stored: bytes, assumed: str) -> str:
+    """Many programs write UTF-8 without saying so. Any other encoding is not stated at all."""
+    try:
+        return stored.decode()
+    except UnicodeDecodeError:
+        if job.options.encoding is None:
+            job.note(
+                f"The names in {job.name} are read as {assumed}. If they look wrong, set the option encoding."
+            )
+        return stored.decode(job.options.encoding or assumed, "backslashreplace").replace("\\x", "%")
+
+
+def _members(job: Job, stream: IO[bytes]) -> Iterator[tuple[str, int, IO[bytes]]]:
     if head(stream, 4) == b"PK\x03\x04":
         with zipfile.ZipFile(stream) as archive:
             for entry in archive.infolist():
                 if not entry.is_dir():
-                    yield entry.filename, entry.file_size, archive.open(entry)
+                    is_stated = entry.flag_bits & _UTF8_FLAG or job.options.rules == 2
+                    name = (
+                        entry.filename
+                        if is_stated
+                        else _name(job, entry.orig_filename.encode("cp437"), "cp437")
+                    )
+                    yield name, entry.file_size, archive.open(entry)
         return
     with tarfile.open(fileobj=stream, mode="r|") as tar:
         for info in tar:
             if info.isfile() and (member := tar.extractfile(info)) is not None:
-                yield info.name, info.size, member
+                yield _name(job, os.fsencode(info.name), "latin-1"), info.size, member

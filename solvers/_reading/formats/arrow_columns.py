@@ -4,6 +4,7 @@
 # (pyarrow.compute makes its functions at import time.)
 
 from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ import pyarrow.compute as pc
 
 from ..._core import ShiftlensError
 from ..job import Job
+from ..media.unpacked import keep_pictures, picture_suffix
 from ..role import Role
 from ..table import Table
 from .arrow import split_strings
@@ -25,12 +27,21 @@ def arrow_table(
     job: Job, columns: Columns, indexes: Collection[Any] = (), notation: Notation | None = None
 ) -> Table:
     """``indexes`` are the names of the columns that name the rows."""
-    names, blocks, texts, stated = [], [], {}, {}
+    names, blocks, texts, stated, row_names = [], [], {}, {}, None
     flat = list(_flattened(columns))
     for done, (name, column) in enumerate(flat):
         job.tick(done, len(flat))
         if name in indexes and not pa.types.is_temporal(column.type):
             stated[len(names)] = Role.INDEX
+        if (pictures := _pictures(column)) is not None:
+            paths = keep_pictures(job, pictures)
+            given = (
+                column.flatten()[column.type.get_field_index("path")].to_pylist()
+                if _has_field(column, "path")
+                else []
+            )
+            row_names = row_names or (given if given and all(given) else [Path(path).name for path in paths])
+            column = as_arrow(paths)
         if _holds_vectors(column.type):
             blocks.append(_vectors(job, name, column))
             names += [f"{name} {at}" for at in range(blocks[-1].shape[1])]
@@ -50,7 +61,9 @@ def arrow_table(
         blocks.append(numbers[:, None])
         names.append(name.strip())
     numbers = _side_by_side(blocks)
-    return Table(job.name, numbers, names, texts, np.arange(1, len(numbers) + 1), stated=stated)
+    return Table(
+        job.name, numbers, names, texts, np.arange(1, len(numbers) + 1), stated=stated, row_names=row_names
+    )
 
 
 def as_arrow(values: Any) -> pa.ChunkedArray:
@@ -68,12 +81,25 @@ def _flattened(columns: Columns) -> Iterator[tuple[str, pa.ChunkedArray]]:
     """A record gives a column for each of its fields."""
     for name, stored in columns:
         column = _plain(stored)
-        if pa.types.is_struct(column.type):
+        if pa.types.is_struct(column.type) and _pictures(column) is None:
             yield from _flattened(
                 zip((f"{name}.{own.name}" for own in column.type), column.flatten(), strict=True)
             )
         else:
             yield name, column
+
+
+def _has_field(column: pa.ChunkedArray, name: str) -> bool:
+    return pa.types.is_struct(column.type) and column.type.get_field_index(name) >= 0
+
+
+def _pictures(column: pa.ChunkedArray) -> pa.ChunkedArray | None:
+    """The bytes of image files, bare or as Hugging Face keeps them beside their path."""
+    column = pc.struct_field(column, "bytes") if _has_field(column, "bytes") else column
+    if not (pa.types.is_binary(column.type) or pa.types.is_large_binary(column.type)):
+        return None
+    first = column[:50].drop_null()
+    return column if any(picture_suffix(cell.as_py()) for cell in first) else None
 
 
 def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -33,7 +33,7 @@ class Probe:
 
     @cached_property
     def text(self) -> io.TextIOWrapper:
-        return decoded(self.job, self.stream)
+        return decoded(self.job, self.stream, may_ask=True)
 
     @cached_property
     def opening(self) -> str:
@@ -59,6 +59,9 @@ class Format:
 
     It has ``load(job, probe)``. A format of tables may add ``cells(job, probe, sheet)``.
     """
+
+    since: int = 2
+    """The first rules that know it. An earlier project must not find more files in its folder."""
 
     def read(self, job: Job, probe: Probe) -> Variables | Table | list[Table]:
         job.format = self.name

@@ -48,7 +48,30 @@ def choose_delimiter(lines: Sequence[str]) -> str:
     """The first candidate that cuts most lines alike and leaves whole numbers standing."""
     grades = {delimiter: _grade(lines, delimiter) for delimiter in _CANDIDATES}
     best = max(grades, key=grades.__getitem__)
+    if best == " " and (rival := _cuts_better(lines)):
+        return rival
     return " " if best == "\t" and _has_stray_tabs(lines) else best
+
+
+def _cuts_better(lines: Sequence[str]) -> str | None:
+    """Than spaces, which also stand within phone numbers and sentences, as often in each row."""
+    spaced = [row[:_MOST_CELLS_TRIED] for _, row in split(lines, Dialect(" ", is_quoted=False)) if row]
+    for delimiter in _CANDIDATES.strip(" "):
+        try:
+            widths = [len(row) for _, row in split(lines, Dialect(delimiter)) if any(row)]
+        except csv.Error:
+            continue
+        width = widths[len(widths) // 2]
+        if width < 2 or len(widths) - widths.count(width) > len(widths) // 5:
+            continue
+        if delimiter == "\t":
+            if widths[0] == width == len(spaced[0]) < len(spaced[-1]):
+                return delimiter
+        elif any(
+            delimiter in cell and not is_number(cell) for row in spaced[:1] + spaced[-3:] for cell in row
+        ):
+            return delimiter
+    return None
 
 
 def _has_stray_tabs(lines: Sequence[str]) -> bool:

@@ -56,4 +56,5 @@ def read_cells(job: Job, sheet: str) -> Cells | None:
 
 
 def _format(probe: Probe) -> Format | Refused:
-    return next(kind for kind in FORMATS if kind.recognises(probe))
+    known = (kind for kind in FORMATS if isinstance(kind, Refused) or kind.since <= probe.job.options.rules)
+    return next(kind for kind in known if kind.recognises(probe))

@@ -1,10 +1,13 @@
 """The datasets and groups of an HDF5 file as arrays, sparse matrices, lists and dicts."""
 
+import sys
+from importlib import import_module
 from typing import Any
 
 import h5py
 import numpy as np
 
+from ..._core import ShiftlensError, text_of
 from ..job import Job
 from ..limits import check_dense
 from ..table import Unreadable
@@ -13,6 +16,7 @@ from .matlab import MATLAB_OBJECT
 from .records import from_codes
 
 _SLAB_BYTES = 1 << 23
+_FILTERS = {307: "bzip2", 32001: "Blosc", 32004: "LZ4", 32008: "bitshuffle", 32015: "zstd", 32026: "Blosc2"}
 
 
 def members(group: Any) -> dict[str, Any]:
@@ -25,7 +29,7 @@ def members(group: Any) -> dict[str, Any]:
 
 def attribute(item: Any, name: str) -> str:
     value = item.attrs.get(name, "")
-    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+    return text_of(value) if isinstance(value, bytes) else str(value)
 
 
 def value_of(job: Job, item: Any, parents: tuple[Any, ...] = ()) -> Any:
@@ -79,10 +83,25 @@ def _group(job: Job, group: h5py.Group, parents: tuple[Any, ...]) -> Any:
     return parts
 
 
+def _load_filters(job: Job, dataset: Any) -> None:
+    """h5py unpacks gzip and LZF by itself."""
+    settings = dataset.id.get_create_plist()
+    for code, *_ in map(settings.get_filter, range(settings.get_nfilters())):
+        if not h5py.h5z.filter_avail(code):
+            try:
+                import_module("hdf5plugin")
+            except ImportError:
+                raise ShiftlensError(
+                    f"{job.name} is packed with {_FILTERS.get(code, f'the HDF5 filter {code}')}. "
+                    f'Save it with gzip, or run: "{sys.executable}" -m pip install hdf5plugin'
+                ) from None
+
+
 def _array(job: Job, dataset: Any) -> np.ndarray:
     what = f"{dataset.name.strip('/')} in {job.name}"
     check_dense(what, dataset.shape, dataset.dtype.itemsize, dataset.id.get_storage_size())
     job.tick()
+    _load_filters(job, dataset)
     if dataset.nbytes <= _SLAB_BYTES:
         return np.asarray(dataset[()])
     array = np.empty(dataset.shape, dataset.dtype)

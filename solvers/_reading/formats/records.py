@@ -1,11 +1,12 @@
 """Named columns of any NumPy type, as a table."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from ..._core import folded, listed
+from ..._core import folded, listed, text_of
 from ..job import Job
 from ..options import NotInFile
 from ..table import Table, Variables
@@ -47,11 +48,15 @@ def strings(values: np.ndarray) -> list[str]:
     """Text of any of NumPy's kinds, without its padding."""
     items = values.astype(str).tolist() if values.dtype.kind in "Mm" else values.tolist()
     return [
-        (
-            item.decode(errors="replace") if isinstance(item, bytes) else "" if item is None else str(item)
-        ).strip()
+        (text_of(item) if isinstance(item, bytes) else "" if item is None else str(item)).strip()
         for item in items
     ]
+
+
+def unique_genes(symbols: list[str], ids: list[str]) -> list[str]:
+    """A few symbols stand for several genes, and take their ids as well."""
+    uses = Counter(symbols)
+    return [gene if uses[gene] == 1 else f"{gene} {key}" for gene, key in zip(symbols, ids, strict=True)]
 
 
 def from_codes(codes: np.ndarray, categories: np.ndarray) -> np.ndarray:

@@ -1,6 +1,5 @@
 """AnnData and 10x Genomics files: HDF5 that says which axis holds the cells, and what they are called."""
 
-from collections import Counter
 from typing import Any
 
 import h5py
@@ -13,7 +12,7 @@ from ..options import NeedsChoice, NotInFile
 from ..table import Table, Unreadable
 from .compressed_sparse import sparse_from_parts
 from .hdf5_values import attribute, members, value_of
-from .records import columns_table, from_codes, strings
+from .records import columns_table, from_codes, strings, unique_genes
 
 _INDEXES = ("_index", "index")
 
@@ -39,11 +38,16 @@ def anndata_table(job: Job, file: h5py.File) -> Table:
     matrices = {name: item for name, item in matrices.items() if item is not None}
     name = _chosen(job, list(matrices))
     item = matrices[name]
-    X = value_of(job, item) if isinstance(item, h5py.HLObject) else item[:]
+    columns = None
+    if isinstance(item, h5py.Group) and attribute(item, "encoding-type") == "dataframe":
+        numeric = {key: own for key, own in _frame(job, item, None)[1].items() if own.dtype.kind in "biuf"}
+        X, columns = np.array(list(numeric.values())).T, list(numeric)
+    else:
+        X = value_of(job, item) if isinstance(item, h5py.HLObject) else item[:]
     if isinstance(X, Unreadable | dict) or X.ndim != 2:
         raise NoFeatures(f"{name} in {job.name} is no matrix of numbers.")
     genes = raw.get("var", top.get("raw.var")) if name == "raw.X" else top.get("var")
-    names = None if name.startswith("obsm.") else _frame(job, genes, top.get("uns"))[0]
+    names = columns if name.startswith("obsm.") else _frame(job, genes, top.get("uns"))[0]
     cells, facts = _frame(job, top.get("obs"), top.get("uns"))
     return Table(
         job.name,
@@ -111,10 +115,8 @@ def tenx_table(job: Job, group: h5py.Group) -> Table:
     features = members(items.get("features"))
     names, ids = features.get("name", items.get("gene_names")), features.get("id", items.get("genes"))
     genes = None if names is None and ids is None else strings(value_of(job, ids if names is None else names))
-    if genes is not None and ids is not None:  # a few symbols stand for several genes
-        uses = Counter(genes)
-        pairs = zip(genes, strings(value_of(job, ids)), strict=True)
-        genes = [gene if uses[gene] == 1 else f"{gene} {key}" for gene, key in pairs]
+    if genes is not None and ids is not None:
+        genes = unique_genes(genes, strings(value_of(job, ids)))
     parts = {name: value_of(job, items[name]) for name in ("data", "indices", "indptr")}
     counts = sparse_from_parts(job.name, "csr", value_of(job, items["shape"])[::-1], parts)
     return Table(job.name, counts, genes, row_names=strings(value_of(job, items["barcodes"])), is_pure=True)

@@ -4,18 +4,28 @@ import bz2
 import gzip
 import io
 import lzma
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
 from ..._core import ShiftlensError
 from ..job import Job
+from ..limits import MOST_BYTES_A_LINE
+from ..options import NeedsChoice
 
 _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 _MOST_BYTES_A_READ = 1 << 23
 # What a file without a byte-order mark may be, in order. Guessing by letter frequencies fails on files
 # that are nearly all digits, even for UTF-8, so any other code page needs the option.
 _ENCODINGS = ["utf-8", "cp1252", "latin-1"]
+_OTHER_ENCODINGS = {
+    "Chinese": "gb18030",
+    "Japanese": "cp932",
+    "Korean": "cp949",
+    "Cyrillic": "cp1251",
+    "Western": "cp1252",
+}
 _SNIFFED_BYTES = 1 << 21
 
 
@@ -41,6 +51,36 @@ class _ReportingFile(io.RawIOBase):
         return self._file.readinto(memoryview(buffer)[:_MOST_BYTES_A_READ])
 
 
+class _ShortLines(io.RawIOBase):
+    """Refuses a line before it is held whole: a few packed bytes can unpack to any length."""
+
+    def __init__(self, stream: IO[bytes], job: Job) -> None:
+        self._stream, self._job, self._length = stream, job, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        if whence == io.SEEK_SET:
+            self._length = 0
+        return self._stream.seek(offset, whence)
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._stream.read(len(buffer))
+        end = data.rfind(b"\n")
+        end = data.rfind(b"\r") if end < 0 else end
+        self._length = self._length + len(data) if end < 0 else len(data) - end
+        if self._length > MOST_BYTES_A_LINE:
+            raise ShiftlensError(
+                f"{self._job.name} has a line that is too long; the limit is {MOST_BYTES_A_LINE // 10**6} MB."
+            )
+        buffer[: len(data)] = data
+        return len(data)
+
+
 @contextmanager
 def opened(job: Job) -> Iterator[IO[bytes]]:
     with job.path.open("rb", buffering=0) as file:
@@ -56,7 +96,21 @@ def head(stream: IO[bytes], size: int) -> bytes:
     return start
 
 
-def decoded(job: Job, stream: IO[bytes]) -> io.TextIOWrapper:
+def _own_up(job: Job, start: bytes, encoding: str, *, may_ask: bool) -> None:
+    """Western text has an accent here and there, and seldom several in a row."""
+    said = f"{job.name} is not UTF-8"
+    may_ask = may_ask and not re.search(rb"[\0-\x08]", start)  # else it is no text at all
+    foreign = re.findall(rb"[\x80-\xff]+", start)
+    if (
+        may_ask
+        and job.options.rules > 2
+        and 2 * sum(len(run) for run in foreign if len(run) > 2) > sum(map(len, foreign)) >= 12
+    ):
+        raise NeedsChoice(f"{said}, and as {encoding} its text makes no sense.", "encoding", _OTHER_ENCODINGS)
+    job.note(f"{said}, so it is read as {encoding}. If its text looks wrong, set the option encoding.")
+
+
+def decoded(job: Job, stream: IO[bytes], *, may_ask: bool = False) -> io.TextIOWrapper:
     encoding = job.options.encoding
     if encoding is None:
         from bs4 import UnicodeDammit  # slow to import, and the first result does not need it
@@ -65,8 +119,10 @@ def decoded(job: Job, stream: IO[bytes]) -> io.TextIOWrapper:
         if len(start) == _SNIFFED_BYTES:  # do not end in half a character
             start = start.rstrip(bytes(range(0x80, 0x100)))
         encoding = UnicodeDammit(start, user_encodings=_ENCODINGS).original_encoding
+        if encoding in _ENCODINGS[1:]:
+            _own_up(job, start, encoding, may_ask=may_ask)
     job.contents.decided["encoding"] = encoding
     try:
-        return io.TextIOWrapper(stream, encoding)
+        return io.TextIOWrapper(io.BufferedReader(_ShortLines(stream, job), 1 << 18), encoding)
     except LookupError:
         raise ShiftlensError(f"There is no text encoding called {encoding!r}.") from None

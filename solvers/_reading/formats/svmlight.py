@@ -16,7 +16,9 @@ from .base import Probe
 from .records import columns_table
 
 _PAIR = r"(?:qid|\d+):[-+.\w]+"
-_LINE = re.compile(rf"\s*(?:[^\s:]+\s+)?{_PAIR}(?:\s+{_PAIR})*\s*")
+# Before the pairs stands a label, several whole ones (1,4), or a label and a quantity (1;10.5).
+_LINE = re.compile(rf"\s*(?:(?:[^\s:,;|]+(?:;[-+.\d]+)?|\d+(?:,\d+)+)\s+)?{_PAIR}(?:\s+{_PAIR})*\s*")
+_CLOCKS = re.compile(r"[^:]*?(?:\s*\b\d\d?:[0-5]\d\b)+")
 # scikit-learn's parser holds the GIL, so it gets a little at a time.
 _BLOCK_CHARACTERS = 1 << 18
 
@@ -26,6 +28,8 @@ def is_svmlight(start: str) -> bool:
     lines = [line.partition("#")[0].split()[:20] for line in start.splitlines()]
     # A lone word says nothing: it may be the label of a sample that is all zeros.
     telling = [" ".join(words) for words in lines if len(words) > 1 or ":" in "".join(words)][:20]
+    if all(_CLOCKS.fullmatch(line) for line in telling[len(telling) > 1 :]):  # 06:10 is no index and value
+        return False
     return sum(bool(_LINE.fullmatch(line)) for line in telling) * 2 > len(telling)
 
 

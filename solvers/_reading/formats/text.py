@@ -16,6 +16,7 @@ from typing import IO
 
 from ..._core import ShiftlensError
 from ..job import Job, NoFeatures
+from ..limits import MOST_TEXT_COLUMNS
 from ..table import Cells, Table
 from .arrow import TidyParser
 from .base import Probe
@@ -23,10 +24,13 @@ from .cell_vectors import is_vector
 from .delimiters import NAMES, Dialect, choose_delimiter, quotes_cells, split
 from .grid import Block, Grid, cells_of, is_blank, sample_size
 from .numbers import is_number
+from .wide import WideParser
 
 _BLOCK_CHARACTERS = 1 << 22
 _THREADS = min(os.cpu_count() or 1, 4)
 _MOST_LINES_IN_A_CELL = 1000
+_FEWEST_SAMPLED, _MOST_SAMPLED_CHARACTERS = 5, 1 << 20
+_WIDEST_FOR_ARROW = 5000  # it takes 10 kB for each column of each block
 _CONTROL = re.compile("[\0-\x08\x0e-\x1f]")
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 
@@ -53,8 +57,7 @@ def _first_lines(job: Job, text: IO[str]) -> tuple[list[str], Dialect]:
     """The lines from which the heading is found, and how they are cut into cells."""
     job.contents.is_text = True
     skipped = job.options.skip_rows or 0
-    lines = [line.removeprefix("\ufeff") for line in islice(text, skipped, skipped + sample_size(1 << 30))]
-    lines += islice(text, sample_size(max(map(len, lines), default=0) // 6) - len(lines))
+    lines = _sample_lines(job, islice(text, skipped, None))
     start = "".join(lines)[:4096]
     if len(_CONTROL.findall(start)) > max(2, len(start) / 20):
         raise NoFeatures(f"{job.name} is in no format that Shiftlens reads, or needs its encoding set.")
@@ -69,6 +72,22 @@ def _first_lines(job: Job, text: IO[str]) -> tuple[list[str], Dialect]:
     job.contents.decided["delimiter"] = delimiter
     job.format = f"text separated by {NAMES.get(delimiter, repr(delimiter))}"
     return lines, Dialect(delimiter, is_quoted)
+
+
+def _sample_lines(job: Job, text: Iterator[str]) -> list[str]:
+    """The longer they are the fewer, as each cell becomes an object."""
+    lines, longest, total = [], 0, 0
+    for line in text:
+        if len(line) > MOST_TEXT_COLUMNS and max(map(line.count, NAMES)) > MOST_TEXT_COLUMNS:
+            raise ShiftlensError(
+                f"{job.name} is too wide: the limit for text is {MOST_TEXT_COLUMNS:,} columns. "
+                "Save it as .npy."
+            )
+        lines.append(line.removeprefix("\ufeff"))
+        longest, total = max(longest, len(line)), total + len(line)
+        if len(lines) >= (_FEWEST_SAMPLED if total > _MOST_SAMPLED_CHARACTERS else sample_size(longest // 6)):
+            break
+    return lines
 
 
 def _read_rows(job: Job, text: IO[str], lines: list[str], dialect: Dialect) -> Table:
@@ -99,7 +118,8 @@ class _Rows:
 
     def __init__(self, job: Job, grid: Grid, dialect: Dialect) -> None:
         self._job, self._grid, self._dialect = job, grid, dialect
-        self._parser = TidyParser(grid, dialect)
+        is_wide = grid.heading.width > _WIDEST_FOR_ARROW
+        self._parser = (WideParser if is_wide else TidyParser)(grid, dialect)
         self.line = grid.first_line
         # A little short of whole batches, as a last sliver would cost as much for each column.
         self.block_size = max(_BLOCK_CHARACTERS, self._parser.batch_bytes) * 15 // 16

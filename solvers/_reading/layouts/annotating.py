@@ -70,8 +70,14 @@ def header(job: Job, part: Part) -> Header:
         sheet=table.sheet,
         rows=len(table),
         missing=job.options.missing,
+        rules=job.options.rules,
+        features=[table.names[at] for at in part.columns] if table.names else (),
         missing_marks=job.options.missing_marks,
-        empty=tuple(map(table.name, with_role(part, Role.EMPTY))),
+        empty=tuple(
+            table.name(at)
+            for at, role in part.roles.items()
+            if role == Role.EMPTY or (role == Role.CATEGORY and rules.is_empty(table, at))
+        ),
     )
     for at in with_role(part, Role.LABEL):
         number = table.places.index(at) + 1 if table.places and at in table.places else at + 1

@@ -22,7 +22,7 @@ from ..._core import (
 from ..job import Job, NoFeatures
 from ..media.columns import sort_with_media, with_media, without_blanks
 from ..options import NotInFile, ReadOptions
-from ..report import Layout
+from ..report import Layout, Reading
 from ..role import Role
 from ..table import Table, Variables
 from .annotating import categories, header, label_warning, outputs, with_categories_as_features, without_marks
@@ -36,12 +36,17 @@ from .roles import MOST_DOMAINS
 from .sheets import table_matrices
 from .variables import find_matrices
 
+_LISTS_OF_A_FOLDER = ("metadata", "_classes")
 _USED = (Role.LABEL, Role.ONE_HOT_LABEL, Role.DOMAIN, Role.CATEGORY, Role.ENCODED)
 
 
-def assemble(job: Job, stored: Variables | list[Table]) -> list[tuple[Domain, Layout]]:
+def reading_of(job: Job, stored: Variables | list[Table]) -> Reading:
     matrices = table_matrices(job, stored) if isinstance(stored, list) else find_matrices(job, stored)
-    return finish(job, matrices, f"{stem(job.path)}_")
+    found = finish(job, matrices, f"{job.title or stem(job.path)}_")
+    files = list(dict.fromkeys([job.path, *job.other_files])) if job.is_file else job.other_files
+    return Reading(
+        [domain for domain, _ in found], [layout for _, layout in found], job.notes, files, [], job.contents
+    )
 
 
 def finish(job: Job, matrices: list[Matrix], prefix: str) -> list[tuple[Domain, Layout]]:
@@ -51,8 +56,14 @@ def finish(job: Job, matrices: list[Matrix], prefix: str) -> list[tuple[Domain, 
         blank_marked_words(matrix.table, job.options.missing_marks)
     parts = _sorted_parts(job, matrices)
     show_parts(job, parts)
-    names = [prefix + part.matrix.name for part in parts] if len(parts) > 1 else [stem(job.path)]
+    names = [prefix + part.matrix.name for part in parts] if len(parts) > 1 else [_title(job, parts[0])]
     return [found for part, name in zip(parts, names, strict=True) for found in _domains(job, part, name)]
+
+
+def _title(job: Job, part: Part) -> str:
+    name = job.title or stem(job.path)
+    is_about_its_folder = name in _LISTS_OF_A_FOLDER and part.media is not None and part.media.kind == "image"
+    return job.path.absolute().parent.name if is_about_its_folder and job.options.rules > 2 else name
 
 
 def _column_options(job: Job) -> ReadOptions:
@@ -244,9 +255,11 @@ def _without_gaps(job: Job, domain: Domain, bad: np.ndarray) -> Domain:
             f"Every row of {domain.name} has a missing or infinite value. Impute, or drop a column."
         )
     job.note(f"Dropped {counted(int(bad.sum()), 'row')} of {domain.name} with missing or infinite values.")
+    kept, dropped = take_rows(domain, np.flatnonzero(~bad)), {}
+    if not sparse.issparse(domain.X):
+        names = domain.feature_names or [f"column {at + 1}" for at in range(domain.X.shape[1])]
+        dropped = dict(zip(names, domain.X[bad].T, strict=True))
+        dropped |= {name: cells[bad] for name, cells in domain.provenance.categorical.items()}
     return replace(
-        take_rows(domain, np.flatnonzero(~bad)),
-        provenance=replace(
-            take_rows(domain, np.flatnonzero(~bad)).provenance, numbers=np.flatnonzero(~bad) + 1
-        ),
+        kept, provenance=replace(kept.provenance, numbers=np.flatnonzero(~bad) + 1, dropped=dropped)
     )

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from ..._core import Sureness, counted, folded, listed
+from ..._core import Sureness, counted, folded, listed, words
 from ..job import Job, NoFeatures
-from ..options import NotInFile, ReadOptions, as_columns
+from ..options import LabelUnclear, NotInFile, ReadOptions, as_columns
 from ..role import Role
 from ..table import Table
-from ..vocabulary import column_label_rank, is_unnamed
+from ..time_spellings import time_part
+from ..vocabulary import column_label_rank, is_unnamed, names_batch
 from . import roles as rules
 from .annotating import annotate, with_role
 from .joining import Rows
@@ -216,6 +217,9 @@ def annotations_in_another_file(sorting: Sorting) -> None:
     if sorting.options.label_file is None and not sorting.lacks_labels and not absent:
         return
     rows = Rows(len(sorting.table), part.annotations.row_names, part.id_column)
+    for at in with_role(part, Role.TIME)[:1] if rows.names is None else ():
+        if len(set(moments := sorting.table.strings(at))) == rows.count:  # labels may be listed by their time
+            rows = Rows(rows.count, moments, sorting.table.name(at))
     outside = outside_annotations(sorting.job, rows, part.matrix.name, absent and absent.value)
     if absent and outside.domains is None:
         raise absent
@@ -226,7 +230,10 @@ def annotations_in_another_file(sorting: Sorting) -> None:
 
 def label_by_values(sorting: Sorting) -> None:
     if sorting.lacks_labels and not sorting.part.matrix.is_pure:
-        _guess_label(sorting.part, sorting.free if sorting.is_plain_table else [], sorting.kept)
+        numeric = sorting.free if sorting.is_plain_table else []
+        if sorting.options.rules > 2 and (names := sorting.table.names):
+            numeric = [at for at in numeric if names[at][-1:].isdigit() or not _says_when_or_where(names[at])]
+        _guess_label(sorting.part, numeric, sorting.kept, asks_when_faint=sorting.options.rules > 2)
 
 
 def text_as_categories(sorting: Sorting) -> None:
@@ -286,12 +293,17 @@ def _merged(outside: Annotations, inside: Annotations) -> Annotations:
     )
 
 
-def _guess_label(part: Part, numeric: list[int], kept: set[int]) -> None:
+def _says_when_or_where(name: str) -> bool:
+    return time_part(name) is not None or (names_batch(name) and len(words(name)) == 1)
+
+
+def _guess_label(part: Part, numeric: list[int], kept: set[int], *, asks_when_faint: bool) -> None:
     table = part.matrix.table
     texts = [at for at, role in part.roles.items() if role == Role.TEXT and at not in kept]
     found, why = table.likely_label, "being its last nominal attribute"
     if found is None or found in kept or part.roles.get(found, Role.TEXT) != Role.TEXT:
-        found, why = (rules.guessed_label(table, texts, numeric) if numeric else None), "by its values"
+        why = "by its values"
+        found = _label_by_values(table, texts, numeric, asks_when_faint) if numeric else None
     if found is not None:
         part.roles[found] = Role.LABEL
         part.notes.append(f"The labels of {table.owner} were taken from {table.describe(found)}, {why}.")
@@ -301,6 +313,26 @@ def _guess_label(part: Part, numeric: list[int], kept: set[int]) -> None:
         part.notes.append(hint.format(table.owner, table.describe(named[0]), "the number to predict"))
     elif table.lines is not None and len(numeric) > 1 and is_class_codes(table.numbers[:, numeric[-1]]):
         part.notes.append(hint.format(table.owner, table.describe(numeric[-1]), "classes"))
+
+
+def _label_by_values(table: Table, texts: list[int], numeric: list[int], asks_when_faint: bool) -> int | None:
+    """Words amid named numbers are as likely a feature, and a number at the edge the label."""
+    try:
+        found = rules.guessed_label(table, texts, numeric)
+        candidates = [] if found is None else [found]
+    except LabelUnclear as unclear:
+        if table.names is None:
+            raise
+        found, candidates = None, [table.find(name, "label") for name in unclear.answers.values() if name]
+    is_faint = all(at in texts and numeric[0] < at < numeric[-1] for at in candidates)
+    if not candidates or (found is not None and not (is_faint and asks_when_faint and table.names)):
+        return found
+    edges = sorted({numeric[0], numeric[-1]}, reverse=True) if is_faint else []
+    question = rules.ask_for_label(table, [*candidates, *edges])
+    question.columns = [table.name(at) for at in sorted([*numeric, *texts])]
+    question.numeric, question.all_columns = [table.name(at) for at in numeric], table.names or ()
+    question.is_faint = is_faint and len(candidates) == 1
+    raise question
 
 
 def _has_only_categories(part: Part, options: ReadOptions) -> bool:

@@ -22,7 +22,7 @@ def table_annotations(
     job: Job, table: Table, rows: Rows, label: Column | None = None, domain: Column | None = None
 ) -> Annotations:
     """``label`` and ``domain`` are columns of ``table``: None to decide by rule, and False for none."""
-    if table.names is None and table.words(0)[0] and _starts_with_names(table, rows, label, domain):
+    if table.names is None and _starts_with_word(table) and _starts_with_names(table, rows, label, domain):
         table = _with_header(table)
     job.contents.described = table.names or []
     table = _about_domain(table, rows.domain)
@@ -56,6 +56,11 @@ def table_annotations(
         found.domains = in_order(np.array(table.strings(domain_at), object), joined.order)
         found.domain_source = f"{table.describe(domain_at)} of {table.owner}"
     return found
+
+
+def _starts_with_word(table: Table) -> bool:
+    """Or with a blank and then a word, as R and pandas write the header over row names."""
+    return bool(table.words(int(table.width > 1 and not table.strings(0)[0]))[0])
 
 
 def _starts_with_names(table: Table, rows: Rows, *wanted: Column | None) -> bool:

@@ -37,11 +37,13 @@ def ask_about_gaps(part: Part, X: Any, bad: np.ndarray) -> NeedsChoice:
     line = f" (line {table.lines[row]})" if table.lines is not None and table.lines[row] != row + 1 else ""
     others = int(bad.sum()) - 1
     more = f", and gaps in {counted(others, 'more row')}" if others else ""
-    return NeedsChoice(
+    question = NeedsChoice(
         f"{table.owner} has {what} in row {row + 1}{line}, {table.describe(column)}{more}.",
         "missing",
         {f"Drop {counted(others + 1, 'row')}": "drop", "Impute each column's median": "impute"},
     )
+    question.column = table.name(column) if table.names else ""
+    return question
 
 
 def imputed(job: Job, X: Any, bad: np.ndarray) -> tuple[Any, Any]:

@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from ..._core import ShiftlensError, counted, words
+from ..._core import ShiftlensError, counted, folded, words
 from ..formats.dispatch import read_stored
 from ..job import Job
-from ..options import Column, ReadOptions
+from ..options import Column, NeedsChoice, ReadOptions
 from ..report import Contents
 from ..table import Table, Variables
 from ..vocabulary import label_rank, tag_key
@@ -52,6 +52,25 @@ def outside_annotations(job: Job, rows: Rows, part: str, domain: Column | None) 
     return Annotations()
 
 
+def labels_the_columns(job: Job, table: Table) -> bool:
+    """Whether the ids of the label file are the names of the table's columns."""
+    if job.options.label_file is None or table.names is None or job.options.orientation:
+        return False
+    try:
+        stored = _read_labels(Job(job.path.parent / job.options.label_file, ReadOptions(), job.progress))
+    except ShiftlensError:  # it is named when its labels are read
+        return False
+    if not isinstance(stored, list):
+        return False
+    names, labels = set(map(folded, table.names)), stored[0]
+    ids = (set(map(folded, labels.strings(at))) for at in range(min(labels.width, 20)))
+    rows = set(map(folded, table.strings(0)))
+    return any(
+        len(own & names) > max(2, len(own) / 2, len(own & rows)) and not all(map(str.isdecimal, own & names))
+        for own in ids
+    )
+
+
 def _neighbours(path: Path) -> list[Path]:
     """X_train.npy has y_train.npy, vectors.tsv has metadata.tsv, and dslr.csv has dslr_labels.txt."""
 
@@ -75,8 +94,18 @@ def _neighbours(path: Path) -> list[Path]:
 def file_annotations(
     job: Job, path: Path, rows: Rows, label: Column | None, domain: Column | None
 ) -> Annotations:
-    inner = Job(path, ReadOptions(label=label or None, domain_column=domain or None), job.progress)
-    stored = _read_labels(inner)
+    inner = Job(
+        path,
+        ReadOptions(label=label or None, domain_column=domain or None, rules=job.options.rules),
+        job.progress,
+    )
+    try:
+        stored = _read_labels(inner)
+    except NeedsChoice as choice:
+        if choice.option != "encoding" or job.options.encoding is None:
+            raise
+        inner = replace(inner, options=replace(inner.options, encoding=job.options.encoding))
+        stored = _read_labels(inner)
     if isinstance(stored, list):
         found = table_annotations(job, stored[0], rows, label, domain)
     else:

@@ -81,3 +81,17 @@ def one_hot_labels(table: Table, columns: Sequence[int], wanted: str | None = No
         labels[counts == 0] = None
         return OneHot(prefix, list(classes), as_whole(labels) if are_numbers else labels)
     return None
+
+
+def one_hot_classes(table: Table, columns: list[int]) -> OneHot | None:
+    """Columns of 0 and 1 that are named for their classes alone. A row with none or several has no label."""
+    marks = table.numbers[:, columns]
+    if table.names is None or len(columns) < 2 or not np.isin(marks, (0, 1)).all():
+        return None
+    is_single = marks.sum(axis=1) == 1
+    if is_single.mean() < 0.5 or (marks.sum(axis=1) > 1).mean() > 0.1:
+        return None
+    names = [None if table.name(at).lower() == "unlabeled" else table.name(at) for at in columns]
+    labels = np.array(names, object)[marks.argmax(axis=1)]
+    labels[~is_single] = None
+    return OneHot("", columns, labels)

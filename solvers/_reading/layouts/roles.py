@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..._core import folded
-from ..options import NeedsChoice
+from ..options import LabelUnclear
 from ..table import Table
 from ..vocabulary import (
     column_label_rank,
@@ -155,10 +155,10 @@ def domain_column(table: Table, columns: Sequence[int]) -> int | None:
     return None
 
 
-def ask_for_label(table: Table, columns: Sequence[int]) -> NeedsChoice:
+def ask_for_label(table: Table, columns: Sequence[int]) -> LabelUnclear:
     answers = {table.name(at): table.name(at) if table.names else at + 1 for at in columns}
     described = " or ".join(table.describe(at) for at in columns)
-    return NeedsChoice(
+    return LabelUnclear(
         f"The labels of {table.owner} could be {described}.", "label", answers | {"No labels": False}
     )
 

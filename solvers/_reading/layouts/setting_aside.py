@@ -8,7 +8,7 @@ from ..table import Table
 from ..vocabulary import column_label_rank, is_unnamed, names_rows
 from . import roles as rules
 from .label_shapes import group_alike, is_class_text
-from .outputs import one_hot_labels
+from .outputs import OneHot, one_hot_labels
 from .parts import Part
 
 
@@ -37,15 +37,21 @@ def set_aside_named_labels(part: Part, free: list[int], *, take: bool) -> None:
             roles[at] = Role.OTHER_LABEL
 
 
+def take_one_hot(part: Part, found: OneHot) -> None:
+    table = part.matrix.table
+    described = f"columns {listed(map(table.name, found.columns), 3)}"
+    part.roles |= dict.fromkeys(found.columns, Role.ONE_HOT_LABEL)
+    part.annotations.labels, part.annotations.label_source = found.labels, described
+    part.notes.append(f"The labels of {table.owner} were taken from the one-hot {described}.")
+
+
 def set_aside_one_hot(part: Part, free: list[int], *, take: bool, wanted: str | None = None) -> bool:
     table = part.matrix.table
     if (found := one_hot_labels(table, free, wanted)) is None:
         return False
     described = f"columns {listed(map(table.name, found.columns), 3)}"
     if take and found.labels is not None:
-        part.roles |= dict.fromkeys(found.columns, Role.ONE_HOT_LABEL)
-        part.annotations.labels, part.annotations.label_source = found.labels, described
-        part.notes.append(f"The labels of {table.owner} were taken from the one-hot {described}.")
+        take_one_hot(part, found)
         return True
     label = next((at for at, role in part.roles.items() if role == Role.LABEL), None)
     is_repeat = label is not None and (

@@ -12,6 +12,7 @@ from ..vocabulary import column_label_rank, label_rank, names_axis, names_batch,
 from . import roles as rules
 from .descriptions import table_annotations
 from .joining import Rows
+from .label_files import labels_the_columns
 from .label_shapes import is_whole
 from .matrices import variable_named
 from .parts import Annotations, Matrix
@@ -22,7 +23,9 @@ def table_matrices(job: Job, tables: list[Table]) -> list[Matrix]:
     matrices = []
     for table in [table for table in tables if table not in label_sheets] or tables:
         is_turned = not table.is_pure and (
-            job.options.orientation == "columns" or _has_spectra_as_columns(job, table)
+            job.options.orientation == "columns"
+            or _has_spectra_as_columns(job, table)
+            or _has_labelled_columns(job, table)
         )
         table = _turned(table) if is_turned else table
         layout = Layout("", table.sheet, "columns" if is_turned else "rows")
@@ -93,6 +96,12 @@ def _has_spectra_as_columns(job: Job, table: Table) -> bool:
         "a sample. If the rows are the samples, set the orientation."
     )
     return True
+
+
+def _has_labelled_columns(job: Job, table: Table) -> bool:
+    if is_so := labels_the_columns(job, table):
+        job.note(f"The label file names the columns of {table.owner}, so each column is read as a sample.")
+    return is_so
 
 
 def _turned(table: Table) -> Table:

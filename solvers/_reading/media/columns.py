@@ -13,7 +13,9 @@ from ..layouts.annotating import with_role
 from ..layouts.columns import sort_columns
 from ..layouts.label_files import stem
 from ..layouts.label_shapes import is_class_codes, is_class_text, is_whole
+from ..layouts.outputs import one_hot_classes
 from ..layouts.parts import Matrix, Part
+from ..layouts.setting_aside import take_one_hot
 from ..options import NotInFile, ReadOptions
 from ..role import Role
 from ..table import Table
@@ -114,6 +116,10 @@ def _sorted_around(
     part = sort_columns(inner, replace(matrix, table=table), options)
     numbers = [at for at in part.columns if not (table.names and rules.is_id(table, at, []))]
     is_unlabelled = part.annotations.labels is None and options.label is None
+    if is_unlabelled and options.rules > 2 and (classes := one_hot_classes(table, numbers)) is not None:
+        part = sort_columns(inner, replace(matrix, table=table), replace(options, label=False))
+        take_one_hot(part, classes)
+        part.columns, numbers, is_unlabelled = [at for at in part.columns if at not in numbers], [], False
     coded = [at for at in numbers if _may_be_classes(table.column(at))] if is_unlabelled else []
     if not is_asked_for and numbers and (len(numbers) > 1 or not coded):
         return None

@@ -88,7 +88,14 @@ def _is_document(job: Job, path: Path) -> bool:
 def _text_of(job: Job, path: Path, update: Update, most: int) -> str:
     inner = Job(path, job.options, quietly(job.progress, update))
     with blaming(inner), opened(inner) as stream:
-        return decoded(inner, stream).read(most).removeprefix("\ufeff").strip()
+        text = decoded(inner, stream).read(most).removeprefix("\ufeff").strip()
+    if inner.notes and job.format:
+        assumed = inner.contents.decided["encoding"]
+        job.note(
+            f"Texts of {job.name} that are not UTF-8 are read as {assumed}. If they look wrong, set the "
+            "option encoding."
+        )
+    return text
 
 
 def read_documents(job: Job, folder: Path, files: list[Path]) -> Reading:

@@ -11,7 +11,8 @@ import pytest
 
 from shiftlens.solvers import load_domains, run_experiment
 from shiftlens.solvers._measures import measure_shift, most_shifted
-from shiftlens.solvers._pipeline import align
+from shiftlens.solvers._pipeline import Experiment, align
+from shiftlens.solvers._views import find_changes
 
 
 def survey(seed, rows=60, soils=("clay", "sand")):
@@ -63,9 +64,7 @@ def aligned(folder):
 def test_a_shift_in_a_text_column_is_found(cases):
     source, target = aligned(cases / "categorical-shift-unseen")
     assert measure_shift(source.X, target.X).size != "none"
-    first, *rest = most_shifted(
-        source.X, target.X, source.feature_names, indicators=source.provenance.indicators
-    )
+    first, *rest = find_changes(Experiment((source,), target)).features
     assert (first.name, first.change, len(rest)) == ("region", "from 90% north to 90% south", 4)
     assert first.gap == pytest.approx(0.8)
 

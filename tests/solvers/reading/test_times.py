@@ -85,3 +85,9 @@ def test_unreadable_times_are_named(table):
     assert "'soon' in row 1, '2031-02-30' in row 2" in moments.notes[0] and "1 row: 3" in moments.notes[1]
     with pytest.raises(ShiftlensError, match="No time can be read in shift"):
         read_times(table({"shift": ["early", "late"] * 15}, time="shift"))
+
+
+def test_a_label_file_may_list_its_labels_by_their_time(table, tmp_path):
+    (tmp_path / "answers.csv").write_text(f"date,label\n{DAYS.date[2]},oak\n{DAYS.date[0]},elm\n")
+    domain = table({"date": DAYS.date}, label_file="answers.csv")
+    assert domain.y[:3].tolist() == ["elm", None, "oak"] and domain.row_names is None
