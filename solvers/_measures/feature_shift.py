@@ -52,7 +52,8 @@ def most_shifted(
         FeatureShift(
             column_name(names, column),
             float(gaps[column]),
-            *(float(np.nanmean(X[:, column], dtype=np.float64)) for X in (source, target)),
+            float(np.nanmean(source[:, column], dtype=np.float64)),
+            float(np.nanmean(target[:, column], dtype=np.float64)),
         )
         for column in order[is_shown][:count]
     )

@@ -99,7 +99,7 @@ class Recorded:
         if added:
             columns = np.column_stack(added)
             sides = [np.hstack([sides[0], columns[~in_target]]), np.hstack([sides[1], columns[in_target]])]
-        return measure_shift(*sides, progress, names=self.names, sizes=self.sizes)
+        return measure_shift(sides[0], sides[1], progress, names=self.names, sizes=self.sizes)
 
     def _sides_of_rare_categories(self, name: str) -> np.ndarray:
         """For a category that has no indicator: how far its other rows lean to the target."""
@@ -115,8 +115,10 @@ class Recorded:
     def most_shifted(self, count: int, progress: Progress) -> tuple[FeatureShift, ...]:
         """A text column counts as one feature, and the share of a column's gaps as one of its own."""
         width, in_target = self.X[1].shape[1] - len(self.indicators), self.in_target
-        numbers = (side[:, :width] for side in self.X)
-        found = [*most_shifted(*numbers, self.names, count, progress, sizes=self.sizes)] if width else []
+        source, target = (side[:, :width] for side in self.X)
+        found = (
+            [*most_shifted(source, target, self.names, count, progress, sizes=self.sizes)] if width else []
+        )
         for name in dict.fromkeys(one.column for one in self.indicators):
             sides = [
                 own[own.astype(bool)]

@@ -45,9 +45,8 @@ def joined_table(job: Job, files: list[Path]) -> Table:
                 f"{path.relative_to(job.path.parent)} is not a table with the columns of the others."
             )
         parts.append(stored[0])
-        keys.append(
-            dict(map(unquote, level.split("=", 1)) for level in path.relative_to(job.path).parts[:-1])
-        )
+        levels = (level.partition("=") for level in path.relative_to(job.path).parts[:-1])
+        keys.append({unquote(key): unquote(value) for key, _, value in levels})
         job.format = f"partitioned {inner.format}"
         check_dense(job.name, (sum(map(len, parts)), parts[0].width), 16)
     if not parts:

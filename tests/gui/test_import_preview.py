@@ -177,3 +177,26 @@ def test_the_prose_of_a_table_can_be_chosen_in_place_of_its_numbers(qtbot, previ
         True,
         "these are 2 plain words",
     )
+
+
+def test_columns_can_be_marked_and_missing_values_named(qtbot, preview):
+    dialog = preview(label="colour", missing="impute")
+    form = dialog.form
+
+    def mark(row, use):
+        form.features.clearSelection()
+        form.features.item(row).setSelected(True)
+        form.use.activated.emit(form.use.findText(use))
+        qtbot.waitUntil(dialog.ok.isEnabled)
+        assert form.use.currentText() == use
+
+    mark(4, "Unused")
+    mark(4, "A category")
+    mark(1, "The time")
+    assert form.features.item(1).text() == "id (time)"
+    qtbot.keyClicks(form.missing_marks, "-999; mass=2.25")
+    form.missing_marks.editingFinished.emit()
+    options, (domain,) = confirm(qtbot, dialog)
+    marks = {"as_category": ["R&D"], "time": ["id"], "missing_marks": ["-999", "mass=2.25"]}
+    assert options == {"label": "colour", "missing": "impute", **marks}
+    assert list(domain.provenance.categorical) == ["R&D"] and domain.provenance.gaps.nnz == 1

@@ -37,13 +37,14 @@ def cells(job: Job, probe: Probe, sheet: str) -> Cells:
 
 
 def _columns(job: Job, probe: Probe) -> tuple[list[str] | None, list[list[Any]]]:
-    rows, names = _values(job, probe), None
+    rows: Any = _values(job, probe)
+    names = None
     if isinstance(rows, dict):
         lists = [value for value in rows.values() if isinstance(value, list)]
         if "data" in rows and isinstance(rows["data"], list):  # pandas' "split" and "table"
             rows, names = rows["data"], rows.get("columns")
         elif len(lists) == len(rows) > 1 and len(set(map(len, lists))) == 1:
-            rows, names = [list(row) for row in zip(*lists, strict=True)], list(rows)
+            return list(rows), lists
         elif len(lists) == 1:
             rows = lists[0]
         elif _are_all(dict, list(rows.values())) and len({tuple(own) for own in rows.values()}) == 1:

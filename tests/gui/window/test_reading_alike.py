@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from shiftlens.gui._dialogs.preferences import Preferences
 from shiftlens.solvers._cli.main import main
+from shiftlens.solvers._core import user_folder
 
 
 def weather(seed):
@@ -61,3 +63,36 @@ def test_applying_a_model_asks_about_gaps_and_tells_what_it_did(user, towns, tmp
     assert len(pd.read_csv(out)) == 39
     assert "39 rows classified. " in user.banner()
     assert "Dropped 1 row" in user.banner()
+
+
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize(
+    ("case", "label"), [("label-only-in-train", "Delayed"), ("regression-label-not-offered", "AskingPrice")]
+)
+def test_the_label_is_the_column_that_the_test_file_lacks(user, cases, case, label, step):
+    user.launch(*[cases / case / f"{name}.csv" for name in ("train", "test")][::step])
+    experiment = user.session.document.experiment(user.session.data)
+    assert (experiment.sources[0].provenance.header.label, experiment.target.y) == (label, None)
+    assert f"{label}, the one column that test lacks" in user.banner()
+
+
+def test_a_likely_mark_for_missing_has_a_button(user, cases):
+    user.launch(*(cases / f"sentinel-as-number/{side}.csv" for side in ("source", "target")))
+    user.click(user.bench.banner.messages["sentinels"].buttons["Read -999 as missing"])
+    user.qtbot.waitUntil(lambda: "Imputed" in user.banner())
+    assert user.scene.result.experiment.target.X.min() > -99
+    assert "sentinels" not in user.bench.banner.messages
+
+
+def test_preferences_show_the_caches_and_clear_them(user):
+    trials = user_folder("cache") / "trials"
+    trials.mkdir()
+    (trials / "one.json").write_bytes(bytes(300_000))
+    user.launch()
+    user.menu("Preferences…")
+    dialog = user.window.findChild(Preferences)
+    user.qtbot.waitUntil(lambda: dialog.sizes["trials"].text() == "0.3 MB of at most 200 MB")
+    user.click(dialog.buttons["trials"])
+    user.qtbot.waitUntil(lambda: dialog.sizes["trials"].text().startswith("0 MB"))
+    assert not trials.exists()
+    dialog.reject()
