@@ -55,6 +55,8 @@ class Fit:
     summary: str = ""
     chosen: Mapping[str, Any] = field(default_factory=dict)
     diagnostics: Sequence[Diagnostic] | Callable[[Progress], Iterable[Diagnostic]] = ()
+    _target_weight: float | None = None
+    """What a labelled target row counts beside ``source_weights``, if not their mean."""
     _trainer: Trainer | None = None
     """For a built-in method that trains otherwise than the chosen classifier on all labelled rows."""
     _preview: Callable[[Any, Progress], Sequence[np.ndarray] | None] | None = None
@@ -111,7 +113,9 @@ class Fitted:
         if len(own) and not (np.isfinite(own).all() and own.min() >= 0 and own.max() > 0):
             raise ShiftlensError("The method's weights must be finite, none negative and not all zero.")
         known = np.count_nonzero(problem.target_codes != UNLABELLED)
-        return np.concatenate([own / own.mean() if len(own) else own, np.ones(known)])
+        return np.concatenate(
+            [own / (self.fit._target_weight or own.mean()) if len(own) else own, np.ones(known)]
+        )
 
     def train(self, classifier: Classifier, progress: Progress) -> Model:
         """The classifier of adapted target rows."""

@@ -173,6 +173,7 @@ class RDALR(Method):
             Affine(),
             adapted_sources=adapted,
             source_weights=self._weights(problem, states),
+            _target_weight=1.0,
             notes=[
                 f"{name} shares no class mean with the target, so W starts at the identity."
                 for name in unstarted * (self.start == "class-means")

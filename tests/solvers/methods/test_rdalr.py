@@ -253,6 +253,9 @@ def test_polluted_rows_lose_their_weight_and_no_class_does():
     (weights,) = weighted.fit.source_weights
     assert weights[5:60].max() < 0.01 and np.median(weights[~wrong]) > 0.3 and weights[:5].max() == 1
     assert equal.fit.source_weights is None
+    settings = Settings("rdalr", parameters, preprocess="none", target_per_class=1)
+    together = run(Experiment((source,), target, settings)).fitted.weights()
+    assert together[-3:].tolist() == [together.max()] * 3
     assert weighted.after.accuracy > equal.after.accuracy + 0.05
 
 
