@@ -30,7 +30,7 @@ def test_features_are_ranked_with_their_distributions_and_gaps_are_counted(write
     source, target = (load_domains(path, missing="impute")[0] for path in paths)
     changes = find_changes(Experiment((source,), target))
     assert [feature.name for feature in changes.features] == ["region", "moved", "same (missing)", "same"]
-    region, moved, _ = changes.distributions
+    region, moved, *_ = changes.distributions
     assert [dict(zip(region.x_names, series.y, strict=True))["north"] for series in region.series] == [90, 10]
     assert [np.average(series.x, weights=series.y) for series in moved.series] == pytest.approx(
         [0, 1.5], abs=0.3
