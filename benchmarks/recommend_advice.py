@@ -15,12 +15,18 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from shiftlens.solvers import Domain, ShiftlensError, load_domains
-from shiftlens.solvers._core.progress import silent
-from shiftlens.solvers._pipeline.preparation import prepare
-from shiftlens.solvers._pipeline.ranking import advise_sources, rank_domains, shared_recipe, unusual_rows
-from shiftlens.solvers._pipeline.settings import Experiment, Settings
-from shiftlens.solvers._recommend.revising import Goal, revise
-from shiftlens.solvers._recommend.searching import search
+from shiftlens.solvers._core import silent
+from shiftlens.solvers._pipeline import (
+    Experiment,
+    Settings,
+    advise_sources,
+    prepare,
+    rank_domains,
+    run,
+    shared_recipe,
+    unusual_rows,
+)
+from shiftlens.solvers._review import to_label
 
 from .recommend_real_tasks import REAL_SETS, real_domains, real_tasks
 from .recommend_tasks import Task, rows_of
@@ -35,18 +41,19 @@ def twenty_labels(data: Path) -> pd.DataFrame:
     rows = {}
     for task in (*real_tasks(data, _LABELLED_SETS, 0, 1), gas):
         experiment = Experiment((task.source,), task.target)
-        first = search(experiment)
-        labels, started = {row: task.target.y[row] for row in first.to_label.tolist()}, time.process_time()
-        taught = revise(first, replace(experiment, labels=labels), Goal())
-        seconds, first = time.process_time() - started, replace(first, known=taught.known)
-        before, after = (answer.recalls(answer.shown) for answer in (first, taught))
+        first = run(experiment)
+        labels, started = {row: task.target.y[row] for row in to_label(first).tolist()}, time.process_time()
+        taught = run(replace(experiment, labels=labels), trained=first.trained)
+        seconds = time.process_time() - started
+        before, after = (each.predictions.against(taught.prepared.test).scores for each in (first, taught))
         rows[task.group] = {
-            **{
-                f"{when}{', balanced' * balanced}": 100 * answer.accuracy(answer.shown, balanced=balanced)
-                for balanced in (False, True)
-                for when, answer in (("before", first), ("after", taught))
-            },
-            "classes lost": sum(before[code] > 0.5 and after[code] < 0.1 for code in before),
+            "before": 100 * before.accuracy,
+            "after": 100 * after.accuracy,
+            "before, balanced": 100 * before.balanced_accuracy,
+            "after, balanced": 100 * after.balanced_accuracy,
+            "classes lost": sum(
+                before.recalls[code] > 0.5 and after.recalls[code] < 0.1 for code in before.recalls
+            ),
             "CPU seconds": seconds,
         }
     return pd.DataFrame(rows).T

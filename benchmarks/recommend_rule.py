@@ -1,4 +1,4 @@
-"""Fit the coefficients of solvers/_recommend/weighing.py to the benchmark's tasks, and print them."""
+"""Fit the coefficients of solvers/_methods/recommend/weights.py to the benchmark's tasks, and print them."""
 
 import argparse
 import os
@@ -11,7 +11,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from shiftlens.solvers._recommend.weighing import (
+from shiftlens.solvers._methods.recommend.weights import (
     TABLE_RULE,
     WIDE_RULE,
     Rule,

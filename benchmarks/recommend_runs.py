@@ -14,12 +14,13 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
-from shiftlens.solvers._pipeline.alignment import align
-from shiftlens.solvers._pipeline.settings import Experiment
-from shiftlens.solvers._recommend import searching
-from shiftlens.solvers._recommend.plans import BASELINE
-from shiftlens.solvers._recommend.situation import WITNESS, Situation, assess
-from shiftlens.solvers._recommend.weighing import Rule, weigh
+from shiftlens.solvers._core import silent
+from shiftlens.solvers._methods import MEMBERS
+from shiftlens.solvers._methods.recommend.situation import SKEW_PROBE, Situation, assess
+from shiftlens.solvers._methods.recommend.weights import Rule, weigh
+from shiftlens.solvers._numerics import training
+from shiftlens.solvers._pipeline import Experiment, align, run
+from shiftlens.solvers._review import compared
 
 from .recommend_real_tasks import sections
 from .recommend_tasks import Task
@@ -56,19 +57,25 @@ class Run:
 def _ours(task: Task) -> dict[str, np.ndarray]:
     """The target's labels serve for scoring only."""
     started = time.process_time()
-    answer = searching.search(Experiment((task.source,), task.target))
-    seconds = time.process_time() - started
-    prepared = answer.result.prepared
-    problem = prepared.problem
-    situation = assess(problem, prepared.recipe != "standard", 0, lambda _: None)
-    if situation.wide:
-        situation = situation.with_skew(answer.source_shares, answer.candidate(WITNESS).predicted)
-    places = -1 - np.arange(len(answer.class_names))
+    result = run(Experiment((task.source,), task.target))
+    seconds, problem, answer = time.process_time() - started, result.prepared.problem, result.pair()[1]
+    places = -1 - np.arange(len(answer.classes))
     places[answer.columns] = range(len(answer.columns))
-    kept = {f"candidate.{each.title}": places[each.predicted] for each in answer.candidates[1:]}
-    for name in weigh(situation):
-        kept[f"member.{name}"] = answer.results.get(name, answer.results[BASELINE]).after.probabilities
-    kept |= {"truth": places[answer.labels], "situation": json.dumps(asdict(situation)), "seconds": seconds}
+    kept = {
+        f"candidate.{each.title}": places[each.predictions(answer).values] for each in compared(result).others
+    }
+    with training(result.trained):
+        situation = assess(problem, silent)
+        if situation.wide:
+            probe = MEMBERS[SKEW_PROBE].fit(problem, silent)[1]
+            situation = situation.with_skew(problem.labelled_sources()[1], probe.predict(problem.target))
+        for name in weigh(situation):
+            kept[f"member.{name}"] = MEMBERS[name].fit(problem, silent)[1].scores(problem.target)
+    kept |= {
+        "truth": places[result.prepared.truth[-1]],
+        "situation": json.dumps(asdict(situation)),
+        "seconds": seconds,
+    }
     # So the tables may follow a refitted rule without running every member again.
     stored = _as_run("", task, kept, {}).probabilities()
     np.testing.assert_allclose(stored, answer.probabilities, atol=1e-4)

@@ -13,9 +13,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from shiftlens.solvers import Domain, run_experiment
-from shiftlens.solvers._core import silent
-from shiftlens.solvers._pipeline import Experiment, Settings
-from shiftlens.solvers._recommend import Goal, NumberAnswer, revise, search
+from shiftlens.solvers._pipeline import Experiment, Result, Settings, run
+from shiftlens.solvers._review import to_label
 
 from .regression_tasks import DEVELOPMENT, UNSEEN, Pair, corn, r_sets, real_sets
 
@@ -36,27 +35,29 @@ def _figures(source: Domain, target: Domain) -> list[float]:
     truth = target.y.astype(float)
     errors = [_error(each.fit(source.X.astype(float), source.y).predict(target.X), truth) for each in plain]
     experiment = Experiment((source,), replace(target, y=None), Settings(task="regression"))
-    blind = search(experiment)
+    blind = run(experiment)
 
-    def cover(answer: Any) -> float:
-        assert isinstance(answer, NumberAnswer)
-        return float(np.mean(np.abs(answer.predictions - truth)[~answer.known] <= answer.reach))
+    def cover(result: Result) -> float:
+        predictions = result.pair()[1]
+        return float(
+            np.mean(np.abs(predictions.values - truth)[~result.prepared.known] <= predictions.half_width)
+        )
 
     def taught(rows: np.ndarray) -> tuple[float, float]:
-        answer = revise(
-            blind, replace(experiment, labels={int(row): truth[row] for row in rows}), Goal(), silent
+        result = run(
+            replace(experiment, labels={int(row): truth[row] for row in rows}), trained=blind.trained
         )
-        rest = ~answer.known
-        after, before = (_error(each.predictions[rest], truth[rest]) for each in (answer, blind))
-        return after / before, cover(answer)
+        rest = ~result.prepared.known
+        after, before = (_error(each.pair()[1].values[rest], truth[rest]) for each in (result, blind))
+        return after / before, cover(result)
 
     draws = [taught(np.random.default_rng(seed).permutation(len(truth))[:_LABELS]) for seed in range(_DRAWS)]
     ratio, covered = np.mean(draws, 0)
     return [
         *errors,
-        _error(blind.predictions, truth),
+        _error(blind.pair()[1].values, truth),
         ratio,
-        taught(blind.to_label[:_LABELS])[0],
+        taught(to_label(blind)[:_LABELS])[0],
         cover(blind),
         covered,
     ]

@@ -100,7 +100,11 @@ def rdalr_preview() -> Iterator[str]:
     (source,), (target,) = (load_domains(surf_path(name)) for name in ("Caltech10", "amazon"))
     earlier = watch(Experiment((source,), target), "class-map", previews=True)
     alpha = 10 ** (5 / 200) * earlier.result.fit.chosen["alpha"]  # one step of the slider
-    moved, times, scenes = Experiment((source,), target, Settings(parameters={"alpha": alpha})), [], {}
+    moved, times, scenes = (
+        Experiment((source,), target, Settings("rdalr", parameters={"alpha": alpha})),
+        [],
+        {},
+    )
 
     def note(update: Update) -> None:
         if isinstance(update.detail, Preview):
@@ -119,7 +123,7 @@ def rdalr_preview() -> Iterator[str]:
         gap = np.linalg.norm(result.adapted.sources[0] - fresh.adapted.sources[0])
         yield (
             f"the {name} lies {gap / np.linalg.norm(fresh.adapted.sources[0]):.1%} from the fresh one; "
-            f"1-NN {result.after.accuracy:.1%} against {fresh.after.accuracy:.1%}"
+            f"1-NN {result.predictions.scores.accuracy:.1%} against {fresh.predictions.scores.accuracy:.1%}"
         )
 
 

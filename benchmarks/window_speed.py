@@ -115,14 +115,11 @@ def first_answer() -> Iterator[str]:
     paths, firsts, forests = [surf_path("Caltech10"), surf_path("amazon")], [], []
     (source,), (target,) = map(load_domains, paths)
     with workbench() as bench:
-        _open(bench, paths, Settings("gfk"))
         bench.tabs.setCurrentWidget(bench.predict)
-        for _ in range(5):
+        for seed in range(5):  # another seed shares no model with the last run
+            _open(bench, paths, Settings("nc", seed=seed))
             forests.append(forest_seconds(source, target.X))
-            firsts.append(
-                seconds(lambda: (bench.predict.start(), _process_until(lambda: bench.predict.adviser.answer)))
-            )
-            settle(bench)
+            firsts.append(seconds(lambda: (bench.workspace.choose_method("auto"), settle(bench))))
     first, forest = np.median(firsts), np.median(forests)
     yield f"{first:.3g} s, {first / forest:.2g} times the {forest:.3g} s of a default random forest"
     yield f"peak memory {peak_gigabytes():.2f} GB"

@@ -80,9 +80,10 @@ def main() -> None:
             _show(bench, tab)
             _save(bench, "compare" if tab == "experiments" else tab)
         _show(bench, "predict")
-        bench.run_tab()
+        bench.workspace.choose_method("auto")
         settle(bench)
         bench.predict.pages.turn_to(bench.predict.pages.candidate_view)
+        settle(bench)
         _save(bench, "predict")
 
         _open(bench, "graded-domains", "auto")

@@ -7,7 +7,15 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QFileDialog, QWidget
 
 from ..solvers._core import TABLE_KINDS, Progress, ShiftlensError, describe, refuse_overwriting
-from ..solvers._export import OWN_TABLE_KINDS, Applied, FittedModel, apply_model, read_for_model
+from ..solvers._export import (
+    OWN_TABLE_KINDS,
+    Applied,
+    FittedModel,
+    apply_model,
+    read_for_model,
+    write_added,
+    write_parts,
+)
 from ..solvers._reading import NeedsChoice, ReadOptions
 from . import _messages
 from ._exports import ask_where, writer
@@ -52,7 +60,10 @@ class Applier(Owned):
         def export(*, own: bool = False) -> None:
             def write(path: Path) -> None:
                 refuse_overwriting(inputs, [path])
-                applied.save_own_table(options, path) if own else applied.save(path)
+                if own:
+                    write_added(applied.parts, options, path)
+                else:
+                    write_parts(applied.parts, path)
 
             kinds = OWN_TABLE_KINDS if own else TABLE_KINDS
             if path := ask_where(self._window, "Export predictions", "predictions", kinds):

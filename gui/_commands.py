@@ -10,13 +10,12 @@ from ..solvers._examples import examples
 from ..solvers._views import replay_length
 from ._applying import Applier
 from ._choosing import FileChooser
+from ._exporter import Exporter
 from ._menus import Command, Listing, MenuItem
 from ._opening import Opener
 from ._preferences import preferences, recent_files
 from ._projects import Projects
-from ._publishing import Publisher
 from ._tabs.base import Tab
-from ._tabs.predict.handover import Handover
 from ._text import caption
 from ._theme import THEMES, apply_theme, current_theme
 from ._workspace import Workspace
@@ -31,8 +30,7 @@ def file_commands(
     workspace: Workspace,
     files: FileChooser,
     projects: Projects,
-    publisher: Publisher,
-    handover: Handover,
+    exporter: Exporter,
     applier: Applier,
 ) -> list[MenuItem]:
     def current() -> bool:
@@ -40,6 +38,9 @@ def file_commands(
 
     def replayable() -> bool:
         return (scene := workspace.runner.finished_scene) is not None and replay_length(scene) > 0
+
+    def predicted() -> bool:
+        return (result := workspace.runner.result) is not None and result.predictions is not None
 
     def recent() -> list[Command]:
         return [Command(caption(str(path)), partial(files.open_paths, [path])) for path in recent_files()]
@@ -54,21 +55,26 @@ def file_commands(
         Command("&Save project", projects.save, ("Ctrl+S",)),
         Command("Save project &as…", partial(projects.save, choose=True), ("Ctrl+Shift+S",)),
         None,
-        Command("Export fi&gure…", publisher.figure, ("Ctrl+E",), current),
-        Command("Export the plots for a s&lide…", partial(publisher.figure, "slide"), (), current),
-        Command("Export the plots for a paper's &column…", partial(publisher.figure, "column"), (), current),
-        Command("Export an&imation…", publisher.animation, (), replayable),
-        Command("Export &predictions, scores and coordinates…", publisher.rows, ("Ctrl+Shift+E",), current),
-        Command("Export adapted fea&tures…", partial(publisher.rows, features=True), (), current),
-        Command("Export &model…", publisher.model, (), current),
-        Command("Export your ta&ble with the predictions…", handover.own_table, (), current),
-        Command("&Export report…", handover.report, (), current),
-        Listing("Labels", handover.label_commands),
+        Command("Export fi&gure…", partial(exporter.export, "page"), ("Ctrl+E",), current),
+        Command("Export the plots for a s&lide…", partial(exporter.export, "slide"), (), current),
+        Command("Export the plots for a paper's &column…", partial(exporter.export, "column"), (), current),
+        Command("Export an&imation…", partial(exporter.export, "animation"), (), replayable),
+        Command(
+            "Export &predictions, scores and coordinates…",
+            partial(exporter.export, "rows"),
+            ("Ctrl+Shift+E",),
+            current,
+        ),
+        Command("Export adapted fea&tures…", partial(exporter.export, "features"), (), current),
+        Command("Export &model…", partial(exporter.export, "model"), (), predicted),
+        Command("Export your ta&ble with the predictions…", partial(exporter.export, "table"), (), predicted),
+        Command("&Export report…", partial(exporter.export, "report"), (), predicted),
+        Listing("Labels", exporter.label_commands),
         Command("Appl&y a model to a file…", applier.choose),
     ]
 
 
-def edit_commands(workspace: Workspace, publisher: Publisher, label: Callable[[], None]) -> list[MenuItem]:
+def edit_commands(workspace: Workspace, exporter: Exporter, label: Callable[[], None]) -> list[MenuItem]:
     session, selection = workspace.session, workspace.selection
 
     def current() -> bool:
@@ -86,7 +92,7 @@ def edit_commands(workspace: Workspace, publisher: Publisher, label: Callable[[]
         ),
         Command("&Label selected rows…", label, ("Ctrl+L",), lambda: current() and selection.count > 0),
         Command("Select &nothing", lambda: selection.select(None), ("Ctrl+Shift+A",)),
-        Command("Copy as &Python", publisher.copy_as_python, ("Ctrl+Shift+C",), current),
+        Command("Copy as &Python", exporter.copy_as_python, ("Ctrl+Shift+C",), current),
     ]
 
 

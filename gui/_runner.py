@@ -6,8 +6,9 @@ from functools import partial
 
 from PyQt6.QtCore import QTimer
 
-from ..solvers._pipeline import Result
-from ..solvers._project import Document, Record
+from ..solvers._numerics import Trained
+from ..solvers._pipeline import Leaderboard, Result
+from ..solvers._project import Document, Input, Recommendation, Record
 from ..solvers._views import Frame, Preview, Scene, scene_of, watch
 from ._qt import Owned, signal
 from ._session import Session
@@ -41,13 +42,14 @@ class Runner(Owned):
         self.scene: Scene | None = None
         self.scene_document = Document()
         self.automatic = True
-        self.known: tuple[Document, Result] | None = None
-        """A result that was computed elsewhere, and need only be drawn."""
         self.preview: Preview | None = None
         """Of the run under way, whose opening is then the ``scene``."""
         self._solved: tuple[Document, Scene] | None = None
         """The last result, for as long as only the method's parameters differ from its document's."""
         self._previewing = False
+        self._trained: dict[bool, Trained] = {}
+        """The models of the last recommendation and of the last other run, on the data that is in use."""
+        self._trained_on: list[Input] = []
         self._viewed: dict[str, Scene] = {}
         """The current result in each projection that has been drawn."""
         self._running: tuple[Document, object] | None = None
@@ -72,6 +74,10 @@ class Runner(Owned):
         return self.scene if self.state is State.CURRENT else None
 
     @property
+    def result(self) -> Result | None:
+        return scene.result if (scene := self.finished_scene) else None
+
+    @property
     def scene_is_stale(self) -> bool:
         """The scene is of other settings, and its successor is not just about to arrive."""
         soon = self._running is None or self._patience.isActive() or self.preview is not None
@@ -85,17 +91,11 @@ class Runner(Owned):
         else:
             self._session.load()
 
-    def expect(self) -> None:
-        """Do not run, as the document's result is being computed elsewhere. ``run`` ends the wait."""
-        self._end(State.RUNNING)
-
     def _known_result(self, document: Document) -> Result | None:
-        known = [self.known] if self.known else []
-        if self.scene and self.scene.result and self.scene_document != document:
-            known.append((self.scene_document, self.scene.result))
-        return next(
-            (result for own, result in known if own.without_checks() == document.without_checks()), None
-        )
+        """The one on screen, if only the audit's labels have changed."""
+        earlier = self.scene_document
+        is_same = earlier != document and earlier.without_checks() == document.without_checks()
+        return self.scene.result if self.scene and is_same else None
 
     def _outdated(self) -> None:
         gesture = self._session.gesture
@@ -128,7 +128,17 @@ class Runner(Owned):
             self._solved[1] if self._solved and self._solved[0].differs_by_parameters(document) else None
         )
         self._previewing = earlier is not None and not self._quick
-        solve = partial(watch, experiment, previews=True, earlier=earlier)
+        if (origins := [slot.origin for slot in document.used_slots[-1:]]) != self._trained_on:
+            self._trained, self._trained_on = {}, origins
+        recommendation = self._session.recommendation
+        solve = partial(
+            watch,
+            experiment,
+            previews=True,
+            earlier=earlier,
+            trained={key: model for models in self._trained.values() for key, model in models.items()},
+            leaderboard=recommendation and recommendation.answering(document),
+        )
         self._patience.start()
         self.worker.submit(
             partial(partial(scene_of, known) if known else solve, projection),
@@ -157,7 +167,10 @@ class Runner(Owned):
     def _finished(self, scene: Scene, document: Document, gesture: object) -> None:
         assert scene.result is not None
         self._quick, self._viewed = self._patience.isActive(), {scene.view.kind: scene}
-        self._solved, self.preview = (document, scene), None
+        self._solved, self.preview, board = (document, scene), None, scene.result.leaderboard
+        self._trained[board is not None] = scene.result.trained
+        if board is not None and board.decision.complete and not self._is_kept(board):
+            self._session.recommendation = Recommendation.of(document, board)
         current = document == self._session.document
         self._end(State.CURRENT if current else State.RUNNING, announce=False)
         self._start_if_waiting()
@@ -166,6 +179,11 @@ class Runner(Owned):
         if current:
             self._session.record(Record.of(document, scene.result), gesture)
             self._reproject()
+
+    def _is_kept(self, board: Leaderboard) -> bool:
+        """The session's may have been compared since."""
+        kept = self._session.recommendation
+        return kept is not None and kept.leaderboard.recommended.predicted is board.recommended.predicted
 
     def _reproject(self) -> None:
         scene, document = self.scene, self.scene_document

@@ -1,5 +1,6 @@
 """The selected samples, which the plots, the tables and the confusion matrix share."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -51,12 +52,12 @@ class Selection(Owned):
         ):
             self.mask = None
 
-    def excluded_from(self, document: Document) -> Document:
-        """``document``, whose run made the samples, without the selected rows."""
+    def excluded_from(self, document: Document, used: Sequence[int]) -> Document:
+        """``document`` without the selected rows. Its run made the samples, from the sources ``used``."""
         if self.mask is None or self._samples is None:
             return document
         slots = list(document.slots)
-        for domain, index in enumerate(document.in_use()):
+        for domain, index in enumerate(document.in_use()[at] for at in (*used, -1)):
             rows = self._samples.row[self.mask & (self._samples.domain == domain)]
             slots[index] = slots[index].excluding(
                 slots[index].excluded.union(rows.tolist()), self._samples.domains[domain]

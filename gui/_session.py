@@ -7,7 +7,18 @@ from typing import Any
 from PyQt6.QtCore import QObject
 
 from ..solvers._core import Domain
-from ..solvers._project import Document, Input, Project, Record, Resolved, Role, Slot, ViewSettings, resolve
+from ..solvers._project import (
+    Document,
+    Input,
+    Project,
+    Recommendation,
+    Record,
+    Resolved,
+    Role,
+    Slot,
+    ViewSettings,
+    resolve,
+)
 from ._context import Context
 from ._qt import Owned, signal
 from ._worker import Worker
@@ -36,6 +47,8 @@ class Session(Owned):
         self.history: tuple[Record, ...] = ()
         self._plugins: Mapping[str, str] = {}
         self.kept: Mapping[str, Any] = {}
+        self.recommendation: Recommendation | None = None
+        """The last one. Its data gives it again, so it alone is no unsaved work."""
         self.data: dict[Input, Sequence[Domain]] = {}
         self.gesture: object = None
         """The drag that the last edit belongs to. Its edits make one history entry."""
@@ -48,7 +61,7 @@ class Session(Owned):
 
     @property
     def project(self) -> Project:
-        return Project(self.document, self.history, self.view, self._plugins, self.kept)
+        return Project(self.document, self.history, self.view, self._plugins, self.kept, self.recommendation)
 
     @property
     def ready(self) -> bool:
@@ -109,7 +122,7 @@ class Session(Owned):
     def open(self, project: Project, data: Mapping[Input, Sequence[Domain]]) -> None:
         self._past, self._future, self.data = [], [], dict(data)
         self.history, self.view, self._plugins = project.history, project.view, project.plugins
-        self.kept = project.kept
+        self.kept, self.recommendation = project.kept, project.recommendation
         self.opened.emit()
         self._become(project.document)
         self.history_changed.emit()

@@ -3,7 +3,6 @@
 from functools import partial
 
 from ..solvers._core import TaskInDoubt
-from ..solvers._pipeline import Settings
 from ._qt import Owned
 from ._workspace import Workspace
 
@@ -19,7 +18,7 @@ class TaskQuestion(Owned):
         workspace.runner.failed.connect(lambda error: isinstance(error, TaskInDoubt) and self._ask(error))
 
     def _consider(self) -> None:
-        """A question that was dismissed comes again only if a run cannot do without the answer."""
+        """A question that was dismissed comes again with the next run."""
         experiment = self._session.document.experiment(self._session.data)
         if (doubt := experiment and experiment.doubt) is None:
             self._asked = ""
@@ -33,9 +32,4 @@ class TaskQuestion(Owned):
         self._banner.tell(_TOPIC, f"{doubt.cause} What should be predicted?", answers, error=False)
 
     def _answer(self, task: str) -> None:
-        """Where nobody has chosen a method, a regression begins with the field's first resort."""
-        document = self._session.document.with_settings(task=task)
-        settings = document.settings
-        if settings.predicts_numbers and settings.method == Settings.method and not settings.parameters:
-            document = document.with_settings(method="recentre")
-        self._session.edit(document)
+        self._session.edit(self._session.document.with_settings(task=task))

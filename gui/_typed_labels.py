@@ -11,8 +11,9 @@ from PyQt6.QtWidgets import QFileDialog, QInputDialog, QWidget
 from ..solvers._core import Classes, Domain, ShiftlensError, counted
 from ..solvers._export import read_labels, write_labels
 from ..solvers._project import RowLabel
-from ..solvers._recommend import as_known
+from ..solvers._review import as_known
 from ._exports import ask_where, writer
+from ._menus import Command
 from ._worker import Worker
 from ._workspace import Workspace
 
@@ -72,7 +73,7 @@ class TypedLabels:
         if target is not None:
             given = {row: own for row, own in labels.items() if own is not None}
             try:
-                given = as_known(given, self._domains(), numbers=self.are_numbers)
+                given = as_known(given, self._domains(), document.settings.task_kind)
             except ShiftlensError as error:
                 self._workspace.complain(str(error))
                 return
@@ -114,3 +115,14 @@ class TypedLabels:
         if target is not None and path:
             self._workspace.label_files.add(Path(path))
             worker.submit(partial(read_labels, Path(path), target), take)
+
+    def commands(self, parent: QWidget, worker: Worker) -> list[Command]:
+        def both(what: str, checks: bool) -> list[Command]:
+            importing = partial(self.import_file, parent, worker, checks=checks)
+            exporting = partial(self.export, parent, checks=checks)
+            return [
+                Command(f"Import {what}…", importing, (), lambda: self.target is not None),
+                Command(f"Export {what}…", exporting, (), lambda: bool(self.typed(checks=checks))),
+            ]
+
+        return [*both("labels", False), *both("the accuracy check's labels", True)]

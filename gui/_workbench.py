@@ -20,6 +20,7 @@ from ._commands import (
     preferences_command,
     view_commands,
 )
+from ._exporter import Exporter
 from ._exports import writer
 from ._inspector.panel import Inspector
 from ._look import GAP, Card, FlatTabs, stack
@@ -28,7 +29,6 @@ from ._opening import Opener
 from ._panels.sidebar import Sidebar
 from ._preferences import preferences, stored_bytes
 from ._projects import Projects
-from ._publishing import Publisher
 from ._qt import Owned
 from ._runner import State
 from ._tabs.adapt.tab import AdaptTab
@@ -65,13 +65,15 @@ class Workbench(Owned):
         self.predict, self.experiments = PredictTab(space), ExperimentsTab(space)
         self._tabs: list[Tab] = [self.changes, self.sources, self.adapt, self.predict, self.experiments]
         self.inspector, self.task_question = Inspector(space), TaskQuestion(space)
-        self.publisher = Publisher(self.session, self.runner, self.adapt)
+        self.exporter = Exporter(space, window)
+        self.exporter.shown_scatters = self.adapt.shown_scatters
+        self.predict.offer_exports(self.exporter)
         self.applier = Applier(self.session, self.banner, window)
         self.inspector.add_action(
             "Label…", "Give the selected target rows a class (Ctrl+L)", self._label_selection
         )
         self.menus = Menus(window, self._commands())
-        self.sidebar = Sidebar(self.session, self.runner, self.menus.menus["Examples"])
+        self.sidebar = Sidebar(space, self.menus.menus["Examples"])
         self._starting, self._play_next = False, False
         self._lay_out()
         for owner in (self.opener, self.projects, self.applier):
@@ -100,15 +102,14 @@ class Workbench(Owned):
                     self.workspace,
                     self.files,
                     self.projects,
-                    self.publisher,
-                    self.predict.handover,
+                    self.exporter,
                     self.applier,
                 ),
                 None,
                 leave,
             ],
             "&Edit": [
-                *edit_commands(self.workspace, self.publisher, self._label_selection),
+                *edit_commands(self.workspace, self.exporter, self._label_selection),
                 None,
                 preferences_command(self.window),
             ],
@@ -196,7 +197,7 @@ class Workbench(Owned):
         self.adapt.details.marker_moved.connect(
             lambda name, at: sidebar.method.set_parameter(name, round(at))
         )
-        self.inspector.export_requested.connect(lambda: self.publisher.rows(selected_only=True))
+        self.inspector.export_requested.connect(lambda: self.exporter.export("selection"))
         self.tabs.currentChanged.connect(lambda at: self._beside.setVisible(self._tabs[at].shows_rows))
         for pages in (self.tabs, self.experiments.pages):
             pages.currentChanged.connect(self._page_changed)
@@ -214,7 +215,7 @@ class Workbench(Owned):
         for source in (self.session, self.runner):
             source.failed.connect(self._run_failed)
         self.runner.state_changed.connect(self._run_changed)
-        for event in (self.projects.said, self.publisher.said, writer().written):
+        for event in (self.projects.said, writer().written):
             event.connect(self.status.say)
         writer().written.connect(self._withdraw_complaint)
         writer().failed.connect(self.workspace.complain)

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from PyQt6.QtCore import QObject, QTimer
 
-from ..solvers._core import Cancelled, Progress, ShiftlensError, ShiftlensWarning, Update, describe
+from ..solvers._core import Cancelled, Hurry, Progress, ShiftlensError, ShiftlensWarning, Update, describe
 from ._qt import Owned, signal
 
 T = TypeVar("T")
@@ -35,10 +35,12 @@ class _Job:
     details: deque[Any] = field(default_factory=deque)
     result: Any = None
     error: Exception | None = None
+    hurry: Hurry = field(default_factory=Hurry)
 
     def report(self, update: Update) -> None:
         if self.cancelled:
             raise Cancelled
+        self.hurry.see(update)
         self.latest = update
         if update.detail is not None and self.on_details is not None:
             self.details.append(update.detail)
@@ -90,7 +92,12 @@ class Worker(Owned):
             self._current.cancelled = True
 
     def stop(self) -> None:
-        """Ask the job to end at its next report. ``busy`` stays true until it has."""
+        """Ask the job to end at its next report. ``busy`` stays true until it has.
+
+        One that has a best answer so far finishes with that, unless it is stopped a second time.
+        """
+        if self._current is not None and not self._current.cancelled and self._current.hurry.ask():
+            return
         if self._current is not None and (self._next is not None or not self._current.cancelled):
             self._deliver_progress()
             self.abandon()

@@ -1,16 +1,14 @@
 """What every tab and panel works on."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from PyQt6.QtCore import QObject
 
-from ..solvers._core import Domain
-from ..solvers._pipeline import Result, Settings
 from ._messages import Banner
 from ._qt import Owned, signal
-from ._runner import Runner, State
+from ._runner import Runner
 from ._selection import Selection
 from ._session import Session
 from ._status import StatusBar
@@ -32,7 +30,6 @@ class Workspace(Owned):
         self.banner, self.status = Banner(), StatusBar()
         self.label_files: set[Path] = set()
         """Those that were imported, which no export may replace."""
-        self._adopting = object()
         self.runner.scene_changed.connect(self._carry_selection)
         for worker in (self.session.worker, self.runner.worker):
             self.watch(worker)
@@ -45,26 +42,18 @@ class Workspace(Owned):
     def complain(self, text: str) -> None:
         self.banner.tell("error", text)
 
-    def adopt(self, settings: Settings, sources: Sequence[Domain], result: Result | None = None) -> None:
-        """Make a run on the open target the current result, which is what is drawn, exported and saved.
-
-        Its ``result`` is not computed again, if given. Several adoptions in a row are one undo step.
-        """
-        document = self.session.document
-        if self.session.ready and document.in_use():
-            chosen = [at for at, slot in enumerate(document.slots) if self.session.domain(slot) in sources]
-            document = replace(document.with_roles(chosen, document.in_use()[-1]), settings=settings)
-            self.runner.known = None if result is None else (document, result)
-            unchanged, shown = document == self.session.document, self.runner.finished_scene
-            self.session.edit(document, self._adopting, dragging=False)
-            if (
-                unchanged and (shown is None or result not in (None, shown.result))
-            ) or self.runner.state not in (State.CURRENT, State.RUNNING):
-                self.runner.run()
+    def choose_method(self, method: str, parameters: Mapping[str, Any] | None = None) -> None:
+        """Coming from one of Recommend's candidates, the settings are again those that the user had."""
+        document, kept = self.session.document, self.session.recommendation
+        if kept is not None and kept.shown_in(document):
+            document = kept.showing(0, document)
+        if method != document.settings.method:
+            document = document.with_settings(method=method, parameters=dict(parameters or {}))
+        self.session.edit(document)
 
     def exclude_selection(self) -> None:
-        if self.runner.state is State.CURRENT:
-            self.session.edit(self.selection.excluded_from(self.session.document))
+        if result := self.runner.result:
+            self.session.edit(self.selection.excluded_from(self.session.document, result.used))
 
     def _carry_selection(self) -> None:
         self.selection.carry_over(self.runner.scene and self.runner.scene.samples)

@@ -6,7 +6,7 @@ from ._core import (
     ShiftlensWarning as ShiftlensWarning,
 )
 from ._examples import load_example as load_example
-from ._export import recommend as recommend
+from ._export import recommend as recommend, run_experiment as run_experiment
 from ._measures import rank_of_domain as rank_of_domain
 from ._methods import (
     GFK as GFK,
@@ -21,6 +21,5 @@ from ._methods import (
     SkadaAdapter as SkadaAdapter,
 )
 from ._numerics import Affine as Affine
-from ._pipeline import run_experiment as run_experiment
 from ._reading import load_domains as load_domains
 from ._views import describe_shift as describe_shift

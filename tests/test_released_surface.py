@@ -47,7 +47,8 @@ def arguments_of(name, function):
 
 
 def attributes_of(name, value):
-    return (f"{name} has {key}" for key in vars(value) if not key.startswith("_"))
+    names = dir(value) if name in ("a result", "a recommendation") else vars(value)
+    return (f"{name} has {key}" for key in names if not key.startswith("_"))
 
 
 def library_surface():

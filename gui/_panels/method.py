@@ -1,39 +1,52 @@
 """The method and its parameters, generated from the registry."""
 
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtWidgets import QVBoxLayout, QWidget
+from PyQt6.QtGui import QStandardItem, QStandardItemModel
+from PyQt6.QtWidgets import QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
-from ...solvers._methods import Number, methods
-from .._look import styled
+from ...solvers._methods import GOAL, Number, group_of, methods
+from .._look import stack, styled
 from .._qt import signal
-from .._runner import Runner
-from .._session import Session
 from .._text import plain_label, rich
+from .._workspace import Workspace
 from .fields import ChoiceField, Field, Form, field_for
 from .section import Section
+
+_SHORTCUTS = {"auto": "Recommend", "rdalr": "RDALR", "gfk": "GFK"}
 
 
 class MethodPanel(QWidget):
     rebuilt = signal()
 
-    def __init__(self, session: Session, runner: Runner) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._session, self._runner = session, runner
+        self._workspace = workspace
+        session, runner = self._session, self._runner = workspace.session, workspace.runner
+        self._listed: list[str] = []
         self._built_for = ""
         self._remembered: dict[str, Any] = {}
         self.fields: dict[str, Field] = {}
         self.choice = ChoiceField({})
         self.choice.setAccessibleName("Method")
         self.choice.edited.connect(self._choose)
+        self.shortcuts = {key: QToolButton() for key in _SHORTCUTS}
+        for key, button in self.shortcuts.items():
+            button.setText(_SHORTCUTS[key])
+            button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+            button.setCheckable(True)
+            button.setToolTip(rich(methods()[key].summary))
+            button.clicked.connect(partial(self._choose, key))
         self.about = styled(plain_label(), scale=0.92, muted=True)
         self._main, self._advanced = Form(), Form()
         self.more = Section("More parameters", self._advanced, folded=True)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(3)
+        column.addLayout(stack(*self.shortcuts.values(), across=True, gap=3))
         for widget in (self.choice, self.about, self._main, self.more):
             column.addWidget(widget)
         runner.state_changed.connect(self._refresh)
@@ -42,11 +55,7 @@ class MethodPanel(QWidget):
 
     def list_methods(self) -> None:
         """Again once a plug-in has been loaded, whose form may have changed too."""
-        self.choice.clear()
-        for index, (key, entry) in enumerate(methods().items()):
-            self.choice.addItem(entry.title, key)
-            self.choice.setItemData(index, rich(entry.summary), Qt.ItemDataRole.ToolTipRole)
-        self.choice.setMaxVisibleItems(len(methods()))
+        self._listed = []
         self._built_for, self._remembered = "", {}
         self._refresh()
 
@@ -61,27 +70,56 @@ class MethodPanel(QWidget):
     def _choose(self, method: str, _: object) -> None:
         document = self._session.document
         self._remembered[document.settings.method] = document.settings.parameters
-        self._session.edit(document.with_settings(method=method, parameters=self._remembered.get(method, {})))
+        self._workspace.choose_method(method, self._remembered.get(method))
+        self._refresh()
+
+    def _list(self, keys: list[str]) -> None:
+        """Under headings, which cannot be chosen."""
+        self._listed, model = keys, self.choice.model()
+        assert isinstance(model, QStandardItemModel)
+        self.choice.clear()
+        for group, members in groupby(keys, group_of):
+            heading, font = QStandardItem(group), self.font()
+            font.setBold(True)
+            heading.setFont(font)
+            heading.setFlags(Qt.ItemFlag.NoItemFlags)
+            model.appendRow(heading)
+            for key in members:
+                self.choice.addItem(methods()[key].title, key)
+                self.choice.setItemData(
+                    self.choice.count() - 1, rich(methods()[key].summary), Qt.ItemDataRole.ToolTipRole
+                )
+        self.choice.setMaxVisibleItems(self.choice.count())
 
     def _refresh(self) -> None:
         settings, scene = self._session.document.settings, self._runner.finished_scene
         if settings.method not in methods():  # a run of the history, whose plug-in is not loaded
             return
-        if self.choice.count() != len(methods()):
-            self.list_methods()
+        task = settings.task_kind
+        suited = [
+            key
+            for key, entry in methods().items()
+            if key == settings.method or not task.refusal(entry.build(), "")
+        ]
+        if suited != self._listed:
+            self._list(suited)
+        self.choice.show_value(settings.method)
+        for key, button in self.shortcuts.items():
+            button.setChecked(key == settings.method)
         if settings.method != self._built_for:
             self._rebuild(settings.method)
         chosen = scene.result.fit.chosen if scene and scene.result else {}
         for name, field in self.fields.items():
             field.show_value(settings.parameters.get(name, self._defaults[name]), chosen.get(name))
         for parameter in methods()[settings.method].parameters:
+            form = self._advanced if parameter.advanced else self._main
+            if parameter in GOAL:
+                form.show_row(self.fields[parameter.name], task.has_classes)
             if isinstance(parameter, Number) and parameter.several_sources:
-                form = self._advanced if parameter.advanced else self._main
                 form.show_row(self.fields[parameter.name], len(self._session.document.in_use()) > 2)
 
     def _rebuild(self, method: str) -> None:
         entry, self._built_for = methods()[method], method
-        self.choice.show_value(method)
         self.about.setText(f"{entry.summary} {entry.kind.fails_when}".strip())
         self._defaults = entry.build().get_params()
         self._main.clear()

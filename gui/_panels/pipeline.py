@@ -8,7 +8,8 @@ from PyQt6.QtWidgets import QSpinBox, QVBoxLayout, QWidget
 
 from ...solvers._methods import Number
 from ...solvers._models import CLASSIFIERS, REGRESSORS
-from ...solvers._pipeline import RECIPES, TASK_KINDS
+from ...solvers._pipeline import RECIPES, Settings
+from ...solvers._tasks import TASK_KINDS
 from .._qt import signal
 from .._runner import Runner
 from .._session import Session
@@ -118,7 +119,10 @@ class PipelinePanel(QWidget):
         self._refresh()
 
     def _set(self, name: str, value: object, gesture: object) -> None:
-        self._session.edit(self._session.document.with_settings(**{name: value}), gesture)
+        document = self._session.document.with_settings(**{name: value})
+        if name == "task" and document.settings.method == Settings.method:  # a goal is about classes
+            document = document.with_settings(parameters={})
+        self._session.edit(document, gesture)
 
     def _refresh(self) -> None:
         settings, scene = self._session.document.settings, self._runner.finished_scene
@@ -126,8 +130,13 @@ class PipelinePanel(QWidget):
             field.show_value(getattr(settings, name))
         numbers = settings.predicts_numbers
         self.fields["task"].show_value("regression" if numbers else "classification")
-        self._main.show_row(self.fields["classifier"], not numbers)
-        self._main.show_row(self.fields["regressor"], numbers)
+        option = settings.task_kind.model_option
+        # Recommend chooses the baseline's model too, unless the user has.
+        is_automatic = settings.method == Settings.method and getattr(settings, option) == getattr(
+            Settings, option
+        )
+        for name in ("classifier", "regressor"):
+            self._main.show_row(self.fields[name], name == option and not is_automatic)
         self._main.show_row(self.fields["C"], not numbers and CLASSIFIERS[settings.classifier].uses_C)
         for field in (self.fields["source_per_class"], self.fields["target_per_class"]):
             assert isinstance(field, CountField)

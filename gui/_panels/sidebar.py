@@ -16,8 +16,7 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from .._runner import Runner
-from .._session import Session
+from .._workspace import Workspace
 from .domains import DomainsPanel
 from .example import ExamplePanel
 from .method import MethodPanel
@@ -26,13 +25,14 @@ from .section import Section
 
 
 class Sidebar(QWidget):
-    def __init__(self, session: Session, runner: Runner, examples: QMenu) -> None:
+    def __init__(self, workspace: Workspace, examples: QMenu) -> None:
         super().__init__()
+        session, runner = workspace.session, workspace.runner
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
         self.domains = DomainsPanel(session, examples)
         self.example = ExamplePanel(session)
-        self.method = MethodPanel(session, runner)
+        self.method = MethodPanel(workspace)
         self.pipeline = PipelinePanel(session, runner)
         self._example_section = Section("Example", self.example)
         sections = QWidget()

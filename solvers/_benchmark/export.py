@@ -9,7 +9,8 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from .._core import Errors, ShiftlensError, replacing, spreadsheet_text
+from .._core import ShiftlensError, replacing, spreadsheet_text
+from .._tasks import Errors
 from .latex_table import TableStyle, latex
 from .protocols import OPEN_METRICS
 from .summary import BEST_IS_BOLD, ScoreTable, Tally

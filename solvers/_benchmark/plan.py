@@ -66,7 +66,7 @@ class Study:
         # The papers' own domains go by their initials, as they do there.
         initials = [identity.office[:1].upper() if identity.data_set else "" for identity in self.identities]
         self.short_names = initials if all(initials) and len(set(initials)) == len(initials) else self.names
-        if protocol.task == "auto" and (doubt := task_doubt(self.domains[:1])) and doubt.certain:
+        if protocol.task == "auto" and (doubt := task_doubt(self.domains[:1])):
             raise doubt
         kind = Settings(task=protocol.task).task_kind
         self._codes = [kind.labels([domain]).codes[0] for domain in self.domains]

@@ -16,6 +16,7 @@ from .._core import Cancelled, Domain, Progress, ShiftlensError, ShiftlensWarnin
 from .._methods import OutlierScores, load_plugin, plugin_files
 from .._numerics import reusing
 from .._pipeline import Experiment, Result, prepare, run
+from .._tasks import Errors
 from .class_sets import open_set_scores
 from .plan import Trial
 from .pollution import Pollution
@@ -95,14 +96,14 @@ class TrialRunner:
             problem = prepare(experiment, settings.build_method(), progress).problem
             settings = tuned(problem, trial.contender, trial.C, trial.folds, progress)
         result = run(replace(experiment, settings=settings), progress, baseline=False)
-        if result.after is None or not result.after.is_scored:
+        if result.predictions is None or (scores := result.predictions.scores) is None:
             raise ShiftlensError("The split leaves no labelled row to train on, or none to test.")
         chosen = {**result.fit.chosen, **{name: settings.parameters[name] for name in grid}}
         if len(trial.C) > 1:
             chosen["C"] = settings.C
         return Score(
-            result.after.accuracy,
-            result.after.class_mean_accuracy,
+            scores.facts().get("accuracy"),
+            scores.facts().get("balanced_accuracy"),
             {
                 name: value.item() if isinstance(value, np.generic) else value
                 for name, value in chosen.items()
@@ -111,8 +112,8 @@ class TrialRunner:
             time.perf_counter() - started,
             " ".join(result.warnings),
             outliers=_outliers_found(result, trial.pollution, progress) if trial.pollution else {},
-            errors=asdict(result.after.errors) if result.after.errors else {},
             open_set=_open_set(result, trial.left_out.new_share) if trial.left_out else {},
+            errors=asdict(scores) if isinstance(scores, Errors) else {},
         )
 
 
@@ -122,22 +123,22 @@ def _outliers_found(result: Result, pollution: Pollution, progress: Progress) ->
 
 
 def _open_set(result: Result, new_share: float) -> dict[str, float]:
-    assert result.after is not None
+    assert result.predictions is not None
     tested = result.prepared.tested
-    truth, scores = result.prepared.truth[-1][tested], result.after.scores[tested]
-    return open_set_scores(truth, result.after.model.classes, scores, new_share) if new_share else {}
+    truth, scores = result.prepared.truth[-1][tested], result.predictions.raw[tested]
+    return open_set_scores(truth, result.predictions.columns, scores, new_share) if new_share else {}
 
 
 def _precisions(result: Result) -> dict[str, float]:
     """Each class against all other test rows. One that was never trained ranks them all alike."""
-    assert result.after is not None
-    prepared, model = result.prepared, result.after.model
-    truth, scores = prepared.truth[-1][prepared.tested], result.after.scores[prepared.tested]
+    prepared, predictions = result.prepared, result.predictions
+    assert predictions is not None
+    truth, scores = prepared.truth[-1][prepared.tested], predictions.raw[prepared.tested]
     if not result.experiment.settings.classifier.endswith("svm"):
         # Only one-against-all scores compare between rows as they are. Others do by their margin.
         top = np.sort(scores, axis=1)[:, -2:]
         scores = scores - np.where(scores == top[:, -1:], top[:, :1], top[:, -1:])
-    by_class = dict(zip(model.classes.tolist(), scores.T, strict=True))
+    by_class = dict(zip(predictions.columns.tolist(), scores.T, strict=True))
     return {
         prepared.classes.names[code]: float(
             average_precision_score(truth == code, by_class.get(code, np.zeros(len(truth))))

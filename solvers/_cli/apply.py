@@ -5,8 +5,17 @@ from functools import partial
 from pathlib import Path
 
 from .._core import Progress
-from .._export import FittedModel, apply_model, check_own_table_name, read_for_model
+from .._export import (
+    FittedModel,
+    apply_model,
+    check_own_table_name,
+    prediction_facts,
+    read_for_model,
+    write_added,
+    write_parts,
+)
 from .guard import Writes
+from .handover import write_all
 from .reading import add_reader_arguments, load_named
 from .terminal import Report
 
@@ -29,28 +38,26 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     model = FittedModel.load(arguments.model)
     loaded = load_named(arguments.file, arguments, progress, partial(read_for_model, model))
     applied = apply_model(model, loaded.domains, progress)
-    if arguments.out:
-        applied.save(arguments.out)
-    if arguments.table:
-        applied.save_own_table(loaded.options, arguments.table)
-    entries = [
-        {
-            "name": domain.name,
-            "accuracy": accuracy,
-            "predictions": own.labels,
-            "confidences": None if own.confidence is None else own.confidence.round(4),
-            **{name: getattr(errors, name, None) for name in ("rmse", "mae", "bias", "r2")},
-            "drift": own.drift and own.drift.size,
-        }
-        for domain, accuracy, errors, own in zip(
-            applied.domains, applied.accuracies(), applied.errors(), applied.classified, strict=True
-        )
-    ]
-    lines = applied.summary() + ["Add --out FILE.csv to keep the predictions."] * (
-        not arguments.out and not arguments.table
+    written = write_all(
+        [
+            (arguments.out, "the predictions", partial(write_parts, applied.parts)),
+            (
+                arguments.table,
+                "your table with the predictions",
+                partial(write_added, applied.parts, loaded.options),
+            ),
+        ]
     )
-    lines += [f"Warning: {text}" for text in applied.warnings()]
-    lines += [f"Note: {note}" for note in applied.notes]
+    entries = [
+        {"name": part.domain.name, **prediction_facts(part), "drift": drift and drift.size}
+        for part, drift in zip(applied.parts, applied.drifts, strict=True)
+    ]
+    lines = [
+        *applied.summary(),
+        *(written or ["Add --out FILE.csv to keep the predictions."]),
+        *(f"Warning: {text}" for text in applied.warnings()),
+        *(f"Note: {note}" for note in applied.notes),
+    ]
     return Report(
         "\n".join(lines), {"domains": entries, "notes": applied.notes, "warnings": applied.warnings()}
     )

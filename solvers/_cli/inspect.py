@@ -88,8 +88,8 @@ def _domain_facts(domain: Domain, layout: Layout) -> dict[str, Any]:
 
 
 def _label_range(domain: Domain) -> list[float] | None:
-    """Of labels that are plainly a quantity."""
-    if not ((doubt := task_doubt([domain])) and doubt.certain):
+    """Of labels that look like a quantity."""
+    if not task_doubt([domain]):
         return None
     values = as_numbers(domain.y)
     return [float(np.nanmin(values)), float(np.nanmax(values))]

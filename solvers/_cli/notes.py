@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 
 from .._core import ShiftlensError
-from .task import task_notes
 from .terminal import Report
 
 
@@ -20,7 +19,6 @@ def with_notes(report: Report, arguments: argparse.Namespace) -> Report:
         return report
     shown = list(report.data.get("notes", ()))
     notes = reading_notes(arguments) + ([] if report.is_aligned else _alignment_notes(arguments))
-    notes += task_notes(arguments)
     if not (added := [note for note in dict.fromkeys(notes) if note not in shown]):
         return replace(report, data={**report.data, "notes": shown})
     text = "\n".join([report.text, *(f"Note: {note}" for note in added)])

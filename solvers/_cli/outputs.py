@@ -1,8 +1,10 @@
 """What run and replay share: running a project, and writing and reporting the result."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from .._core import (
@@ -10,26 +12,26 @@ from .._core import (
     ShiftlensError,
     check_animation_name,
     check_figure_name,
-    check_table_name,
+    silent,
 )
-from .._export import FittedModel, export_rows
+from .._export import all_parts, result_facts, write_features, write_parts
 from .._methods import AUTO
 from .._pipeline import RECIPES, Result, run
-from .._project import COLOURINGS, PROJECTIONS, Resolved, ViewSettings
+from .._project import COLOURINGS, PROJECTIONS, Project, Resolved, ViewSettings
+from .._review import cautions, choice_line, verdict
 from .._views import (
     FIGURE_SIZES,
     Scene,
-    accuracy_line,
     heading,
-    majority_share,
     stage_charts,
-    verdict,
     watch,
     whole_figure,
 )
 from .guard import Writes, guard
-from .task import error_facts
+from .handover import Output, add_handover_arguments, check_names, handover, write_all
 from .terminal import Report
+
+STOPPED = "stopped; this is the best answer so far."
 
 
 def add_output_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,7 +60,7 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--trails", action="store_true", help="draw each row's way from before to after")
     add("--density", action="store_true", help="draw density contours")
-    add("--model", action=Writes, metavar="FILE.npz", help="the fitted model, for the apply command")
+    add_handover_arguments(add)
 
 
 def chosen_view(view: ViewSettings, arguments: argparse.Namespace) -> ViewSettings:
@@ -72,77 +74,78 @@ def chosen_view(view: ViewSettings, arguments: argparse.Namespace) -> ViewSettin
 
 
 def run_and_write(
-    resolved: Resolved, view: ViewSettings, arguments: argparse.Namespace, progress: Progress
-) -> Result:
+    resolved: Resolved,
+    project: Project,
+    view: ViewSettings,
+    arguments: argparse.Namespace,
+    progress: Progress,
+) -> tuple[Result, list[str]]:
+    """The result, and a line for each file that was written."""
     if resolved.lost:
         raise ShiftlensError(" ".join(resolved.changes))
-    experiment = resolved.document.experiment(resolved.data)
-    if experiment is None:
+    document = resolved.document
+    if (experiment := document.experiment(resolved.data)) is None:
         raise ShiftlensError("The project has no source or no target.")
-    for path in filter(None, (arguments.out, arguments.features)):
-        check_table_name(path)
+    check_names(arguments, arguments.features)
     check_figure_name(arguments.figure)
     check_animation_name(arguments.animation)
-    guard(arguments, resolved.document.paths())
-    if arguments.out or arguments.features or arguments.figure or arguments.animation:
-        scene = watch(experiment, view.projection, progress)
+    guard(arguments, document.paths())
+    board, outputs = project.recommendation and project.recommendation.answering(document), []
+    if arguments.out or arguments.figure or arguments.animation:
+        scene = watch(experiment, view.projection, progress, leaderboard=board)
         if arguments.projection not in (None, AUTO, scene.view.kind):
             offered = ", ".join(scene.projections())
             raise ShiftlensError(
                 f"The projection {arguments.projection} does not apply to this run. These do: {offered}."
             )
-        _write_scene(scene, view, arguments, progress)
         assert scene.result is not None
-        result = scene.result
+        result, outputs = scene.result, _of_scene(scene, scene.result, view, arguments, progress)
     else:
-        result = run(experiment, progress)
-    if arguments.model:
-        FittedModel.of(result).save(arguments.model)
-    return result
+        result = run(experiment, progress, leaderboard=board)
+    outputs.append((arguments.features, "the adapted features", partial(write_features, result)))
+    options, checked = document.target_options(), document.checks(resolved.data)
+    return result, write_all([*outputs, *handover(result, options, checked, arguments, progress)])
 
 
-def _write_scene(scene: Scene, view: ViewSettings, arguments: argparse.Namespace, progress: Progress) -> None:
-    scene = scene.with_unusual(progress) if arguments.out or view.colouring == "unusual" else scene
-    if arguments.animation:
+def _of_scene(
+    scene: Scene, result: Result, view: ViewSettings, arguments: argparse.Namespace, progress: Progress
+) -> list[Output]:
+    scene = scene.with_unusual(progress) if view.colouring == "unusual" else scene
+
+    def animation(path: Path) -> None:
         from .._views import save_animation  # matplotlib is slow to import
 
-        save_animation(scene, view, arguments.animation, progress)
-    for path, features in ((arguments.out, False), (arguments.features, True)):
-        if path:
-            export_rows(scene, path, features=features)
-    if arguments.figure:
+        save_animation(scene, view, path, progress)
+
+    def figure(path: Path) -> None:
         from .._views import save_figure  # matplotlib is slow to import
 
         rows, title = whole_figure(scene, stage_charts(scene, view), arguments.figure_size)
-        save_figure(rows, arguments.figure, title, arguments.figure_size)
+        save_figure(rows, path, title, arguments.figure_size)
 
-
-def report(result: Result, notes: Sequence[str] = (), warnings: Sequence[str] = ()) -> Report:
-    experiment, before, after = result.experiment, result.before, result.after
-    notes, warnings = [*notes, *result.notes], [*warnings, *result.warnings]
-    data: dict[str, Any] = {
-        "method": experiment.settings.method,
-        "sources": [source.name for source in experiment.sources],
-        "target": experiment.target.name,
-        "accuracy": after and after.accuracy,
-        "baseline_accuracy": before and before.accuracy,
-        "balanced_accuracy": after and after.class_mean_accuracy,
-        "baseline_balanced_accuracy": before and before.class_mean_accuracy,
-        "majority_accuracy": majority_share(result),
-        **error_facts(before and before.errors, after and after.errors),
-        "scored_rows": result.prepared.tested.sum(),
-        "settings": experiment.settings.as_json(),
-        "chosen": {"preprocess": result.prepared.recipe, **result.fit.chosen},
-        "summary": result.fit.summary,
-        "notes": notes,
-        "warnings": warnings,
-    }
-    facts = [
-        RECIPES[result.prepared.recipe].title.lower(),
-        result.fit.summary,
-        f"{result.seconds:.2f} s",
+    return [
+        (arguments.animation, "the animation", animation),
+        (arguments.out, "the predictions", partial(write_parts, all_parts(result, scene, progress))),
+        (arguments.figure, "the figure", figure),
     ]
-    lines = [heading(result), f"Preprocessing: {'; '.join(filter(None, facts))}", accuracy_line(result)]
-    lines += verdict(result).sentences if after and after.is_scored else ()
+
+
+def report(
+    result: Result,
+    written: Sequence[str],
+    checked: Mapping[int, Any],
+    notes: Sequence[str] = (),
+    warnings: Sequence[str] = (),
+) -> Report:
+    said, is_recommended = verdict(result, checked), result.leaderboard is not None
+    notes = [*notes, *result.notes]
+    warnings = [*warnings, *(cautions(result, silent) if is_recommended else result.warnings)]
+    facts = [RECIPES[result.prepared.recipe].title.lower(), result.fit.summary, f"{result.seconds:.2f} s"]
+    lines = [heading(result), f"Preprocessing: {'; '.join(filter(None, facts))}"]
+    if is_recommended:
+        lines.append(choice_line(result))
+    lines += [said.line, *said.sentences, *filter(None, [said.advice and str(said.advice)])]
     lines += [f"Warning: {text}" for text in warnings] + [f"Note: {text}" for text in notes]
-    return Report("\n".join(lines), data)
+    data = result_facts(result, said) | {"notes": notes, "warnings": warnings}
+    stopped = result.leaderboard is not None and not result.leaderboard.decision.complete
+    return Report("\n".join([*lines, *written]), data, [STOPPED] if stopped else [])

@@ -45,8 +45,9 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
             if not places:
                 raise ShiftlensError(f"{absent} Say where it is now with --relink FILE.") from absent
             document = relinked(document, absent.origin.path, places.pop(0))
+    result, written = run_and_write(
+        resolved, project, chosen_view(project.view, arguments), arguments, progress
+    )
     return report(
-        run_and_write(resolved, chosen_view(project.view, arguments), arguments, progress),
-        resolved.notes,
-        [*notes, *resolved.changes],
+        result, written, resolved.document.checks(resolved.data), resolved.notes, [*notes, *resolved.changes]
     )

@@ -13,6 +13,7 @@ from .._project import (
     Document,
     Input,
     Project,
+    Recommendation,
     Record,
     Resolved,
     Role,
@@ -38,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--source", metavar="FILE", nargs="+", action="extend", required=True, help="repeatable")
     add("--target", metavar="FILE", action=Once, required=True, help="its labels serve for scoring only")
-    add("--method", metavar="ID", help="listed below (default: rdalr, or the plug-in's)")
+    add("--method", metavar="ID", help="listed below (default: auto, which is Recommend, or the plug-in's)")
     add_plugin_argument(parser)
     add("--set", metavar="NAME=VALUE", action="append", default=[], help="a method's parameter; repeatable")
     add("--preprocess", choices=("auto", *RECIPES), default="auto", help="auto chooses from the data")
@@ -102,14 +103,12 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
         slots += [Slot(origin, data[origin].index(domain), domain.name, role) for domain in loaded.domains]
     document = Document(tuple(slots), settings)
     view = chosen_view(ViewSettings(projection="pca"), arguments)
-    result = run_and_write(Resolved(document, data, ()), view, arguments, progress)
+    result, written = run_and_write(Resolved(document, data, ()), Project(), view, arguments, progress)
     if arguments.save:
+        board, view = result.leaderboard, replace(view, projection=arguments.projection or AUTO)
+        recommendation = Recommendation.of(document, board) if board and board.decision.complete else None
         save_project(
-            Project(
-                document,
-                (Record.of(document, result),),
-                replace(view, projection=arguments.projection or AUTO),
-            ),
+            Project(document, (Record.of(document, result),), view, recommendation=recommendation),
             arguments.save,
         )
-    return report(result)
+    return report(result, written, {})

@@ -18,7 +18,8 @@ from .._benchmark import (
 from .._core import Domain, Progress, ShiftlensError
 from .._methods import AUTO, methods
 from .._models import CLASSIFIERS, REGRESSORS
-from .._pipeline import RECIPES, TASK_KINDS
+from .._pipeline import RECIPES
+from .._tasks import TASK_KINDS
 from .guard import Writes, guard
 from .plugins import add_plugin_argument, load_plugins
 from .reading import add_reader_arguments, load_files

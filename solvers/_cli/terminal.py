@@ -2,6 +2,8 @@
 
 import argparse
 import math
+import signal
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,7 +12,7 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from .._core import Progress, Remedy, Update
+from .._core import Hurry, Progress, Remedy, Update
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,8 @@ class Report:
 
 
 def as_flag(remedy: Remedy) -> str:
-    return f"--{remedy.option.replace('_', '-')}" + f" {remedy.value}" * (remedy.value is not True)
+    flag = f"--{remedy.option.replace('_', '-')}"
+    return flag if remedy.value is True else f"{flag} {remedy.value}"
 
 
 class Once(argparse.Action):
@@ -67,11 +70,12 @@ def table(rows: Sequence[Sequence[object]]) -> str:
 @contextmanager
 def progress_bars() -> Iterator[Progress]:
     """A bar on standard error, when that is a terminal."""
-    with tqdm(disable=None, leave=False, unit="") as bar:
+    with tqdm(disable=None, leave=False, unit="") as bar, _first_interrupt_hurries() as hurry:
         stage = ""
 
         def show(update: Update) -> None:
             nonlocal stage
+            hurry.see(update)
             if bar.disable:
                 return
             if update.stage != stage:
@@ -82,3 +86,17 @@ def progress_bars() -> Iterator[Progress]:
             bar.update(update.done - bar.n)
 
         yield show
+
+
+@contextmanager
+def _first_interrupt_hurries() -> Iterator[Hurry]:
+    """Ctrl+C keeps the best answer so far, where there is one. A second stops at once."""
+    hurry = Hurry()
+    if threading.current_thread() is not threading.main_thread():  # no other may handle signals
+        yield hurry
+        return
+    earlier = signal.signal(signal.SIGINT, lambda *given: hurry.ask() or signal.default_int_handler(*given))
+    try:
+        yield hurry
+    finally:
+        signal.signal(signal.SIGINT, earlier)

@@ -36,6 +36,7 @@ from .domain import (
 from .downloading import DownloadFailed as DownloadFailed, download as download
 from .errors import (
     Cancelled as Cancelled,
+    Enough as Enough,
     Fixable as Fixable,
     Remedy as Remedy,
     ShiftlensError as ShiftlensError,
@@ -46,6 +47,7 @@ from .files import (
     CACHE_LIMITS as CACHE_LIMITS,
     check_animation_name as check_animation_name,
     check_figure_name as check_figure_name,
+    check_report_name as check_report_name,
     file_stamp as file_stamp,
     folder_bytes as folder_bytes,
     refuse_overwriting as refuse_overwriting,
@@ -79,14 +81,17 @@ from .pictures import (
     BadPicture as BadPicture,
     open_picture as open_picture,
 )
-from .progress import Progress as Progress, Update as Update, quietly as quietly, silent as silent
+from .progress import (
+    Hurry as Hurry,
+    Progress as Progress,
+    Update as Update,
+    quietly as quietly,
+    silent as silent,
+)
 from .provenance import Provenance as Provenance, Times as Times
 from .quantities import (
-    Errors as Errors,
     TaskInDoubt as TaskInDoubt,
     as_numbers as as_numbers,
-    error_change as error_change,
-    error_steps as error_steps,
     label_values as label_values,
     number_text as number_text,
     quantity_name as quantity_name,

@@ -37,6 +37,10 @@ class Cancelled(Exception):
     """Raised by a progress callable to stop the work that called it."""
 
 
+class Enough(Cancelled):
+    """Raised at an Update that ``may_end_early``: the work is to finish with what it has."""
+
+
 def describe(error: BaseException) -> str:
     """One line for the user."""
     if isinstance(error, ShiftlensError):

@@ -107,6 +107,11 @@ def check_figure_name(path: Path | None) -> None:
         raise ShiftlensError(f"A figure's name must end in .pdf, .svg or .png, and {path.name} does not.")
 
 
+def check_report_name(path: Path | None) -> None:
+    if path is not None and path.suffix.lower() not in (".html", ".htm"):
+        raise ShiftlensError(f"A report's name must end in .html, and {path.name} does not.")
+
+
 def check_animation_name(path: Path | None) -> None:
     if path is not None and path.suffix.lower() != ".gif":
         raise ShiftlensError(f"An animation's name must end in .gif, and {path.name} does not.")

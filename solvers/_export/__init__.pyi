@@ -1,24 +1,31 @@
 from .applying import Applied as Applied, apply_model as apply_model, read_for_model as read_for_model
+from .columns import COLUMNS as COLUMNS, Part as Part
 from .command import recommend_command as recommend_command
+from .facts import (
+    prediction_facts as prediction_facts,
+    result_facts as result_facts,
+    review_facts as review_facts,
+)
+from .frame import (
+    all_parts as all_parts,
+    table_of as table_of,
+    target_part as target_part,
+    write_added as write_added,
+    write_features as write_features,
+    write_parts as write_parts,
+    write_unusual as write_unusual,
+)
 from .label_files import (
     read_labels as read_labels,
     write_labels as write_labels,
     write_rows_to_label as write_rows_to_label,
 )
+from .library import recommend as recommend, run_experiment as run_experiment
+from .library_result import checked_audit as checked_audit
 from .model import MODEL_KINDS as MODEL_KINDS, FittedModel as FittedModel
 from .own_columns import (
     OWN_TABLE_KINDS as OWN_TABLE_KINDS,
-    Additions as Additions,
     check_own_table_name as check_own_table_name,
-    write_own_table as write_own_table,
 )
-from .predictions import (
-    check_report_name as check_report_name,
-    export_answer as export_answer,
-    export_own_table as export_own_table,
-    export_unusual as export_unusual,
-)
-from .recommendation import recommend as recommend
 from .report import write_report as write_report
-from .rows import export_rows as export_rows
 from .script import as_python as as_python

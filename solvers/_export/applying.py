@@ -6,10 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from .._core import Domain, Errors, Progress, as_numbers, counted, folded, row_numbers, write_table
+from .._core import Domain, Progress, counted, folded
+from .._measures import Shift
 from .._reading import NeedsChoice, Reading, ReadOptions, read_beside
-from .model import FittedModel, Predicted, accuracy_of
-from .own_columns import Additions, write_own_table
+from .._tasks import ClassScores
+from .columns import Part
+from .model import FittedModel
 
 
 def read_for_model(
@@ -52,74 +54,39 @@ def _read_with_columns(
 class Applied:
     """A model's predictions for some domains, which have its columns and its spelling of each class."""
 
-    domains: Sequence[Domain]
-    classified: Sequence[Predicted]
+    parts: Sequence[Part]
+    drifts: Sequence[Shift | None]
+    """None with too few rows, or for a model of version 1."""
     notes: Sequence[str]
-
-    @property
-    def predictions(self) -> list[np.ndarray]:
-        return [own.labels for own in self.classified]
 
     def warnings(self) -> list[str]:
         return [
-            f"{domain.name} has drifted from the target that the model was fitted for, so it may do worse "
-            f"there. The shift is {own.drift.size} (domain classifier's AUC {own.drift.auc:.2f})."
-            for domain, own in zip(self.domains, self.classified, strict=True)
-            if own.drift is not None and own.drift.size != "none"
-        ]
-
-    def accuracies(self) -> list[float | None]:
-        return [
-            None if own.confidence is None else accuracy_of(own.labels, domain)
-            for domain, own in zip(self.domains, self.classified, strict=True)
-        ]
-
-    def errors(self) -> list[Errors | None]:
-        return [
-            Errors.of(own.labels, as_numbers(domain.y))
-            if own.confidence is None and domain.y is not None
-            else None
-            for domain, own in zip(self.domains, self.classified, strict=True)
+            f"{part.domain.name} has drifted from the target that the model was fitted for, so it may "
+            "do worse "
+            f"there. The shift is {drift.size} (domain classifier's AUC {drift.auc:.2f})."
+            for part, drift in zip(self.parts, self.drifts, strict=True)
+            if drift is not None and drift.size != "none"
         ]
 
     def summary(self) -> list[str]:
-        return [
-            f"{domain.name}: {counted(domain.X.shape[0], 'row')} "
-            + ("predicted" if own.confidence is None else "classified")
-            + ("" if accuracy is None else f", accuracy {accuracy:.1%}")
-            + ("" if errors is None else f", {errors}")
-            for domain, own, accuracy, errors in zip(
-                self.domains, self.classified, self.accuracies(), self.errors(), strict=True
+        lines = []
+        for part in self.parts:
+            said, scores = (
+                [f"{part.domain.name}: {counted(len(part.rows), 'row')} predicted"],
+                part.predictions and part.predictions.scores,
             )
-        ]
-
-    def _added(self) -> list[dict[str, np.ndarray]]:
-        return [own.columns() for own in self.classified]
-
-    def save(self, path: Path) -> None:
-        domains, sizes = self.domains, [len(labels) for labels in self.predictions]
-        columns = {
-            "domain": np.repeat([domain.name for domain in domains], sizes),
-            "row": np.concatenate([row_numbers(domain) for domain in domains]),
-        }
-        if any(domain.row_names is not None for domain in domains):
-            names = (domain.row_names or [""] * size for domain, size in zip(domains, sizes, strict=True))
-            columns["name"] = np.concatenate([np.array(part, str) for part in names])
-        added = self._added()
-        write_table(columns | {name: np.concatenate([own[name] for own in added]) for name in added[0]}, path)
-
-    def save_own_table(self, options: ReadOptions, path: Path) -> None:
-        parts = [
-            Additions(domain, np.arange(domain.X.shape[0]), columns)
-            for domain, columns in zip(self.domains, self._added(), strict=True)
-        ]
-        write_own_table(parts, options, path)
+            if scores is not None:
+                said.append(f"accuracy {scores.figure}" if isinstance(scores, ClassScores) else str(scores))
+            lines.append(", ".join(said))
+        return lines
 
 
 def apply_model(model: FittedModel, domains: Sequence[Domain], progress: Progress) -> Applied:
-    matched = [model.matched(domain, progress) for domain in domains]
-    return Applied(
-        [domain for domain, _ in matched],
-        [model.classify(domain, progress) for domain, _ in matched],
-        list(dict.fromkeys(note for _, notes in matched for note in notes)),
-    )
+    parts, drifts, notes = [], [], []
+    for given in domains:
+        domain, own = model.matched(given, progress)
+        predictions, drift = model.classify(domain, progress)
+        parts.append(Part(domain, np.arange(len(predictions.values)), predictions))
+        drifts.append(drift)
+        notes += own
+    return Applied(parts, drifts, list(dict.fromkeys(notes)))

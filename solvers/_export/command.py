@@ -1,14 +1,23 @@
 """A recommendation as the command that repeats it."""
 
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
-from .._project import FileInput, Slot
+from .._pipeline import Settings
+from .._project import Document, FileInput
+
+_FLAGS = ("target_per_class", "max_rows", "pca", "seed", "task")
 
 
-def recommend_command(slots: Sequence[Slot], options: Mapping[str, Any]) -> str | None:
-    """``slots`` end with the target's. None where flags cannot say it: for examples and excluded rows."""
+def recommend_command(document: Document, more: Mapping[str, Any]) -> str | None:
+    """None where flags cannot say it: for another method, for examples and for excluded rows."""
+    slots, settings = document.used_slots, document.settings
+    given = {name: getattr(settings, name) for name in _FLAGS}
+    if settings != Settings(parameters=settings.parameters, **given):
+        return None
+    options = {name: value for name, value in given.items() if value != getattr(Settings, name)}
+    options |= {**settings.parameters, **more}
     files = [slot.origin for slot in slots if isinstance(slot.origin, FileInput)]
     if len(files) < len(slots) or any(slot.excluded for slot in slots):
         return None
@@ -17,7 +26,7 @@ def recommend_command(slots: Sequence[Slot], options: Mapping[str, Any]) -> str 
     reading = {name: value for file in reversed(files) for name, value in file.options.as_json().items()}
     if files[0].options.label is None:  # a target read without labels must not take the source's away
         reading.pop("label", None)
-    for name, value in (reading | dict(options)).items():
+    for name, value in (reading | options).items():
         flag = name.replace("_", "-")
         if name in ("header", "categories"):
             words.append(f"--{flag}" if value else f"--no-{flag}")

@@ -56,7 +56,8 @@ def write_rows_to_label(domain: Domain, rows: Sequence[int] | np.ndarray, path: 
         shown |= dict(zip(map(str, domain.feature_names), values.T, strict=True))
     taken = set(map(folded, [*columns, "domain"]))
     write_table(
-        columns | {name + " (value)" * (folded(name) in taken): own for name, own in shown.items()}, path
+        columns | {f"{name} (value)" if folded(name) in taken else name: own for name, own in shown.items()},
+        path,
     )
 
 

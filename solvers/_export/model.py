@@ -18,8 +18,11 @@ from .._core import (
     Progress,
     Provenance,
     ShiftlensError,
+    as_numbers,
     check_sizes,
     check_widths,
+    class_key,
+    labelled,
     listed,
     packed,
     replacing,
@@ -28,10 +31,11 @@ from .._core import (
     unpacked,
 )
 from .._measures import Shift, measure_shift
-from .._models import Model, reach_of
+from .._models import Model
 from .._numerics import Affine, shuffled_rows
-from .._pipeline import TASK_KINDS, Result, Scaling, align, scaled_and_reduced, without_indicators
+from .._pipeline import Result, Scaling, align, scaled_and_reduced, without_indicators
 from .._project import MODEL_VERSION, current_model
+from .._tasks import TASK_KINDS, Predictions
 from .fitted_table import FittedTable
 
 MODEL_KINDS = {".npz": "Shiftlens model"}
@@ -58,17 +62,19 @@ class FittedModel:
     """Some of the target's rows, scaled and reduced, to tell whether new ones have drifted."""
     reference_rows: int = 0
     task: str = "classification"
+    class_names: Sequence[str] = ()
+    probable: bool = False
 
     @classmethod
     def of(cls, result: Result) -> "FittedModel":
-        if result.after is None:
+        if result.predictions is None or result.predictions.model is None:
             raise ShiftlensError("There is no model to save, as the sources have no labels.")
         prepared, reduction = result.prepared, result.prepared.reduction.matrix
         return cls(
             prepared.target_scaling,
             prepared.reduction,
             result.fit.target_map,
-            result.after.model,
+            result.predictions.model,
             [
                 label if isinstance(label, str | int | float) else str(label)
                 for label in prepared.classes.values.tolist()
@@ -79,7 +85,9 @@ class FittedModel:
             FittedTable.of(prepared.aligned),
             prepared.problem.target[shuffled_rows(prepared.problem.target)[:_REFERENCE_ROWS]],
             min(len(prepared.problem.target), _REFERENCE_ROWS),
-            "regression" if result.experiment.settings.predicts_numbers else "classification",
+            result.task.key,
+            prepared.classes.names,
+            result.predictions.probable,
         )
 
     def columns(self) -> Domain:
@@ -117,20 +125,26 @@ class FittedModel:
 
     def predict(self, domain: Domain, progress: Progress) -> np.ndarray:
         """The label of each row. Named columns may come in any order."""
-        return self.classify(self.matched(domain, progress)[0], progress).labels
+        return self.classify(self.matched(domain, progress)[0], progress)[0].labels
 
-    def classify(self, matched: Domain, progress: Progress) -> "Predicted":
-        rows = scaled_and_reduced(matched, self.scaling, self.reduction, progress)
-        scores = self.classifier.scores(self.adaptation(rows), progress)
-        drift = None if self.reference is None else measure_shift(self.reference, rows, progress)
-        if self.task == "regression":
-            return Predicted(scores[:, 0], None, drift, reach_of(self.classifier))
-        winners = scores.argmax(1)
-        return Predicted(
-            np.array(self.labels, object)[self.classifier.classes[winners]],
-            self.classifier.probabilities(scores)[np.arange(len(rows)), winners],
-            drift,
+    def classify(self, matched: Domain, progress: Progress) -> tuple[Predictions, Shift | None]:
+        """Scored by any labels that the domain has; and its drift from the model's own target."""
+        rows, task = (
+            scaled_and_reduced(matched, self.scaling, self.reduction, progress),
+            TASK_KINDS[self.task],
         )
+        values = np.array(self.labels, object)
+        classes = Classes(values, tuple(self.class_names or (str(class_key(value)) for value in self.labels)))
+        scores = self.classifier.scores(self.adaptation(rows), progress)
+        predictions = Predictions.of(
+            task, classes, self.classifier, scores, "the model", probable=self.probable
+        )
+        known = np.flatnonzero(
+            labelled(matched) if task.has_classes or matched.y is None else np.isfinite(as_numbers(matched.y))
+        )
+        if matched.y is not None and len(known):
+            predictions = predictions.against(task.truth(known, matched.y[known], classes, len(rows)))
+        return predictions, None if self.reference is None else measure_shift(self.reference, rows, progress)
 
     def save(self, path: Path) -> None:
         arrays: dict[str, np.ndarray] = {}
@@ -171,28 +185,3 @@ class FittedModel:
             raise ValueError("a class has no label")
         if self.task not in TASK_KINDS:
             raise ValueError("its task is unknown")
-
-
-@dataclass(frozen=True, eq=False)
-class Predicted:
-    labels: np.ndarray
-    confidence: np.ndarray | None
-    """None for numbers."""
-    drift: Shift | None
-    """From the target that the model was fitted for. None with too few rows, or for a model of version 1."""
-    reach: float | None = None
-
-    def columns(self) -> dict[str, np.ndarray]:
-        if self.confidence is not None:
-            return {"prediction": self.labels, "confidence": self.confidence.round(4)}
-        ends = (
-            {} if self.reach is None else {"low": self.labels - self.reach, "high": self.labels + self.reach}
-        )
-        return {"prediction": self.labels, **ends}
-
-
-def accuracy_of(predictions: np.ndarray, domain: Domain) -> float | None:
-    """Over the rows that have a label."""
-    classes = Classes.of([predictions, domain.y])
-    predicted, truth = (classes.encode(labels, len(predictions)) for labels in (predictions, domain.y))
-    return float(np.mean((predicted == truth)[truth >= 0])) if (truth >= 0).any() else None

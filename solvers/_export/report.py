@@ -10,76 +10,78 @@ from typing import Any
 
 import jinja2
 
-from .._core import Chart, Progress, listed, replacing, silent
+from .._core import Chart, Progress, check_report_name, listed, replacing, silent
+from .._pipeline import Result
 from .._project import ViewSettings
-from .._recommend import (
+from .._review import (
     RANKING_CAVEAT,
-    RECOMMENDED,
-    Answer,
-    NumberAnswer,
-    accuracy_verdict,
     audit,
     audit_chart,
     candidate_table,
+    cautions,
     choice_line,
     class_table,
+    compared,
+    confusion_table,
+    estimated_shares,
+    evidence,
     feature_table,
     goal_lines,
     label_use,
+    ranking_line,
     reading_caveat,
+    reason,
     source_lines,
     source_table,
     unusual_table,
-    warnings_of,
+    verdict,
 )
-from .._views import answer_charts, find_changes, save_figure, scene_of, stage_charts
-from .predictions import check_report_name
+from .._views import find_changes, reliability_chart, save_figure, scene_of, stage_charts, value_charts
 
 _UNUSUAL_ROWS = 5
-_MOST_CLASSES = 40
+_MOST_CLASSES, _MOST_CONFUSED = 40, 12
 
 
 def write_report(
-    answer: Answer, checked: Mapping[int, Any], repeat: str, path: Path, progress: Progress = silent
+    result: Result, checked: Mapping[int, Any], repeat: str, path: Path, progress: Progress = silent
 ) -> None:
     """``checked`` holds the audit's labels by row, and ``repeat`` the command or script that repeats it."""
     check_report_name(path)
-    changes = find_changes(answer.result.experiment, (), progress)
-    scene = scene_of(answer.result, "auto", progress)
-    checks = audit(answer, checked)
-    classes = class_table(answer)
+    predictions, truth, board = result.pair()[1], evidence(result, checked), compared(result, progress)
+    changes, scene = find_changes(result.experiment, (), progress), scene_of(result, "auto", progress)
+    if (shares := estimated_shares(result, progress)) is None:
+        overview = value_charts(result)[::2]
+    else:
+        overview = [shares.chart()] if len(shares.names) <= _MOST_CLASSES else []
     template = (resources.files("shiftlens.assets") / "report.html").read_text("utf-8")
     page = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined).from_string(template)
-    few = answer.shares is not None and len(answer.columns) <= _MOST_CLASSES
     text = page.render(
-        answer=answer,
-        sources=listed((answer.source_names[index] for index in answer.used), 20),
-        verdict=accuracy_verdict(answer, checks),
-        choice=choice_line(answer),
-        reasons=[answer.reason, *goal_lines(answer), *source_lines(answer)],
-        label_use=label_use(answer),
-        audit=checks,
-        audit_figure=_figure([audit_chart(answer, checked)]),
-        warnings=warnings_of(answer),
+        target=result.experiment.target.name,
+        rows=len(predictions.values),
+        sources=listed((source.name for source in result.experiment.sources), 20),
+        task=result.task,
+        verdict=verdict(result, checked),
+        choice=choice_line(result),
+        reasons=[reason(result), *goal_lines(result), *source_lines(result, progress), label_use(result)],
+        audit=audit(result, checked, progress),
+        audit_figure=_figure([audit_chart(result, checked)]),
+        confusion=confusion_table(predictions, truth, _MOST_CONFUSED),
+        ranking=ranking_line(predictions, truth),
+        reliability_figure=_figure([reliability_chart(predictions, truth)]),
+        warnings=cautions(result, progress),
         shift=changes.sentence(),
         shift_figure=_figure([changes.scatter(ViewSettings()), *changes.distributions[:1]]),
         feature_figure=_figure(changes.distributions[1:3]),
-        features=feature_table(answer) if changes.features else None,
-        source_table=source_table(answer),
-        candidates=candidate_table(answer),
-        ranking_caveat=RANKING_CAVEAT if answer.candidates[0].key == RECOMMENDED else "",
-        numbers=isinstance(answer, NumberAnswer),
-        caveat=reading_caveat(answer),
+        features=feature_table(result, progress) if changes.features else None,
+        source_table=source_table(result, progress),
+        candidates=board and candidate_table(board, result),
+        ranking_caveat=RANKING_CAVEAT,
+        caveat=reading_caveat(predictions),
         result_figure=_figure(stage_charts(scene, ViewSettings(colouring="prediction"))),
-        classes=classes,
-        shares_figure=_figure(
-            answer_charts(answer)[::2]
-            if isinstance(answer, NumberAnswer)
-            else [answer.shares.chart()]
-            if answer.shares and few
-            else []
-        ),
-        unusual=unusual_table(answer, _UNUSUAL_ROWS),
+        classes=class_table(result, truth, progress),
+        shares_figure=_figure(overview),
+        unusual=unusual_table(result, _UNUSUAL_ROWS, progress),
+        notes=result.notes,
         repeat=repeat,
         made=f"Shiftlens {metadata.version('shiftlens')} on {datetime.now().astimezone():%Y-%m-%d}",
     )

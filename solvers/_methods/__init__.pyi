@@ -1,5 +1,7 @@
+from .average import GOAL as GOAL
 from .base import Method as Method, Needs as Needs, fit_method as fit_method
 from .blending import BLENDED as BLENDED, blend_member as blend_member
+from .decision import Decision as Decision
 from .diagnostics import Coupling as Coupling, OutlierScores as OutlierScores, Page as Page
 from .from_skada import as_method as as_method, title_of as title_of
 from .gfk import GFK as GFK
@@ -17,6 +19,13 @@ from .plugins import (
 from .problem import Problem as Problem
 from .rdalr.method import RDALR as RDALR
 from .recentring import ERASES_CHANGE as ERASES_CHANGE, pooled_mean as pooled_mean
+from .recommend.method import (
+    Recommend as Recommend,
+    goal_parameters as goal_parameters,
+    lacking_labels as lacking_labels,
+)
+from .recommend.situation import WIDE as WIDE
+from .recommend.weights import RECENTRING as RECENTRING
 from .record import Fit as Fit, Fitted as Fitted
 from .registry import group_of as group_of
 from .skada_adapter import SkadaAdapter as SkadaAdapter

@@ -7,8 +7,8 @@ import numpy as np
 
 from .._core import Progress, one_hot
 from .._models import (
-    Classifier,
     Kernel,
+    Learner,
     Linear,
     Model,
     check_kernel_size,
@@ -50,12 +50,12 @@ class AdaptiveSVM(NaiveCombination):
     def needs_target_labels(self) -> bool:
         return True
 
-    def _stand_in(self, classifier: Classifier) -> Classifier:
+    def _stand_in(self, classifier: Learner) -> Learner:
         if classifier.kind in ("linear-svm", "rbf-svm"):
             return classifier
         return replace(classifier, kind="linear-svm" if classifier.kind == "logistic" else "rbf-svm")
 
-    def _train(self, fitted: Fitted, classifier: Classifier, progress: Progress) -> Model:
+    def _train(self, fitted: Fitted, classifier: Learner, progress: Progress) -> Model:
         adapted, classifier = fitted.adapted, self._stand_in(classifier)
         source = classifier.train(*adapted.labelled_sources(), progress)
         X, codes = adapted.labelled_target()

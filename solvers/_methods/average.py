@@ -7,7 +7,7 @@ import numpy as np
 from .._core import UNLABELLED, Progress, ShiftlensError
 from .._models import (
     AIMS,
-    Classifier,
+    Learner,
     Mixture,
     Model,
     corrected_by_labels,
@@ -20,6 +20,19 @@ from .members import MEMBERS
 from .parameters import Choice, Number
 from .problem import Problem
 from .record import Fit, Fitted
+
+GOAL = (
+    Choice("aim", "Aim at", "Balanced accuracy counts a rare class as much as a common one.", AIMS),
+    Number(
+        "threshold",
+        "Threshold",
+        "Of two classes, the sources' rarer one is predicted from this probability. 0 follows the aim.",
+        0,
+        0.99,
+        least=0,
+        advanced=True,
+    ),
+)
 
 
 class Average(Method):
@@ -35,16 +48,7 @@ class Average(Method):
             Number(name, member.title, "Its weight. Only the ratios count.", 0, 1, least=0, advanced=True)
             for name, member in MEMBERS.items()
         ),
-        Choice("aim", "Aim at", "Balanced accuracy counts a rare class as much as a common one.", AIMS),
-        Number(
-            "threshold",
-            "Threshold",
-            "Of two classes, the sources' rarer one is predicted from this probability. 0 follows the aim.",
-            0,
-            0.99,
-            least=0,
-            advanced=True,
-        ),
+        *GOAL,
     )
 
     def __init__(
@@ -86,9 +90,9 @@ class Average(Method):
         summary = f"{len(self._weights())} averaged; each adapts the features inside its classifier"
         return Fit.shared(problem, Affine(), summary=summary, _trainer=self._train)
 
-    def _train(self, fitted: Fitted, classifier: Classifier, progress: Progress) -> Model:
+    def _train(self, fitted: Fitted, classifier: Learner, progress: Progress) -> Model:
         problem, weights = fitted.adapted, self._weights()
-        members = [MEMBERS[name].model(problem, classifier.seed, progress) for name in weights]
+        members = [MEMBERS[name].fit(problem, progress)[1] for name in weights]
         model: Model = Mixture(members[0].classes, members, np.array(list(weights.values()), float))
         rows, codes = problem.labelled_sources()
         if (problem.target_codes != UNLABELLED).any():

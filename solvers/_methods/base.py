@@ -25,7 +25,7 @@ from .._core import (
     floats,
     silent,
 )
-from .._models import Classifier
+from .._models import Learner
 from .._numerics import reusing
 from .iterations import Iteration
 from .parameters import Parameter
@@ -74,6 +74,8 @@ class Method(BaseEstimator, ABC):
     """Whether it learns the shape of the target from its rows, and so needs a good many."""
     _uses_unsampled_rows: ClassVar[bool] = False
     """When a source is sampled: whether the other rows are still passed, without their labels."""
+    _chooses: ClassVar[bool] = False
+    """Whether it also wants the sources, the preprocessing and the baseline's model chosen for it."""
     _previewed = False
     """Whether its fit is to keep what previews at other parameters need."""
 
@@ -124,7 +126,7 @@ class Method(BaseEstimator, ABC):
         """Roughly the bytes that a fit needs beyond its input."""
         return 8 * (6 * min(width, source_rows + target_rows) ** 2 + 400 * (source_rows + target_rows))
 
-    def _stand_in(self, classifier: Classifier) -> Classifier:
+    def _stand_in(self, classifier: Learner) -> Learner:
         """What it trains when ``classifier`` is chosen."""
         return classifier
 
@@ -192,9 +194,10 @@ class Needs:
     own_classifier: str
     uses_unsampled_rows: bool
     estimates_target: bool
+    chooses: bool
     memory: Callable[[int, int, int], int]
     """Bytes, from the sources' rows, the target's rows and the width."""
-    stand_in: Callable[[Classifier], Classifier]
+    stand_in: Callable[[Learner], Learner]
 
     @classmethod
     def of(cls, method: Method) -> "Needs":
@@ -202,6 +205,7 @@ class Needs:
             method._own_classifier,
             method._uses_unsampled_rows,
             method._estimates_target,
+            method._chooses,
             method._memory,
             method._stand_in,
         )

@@ -1,7 +1,7 @@
 """Classifying with no adaptation."""
 
 from .._core import Progress
-from .._models import Classifier, Model
+from .._models import Learner, Model
 from .._numerics import Affine
 from .base import Method
 from .problem import Problem
@@ -17,7 +17,7 @@ class NaiveCombination(Method):
     def adapt(self, problem: Problem, progress: Progress) -> Fit:
         return Fit.shared(problem, Affine(), _trainer=self._train)
 
-    def _train(self, fitted: Fitted, classifier: Classifier, progress: Progress) -> Model:
+    def _train(self, fitted: Fitted, classifier: Learner, progress: Progress) -> Model:
         return classifier.train(*fitted.adapted.labelled_rows(), progress)
 
     def _memory(self, source_rows: int, target_rows: int, width: int) -> int:
@@ -27,7 +27,7 @@ class NaiveCombination(Method):
 class SourceOnly(NaiveCombination):
     """No adaptation: train on the sources alone."""
 
-    def _train(self, fitted: Fitted, classifier: Classifier, progress: Progress) -> Model:
+    def _train(self, fitted: Fitted, classifier: Learner, progress: Progress) -> Model:
         return classifier.train(*fitted.adapted.labelled_sources(), progress)
 
 
@@ -39,5 +39,5 @@ class TargetOnly(NaiveCombination):
     def needs_target_labels(self) -> bool:
         return True
 
-    def _train(self, fitted: Fitted, classifier: Classifier, progress: Progress) -> Model:
+    def _train(self, fitted: Fitted, classifier: Learner, progress: Progress) -> Model:
         return classifier.train(*fitted.adapted.labelled_target(), progress)

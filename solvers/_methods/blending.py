@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 from .._core import Progress
-from .._models import ONE_COLUMN, Blend, Classifier, Model, Regressor, calibrated
-from .._numerics import Affine, reused_by_content
+from .._models import ONE_COLUMN, Blend, Learner, Model, Regressor, calibrated
+from .._numerics import Affine, trained_once
 from .base import Method
 from .parameters import Choice, Number
 from .problem import Problem
@@ -15,19 +15,14 @@ from .recentring import Recentring
 from .record import Fit, Fitted
 from .standardisation import DirectStandardisation
 
-BLENDED = ("ridge", "extra-trees")
+BLENDED: tuple[str, ...] = ("ridge", "extra-trees")
 
 
-def blend_member(
-    kind: str, adapted: Problem, seed: int, progress: Progress, known: Model | None = None
-) -> Model:
+def blend_member(kind: str, adapted: Problem, progress: Progress) -> Model:
     """Trained on the sources alone, and only once for all the blends that contain it."""
     rows, values = adapted.labelled_sources()
-    return reused_by_content(
-        ("blend member", kind, seed),
-        [rows, values],
-        lambda: known or Regressor(kind, seed=seed).train(rows, values, progress),
-    )
+    learner = Regressor(kind, seed=adapted.seed)
+    return trained_once((kind, adapted.seed), [rows, values], lambda: learner.train(rows, values, progress))
 
 
 class Blending(Method):
@@ -59,9 +54,9 @@ class Blending(Method):
         fit = Fit.shared(problem, Affine()) if first is None else first.adapt(problem, progress)
         return replace(fit, chosen={}, _trainer=self._train)
 
-    def _train(self, fitted: Fitted, classifier: Classifier, progress: Progress) -> Model:
+    def _train(self, fitted: Fitted, classifier: Learner, progress: Progress) -> Model:
         adapted, share = fitted.adapted, min(self.ridge, 1)
-        members = tuple(blend_member(kind, adapted, classifier.seed, progress) for kind in BLENDED)
+        members = tuple(blend_member(kind, adapted, progress) for kind in BLENDED)
         weights, labelled = np.array([share, 1 - share], float), adapted.labelled_target()
         if not len(labelled[1]):
             return Blend(ONE_COLUMN, members, weights)

@@ -1,7 +1,7 @@
 """Adjusting a classifier to the target's class shares, by EM (Saerens, Latinne and Decaestecker 2002)."""
 
 from .._core import Progress, one_hot
-from .._models import Classifier, Model, Tilted, probabilities_over
+from .._models import Learner, Model, Tilted, probabilities_over
 from .._numerics import Affine
 from .base import Method
 from .problem import Problem
@@ -21,7 +21,7 @@ class ClassShares(Method):
     def adapt(self, problem: Problem, progress: Progress) -> Fit:
         return Fit.shared(problem, Affine(), _trainer=self._train)
 
-    def _train(self, fitted: Fitted, classifier: Classifier, progress: Progress) -> Model:
+    def _train(self, fitted: Fitted, classifier: Learner, progress: Progress) -> Model:
         rows, codes = fitted.adapted.labelled_rows()
         model = classifier.train(rows, codes, progress)
         trained = one_hot(codes, model.classes).mean(0)

@@ -6,10 +6,10 @@ import numpy as np
 
 from .._core import UNLABELLED, Progress, Update
 from .._models import (
-    Classifier,
     Clusters,
     ClusterView,
     Corrected,
+    Learner,
     Model,
     Neighbourhood,
     probabilities_over,
@@ -18,7 +18,7 @@ from .._models import (
 from .._numerics import Affine, reused_by_content, spread_rows
 from .base import Method
 from .baselines import NaiveCombination
-from .member_cache import shared_model
+from .member_cache import shared_fit
 from .normalising import RankNormalising
 from .parameters import Choice, Number
 from .problem import Problem
@@ -58,9 +58,9 @@ class ClusterRefinement(Method):
     def adapt(self, problem: Problem, progress: Progress) -> Fit:
         return Fit.shared(problem, Affine(), _trainer=self._train)
 
-    def _train(self, fitted: Fitted, classifier: Classifier, progress: Progress) -> Model:
+    def _train(self, fitted: Fitted, classifier: Learner, progress: Progress) -> Model:
         problem, first = fitted.adapted, NaiveCombination() if self.start == "values" else RankNormalising()
-        base = shared_model(first, classifier, problem, progress)
+        base = shared_fit(first, classifier, problem, progress)[1]
         codes = np.concatenate([*problem.source_codes, problem.target_codes])
         classes, sizes = np.unique(codes[codes != UNLABELLED], return_counts=True)
         kept = spread_rows(problem.target, _MOST_ROWS)

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.base import clone
 
 from .._core import UNLABELLED, Progress, ShiftlensError
-from .._models import Classifier, Model
+from .._models import Learner, Model
 from .base import Method
 from .problem import Problem
 from .record import Fit, Fitted
@@ -41,7 +41,7 @@ class FromSkada(Method):
         def by_source(values: Any) -> list[np.ndarray]:
             return np.split(np.asarray(values), np.cumsum(sizes))[: len(problem.sources)]
 
-        def train_on_its_labels(fitted: Fitted, classifier: Classifier, progress: Progress) -> Model:
+        def train_on_its_labels(fitted: Fitted, classifier: Learner, progress: Progress) -> Model:
             given = np.asarray(more[0]).astype(labels.dtype)
             known = ~np.isnan(given) if given.dtype.kind == "f" else given != UNLABELLED
             X = np.concatenate([*fitted.adapted.sources, fitted.adapted.target])

@@ -1,15 +1,15 @@
 """What the average is made of."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from .._core import Progress
-from .._models import Classifier, Mapped, Model
+from .._models import Classifier, Mapped
 from .base import Method
 from .baselines import NaiveCombination
 from .clusters import ClusterRefinement
-from .member_cache import shared_model
+from .member_cache import shared_fit
 from .normalising import RankNormalising, ZScoring
 from .problem import Problem
 from .record import RowMap
@@ -25,11 +25,10 @@ class Member:
     classifier: str = "logistic"
     parameters: Mapping[str, Any] = field(default_factory=dict)
 
-    def model(
-        self, problem: Problem, seed: int, progress: Progress, known: tuple[RowMap, Model] | None = None
-    ) -> Mapped:
-        method, classifier = self.kind(**self.parameters), Classifier(self.classifier, seed=seed)
-        return shared_model(method, classifier, problem, progress, known)
+    def fit(self, problem: Problem, progress: Progress) -> tuple[Sequence[RowMap], Mapped]:
+        """Its maps of the sources, and its model of the target."""
+        classifier = Classifier(self.classifier, seed=problem.seed)
+        return shared_fit(self.kind(**self.parameters), classifier, problem, progress)
 
 
 MEMBERS = {

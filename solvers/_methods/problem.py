@@ -26,6 +26,8 @@ class Problem:
         In regression, the labels that training may use, with NaN elsewhere. Their rows have the code 0.
     source_ids, target_ids : lists of str like the codes, or None
         The rows' names, for a domain that has them.
+    seed : int
+        The run's, for whatever the method draws at random.
 
     Examples
     --------
@@ -44,6 +46,9 @@ class Problem:
     target_values: np.ndarray | None = None
     source_ids: Sequence[Sequence[str] | None] = ()
     target_ids: Sequence[str] | None = None
+    seed: int = 0
+    _wide: bool | None = None
+    """Whether the data had many features of one kind, before any PCA."""
 
     @classmethod
     def of(cls, sources: Sequence[Domain], target: Domain) -> "Problem":

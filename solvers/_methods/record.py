@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 
 from .._core import UNLABELLED, Curves, Progress, ShiftlensError
-from .._models import Classifier, Model
+from .._models import Learner, Model
+from .._numerics import without_residue
+from .decision import Decision
 from .diagnostics import Diagnostic, Page
 from .iterations import Iteration, convergence_pages
 from .problem import Problem
 
 RowMap = Callable[[np.ndarray], np.ndarray]
-Trainer = Callable[["Fitted", Classifier, Progress], Model]
+Trainer = Callable[["Fitted", Learner, Progress], Model]
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +63,8 @@ class Fit:
     """For a built-in method that trains otherwise than the chosen classifier on all labelled rows."""
     _preview: Callable[[Any, Progress], Sequence[np.ndarray] | None] | None = None
     """Nearly the adapted sources that the same method would give with other parameters, if it can tell."""
+    _decision: Decision | None = None
+    """What Recommend arrived at."""
 
     @classmethod
     def shared(cls, problem: Problem, mapping: RowMap, **more: Any) -> "Fit":
@@ -117,11 +121,14 @@ class Fitted:
             [own / (self.fit._target_weight or own.mean()) if len(own) else own, np.ones(known)]
         )
 
-    def train(self, classifier: Classifier, progress: Progress) -> Model:
+    def train(self, classifier: Learner, progress: Progress) -> Model:
         """The classifier of adapted target rows."""
         if self.fit._trainer is not None:
             return self.fit._trainer(self, classifier, progress)
-        return classifier.train(*self.adapted.labelled_rows(), progress, self.weights())
+        rows, labels = self.adapted.labelled_rows()
+        if self.history and self.adapted.target_values is not None:  # a regressor would fit the tolerance
+            rows = without_residue(rows, self.adapted.target)
+        return classifier.train(rows, labels, progress, self.weights())
 
     def diagnostics(self, progress: Progress) -> list[Diagnostic]:
         own = self.fit.diagnostics

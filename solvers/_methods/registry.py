@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from .._core import ShiftlensError
+from .._core import Fixable, Remedy
 from .asvm import AdaptiveSVM
 from .average import Average
 from .base import Method
@@ -25,6 +25,7 @@ from .pooled_pca import PooledPCA
 from .rdalr.method import RDALR
 from .rdalr.ndar import NDAR
 from .recentring import Recentring
+from .recommend.method import Recommend
 from .self_training import SelfTraining
 from .sgf import SGF
 from .sinkhorn import Sinkhorn
@@ -49,7 +50,13 @@ class MethodEntry:
             if parameter.name == name:
                 return parameter
         known = ", ".join(parameter.name for parameter in self.parameters) or "none"
-        raise ShiftlensError(f"{self.title} has no parameter {name!r}. It has: {known}.")
+        owners = [
+            key for key, entry in METHODS.items() if any(each.name == name for each in entry.parameters)
+        ]
+        raise Fixable(
+            f"{self.title} has no parameter {name!r}. It has: {known}.",
+            *(Remedy(f"Choose the method {METHODS[key].title}", "method", key) for key in owners[:2]),
+        )
 
     def build(self, values: Mapping[str, Any] | None = None) -> Method:
         for name, value in (values or {}).items():
@@ -58,6 +65,7 @@ class MethodEntry:
 
 
 _GROUPS = {
+    "Automatic": {"auto": MethodEntry("Recommend", Recommend)},
     "RDALR and GFK": {
         "rdalr": MethodEntry("RDALR", RDALR),
         "gfk": MethodEntry("GFK (PCA, PCA)", GFK, source_basis="pca", target_basis="pca"),

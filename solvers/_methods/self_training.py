@@ -10,9 +10,9 @@ import numpy as np
 from .._core import UNLABELLED, Curves, Progress, Series, Update, one_hot
 from .._models import (
     AngularKernel,
-    Classifier,
     Kernel,
     KernelView,
+    Learner,
     Model,
     in_working_precision,
     rbf_gamma,
@@ -166,7 +166,7 @@ class SelfTraining(Method):
             return unit_rows(rows), unit_rows(target), 1.0
         return rows, target, rbf_gamma(rows)
 
-    def _train(self, fitted: Fitted, classifier: Classifier, progress: Progress) -> Model:
+    def _train(self, fitted: Fitted, classifier: Learner, progress: Progress) -> Model:
         """A kernel machine that repeats the scores of self-training, and extends them to unseen rows."""
         adapted = fitted.adapted
         rows, codes = adapted.labelled_rows()

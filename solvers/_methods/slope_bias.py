@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from .._core import Progress
-from .._models import ONE_COLUMN, Blend, Classifier, Model, interval_reach, predicted_values
+from .._models import ONE_COLUMN, Blend, Learner, Model, conformal_half_width, predicted_values
 from .baselines import SourceOnly
 from .parameters import Choice
 from .record import Fitted
@@ -38,7 +38,7 @@ class SlopeBias(SourceOnly):
     def needs_numbers(self) -> str:
         return "it fits a line to the predictions"
 
-    def _train(self, fitted: Fitted, classifier: Classifier, progress: Progress) -> Model:
+    def _train(self, fitted: Fitted, classifier: Learner, progress: Progress) -> Model:
         model, (rows, truth) = super()._train(fitted, classifier, progress), fitted.adapted.labelled_target()
         predicted = predicted_values(model, rows, progress)
         slope, bias = self._line(predicted, truth)
@@ -46,7 +46,7 @@ class SlopeBias(SourceOnly):
         for row in range(0, len(truth), 1 + len(truth) // _MOST_LEFT_OUT) if len(truth) > 1 else ():
             other_slope, other_bias = self._line(np.delete(predicted, row), np.delete(truth, row))
             unseen.append(other_slope * predicted[row] + other_bias - truth[row])
-        return Blend(ONE_COLUMN, (model,), np.array([slope]), bias, interval_reach(np.array(unseen)))
+        return Blend(ONE_COLUMN, (model,), np.array([slope]), bias, conformal_half_width(np.array(unseen)))
 
     def _line(self, predicted: np.ndarray, truth: np.ndarray) -> tuple[float, float]:
         slope, varies = 1.0, np.ptp(predicted) > 1e-9 * np.abs(predicted).max()

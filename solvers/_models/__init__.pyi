@@ -2,12 +2,11 @@ from .calibration import (
     COVERAGE as COVERAGE,
     FEWEST_FOR_INTERVALS as FEWEST_FOR_INTERVALS,
     calibrated as calibrated,
-    interval_reach as interval_reach,
+    conformal_half_width as conformal_half_width,
 )
 from .classifiers import (
     CLASSIFIERS as CLASSIFIERS,
     Classifier as Classifier,
-    ClassifierEntry as ClassifierEntry,
     check_kernel_size as check_kernel_size,
     rbf_gamma as rbf_gamma,
 )
@@ -26,6 +25,7 @@ from .decision_rules import (
     with_threshold as with_threshold,
 )
 from .label_correction import corrected_by_labels as corrected_by_labels
+from .learner import Learner as Learner, LearnerEntry as LearnerEntry
 from .models import (
     AngularKernel as AngularKernel,
     Kernel as Kernel,
@@ -39,12 +39,12 @@ from .number_models import (
     ONE_COLUMN as ONE_COLUMN,
     Blend as Blend,
     predicted_values as predicted_values,
-    reach_of as reach_of,
 )
 from .regressors import (
     REGRESSORS as REGRESSORS,
     Regressor as Regressor,
     features_tried as features_tried,
+    scale_for_trees as scale_for_trees,
 )
 from .training_set import TrainingSet as TrainingSet
 from .transduction import (

@@ -23,7 +23,7 @@ _LOCAL = {0: 0.9, 0.4: 0.1}
 _NOISES = np.geomspace(0.01, 5, 24)
 
 
-def interval_reach(residuals: np.ndarray) -> float | None:
+def conformal_half_width(residuals: np.ndarray) -> float | None:
     """Half the width of a conformal interval, from the residuals of rows that were not fitted."""
     rank = math.ceil(COVERAGE * (len(residuals) + 1) - 1e-9)
     return float(np.sort(np.abs(residuals))[rank - 1]) if rank <= len(residuals) else None
@@ -81,5 +81,5 @@ def calibrated(
         (*members, Kernel(ONE_COLUMN, rows, spread * by_place[:, None], np.zeros(1), gamma)),
         np.append(weights + mixes @ slopes, 1),
         float(spread * by_bias.sum() - centres @ slopes),
-        interval_reach(spread * unseen),
+        conformal_half_width(spread * unseen),
     )

@@ -1,7 +1,7 @@
 """Training the classifiers."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
-from .._core import Progress, ShiftlensError, silent
-from .._numerics import scipy_on_one_thread
+from .._core import ShiftlensError
+from .._numerics import reused_by_content, scipy_on_one_thread
 from .foreign import train_foreign
 from .forest import grow_forest
+from .learner import Learner, LearnerEntry
 from .models import Kernel, Linear, Model, Neighbours, rbf_kernel
 from .training_set import TrainingSet
 
@@ -22,33 +23,14 @@ _INTRINSIC_DIMENSION = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Classifier:
-    """An id in CLASSIFIERS or a scikit-learn classifier, and the penalty on training errors."""
+class Classifier(Learner):
+    """An id in CLASSIFIERS or a scikit-learn classifier. It trains on class codes."""
 
     kind: Any = "1nn"
-    C: float = 1.0
-    seed: int = 0
-    labels: np.ndarray | None = None
-    """The label that each class code stands for."""
 
-    @property
-    def title(self) -> str:
-        return CLASSIFIERS[self.kind].title if isinstance(self.kind, str) else type(self.kind).__name__
-
-    def train(
-        self,
-        X: np.ndarray,
-        labels: np.ndarray,
-        progress: Progress = silent,
-        weights: np.ndarray | None = None,
-    ) -> Model:
-        """``labels`` are codes. Only the ratios of ``weights`` count, and a row of weight 0 is left out."""
-        if weights is not None:
-            kept = weights > 0
-            X, labels, weights = X[kept], labels[kept], weights[kept] / weights[kept].mean()
-        return self._learn(
-            TrainingSet(X, labels, self._classes(labels), weights, self.C, self.seed, progress)
-        )
+    @classmethod
+    def built_in(cls) -> Mapping[str, LearnerEntry]:
+        return CLASSIFIERS
 
     def _classes(self, labels: np.ndarray) -> np.ndarray:
         return np.unique(labels)
@@ -74,11 +56,11 @@ def _neighbours(training: TrainingSet) -> Model:
     rows = training.X[order]
     rows -= centre
     half_squares = np.einsum("ij,ij->i", rows, rows) / 2
-    starts, reach = np.searchsorted(training.labels[order], training.classes), None
+    starts, scales = np.searchsorted(training.labels[order], training.classes), None
     if training.weights is not None:  # a row of twice the weight rules twice the volume
-        reach = training.weights[order] ** (2 / min(rows.shape[1], _INTRINSIC_DIMENSION))
-        reach = reach.clip(1e-12).astype(rows.dtype)
-    return Neighbours(training.classes, rows, centre, half_squares, starts, reach)
+        scales = training.weights[order] ** (2 / min(rows.shape[1], _INTRINSIC_DIMENSION))
+        scales = scales.clip(1e-12).astype(rows.dtype)
+    return Neighbours(training.classes, rows, centre, half_squares, starts, scales)
 
 
 def _linear_svm(training: TrainingSet) -> Model:
@@ -131,6 +113,10 @@ def _solve_duals(kernel: np.ndarray, training: TrainingSet) -> tuple[np.ndarray,
 
 
 def _logistic(training: TrainingSet) -> Model:
+    return reused_by_content(("logistic", training.C), training.arrays(), lambda: _fit_logistic(training))
+
+
+def _fit_logistic(training: TrainingSet) -> Model:
     from sklearn.linear_model import LogisticRegression  # slow to import
 
     rounds, steps = 25, 40  # in rounds, because a fit cannot be cancelled
@@ -146,18 +132,11 @@ def _logistic(training: TrainingSet) -> Model:
     return Linear(training.classes, weights, bias)
 
 
-@dataclass(frozen=True)
-class ClassifierEntry:
-    title: str
-    train: Callable[[TrainingSet], Model]
-    uses_C: bool = False
-
-
 CLASSIFIERS = {
-    "1nn": ClassifierEntry("1-NN", _neighbours),
-    "linear-svm": ClassifierEntry("Linear SVM", _linear_svm, uses_C=True),
-    "rbf-svm": ClassifierEntry("RBF SVM", _rbf_svm, uses_C=True),
-    "logistic": ClassifierEntry("Logistic regression", _logistic, uses_C=True),
-    "random-forest": ClassifierEntry("Random forest", partial(grow_forest, False)),
-    "extra-trees": ClassifierEntry("Extra trees", partial(grow_forest, True)),
+    "1nn": LearnerEntry("1-NN", _neighbours),
+    "linear-svm": LearnerEntry("Linear SVM", _linear_svm, uses_C=True),
+    "rbf-svm": LearnerEntry("RBF SVM", _rbf_svm, uses_C=True),
+    "logistic": LearnerEntry("Logistic regression", _logistic, uses_C=True, probable=True),
+    "random-forest": LearnerEntry("Random forest", partial(grow_forest, False), probable=True),
+    "extra-trees": LearnerEntry("Extra trees", partial(grow_forest, True), probable=True),
 }

@@ -121,5 +121,6 @@ def grow_trees(kind: Callable[..., Any], training: TrainingSet) -> Forest:
             yield from forest.estimators_[done:]
             forest.estimators_[done:] = [forest.estimator] * _BATCH  # only their number counts from here on
 
-    taught = [X, training.labels, *([] if training.weights is None else [training.weights])]
-    return reused_by_content((kind, training.seed), taught, lambda: Forest.of(training.classes, trees()))
+    return reused_by_content(
+        (kind, training.seed), training.arrays(), lambda: Forest.of(training.classes, trees())
+    )

@@ -63,7 +63,7 @@ class Neighbours(Model):
     centre: np.ndarray
     half_squares: np.ndarray
     starts: np.ndarray
-    reach: np.ndarray | None = None
+    scales: np.ndarray | None = None
     """For weighted rows: what each one's squared distance is divided by."""
 
     def __post_init__(self) -> None:
@@ -83,9 +83,9 @@ class Neighbours(Model):
         centred = X - self.centre
         closeness = centred @ self.rows.T
         closeness -= self.half_squares
-        if self.reach is not None:
+        if self.scales is not None:
             closeness -= np.einsum("ij,ij->i", centred, centred)[:, None] / 2
-            closeness /= self.reach
+            closeness /= self.scales
         return np.maximum.reduceat(closeness, self.starts, axis=1)
 
 

@@ -49,18 +49,16 @@ class Blend(Model):
     members: Sequence[Model]
     weights: np.ndarray
     offset: float = 0.0
-    reach: float | None = None
-    """Half the width of a prediction interval, where target labels gave one."""
+    half_width: float | None = None
+    """Of a prediction interval."""
+    trusted: bool = True
+    """Whether target labels set that. One from the sources ignores the shift."""
 
     def __post_init__(self) -> None:
         check_sizes((len(self.members), len(self.weights)))
 
     def _block_scores(self, X: np.ndarray) -> np.ndarray:
         return np.hstack([member.scores(X) for member in self.members]) @ self.weights[:, None] + self.offset
-
-
-def reach_of(model: Model) -> float | None:
-    return model.reach if isinstance(model, Blend) else None
 
 
 @dataclass(frozen=True, eq=False)

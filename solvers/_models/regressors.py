@@ -1,17 +1,18 @@
 """Training the regressors. Ridge and PLS choose their own parameters, from the training rows."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from .._numerics import folds_of, pls_basis, spread_rows
-from .classifiers import Classifier, ClassifierEntry
 from .foreign import fit_weighted
 from .forest import grow_trees
+from .learner import Learner, LearnerEntry
 from .models import Linear, Model
-from .number_models import ONE_COLUMN, ForeignRegressor, NeighbourMean
+from .number_models import ONE_COLUMN, Blend, ForeignRegressor, NeighbourMean
 from .training_set import TrainingSet
 
 _PENALTIES = np.logspace(-5, 5, 21)
@@ -23,14 +24,14 @@ _FOLDS = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Regressor(Classifier):
-    """An id in REGRESSORS or a scikit-learn regressor. It trains on numbers where a classifier has codes."""
+class Regressor(Learner):
+    """An id in REGRESSORS or a scikit-learn regressor."""
 
     kind: Any = "ridge"
 
-    @property
-    def title(self) -> str:
-        return REGRESSORS[self.kind].title if isinstance(self.kind, str) else type(self.kind).__name__
+    @classmethod
+    def built_in(cls) -> Mapping[str, LearnerEntry]:
+        return REGRESSORS
 
     def _classes(self, labels: np.ndarray) -> np.ndarray:
         return ONE_COLUMN
@@ -100,15 +101,26 @@ def _trees(extra: bool, training: TrainingSet) -> Model:
     from sklearn.ensemble import ExtraTreesRegressor, RandomForestRegressor  # slow to import
 
     tried = features_tried(training.X.shape[1])
-    return grow_trees(
-        partial(ExtraTreesRegressor if extra else RandomForestRegressor, max_features=tried), training
-    )
+    kind = partial(ExtraTreesRegressor if extra else RandomForestRegressor, max_features=tried)
+    level, unit = scale_for_trees(training.labels)
+    if (level, unit) == (0, 1):
+        return grow_trees(kind, training)
+    forest = grow_trees(kind, replace(training, labels=(training.labels - level) / unit))
+    return Blend(ONE_COLUMN, (forest,), np.array([unit]), level)
+
+
+def scale_for_trees(labels: np.ndarray) -> tuple[float, float]:
+    """An offset and a unit. scikit-learn stops splitting at a fixed variance, and loses a large offset's
+    digits.
+    """
+    level, spread = float(labels.mean()), float(labels.std()) or 1.0
+    return (0.0, 1.0) if spread > 1e-3 * max(1, abs(level)) else (level, spread)
 
 
 REGRESSORS = {
-    "ridge": ClassifierEntry("Ridge", _ridge),
-    "pls": ClassifierEntry("PLS", _pls),
-    "knn": ClassifierEntry(f"{_NEIGHBOURS}-NN", _neighbours),
-    "random-forest": ClassifierEntry("Random forest", partial(_trees, False)),
-    "extra-trees": ClassifierEntry("Extra trees", partial(_trees, True)),
+    "ridge": LearnerEntry("Ridge", _ridge),
+    "pls": LearnerEntry("PLS", _pls),
+    "knn": LearnerEntry(f"{_NEIGHBOURS}-NN", _neighbours),
+    "random-forest": LearnerEntry("Random forest", partial(_trees, False)),
+    "extra-trees": LearnerEntry("Extra trees", partial(_trees, True)),
 }

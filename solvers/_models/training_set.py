@@ -28,3 +28,7 @@ class TrainingSet:
         for done, code in enumerate(self.classes):
             self.report(done, len(self.classes))
             yield self.labels == code
+
+    def arrays(self) -> list[np.ndarray]:
+        """All that decides a fit, to know it again by."""
+        return [self.X, self.labels] if self.weights is None else [self.X, self.labels, self.weights]

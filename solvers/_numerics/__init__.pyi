@@ -19,11 +19,15 @@ from .pca import (
 )
 from .perturbation import perturbation_weights as perturbation_weights
 from .pls import pls_basis as pls_basis
+from .residue import without_residue as without_residue
 from .reuse import (
+    Trained as Trained,
     reused as reused,
     reused_by_content as reused_by_content,
     reused_last as reused_last,
     reusing as reusing,
+    trained_once as trained_once,
+    training as training,
 )
 from .ridge import RidgeSystem as RidgeSystem
 from .span import gram as gram, row_norms as row_norms, row_span as row_span

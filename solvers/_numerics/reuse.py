@@ -3,7 +3,7 @@
 import hashlib
 import weakref
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
@@ -16,6 +16,7 @@ _CAPACITY = 64
 _store: ContextVar[OrderedDict[Hashable, tuple[Sequence[object], Any]] | None] = ContextVar(
     "reuse", default=None
 )
+_trained: ContextVar[tuple[dict[Hashable, Any], "Trained"] | None] = ContextVar("trained", default=None)
 
 
 @contextmanager
@@ -66,6 +67,32 @@ def reused_last(
 
 def _equal(a: np.ndarray, b: np.ndarray) -> bool:
     return a is b or (a.dtype == b.dtype and np.array_equal(a, b))
+
+
+Trained = Mapping[Hashable, Any]
+"""The models of a run. They are small beside the time that they took, so a later run may be given them."""
+
+
+@contextmanager
+def training(earlier: Trained | None = None) -> Iterator[Trained]:
+    """Gives all that ``trained_once`` returns inside this block, which takes what it can from ``earlier``."""
+    made: dict[Hashable, Any] = {}
+    token = _trained.set((made, earlier or {}))
+    try:
+        with reusing():
+            yield made
+    finally:
+        _trained.reset(token)
+
+
+def trained_once(what: Hashable, arrays: Sequence[np.ndarray], train: Callable[[], T]) -> T:
+    """As ``reused_by_content``, and also from one run to the next."""
+    if (stores := _trained.get()) is None:
+        return reused_by_content(what, arrays, train)
+    (made, earlier), key = stores, (what, *map(_digest, arrays))
+    if key not in made:
+        made[key] = earlier[key] if key in earlier else reused(key, [], train)
+    return made[key]
 
 
 def _digest(X: np.ndarray) -> Hashable:

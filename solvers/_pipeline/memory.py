@@ -26,8 +26,11 @@ def check_memory(method: Method, rows: Sequence[int], width: int, pca: int) -> N
     sizes = (50_000, 20_000, 10_000, 5_000, 2_000, 1_000, 500, 200, 100)
     most = next((n for n in sizes if estimate(method, [min(n, r) for r in rows], width, pca) < free), 0)
     fewer = next((d for d in (512, 256, 128, 64) if estimate(method, rows, width, d) < free), 0)
+    remedies = (
+        Remedy(f"Sample {most:,} rows a domain", "max_rows", most),
+        Remedy(f"Reduce to {fewer} features by PCA", "pca", fewer),
+    )
     raise Fixable(
         f"This run needs about {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB is free.",
-        *[Remedy(f"Sample {most:,} rows a domain", "max_rows", most)] * bool(most),
-        *[Remedy(f"Reduce to {fewer} features by PCA", "pca", fewer)] * bool(fewer),
+        *(remedy for remedy in remedies if remedy.value),
     )

@@ -19,10 +19,13 @@ from .._core import (
 )
 from .._methods import Method, Needs, Problem
 from .._numerics import Affine, principal, reused
+from .._tasks import Task, Truth
 from .alignment import align
 from .label_columns import with_named_quantity
 from .memory import check_memory
 from .preprocess import RECIPES, Scaling, fit_scaling, fit_scalings
+from .recipe_choice import choose_recipe, recommended_recipe
+from .safety import safe_recipe
 from .settings import Experiment
 from .splits import per_class, rows_in_play
 from .wide_sparse import DIRECTIONS, fullest_columns, reduced_sparse, stays_sparse
@@ -52,6 +55,23 @@ class Prepared:
     """All the rows of each domain, with the same columns and before any preprocessing."""
     values: Sequence[np.ndarray] | None = None
     """In regression, every known label, for scoring and display only. Their rows have the code 0."""
+    is_sparse: bool = False
+    """The features were too many to make dense, and are reduced."""
+
+    @property
+    def known(self) -> np.ndarray:
+        """True for each target row whose label training may use."""
+        return self.problem.target_codes != UNLABELLED
+
+    @property
+    def target_labels(self) -> np.ndarray:
+        """Codes or numbers, for scoring and display only."""
+        return (self.values or self.truth)[-1]
+
+    @property
+    def test(self) -> Truth:
+        rows = np.flatnonzero(self.tested)
+        return Truth(rows, self.target_labels[rows], int(np.sum(~self.known)))
 
 
 def preprocessed(domain: Domain, recipe: str, progress: Progress) -> tuple[np.ndarray, Scaling]:
@@ -80,21 +100,37 @@ def preprocessed_together(
     return reused(("preprocessed together", recipe), [domain.X for domain in domains], compute)
 
 
+def aligned_domains(experiment: Experiment, progress: Progress) -> tuple[Sequence[Domain], list[str]]:
+    """With the same columns, and notes on how they were matched."""
+    given, found = experiment.domains, []
+    if experiment.settings.predicts_numbers:
+        given, found = with_named_quantity(given)
+    aligned, notes = reused("aligned", given, lambda: align(given, progress))
+    check_widths(aligned)
+    return aligned, [*found, *notes]
+
+
+def _automatic(
+    task: Task, whole: Sequence[Domain], in_play: Sequence[Domain], is_sparse: bool
+) -> tuple[str, Sequence[str]]:
+    """The preprocessing, with notes on why."""
+    if is_sparse:  # a z-score would make a rare word as loud as any
+        narrow = fullest_columns(in_play)[0]
+        return "unit" if RECIPES[_automatic(task, narrow, narrow, False)[0]].shared else "unit-centre", ()
+    if task.has_classes:
+        return safe_recipe(choose_recipe(whole), in_play)
+    # Scaling each domain alone would erase a true change in the label's mean, unasked.
+    return "none" if choose_recipe(whole) == "none" else "standard", ()
+
+
 def prepare(experiment: Experiment, method: Method, progress: Progress, *, named: bool = False) -> Prepared:
     """With ``named``, each column of the problem is one of the data's, however wide that is."""
     settings = experiment.settings
-    if not experiment.sources:
-        raise ShiftlensError("At least one source domain is needed.")
-    if (doubt := experiment.doubt) and doubt.certain:
-        raise doubt
+    experiment.check()
     task = settings.task_kind
-    task.check_method(method, settings.method_title)
-    given, found = (
-        with_named_quantity(experiment.domains) if settings.predicts_numbers else (experiment.domains, [])
-    )
-    aligned, notes = reused("aligned", given, lambda: align(given, progress))
-    notes = [*found, *notes]
-    check_widths(aligned)
+    if refusal := task.refusal(method, settings.method_title):
+        raise refusal
+    aligned, notes = aligned_domains(experiment, progress)
     rows = _rows_in_play(experiment)
     sizes, is_sparse = [len(kept) for kept in rows], stays_sparse(aligned, sum(map(len, rows)))
     if is_sparse and named:
@@ -105,11 +141,17 @@ def prepare(experiment: Experiment, method: Method, progress: Progress, *, named
     check_memory(method, sizes, *((directions, 0) if is_sparse else (width, settings.pca)))
     domains = [take_rows(domain, kept) for domain, kept in zip(domains, rows, strict=True)]
 
-    recipe = settings.preprocess
+    recipe, wide, reasons = settings.preprocess, None, ()
+    if Needs.of(method).chooses and task.has_classes:
+        suited, wide = recommended_recipe(aligned)
+        recipe = suited if recipe == "auto" else recipe
+    if recipe == "auto":
+        parts = [part for domain in domains for part in (domain.X, domain.y)]
+        recipe, reasons = reused(
+            ("recipe", task), parts, lambda: _automatic(task, aligned, domains, is_sparse)
+        )
+    notes += reasons
     if is_sparse:
-        if recipe == "auto":  # a z-score would make a rare word as loud as any
-            narrow = fullest_columns(domains)[0]
-            recipe = "unit" if RECIPES[task.automatic_recipe(narrow, narrow)[0]].shared else "unit-centre"
         data, scaling, reduction = reused(
             ("sparse", recipe, directions),
             [domain.X for domain in domains],
@@ -118,10 +160,6 @@ def prepare(experiment: Experiment, method: Method, progress: Progress, *, named
         data = list(data)
         notes.append(f"The {width:,} sparse features are reduced to {data[0].shape[1]} principal directions.")
     else:
-        if recipe == "auto":
-            parts = [part for domain in domains for part in (domain.X, domain.y)]
-            recipe, reasons = reused(("recipe", task), parts, lambda: task.automatic_recipe(aligned, domains))
-            notes += reasons
         scaled = preprocessed_together(domains, recipe, progress)
         data, scaling, reduction = [X for X, _ in scaled], scaled[-1][1], Affine()
         if 0 < settings.pca < width:
@@ -142,7 +180,9 @@ def prepare(experiment: Experiment, method: Method, progress: Progress, *, named
                     parts[index] = parts[index][mask]
 
     names = [domain.name for domain in domains]
-    problem = Problem(data[:-1], visible[:-1], data[-1], visible[-1], names[:-1], names[-1])
+    problem = Problem(
+        data[:-1], visible[:-1], data[-1], visible[-1], names[:-1], names[-1], seed=settings.seed, _wide=wide
+    )
     problem = _with_ids(problem, aligned, rows)
     if values is not None:
         known = [
@@ -166,6 +206,7 @@ def prepare(experiment: Experiment, method: Method, progress: Progress, *, named
         encoding,
         aligned,
         values,
+        is_sparse,
     )
 
 

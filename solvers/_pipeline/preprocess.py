@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from .._core import Domain, Progress, ShiftlensError, Update, check_sizes, row_blocks, silent, storable
+from .._core import Progress, ShiftlensError, Update, check_sizes, row_blocks, silent, storable
 from .._models import unit_rows
 
 
@@ -26,6 +26,12 @@ class Recipe:
     damped: bool = False
     """The mean variance is added to each column's, so that rare words and dark pixels are not blown up."""
     centred_only: bool = False
+    total_variance: float = 0.0
+    """If set, all columns share the one scale that gives them this variance together."""
+
+    @property
+    def sees_target(self) -> bool:
+        return self.z_score and (self.with_target or not self.shared)
 
 
 RECIPES = {
@@ -38,6 +44,9 @@ RECIPES = {
     "together": Recipe("Z-score together", z_score=True, shared=True, with_target=True),
     "centre": Recipe("Centre each domain", z_score=True, one_unit=True),
     "root": Recipe("Root histogram", "root", z_score=True, shared=True, damped=True),
+    "cosine": Recipe(
+        "Unit rows, centred by the sources", "length", z_score=True, shared=True, total_variance=4
+    ),
 }
 
 
@@ -120,6 +129,8 @@ def fit_pooled_scaling(parts: Sequence[np.ndarray], recipe_id: str, progress: Pr
     varies = spread > max(1e-12, 4 * float(np.finfo(dtype).eps)) * np.abs(mean)
     if recipe.damped:
         spread = np.sqrt(spread**2 + np.mean(spread**2))
+    if recipe.total_variance:
+        spread, varies = np.full_like(spread, np.sqrt(np.sum(spread**2) / recipe.total_variance) or 1), True
     gain = np.divide(1, 1 if recipe.centred_only else spread, out=np.zeros_like(spread), where=varies)
     return replace(scaling, mean=mean.astype(dtype), gain=gain.astype(dtype))
 
@@ -140,36 +151,3 @@ def _in_one_unit(scalings: Sequence[Scaling]) -> list[Scaling]:
     spread = np.sqrt(np.mean(np.divide(1, gains, out=np.zeros_like(gains), where=gains > 0) ** 2, 0))
     gain = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 0)
     return [replace(scaling, gain=gain) for scaling in scalings]
-
-
-def choose_recipe(domains: Sequence[Domain]) -> str:
-    """By the kind of data: centring for a few features, histogram for counts, and otherwise z-score."""
-    if domains[0].X.shape[1] <= 3:
-        return "none" if all(domain.provenance.drawn is domain.X for domain in domains) else "centre"
-    if (encoding := domains[0].provenance.encoding) is not None and encoding.weights is not None:
-        return "none"  # a z-score would undo the weights of tf-idf
-    return "histogram" if all(looks_like_counts(domain) for domain in domains) else "zscore"
-
-
-def looks_like_counts(domain: Domain) -> bool:
-    """Many columns of whole numbers, none negative and a good share of them zero."""
-    sample = domain.X[:: max(1, domain.X.shape[0] // 200)]
-    sample = (sample.toarray() if sparse.issparse(sample) else sample).astype(float)
-    whole = sample.min() >= 0 and np.array_equal(sample, np.round(sample))
-    return bool(
-        sample.shape[1] >= 20 and not domain.provenance.indicators and whole and np.mean(sample == 0) >= 0.1
-    )
-
-
-def looks_like_amounts(domain: Domain) -> bool:
-    """Many columns of one kind of amount, as in histograms, pixels and activations.
-
-    None is negative, many values are zero, and no column holds a large part of the typical row.
-    """
-    X = domain.X
-    rows, width = X.shape
-    if width < 20 or domain.provenance.indicators or X.min() < 0:
-        return False
-    filled = X.count_nonzero() if sparse.issparse(X) else np.count_nonzero(X)
-    totals = np.asarray(X.sum(0, dtype=np.float64))
-    return bool(filled <= 0.95 * rows * width and totals.max() < 0.2 * totals.sum())

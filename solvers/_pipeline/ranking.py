@@ -20,10 +20,11 @@ from .._core import (
 )
 from .._measures import RodMatrix, closeness_sample, nearest_distances, rod_matrix, unusual_scores
 from .._methods import Problem
+from .._tasks import TASK_KINDS, likely_task
 from .alignment import align
 from .preparation import preprocessed_together
-from .preprocess import choose_recipe, fit_pooled_scaling, looks_like_amounts
-from .tasks import TASK_KINDS, likely_task
+from .preprocess import fit_pooled_scaling
+from .recipe_choice import choose_recipe, shared_recipe
 from .wide_sparse import fullest_columns, stays_sparse
 
 _SLIGHT = 0.4
@@ -120,14 +121,6 @@ def _worth_pooling(order: Sequence[int], shares: np.ndarray, sizes: np.ndarray) 
         if index not in kept and (few or sizes[index][lacking].any()):
             kept.append(index)
     return tuple(sorted(kept))
-
-
-def shared_recipe(sources: Sequence[Domain], domains: Sequence[Domain]) -> str:
-    """The preprocessing that suits them and hides no shift."""
-    if stays_sparse(domains):
-        return "unit"
-    amounts = all(map(looks_like_amounts, sources)) and all(domain.X.min() >= 0 for domain in domains)
-    return "root" if amounts else "standard"
 
 
 def advice_chart(advice: Sequence[SourceAdvice]) -> Heatmap:

@@ -2,103 +2,147 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from .._core import UNLABELLED, Progress, Update, counted, silent
 from .._measures import Recorded
-from .._methods import Fit, Fitted, Method, Needs, Problem, fit_method
-from .._models import Model
-from .._numerics import reusing
-from .preparation import Prepared, prepare
+from .._methods import Decision, Fitted, Method, Needs, Recommend, fit_method, lacking_labels
+from .._numerics import Trained, training
+from .._tasks import Predictions, likely_task
+from .baseline import baselines
+from .leaderboard import Candidate, Leaderboard
+from .preparation import Prepared, aligned_domains, prepare
+from .ranking import advise_sources
+from .result import Result, recipe_of
 from .safety import FEWEST_TARGET_ROWS
-from .scoring import Outcome
 from .settings import Experiment, Settings
-from .tasks import likely_task
-
-
-@dataclass(frozen=True, eq=False)
-class Result:
-    prepared: Prepared
-    fitted: Fitted
-    before: Outcome | None
-    """With no adaptation, from the same training rows and classifier."""
-    after: Outcome | None
-    """None when there is no label to train on."""
-    seconds: float
-    notes: tuple[str, ...]
-    warnings: tuple[str, ...]
-
-    @property
-    def fit(self) -> Fit:
-        return self.fitted.fit
-
-    @property
-    def adapted(self) -> Problem:
-        return self.fitted.adapted
-
-    @property
-    def experiment(self) -> Experiment:
-        return self.prepared.experiment
-
-    @property
-    def predictions(self) -> np.ndarray | None:
-        """After adaptation, as the user's own labels."""
-        task = self.experiment.settings.task_kind
-        return self.after and task.spelled(self.after.predicted, self.prepared.classes)
-
-
-def score(model: Model, target: np.ndarray, prepared: Prepared, progress: Progress) -> Outcome:
-    truth, task = (prepared.values or prepared.truth)[-1], prepared.experiment.settings.task_kind
-    return task.outcome(model, model.scores(target, progress), truth, prepared.tested)
 
 
 def run(
-    experiment: Experiment, monitor: Progress = silent, *, baseline: bool = True, previews: bool = False
+    experiment: Experiment,
+    monitor: Progress = silent,
+    *,
+    baseline: bool = True,
+    previews: bool = False,
+    trained: Trained | None = None,
+    leaderboard: Leaderboard | None = None,
+    strict: bool = False,
 ) -> Result:
-    """Preprocess, adapt, classify and score. ``monitor`` also receives the Prepared data as a detail.
+    """Preprocess, adapt, predict and score. ``monitor`` also receives the Prepared data as a detail.
 
-    With ``previews``, the result keeps what ``preview`` needs.
+    With ``previews``, the result keeps what ``preview`` needs. ``trained`` holds an earlier result's models,
+    and ``leaderboard`` an earlier recommendation for the same rows. Where the sources have too few labels for
+    Recommend, RDALR runs in its place, unless ``strict``.
     """
-    started = time.perf_counter()
-    settings = experiment.settings
+    started, settings = time.perf_counter(), experiment.settings
     settings.check()
-    method, before, after = settings.build_method(), None, None
-    with reusing():
-        prepared = prepare(experiment, method, monitor)
+    experiment.check()
+    method, used = settings.build_method(), range(len(experiment.sources))
+    with training(trained) as models:
+        if isinstance(method, Recommend):
+            method.decided = leaderboard and leaderboard.decision
+            used = leaderboard.used if leaderboard else _worth_using(experiment, monitor)
+        prepared = prepare(experiment.with_sources(used), method, monitor)
+        if isinstance(method, Recommend) and not strict and (lack := lacking_labels(prepared.problem)):
+            other = experiment.with_settings(method="rdalr", parameters={})
+            result = run(other, monitor, baseline=baseline, previews=previews)
+            return replace(result, notes=(f"{lack} RDALR runs in its place.", *result.notes))
         monitor(Update("Preprocessing", detail=prepared))
-        problem, classifier = prepared.problem, settings.build_classifier(prepared.classes.values)
-        fitted = fit_method(method, problem, monitor, previews=previews)
-        notes = [*prepared.notes, *fitted.fit.notes]
-        if (used := Needs.of(method).stand_in(classifier)) is not classifier:
-            notes.append(f"{used.title} stands in for {classifier.title}, which this method cannot adapt.")
-        if any((codes != UNLABELLED).any() for codes in problem.source_codes):
-            after = score(fitted.train(classifier, monitor), fitted.adapted.target, prepared, monitor)
+        fitted = fit_method(method, prepared.problem, monitor, previews=previews)
+        result = Result(experiment, tuple(used), prepared, fitted, None, trained=models)
+        notes, warnings = (
+            [*prepared.notes, *fitted.fit.notes],
+            [*_too_few_rows(method, prepared), *fitted.fit.warnings],
+        )
+        if any((codes != UNLABELLED).any() for codes in prepared.problem.source_codes):
+            predictions = predict(method, fitted, prepared, monitor)
+            result = replace(result, predictions=predictions)
+            notes += _about_the_model(method, settings)
+            warnings += result.task.warnings(predictions, _source_labels(prepared))
             if baseline:
-                unadapted = classifier.train(*problem.labelled_rows(), monitor)
-                before = score(unadapted, problem.target, prepared, monitor)
+                plain, before, rescaled = baselines(prepared, monitor)
+                result = replace(result, baseline=before, rescaled=rescaled, baseline_settings=plain)
+            if decision := fitted.fit._decision or (leaderboard and leaderboard.decision):
+                result = replace(result, leaderboard=_leaderboard(result, predictions, decision, leaderboard))
+                if not decision.complete:
+                    warnings.append("Recommend was stopped, and this is its best so far.")
         else:
             notes.append("No source row has a label, so the features are adapted but not classified.")
-    seconds = time.perf_counter() - started
-    return Result(
-        prepared,
-        fitted,
-        before,
-        after,
-        seconds,
-        tuple(notes),
-        (*_too_few_rows(method, prepared), *fitted.fit.warnings),
+    return replace(
+        result, seconds=time.perf_counter() - started, notes=tuple(notes), warnings=tuple(warnings)
     )
+
+
+def predict(method: Method, fitted: Fitted, prepared: Prepared, progress: Progress) -> Predictions:
+    """Train the run's model on the adapted rows, and score it on the target."""
+    settings, needs = prepared.experiment.settings, Needs.of(method)
+    learner = settings.build_classifier(prepared.classes.values)
+    model = fitted.train(learner, progress)
+    predictions = Predictions.of(
+        settings.task_kind,
+        prepared.classes,
+        model,
+        model.scores(fitted.adapted.target, progress),
+        needs.own_classifier or needs.stand_in(learner).title,
+        probable=bool(needs.own_classifier) or learner.probable,
+    )
+    if needs.chooses and prepared.known.any():
+        predictions = predictions.returning(prepared.target_labels, prepared.known)
+    return predictions.against(prepared.test)
 
 
 def preview(earlier: Result, settings: Settings, progress: Progress) -> Result | None:
     """Roughly the result with ``settings``, which differ only in the method's parameters; or None."""
-    fitted, prepared = earlier.fitted.preview(settings.build_method(), progress), earlier.prepared
-    if fitted is None or earlier.after is None:
+    fitted = earlier.fitted.preview(method := settings.build_method(), progress)
+    if fitted is None or earlier.predictions is None:
         return None
-    model = fitted.train(settings.build_classifier(prepared.classes.values), progress)
-    return replace(earlier, fitted=fitted, after=score(model, fitted.adapted.target, prepared, progress))
+    return replace(earlier, fitted=fitted, predictions=predict(method, fitted, earlier.prepared, progress))
+
+
+def _worth_using(experiment: Experiment, progress: Progress) -> Sequence[int]:
+    count, settings = len(experiment.sources), experiment.settings
+    # With rows sampled, another set of sources would draw other rows.
+    if count == 1 or settings.max_rows or experiment.split:
+        return range(count)
+    return advise_sources(aligned_domains(experiment, progress)[0], [count], progress, settings.task)[
+        0
+    ].pooled
+
+
+def _source_labels(prepared: Prepared) -> np.ndarray:
+    problem = prepared.problem
+    codes = np.concatenate(problem.source_codes)
+    return np.concatenate(problem.source_values or problem.source_codes)[codes != UNLABELLED]
+
+
+def _about_the_model(method: Method, settings: Settings) -> list[str]:
+    chosen, needs, option = settings.build_classifier(), Needs.of(method), settings.task_kind.model_option
+    if needs.chooses and getattr(settings, option) != getattr(Settings, option):
+        return [f"Recommend trains its own models, so {chosen.title} serves as the baseline only."]
+    if (used := needs.stand_in(chosen)) is not chosen:
+        return [f"{used.title} stands in for {chosen.title}, which this method cannot adapt."]
+    return []
+
+
+def _leaderboard(
+    result: Result, predictions: Predictions, decision: Decision, earlier: Leaderboard | None
+) -> Leaderboard:
+    """What was compared ``earlier`` still holds, as no candidate but the first sees a target label."""
+    prepared, asked = result.prepared, result.experiment.settings
+    settings = replace(asked, preprocess=prepared.recipe)
+    if result.fit._decision is not None:
+        settings = replace(settings, method=decision.method, parameters=dict(decision.parameters))
+    recipe = recipe_of(prepared, settings.classifier_title)
+    first = Candidate(
+        f"Recommended {'average' if result.task.has_classes else 'blend'}",
+        settings.as_json(),
+        recipe,
+        predictions.labels,
+    )
+    board = earlier or Leaderboard({}, decision, result.used, prepared.rows[-1], first)
+    return replace(board, settings=asked.as_json(), recommended=first)
 
 
 def _too_few_rows(method: Method, prepared: Prepared) -> list[str]:
@@ -132,12 +176,6 @@ def as_loaded(experiment: Experiment, progress: Progress) -> Prepared:
     )
 
 
-def as_recorded(loaded: Prepared, sources: Sequence[int] | None = None) -> Recorded:
-    """Of what ``as_loaded`` gave, for measuring the shift from all the sources or from some."""
-    parts = [*loaded.problem.sources, loaded.problem.target]
-    places = range(len(parts)) if sources is None else [*sources, -1]
-    return Recorded.of(
-        [loaded.aligned[at] for at in places],
-        [loaded.rows[at] for at in places],
-        [parts[at] for at in places],
-    )
+def as_recorded(loaded: Prepared) -> Recorded:
+    """Of what ``as_loaded`` gave, for measuring the shift."""
+    return Recorded.of(loaded.aligned, loaded.rows, [*loaded.problem.sources, loaded.problem.target])

@@ -12,7 +12,7 @@ FEWEST_TARGET_ROWS = 20
 """Of a target, to estimate anything of its distribution."""
 _SHARED = {"zscore": "standard", "centre": "standard", "histogram": "root"}
 _SAMPLE, _MOST_CLASSES = 1000, 200
-_EXPLAINED, _MOVED, _NARROWER = 0.35, 0.3, 0.5
+_EXPLAINED, _MOVED, _NARROWER, _LEFT_OVER = 0.35, 0.3, 0.5, 0.4
 
 
 def safe_recipe(recipe: str, domains: Sequence[Domain]) -> tuple[str, list[str]]:
@@ -27,8 +27,8 @@ def safe_recipe(recipe: str, domains: Sequence[Domain]) -> tuple[str, list[str]]
         why = f"{listed(small)}: too few rows to scale by themselves"
     elif {_is_narrow(source, target, recipe) for source in sources} - {None} == {True}:
         why = (
-            f"{target.name} seems to hold only some of the classes, which "
-            "scaling it by itself would stretch over all"
+            f"{target.name} lies where only some of the classes of the sources do, and "
+            "scaling it by itself would stretch it over all"
         )
     else:
         return recipe, []
@@ -59,8 +59,13 @@ def _is_narrow(source: Domain, target: Domain, recipe: str) -> bool | None:
     offset = theirs.mean(0) - rows.mean(0)
     mix = shortest_mix((means - offset).T)
     between = means.T * np.sqrt(shares)
+    left_over, along = np.sum((offset - mix @ means) ** 2), rows @ between
+    spread, weights = (theirs @ between).var(0).sum(), members / members.sum(0) @ mix
+    spread_of_mix = weights @ np.sum((along - weights @ along) ** 2, axis=1)
     return bool(
-        np.sum((offset - mix @ means) ** 2) < (1 - _EXPLAINED) * (offset @ offset)
+        left_over < (1 - _EXPLAINED) * (offset @ offset)
         and np.abs(mix - shares).sum() / 2 > _MOVED
-        and (theirs @ between).var(0).sum() < _NARROWER * (rows @ between).var(0).sum()
+        and spread < _NARROWER * along.var(0).sum()
+        # A target that is both off the mix and narrower than it has shrunk, as smaller digits have.
+        and (left_over < _LEFT_OVER * np.sum(between**2) or spread > _NARROWER * spread_of_mix)
     )

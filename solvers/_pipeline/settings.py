@@ -1,6 +1,6 @@
 """Everything that decides a result, frozen."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Literal
 
@@ -9,16 +9,16 @@ from sklearn.base import ClassifierMixin, RegressorMixin, clone
 
 from .._core import Domain, Fixable, Remedy, ShiftlensError, TaskInDoubt, task_doubt
 from .._methods import Choice, Method, Needs, Number, as_method, method_entry, methods, title_of
-from .._models import Classifier
+from .._models import Learner
+from .._tasks import TASK_KINDS, Task
 from .preprocess import RECIPES
-from .tasks import TASK_KINDS, Task
 
 
 @dataclass(frozen=True)
 class Settings:
     """These names are stored in project files."""
 
-    method: Any = "rdalr"
+    method: Any = "auto"
     """An id. The library may give an estimator here and as the classifier, which no file can hold."""
     parameters: Mapping[str, Any] = field(default_factory=dict)
     """The method's, where they differ from its defaults."""
@@ -35,7 +35,7 @@ class Settings:
     """Reduce the preprocessed features to this many principal directions; 0 keeps them."""
     seed: int = 0
     task: str = "auto"
-    """A key of TASK_KINDS. "auto" is classification, unless the labels are plainly a quantity: an error."""
+    """A key of TASK_KINDS. "auto" is classification, unless the labels look like a quantity: an error."""
     regressor: Any = "ridge"
     """In regression it takes the classifier's place, and counts "per class" are of all rows."""
 
@@ -46,7 +46,7 @@ class Settings:
         for task in TASK_KINDS.values():
             option, model = task.model_option, getattr(self, task.model_option)
             if isinstance(model, str):
-                Choice(option, "", "", tuple(task.models)).check(model)
+                Choice(option, "", "", tuple(task.learner.built_in())).check(model)
             elif isinstance(model, type) or not all(
                 hasattr(model, name) for name in ("fit", "predict", "get_params")
             ):
@@ -68,7 +68,7 @@ class Settings:
             return method_entry(self.method).build(self.parameters)
         return as_method(clone(self.method).set_params(**self.parameters) if self.parameters else self.method)  # pyright: ignore[reportAttributeAccessIssue]
 
-    def build_classifier(self, labels: np.ndarray | None = None) -> Classifier:
+    def build_classifier(self, labels: np.ndarray | None = None) -> Learner:
         """Or the regressor, if that is the task's model."""
         task = self.task_kind
         return task.learner(getattr(self, task.model_option), self.C, self.seed, labels)
@@ -150,3 +150,20 @@ class Experiment:
     @property
     def domains(self) -> tuple[Domain, ...]:
         return (*self.sources, self.target)
+
+    def with_sources(self, used: Sequence[int]) -> "Experiment":
+        """With only the sources of those indices."""
+        if len(used) == len(self.sources):
+            return self
+        excluded = self.excluded and tuple(self.excluded[index] for index in (*used, -1))
+        return replace(self, sources=tuple(self.sources[index] for index in used), excluded=excluded)
+
+    def with_settings(self, **changes: Any) -> "Experiment":
+        return replace(self, settings=replace(self.settings, **changes))
+
+    def check(self) -> None:
+        """What can be told without looking at the features."""
+        if not self.sources:
+            raise ShiftlensError("At least one source domain is needed.")
+        if doubt := self.doubt:
+            raise doubt

@@ -52,13 +52,13 @@ def _finite(domain: Domain, dtype: Any) -> Any:
 
 
 def reduced_sparse(
-    domains: Sequence[Domain], recipe_id: str, count: int, progress: Progress
+    domains: Sequence[Domain], recipe_id: str, count: int, progress: Progress, *, by_sources: bool = False
 ) -> tuple[list[np.ndarray], Scaling, Affine]:
     """The scaled rows in ``count`` pooled principal directions, the target's scaling, and the directions."""
     data = [_finite(domain, np.float32) for domain in domains]
     scalings = fit_scalings(data, recipe_id)
     parts = list(map(_Scaled, data, scalings))
-    basis = _directions(parts, count, progress)
+    basis = _directions(parts[:-1] if by_sources else parts, count, progress)
     return [part.times(basis).astype(float) for part in parts], scalings[-1], Affine(basis)
 
 

@@ -9,6 +9,7 @@ from .inputs import (
 )
 from .kept_results import as_kept as as_kept, from_kept as from_kept
 from .migration import MODEL_VERSION as MODEL_VERSION, current_model as current_model
+from .recommendation import Recommendation as Recommendation
 from .row_labels import RowLabel as RowLabel
 from .storage import (
     SUFFIX as SUFFIX,

@@ -10,6 +10,7 @@ from typing import Any
 
 from .._core import Domain, file_stamp, row_ids
 from .._examples import ExampleInput, examples
+from .._methods import methods
 from .._pipeline import Experiment, Settings
 from .._reading import ReadOptions
 from .edits import Edits, edited
@@ -172,6 +173,15 @@ class Document:
         placed = self._placed_labels(slot, domain, checks)
         return {row: entry.label for entry, row in placed if row is not None}
 
+    def checks(self, data: Mapping[Input, Sequence[Domain]]) -> dict[int, Any]:
+        """The audit's labels of the target, by row index."""
+        slots = self.used_slots
+        return self.typed_labels(slots[-1], self.domain(slots[-1], data), checks=True) if slots else {}
+
+    def target_options(self) -> ReadOptions:
+        origin = self.used_slots[-1].origin
+        return origin.options if isinstance(origin, FileInput) else ReadOptions()
+
     def stray_labels(self, slot: Slot, domain: Domain) -> int:
         """How many typed labels find no row, as the data has changed."""
         return sum(
@@ -197,7 +207,9 @@ class Document:
 
     def stamp(self, slot: Slot) -> str:
         """It stays the same for as long as the slot's rows and names do, wherever its file lies."""
-        options = slot.origin.options.as_json() if isinstance(slot.origin, FileInput) else None
+        options = None
+        if isinstance(slot.origin, FileInput):
+            options = replace(slot.origin.options, rules=ReadOptions.rules).as_json()
         return _digest(
             [
                 version_of(slot.origin),
@@ -247,8 +259,10 @@ class Document:
 
         A new domain takes the first role that is vacant; one without labels is tried as the target first.
         """
-        method = Settings.method if self.settings.predicts_numbers else self.settings.method
-        document = Document(settings=Settings(method)) if self.example else self
+        is_plugin = self.settings.method in methods() and bool(methods()[self.settings.method].origin)
+        document = self
+        if self.example:  # its method was chosen for it, and not for these files
+            document = Document(settings=Settings(self.settings.method) if is_plugin else Settings())
         mine = [isinstance(s.origin, FileInput) and s.origin.path == origin.path for s in document.slots]
         known = {slot.name: slot for slot, is_mine in zip(document.slots, mine, strict=True) if is_mine}
         slots = [slot for slot, is_mine in zip(document.slots, mine, strict=True) if not is_mine]

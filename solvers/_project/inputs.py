@@ -19,13 +19,6 @@ class MissingFile(ShiftlensError):
 
 
 def identify(path: Path, options: ReadOptions, reading: Reading, progress: Progress) -> FileInput:
-    return _identified(path, options, reading, progress)[0]
-
-
-def _identified(
-    path: Path, options: ReadOptions, reading: Reading, progress: Progress
-) -> tuple[FileInput, str]:
-    """Also the hash as version 1 took it, which could not tell which file held what."""
     digests, stamps = [], {file: file_stamp(file) for file in reading.files}
     # Encoding has just hashed every image, which can take minutes.
     is_encoded = any(domain.provenance.encoding for domain in reading.domains)
@@ -35,13 +28,9 @@ def _identified(
             digests.append(sha256(file))
     names = [file.relative_to(path).as_posix() if file.is_relative_to(path) else "" for file in reading.files]
     named = sorted(zip(names, digests, strict=True), key=lambda pair: pair[0])
-    combined, unnamed = (
-        digests[0]
-        if len(digests) == 1
-        else hashlib.sha256("".join(parts).encode(errors="replace")).hexdigest()
-        for parts in (map("".join, named), sorted(digests))
-    )
-    return FileInput(path.absolute(), options, combined, stamps, reading.paths()), unnamed
+    joined = "".join(map("".join, named)).encode(errors="replace")
+    combined = digests[0] if len(digests) == 1 else hashlib.sha256(joined).hexdigest()
+    return FileInput(path.absolute(), options, combined, stamps, reading.paths())
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,13 +59,13 @@ def resolve(document: Document, known: dict[Input, Sequence[Domain]], progress: 
             data[origin] = origin.make()
         else:
             reading = read(origin.path, origin.options, progress)
-            now, earlier_hash = _identified(origin.path, origin.options, reading, progress)
+            now = identify(origin.path, origin.options, reading, progress)
             data[now] = reading.domains
             notes += reading.all_notes
-            changed = origin.sha256 not in (now.sha256, earlier_hash)
-            changes += [
-                f"{origin.path.name} has changed since it was first read, so results may differ."
-            ] * changed
+            if changed := origin.sha256 != now.sha256:
+                changes.append(
+                    f"{origin.path.name} has changed since it was first read, so results may differ."
+                )
             found = (
                 _found_again(slot, now, reading.domains, changed) if slot.origin == origin else slot
                 for slot in document.slots

@@ -15,6 +15,7 @@ from .._pipeline import Result, Settings
 from .._reading import ReadOptions
 from .document import Document, FileInput, Input, Role, Slot
 from .migration import PROJECT_VERSION, current_project
+from .recommendation import Recommendation
 from .row_labels import RowLabel
 from .view import ViewSettings
 
@@ -36,12 +37,19 @@ class Record:
 
     @classmethod
     def of(cls, document: Document, result: Result) -> "Record":
-        before, after = (outcome and outcome.accuracy for outcome in (result.before, result.after))
-        now = datetime.now().astimezone().isoformat(timespec="seconds")
-        errors = (
-            outcome and outcome.errors and outcome.errors.rmse for outcome in (result.before, result.after)
+        before, after = (
+            own.scores.facts() if own and own.scores else {} for own in (result.baseline, result.predictions)
         )
-        return cls(document, now, before, after, result.fit.summary, *errors)
+        now = datetime.now().astimezone().isoformat(timespec="seconds")
+        return cls(
+            document,
+            now,
+            before.get("accuracy"),
+            after.get("accuracy"),
+            result.fit.summary,
+            before.get("rmse"),
+            after.get("rmse"),
+        )
 
     def score_texts(self) -> tuple[str, str]:
         """Before and after."""
@@ -61,6 +69,7 @@ class Project:
     """Where each method that is not built in came from, by id. It is a name to show, and is never run."""
     kept: Mapping[str, Any] = field(default_factory=dict)
     """Forms and results that tabs show again without running, as JSON by name."""
+    recommendation: Recommendation | None = None
 
     def missing_plugin(self) -> str:
         """A sentence if the document's method is not loaded, or else ""."""
@@ -82,6 +91,7 @@ def save_project(project: Project, path: Path) -> None:
         "plugins": _plugins(project),
         "view": asdict(project.view),
         "kept": dict(project.kept),
+        "recommendation": project.recommendation and project.recommendation.as_json(),
         "history": [
             {**vars(record), "document": _stored_document(record.document, folder)}
             for record in project.history
@@ -99,12 +109,19 @@ def load_project(path: Path) -> Project:
             raise ValueError("it holds something else")
         if stored["version"] > PROJECT_VERSION:
             raise ShiftlensError(f"it is in format {stored['version']}, which needs a newer Shiftlens.")
-        stored = current_project(stored)
+        stored = current_project(stored, folder)
         plugins = {str(method): str(origin) for method, origin in stored["plugins"].items()}
         view = ViewSettings(**stored["view"])
         view.check()
         history = tuple(_record(record, folder, plugins) for record in stored["history"])
-        return Project(_document(stored, folder, plugins), history, view, plugins, dict(stored["kept"]))
+        return Project(
+            _document(stored, folder, plugins),
+            history,
+            view,
+            plugins,
+            dict(stored["kept"]),
+            Recommendation.from_json(stored["recommendation"]),
+        )
     except ShiftlensError as error:
         raise ShiftlensError(f"Cannot open {path.name}: {error}") from error
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:

@@ -16,10 +16,9 @@ from .inspection import (
     row_values as row_values,
     selection_facts as selection_facts,
 )
-from .judgement import Verdict as Verdict, majority_share as majority_share, verdict as verdict
 from .lettering import short_names as short_names, short_number as short_number
 from .matrices import Confusion as Confusion, confusion as confusion
-from .number_views import answer_charts as answer_charts
+from .number_views import value_charts as value_charts
 from .palette import (
     GREY as GREY,
     MARKED as MARKED,
@@ -46,9 +45,10 @@ from .plots import (
     step_milliseconds as step_milliseconds,
     suited_colouring as suited_colouring,
 )
+from .reliability import reliability_chart as reliability_chart
 from .samples import NumberSamples as NumberSamples, Samples as Samples, Side as Side
 from .scene import Preview as Preview, Scene as Scene, scene_of as scene_of, watch as watch
 from .sizes import FIGURE_SIZES as FIGURE_SIZES
 from .space import Viewpoint as Viewpoint
-from .summary import accuracy_line as accuracy_line, heading as heading, whole_figure as whole_figure
+from .summary import heading as heading, whole_figure as whole_figure
 from .views import Stage as Stage

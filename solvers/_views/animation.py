@@ -8,11 +8,12 @@ from PIL import Image
 
 from .._core import Progress, ShiftlensError, Update, check_animation_name, replacing, silent
 from .._project import ViewSettings
+from .._review import verdict
 from .figures import draw_figure, lettered
 from .plots import moment_at, replay_length, stage_charts, step_milliseconds
 from .scene import Scene
 from .sizes import FigureSize
-from .summary import accuracy_line, heading
+from .summary import heading
 
 _SIZE = FigureSize("an animation", 9.0, 4.7, 11, 100)
 _MOST_PICTURES = 30
@@ -26,7 +27,7 @@ def save_animation(scene: Scene, settings: ViewSettings, path: Path, progress: P
     if not last or scene.result is None:
         raise ShiftlensError("This method has no iterations and no geodesic, so there is nothing to animate.")
     steps = np.unique(np.linspace(0, last, _MOST_PICTURES).round().astype(int)).tolist()
-    title, pictures = f"{heading(scene.result)}\n{accuracy_line(scene.result)}", []
+    title, pictures = f"{heading(scene.result)}\n{verdict(scene.result).line}", []
     with lettered(_SIZE):
         for done, step in enumerate(steps):
             progress(Update("Drawing the animation", done, len(steps)))

@@ -8,8 +8,8 @@ import numpy as np
 
 from .._core import UNLABELLED, Progress, ShiftlensError, silent
 from .._measures import MOST_VOTERS, ClassMap, Projection, Votes, project
-from .._methods import Iteration
-from .._pipeline import Prepared
+from .._methods import Iteration, Problem
+from .._pipeline import Prepared, is_unadapted, unadapted
 from .class_view import class_view
 from .samples import Samples
 
@@ -65,6 +65,17 @@ class Backdrop:
     def votes(self, progress: Progress = silent) -> Votes:
         return self._once("votes", lambda: self.votes_in(self.parts, progress))
 
+    def unadapted(self, progress: Progress = silent) -> Problem:
+        """The rows as the baseline sees them. They are made anew, as keeping them would double the memory."""
+        return unadapted(self.prepared, progress)
+
+    def votes_before(self, progress: Progress = silent) -> Votes:
+        def find() -> Votes:
+            problem = self.unadapted(progress)
+            return self.votes_in([*problem.sources, problem.target], progress)
+
+        return self.votes(progress) if is_unadapted(self.prepared) else self._once("votes before", find)
+
     def votes_in(self, parts: Sequence[np.ndarray], progress: Progress) -> Votes:
         return self.class_map(progress).votes(parts[:-1], parts[-1][self.mapped], progress)
 
@@ -73,7 +84,7 @@ class Backdrop:
         if kind != "class-map":
             return self.plane(kind, progress)
         layout = self.class_map(progress)
-        points = self._once("points", lambda: layout.place(self.votes(progress)))
+        points = self._once("points", lambda: layout.place(self.votes_before(progress)))
         return class_view(layout, self.samples, points, self.mapped)
 
     def frame(self, iteration: Iteration, progress: Progress) -> Frame:

@@ -43,14 +43,11 @@ class RowFacts:
 
 def inspect_row(scene: Scene, index: int) -> RowFacts:
     samples, result = scene.samples, scene.result
-    score, facts = (
-        samples.outlier_score[index],
-        [(f"True {samples.noun}", samples.label_text(samples.truth[index]) or "unknown")],
-    )
-    if not np.isnan(score):
-        facts.append(("Outlier score", f"{score:.3g}" + " (outlier)" * bool(samples.is_outlier[index])))
+    facts = [(f"True {samples.noun}", samples.label_text(samples.truth[index]) or "unknown")]
+    if score := samples.outlier_text(index):
+        facts.append(("Outlier score", score))
     stages: dict[Side, Problem] = {
-        "before": scene.backdrop.prepared.problem,
+        "before": scene.backdrop.unadapted(),
         **({"after": result.adapted} if result else {}),
     }
     relatives = [_nearest(samples, index, side, problem) for side, problem in stages.items()]

@@ -7,7 +7,7 @@ import numpy as np
 from .._core import Curves, Guide, Series, Shape
 from .._measures import Projection
 from .._methods import Page
-from .._recommend import BASELINE, NumberAnswer
+from .._pipeline import Result
 from .samples import NumberSamples, Side
 
 _MOST_POINTS = 2000
@@ -19,7 +19,7 @@ _RESIDUALS = "Predicted minus true. Good ones lie level around zero."
 def against_truth(samples: NumberSamples, side: Side, *, residuals: bool) -> Projection:
     """Of the rows that are scored. The others have a place, but are not drawn."""
     name, shown = samples.class_names[0], samples.tested
-    heights = {key: own - samples.truth * residuals for key, own in samples.predicted.items()}
+    heights = {key: own - samples.truth if residuals else own for key, own in samples.predicted.items()}
     low, high = np.min(samples.truth[shown]), np.max(samples.truth[shown])
     line = np.array([[low, low], [high, high]]) * [1, not residuals]
     every = np.concatenate([line[:, 1], *(own[shown] for own in heights.values())])
@@ -86,17 +86,15 @@ def values_chart(name: str, source_labels: np.ndarray, predictions: Mapping[str,
     return Curves("Spread of the predictions", name, "% of rows", tuple(series), caption=caption)
 
 
-def number_pages(samples: NumberSamples) -> list[Page]:
-    name, target = samples.class_names[0], samples.in_target
-    predictions = {side: own[target] for side, own in samples.predicted.items()}
-    errors = error_charts(name, np.where(samples.tested, samples.truth, np.nan)[target], predictions)
-    spread = values_chart(name, samples.truth[~target & samples.known(samples.truth)], predictions)
-    return [Page("Errors", errors)] * bool(errors) + [Page("Predictions", (spread,))]
+def number_pages(result: Result) -> list[Page]:
+    spread, *errors = value_charts(result)
+    pages = [Page("Errors", tuple(errors)), Page("Predictions", (spread,))]
+    return [page for page in pages if page.charts]
 
 
-def answer_charts(answer: NumberAnswer) -> list[Curves]:
+def value_charts(result: Result) -> list[Curves]:
     """The spread of the predictions, then the errors if any row is scored."""
-    name = answer.class_names[0]
-    predictions = {"before": answer.candidate(BASELINE).predicted, "after": answer.shown.predicted}
-    errors = error_charts(name, np.where(answer.scored, answer.truth, np.nan), predictions)
-    return [values_chart(name, answer.source_quantiles, predictions), *errors]
+    prepared, name = result.prepared, result.prepared.classes.names[0]
+    predictions = {side: own.values for side, own in zip(("before", "after"), result.pair(), strict=True)}
+    errors = error_charts(name, np.where(prepared.tested, prepared.target_labels, np.nan), predictions)
+    return [values_chart(name, prepared.problem.labelled_sources()[1], predictions), *errors]

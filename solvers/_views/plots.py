@@ -59,15 +59,15 @@ def stage_chart(
 ) -> Scatter:
     view = scene.view
     plot, replaying = view.plots[stage], moment is not None and stage == "after"
-    title = title or ("Preprocessed" if stage == "before" and "loaded" in view.plots else _TITLES[stage])
+    title = title or ("Rescaled" if stage == "before" and view.starts_rescaled else _TITLES[stage])
     if moment is not None and replaying:
         plot, title = moment.plot, moment.title
     elif view.space is not None and stage == "before":
         plot = view.space.seen(viewpoint or Viewpoint(), moment and moment.t)
     colouring = suited_colouring(scene, settings)
-    side = "after" if stage == "after" else "before"
+    side, samples = "after" if stage == "after" else "before", scene.samples_in(stage)
     chart = replace(
-        scatter_of(scene.samples, plot, title, colours(scene.samples, side, colouring, settings.feature)),
+        scatter_of(samples, plot, title, colours(samples, side, colouring, settings.feature)),
         selected=selected,
     )
     shapes = chart.shapes
@@ -120,7 +120,7 @@ def colourings(scene: Scene, settings: ViewSettings) -> list[str]:
         "domain": target_only,
         "class": numbers or unlabelled,
         "value": not numbers or unlabelled,
-        "prediction": scene.result is not None and scene.result.after is None,
+        "prediction": scene.result is not None and scene.result.predictions is None,
         "error": numbers or not samples.tested.any(),
         "residual": not numbers or not samples.tested.any(),
         "outlier": target_only or (scene.result is not None and np.isnan(samples.outlier_score).all()),

@@ -1,5 +1,6 @@
 """Every plotted row of a run, the sources' first and the target's last."""
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,21 +9,22 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 from scipy import sparse
 
-from .._core import UNLABELLED, Domain, Errors, folded, number_text, row_numbers
+from .._core import UNLABELLED, Domain, folded, number_text, row_numbers
 from .._methods import OutlierScores
 from .._pipeline import Prepared, Result
+from .._tasks import Errors, Predictions, Tone
 
 Side = Literal["before", "after"]
 _MOST_CLASSES = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Samples:
+class Samples(ABC):
     """Arrays hold a value for each sample. Class codes are UNLABELLED, and scores NaN, where unknown."""
 
-    unknown: ClassVar[float] = UNLABELLED
-    noun: ClassVar[str] = "class"
-    moves: ClassVar[tuple[str, str]] = ("put wrong", "put right")
+    unknown: ClassVar[float]
+    noun: ClassVar[str]
+    moves: ClassVar[tuple[str, str]]
     """What is said of the rows that ``moved``."""
 
     domain_names: tuple[str, ...]
@@ -45,7 +47,7 @@ class Samples:
     def of(cls, prepared: Prepared) -> "Samples":
         domains = prepared.experiment.domains
         domain = np.repeat(np.arange(len(domains)), [len(rows) for rows in prepared.rows])
-        kind = Samples if prepared.values is None else NumberSamples
+        kind = ClassSamples if prepared.values is None else NumberSamples
         unknown = np.full(len(domain), kind.unknown)
         return kind(
             tuple(given.name for given in domains),
@@ -62,16 +64,22 @@ class Samples:
         )
 
     def completed(self, result: Result, outliers: OutlierScores | None) -> "Samples":
-        predicted = dict(self.predicted)
-        for side, outcome in zip(self.predicted, (result.before, result.after), strict=True):
-            if outcome is not None:
-                predicted[side] = predicted[side].copy()
-                predicted[side][self.in_target] = outcome.predicted
+        predicted: dict[Side, np.ndarray] = {
+            "before": self.spread(result.baseline),
+            "after": self.spread(result.predictions),
+        }
         score, flagged = self.outlier_score.copy(), self.is_outlier.copy()
         if outliers is not None:
             score[~self.in_target] = np.concatenate(outliers.scores)
             flagged = score > np.array([*outliers.thresholds, np.inf])[self.domain]
         return replace(self, predicted=predicted, outlier_score=score, is_outlier=flagged)
+
+    def spread(self, predictions: Predictions | None) -> np.ndarray:
+        """The target's predictions, with the sources' rows unknown."""
+        values = np.full(len(self), self.unknown)
+        if predictions is not None:
+            values[self.in_target] = predictions.values
+        return values
 
     def __len__(self) -> int:
         return len(self.domain)
@@ -88,8 +96,54 @@ class Samples:
         """A number for each sample that means the same row in any other Samples of these domains."""
         return (self.domain.astype(np.int64) << 32) + self.row
 
+    @abstractmethod
     def moved(self, right: bool) -> np.ndarray:
         """The rows that adapting put ``right``, or else put wrong."""
+
+    @abstractmethod
+    def known(self, labels: np.ndarray) -> np.ndarray: ...
+
+    @abstractmethod
+    def label_text(self, label: Any) -> str: ...
+
+    @abstractmethod
+    def tone(self, index: int, side: Side) -> Tone:
+        """Of that prediction."""
+
+    @abstractmethod
+    def scores_of(self, rows: np.ndarray) -> list[tuple[str, str]]:
+        """How well those rows were predicted, by name."""
+
+    @abstractmethod
+    def labels_of(self, rows: np.ndarray) -> list[tuple[str, str]]:
+        """What those rows truly are, in brief."""
+
+    @abstractmethod
+    def agreement(self, other: "Samples") -> str:
+        """With another run on the same target rows."""
+
+    def outlier_text(self, index: int) -> str:
+        if np.isnan(score := self.outlier_score[index]):
+            return ""
+        return f"{score:.3g} (outlier)" if self.is_outlier[index] else f"{score:.3g}"
+
+    def describe(self, index: int, side: Side) -> str:
+        facts = {
+            "name": self.name(index),
+            self.noun: self.label_text(self.truth[index]),
+            "prediction": self.label_text(self.predicted[side][index]),
+            "outlier score": self.outlier_text(index),
+        }
+        where = f"{self.domain_names[self.domain[index]]}, row {self.number[index]}"
+        return "\n".join([where, *(f"{what}: {value}" for what, value in facts.items() if value)])
+
+
+class ClassSamples(Samples):
+    """Labels are class codes."""
+
+    unknown, noun, moves = UNLABELLED, "class", ("put wrong", "put right")
+
+    def moved(self, right: bool) -> np.ndarray:
         before, after = (predicted == self.truth for predicted in self.predicted.values())
         return self.tested & (before != after) & (after == right)
 
@@ -99,13 +153,11 @@ class Samples:
     def label_text(self, label: Any) -> str:
         return "" if label == UNLABELLED else self.class_names[label]
 
-    def tone(self, index: int, side: Side) -> Literal["gain", "loss", "even"]:
-        """Of that prediction."""
+    def tone(self, index: int, side: Side) -> Tone:
         predicted, truth = self.predicted[side][index], self.truth[index]
         return "even" if UNLABELLED in (predicted, truth) else "gain" if predicted == truth else "loss"
 
     def scores_of(self, rows: np.ndarray) -> list[tuple[str, str]]:
-        """How well those rows were predicted, by name."""
         return [
             (f"Right {side}", f"{np.mean(predicted[scored] == self.truth[scored]):.0%}")
             for side, predicted in self.predicted.items()
@@ -113,27 +165,12 @@ class Samples:
         ]
 
     def labels_of(self, rows: np.ndarray) -> list[tuple[str, str]]:
-        """What those rows truly are, in brief."""
         counts = Counter(self.truth[rows & self.known(self.truth)].tolist()).most_common(_MOST_CLASSES)
         return [(f"Class {self.label_text(code)}", f"{count:,}") for code, count in counts]
 
     def agreement(self, other: "Samples") -> str:
-        """With another run on the same target rows."""
         a, b = ([s.label_text(label) for label in s.predicted["after"][s.in_target]] for s in (self, other))
         return f"The two agree on {np.mean(np.equal(a, b)):.1%} of the target's predictions."
-
-    def describe(self, index: int, side: Side) -> str:
-        score = self.outlier_score[index]
-        facts = {
-            "name": self.name(index),
-            self.noun: self.label_text(self.truth[index]),
-            "prediction": self.label_text(self.predicted[side][index]),
-            "outlier score": ""
-            if np.isnan(score)
-            else f"{score:.3g}" + " (outlier)" * bool(self.is_outlier[index]),
-        }
-        where = f"{self.domain_names[self.domain[index]]}, row {self.number[index]}"
-        return "\n".join([where, *(f"{what}: {value}" for what, value in facts.items() if value)])
 
 
 class NumberSamples(Samples):
@@ -160,7 +197,7 @@ class NumberSamples(Samples):
         least = 0.1 * self.truth[self.tested].std() if self.tested.any() else 0
         return (gain if right else -gain) > least
 
-    def tone(self, index: int, side: Side) -> Literal["gain", "loss", "even"]:
+    def tone(self, index: int, side: Side) -> Tone:
         if side == "before":
             return "even"
         return "gain" if self.moved(True)[index] else "loss" if self.moved(False)[index] else "even"

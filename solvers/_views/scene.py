@@ -8,17 +8,17 @@ import numpy as np
 from .._core import Progress, Update, quietly, silent
 from .._measures import Projection
 from .._methods import Coupling, Iteration, OutlierScores, Page
-from .._numerics import Geodesic, reusing
-from .._pipeline import Experiment, Prepared, Result, preview, run, unusual_rows
+from .._numerics import Geodesic, Trained, reusing
+from .._pipeline import RECIPES, Experiment, Leaderboard, Prepared, Result, preview, run
 from .._project import PROJECTIONS
+from .._review import unusual, verdict
 from .backdrop import Backdrop, Frame
 from .flow import Flow
-from .judgement import verdict
 from .matrices import coupling_pages
 from .number_views import number_pages
 from .samples import NumberSamples, Samples
 from .timeline import Timeline
-from .views import AGAINST_TRUTH, View, make_view
+from .views import AGAINST_TRUTH, Stage, View, make_view
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,10 +68,19 @@ class Scene:
         return replace(self, view=view)
 
     def with_unusual(self, progress: Progress = silent) -> "Scene":
-        if self.samples.unusual is not None:
+        if self.samples.unusual is not None or self.result is None:
             return self
-        scores = np.concatenate(unusual_rows(self.backdrop.prepared.problem, progress))
+        scores = np.concatenate(unusual(self.result, progress))
         return replace(self, samples=replace(self.samples, unusual=scores))
+
+    def samples_in(self, stage: Stage) -> Samples:
+        """With the predictions that belong to that plot."""
+        if stage != "before" or not self.view.starts_rescaled or self.result is None:
+            return self.samples
+        return replace(
+            self.samples,
+            predicted={**self.samples.predicted, "before": self.samples.spread(self.result.rescaled)},
+        )
 
     def at(self, frame: Frame | None) -> Projection:
         """At an iteration, or before the first."""
@@ -101,11 +110,13 @@ def watch(
     *,
     previews: bool = False,
     earlier: Scene | None = None,
+    trained: Trained | None = None,
+    leaderboard: Leaderboard | None = None,
 ) -> Scene:
     """Run ``experiment``. Progress gets the opening Scene as a detail, then a Frame for each iteration.
 
     ``earlier`` is of the same experiment but for the method's parameters. If it was watched with
-    ``previews``, a Preview may come in place of the opening Scene.
+    ``previews``, a Preview may come in place of the opening Scene. The rest is as for ``run``.
     """
     opened: list[Scene] = []
     timeline = Timeline()
@@ -124,7 +135,7 @@ def watch(
         progress(update.telling(detail))
 
     with reusing():
-        result = run(experiment, monitor, previews=previews)
+        result = run(experiment, monitor, previews=previews, trained=trained, leaderboard=leaderboard)
         return _finished(replace(opened[0], frames=timeline.frames), result, projection, progress)
 
 
@@ -143,7 +154,10 @@ def _opening(backdrop: Backdrop, projection: str, progress: Progress) -> Scene:
     scene = Scene(backdrop, backdrop.samples, View("", {}))
     kind = scene.suited(projection)
     before = backdrop.before(kind, progress)
-    return replace(scene, view=View(kind, {"before": before, "after": before}, comparable=True))
+    rescaled = kind != "class-map" and RECIPES[backdrop.prepared.recipe].sees_target
+    return replace(
+        scene, view=View(kind, {"before": before, "after": before}, comparable=True, starts_rescaled=rescaled)
+    )
 
 
 def _finished(scene: Scene, result: Result, projection: str, progress: Progress) -> Scene:
@@ -160,6 +174,6 @@ def _finished(scene: Scene, result: Result, projection: str, progress: Progress)
             case Geodesic():
                 scene = replace(scene, flow=Flow(diagnostic, scene.backdrop))
     samples = scene.samples.completed(result, outliers)
-    if isinstance(samples, NumberSamples) and result.after is not None:
-        pages += number_pages(samples)
+    if isinstance(samples, NumberSamples) and result.predictions is not None:
+        pages += number_pages(result)
     return replace(scene, result=result, samples=samples, pages=tuple(pages)).viewed(projection, progress)

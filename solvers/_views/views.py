@@ -9,7 +9,8 @@ import numpy as np
 from .._core import Progress
 from .._measures import Projection, facing, project, shift_plane
 from .._numerics import Affine, total_variance
-from .._pipeline import Result, as_loaded
+from .._pipeline import Result, as_loaded, is_unadapted
+from .._review import with_ties_unmoved
 from .backdrop import Backdrop, on_same_axes
 from .class_view import BY_VOTES, class_view
 from .flow import Flow
@@ -32,10 +33,14 @@ class View:
     regions: dict[Stage, Regions] = field(default_factory=dict)
     along_flow: Callable[[float], Projection] | None = None
     space: Space | None = None
+    starts_rescaled: bool = False
+    """The plot "before" is of rows that were scaled by the target, and so no longer of the baseline."""
 
 
 def make_view(kind: str, backdrop: Backdrop, result: Result, flow: Flow | None, progress: Progress) -> View:
     view = _MAKERS.get(kind, _linear)(kind, backdrop, result, progress)
+    if kind not in ("class-map", *AGAINST_TRUTH):
+        view = replace(view, starts_rescaled=result.rescaled is not None)
     if flow is None:
         return view
     view = replace(view, along_flow=flow.replay(kind))
@@ -53,20 +58,20 @@ def _adapted_parts(result: Result) -> list[np.ndarray]:
 
 def _class_map(kind: str, backdrop: Backdrop, result: Result, progress: Progress) -> View:
     """Where the method changes the classifier and not the rows, neighbours would show no change."""
-    layout, before = backdrop.class_map(progress), backdrop.votes(progress)
-    parts, rows = _adapted_parts(result), backdrop.mapped
+    layout, parts, rows = backdrop.class_map(progress), _adapted_parts(result), backdrop.mapped
     unmoved = all(new is old for new, old in zip(parts, backdrop.parts, strict=True))
-    after, by = before if unmoved else backdrop.votes_in(parts, progress), BY_VOTES
-    settings = result.experiment.settings
-    if result.after is not None and (
-        unmoved or settings.classifier_title != settings.build_classifier().title
+    before = backdrop.votes_before(progress)
+    after, by = backdrop.votes(progress) if unmoved else backdrop.votes_in(parts, progress), BY_VOTES
+    if (
+        result.baseline
+        and result.predictions
+        and (unmoved or result.predictions.title != result.baseline.title)
     ):
-        after, by = (
-            layout.opinions(result.after.model.classes, result.after.scores[rows], after.distance),
-            "the classifier's scores",
+        by = "the classifier's scores"
+        before, after = (
+            layout.opinions(own.columns, own.raw[rows], votes.distance)
+            for own, votes in zip(result.pair(), (before, after), strict=True)
         )
-        if result.before is not None:
-            before = layout.opinions(result.before.model.classes, result.before.scores[rows], before.distance)
     views = (
         class_view(layout, backdrop.samples, layout.place(votes), rows, by=by) for votes in (before, after)
     )
@@ -85,8 +90,12 @@ def _shift(kind: str, backdrop: Backdrop, result: Result, progress: Progress) ->
         kind,
         {
             "loaded": shift_plane(parts, progress, standardise=True),
-            "before": shift_plane(backdrop.parts, progress, standardise=False),
-            "after": shift_plane(_adapted_parts(result), progress, standardise=False),
+            "before": shift_plane(
+                with_ties_unmoved(result, backdrop.parts, progress), progress, standardise=False
+            ),
+            "after": shift_plane(
+                with_ties_unmoved(result, _adapted_parts(result), progress), progress, standardise=False
+            ),
         },
     )
 
@@ -126,9 +135,14 @@ def _linear(kind: str, backdrop: Backdrop, result: Result, progress: Progress) -
             y_label = "adapted feature 2" if width == 2 else after.y_label
             after = replace(after, x_label="adapted feature 1", y_label=y_label)
     view = View(kind, {"before": before, "after": after}, comparable=in_place)
-    if backdrop.parts[-1].shape[1] != 2 or result.before is None or result.after is None:
-        return view
-    if result.experiment.settings.predicts_numbers:
+    first = result.rescaled or (result.baseline if is_unadapted(result.prepared) else None)
+    models = [own and own.model for own in (first, result.predictions)]
+    if (
+        backdrop.parts[-1].shape[1] != 2
+        or models[0] is None
+        or models[1] is None
+        or not result.task.has_classes
+    ):
         return view
     if not in_place and not isinstance(
         result.fit.target_map, Affine
@@ -136,8 +150,8 @@ def _linear(kind: str, backdrop: Backdrop, result: Result, progress: Progress) -
         return view
     everything = np.concatenate([before.points, after.points])
     regions: dict[Stage, Regions] = {
-        "before": decision_regions(result.before.model, before, everything, progress),
-        "after": decision_regions(result.after.model, after, everything, progress),
+        "before": decision_regions(models[0], before, everything, progress),
+        "after": decision_regions(models[1], after, everything, progress),
     }
     return replace(view, regions=regions)
 

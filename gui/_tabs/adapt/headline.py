@@ -6,7 +6,8 @@ from PyQt6.QtWidgets import QWidget
 
 from ....solvers._core import TaskInDoubt, counted
 from ....solvers._examples import examples
-from ....solvers._views import Verdict, accuracy_line, verdict
+from ....solvers._pipeline import Settings
+from ....solvers._review import Verdict, verdict
 from ..._look import LinkButton, TonedLabel, stack, styled
 from ..._runner import Runner, State
 from ..._text import ElidedLabel
@@ -23,7 +24,7 @@ _STATES = {
 
 def standing(runner: Runner) -> str:
     scene = runner.finished_scene
-    return accuracy_line(scene.result) if scene and scene.result else _STATES[runner.state]
+    return verdict(scene.result).line if scene and scene.result else _STATES[runner.state]
 
 
 class Headline(QWidget):
@@ -36,10 +37,13 @@ class Headline(QWidget):
         self.guide = styled(ElidedLabel(lines=2), muted=True)
         self.put_right = LinkButton(tip="Select the rows that are predicted better than before")
         self.put_wrong = LinkButton(tip="Select the rows that are predicted worse than before")
-        self.predict = LinkButton(
-            "Let Predict choose a method ›", "It tries several, and needs no target labels"
+        self.recommend = LinkButton(
+            "Let Recommend choose ›", "It tries several methods, and needs no target labels"
         )
-        links = stack(self.put_right, self.put_wrong, self.predict, across=True, gap=14)
+        self.predict = LinkButton(
+            "Check and export ›", "Label a few rows, measure the accuracy, and write a report"
+        )
+        links = stack(self.put_right, self.put_wrong, self.recommend, self.predict, across=True, gap=14)
         links.addStretch(1)
         top = stack(
             self.accuracy, self.change, stack(links, self.sentences, gap=0), across=True, grow=2, gap=14
@@ -48,6 +52,7 @@ class Headline(QWidget):
         self.setContentsMargins(6, 0, 6, 0)
         self.put_right.clicked.connect(partial(self._select, right=True))
         self.put_wrong.clicked.connect(partial(self._select, right=False))
+        self.recommend.clicked.connect(lambda: workspace.choose_method(Settings.method))
         self.predict.clicked.connect(lambda: workspace.tab_wanted.emit("predict"))
         for event in (workspace.runner.state_changed, workspace.runner.scene_changed):
             event.connect(self._refresh)
@@ -72,7 +77,13 @@ class Headline(QWidget):
             else None
         )
         result = scene and scene.result
-        said = verdict(result) if result else Verdict(_STATES[runner.state], " ")
+        session = self._workspace.session
+        checked = (
+            runner.scene_document.checks(session.data)
+            if result and runner.scene_document == session.document
+            else {}
+        )
+        said = verdict(result, checked) if result else Verdict(_STATES[runner.state], " ")
         if scene and runner.preview:
             said = Verdict(runner.preview.figure, "An estimate, while the exact result is solved", "preview")
         self.accuracy.setText(said.figure)
@@ -88,5 +99,6 @@ class Headline(QWidget):
             count = int(scene.samples.moved(right).sum()) if scene and result else 0
             button.setText(f"{counted(count, 'row')} {scene.samples.moves[right]}" if scene else "")
             button.setVisible(count > 0)
-        unscored = result is not None and result.after is not None and not result.after.is_scored
-        self.predict.setVisible(said.tone == "loss" or unscored)
+        is_recommended = session.document.settings.method == Settings.method
+        self.recommend.setVisible(said.advice is not None and said.tone != "gain" and not is_recommended)
+        self.predict.setVisible(said.advice is not None and is_recommended)

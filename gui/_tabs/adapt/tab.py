@@ -9,7 +9,7 @@ from PyQt6.QtWidgets import QSplitter
 from ....solvers._core import Scatter
 from ....solvers._methods import Iteration, convergence_pages
 from ....solvers._project import FileInput
-from ....solvers._views import Frame, Moment, Scene, Side, Stage, shares_axes, stage_bounds, stage_chart
+from ....solvers._views import Frame, Moment, Scene, Stage, shares_axes, stage_bounds, stage_chart
 from ..._look import GAP, Card, stack
 from ..._media.samples import sample_tiles
 from ..._plots.scatter_row import ScatterRow
@@ -54,7 +54,7 @@ class AdaptTab(Tab):
         self._curves.timeout.connect(self._show_live_curves)
         self.veils = (Veil(self.plots, "From an earlier run"), Veil(self.details))
         for stage, view in zip(_STAGES, self.plots.views, strict=True):
-            view.describe = partial(self._describe, "after" if stage == "after" else "before")
+            view.describe = partial(self._describe, stage)
             for either in self.plots.views:
                 view.hovered.connect(either.ring)
         runner.scene_changed.connect(self._show_scene)
@@ -83,9 +83,9 @@ class AdaptTab(Tab):
         self.splitter.setSizes([6900, 3100])
         self.setLayout(stack(Card(self.headline), self.splitter, grow=1, gap=GAP))
 
-    def _describe(self, side: Side, index: int) -> str:
-        scene = self._runner.scene
-        return scene.samples.describe(index, side) if scene and index < len(scene.samples) else ""
+    def _describe(self, stage: Stage, index: int) -> str:
+        scene, side = self._runner.scene, "after" if stage == "after" else "before"
+        return scene.samples_in(stage).describe(index, side) if scene and index < len(scene.samples) else ""
 
     def _show_state(self) -> None:
         if self._runner.scene is None:

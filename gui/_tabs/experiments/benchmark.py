@@ -114,7 +114,7 @@ class BenchmarkTab(Tab):
             kept, stamps = self._restored
             by_stamp = {stamp: domain for domain, stamp in self._memory.stamps().items()}
             self._request = (
-                _Request(tuple(by_stamp[s] for s in stamps), kept.protocol)
+                _Request(tuple(by_stamp[s] for s in stamps), self._with_task(kept.protocol))
                 if by_stamp.keys() >= set(stamps)
                 else None
             )
@@ -179,12 +179,18 @@ class BenchmarkTab(Tab):
         self.worker.submit(work, self._finished, on_details=self._fill_in)
         self._refresh()
 
+    def _with_task(self, protocol: Protocol) -> Protocol:
+        return (
+            protocol
+            if self._context is None or protocol.task != "auto"
+            else replace(protocol, task=self._context.settings.task)
+        )
+
     def _current_request(self) -> _Request:
         protocol, context = self.form.protocol(), self._context
         if context is not None and context.settings.predicts_numbers and not protocol.predicts_numbers:
             raise ShiftlensError("The labels are numbers. Choose one of the regression protocols above.")
-        if context is not None and protocol.task == "auto":
-            protocol = replace(protocol, task=context.settings.task)
+        protocol = self._with_task(protocol)
         domains = self.form.chosen_domains()
         if protocol.tasks == "last":
             if context is None or context.target is None or not context.sources:

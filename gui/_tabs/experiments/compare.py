@@ -184,8 +184,8 @@ class CompareTab(Tab):
         charts = []
         for plot, record, scene in zip(self.plots.views, self._compared, self.scenes, strict=False):
             assert scene.result is not None
-            after = scene.result.after
-            score = "" if after is None or after.accuracy is None else f", accuracy {after.accuracy:.1%}"
+            scores = scene.result.predictions and scene.result.predictions.scores
+            score = f", {scene.result.task.score_name} {scores.figure}" if scores else ""
             name = f"Run {self._listed.index(record) + 1}{score}"
             charts.append(stage_chart(scene, "after", view, title=name))
             plot.describe = partial(scene.samples.describe, side="after")

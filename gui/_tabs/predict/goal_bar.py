@@ -4,20 +4,21 @@ from PyQt6.QtCore import QSignalBlocker, Qt
 from PyQt6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QWidget
 
 from ....solvers._core import labelled
-from ....solvers._pipeline import Experiment
-from ....solvers._recommend import Goal, threshold_class
+from ....solvers._methods import GOAL, goal_parameters, methods
+from ....solvers._pipeline import Result
+from ....solvers._review import threshold_class
 from ..._look import stack
+from ..._session import Session
 from ..._text import plain_label
-from .adviser import Adviser
 
 _AIMS = {"accuracy": "Most rows right", "balanced": "Each class equally (balanced)"}
 _THRESHOLD = "threshold"
 
 
 class GoalBar(QWidget):
-    def __init__(self, adviser: Adviser) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._adviser, self._earlier = adviser, None
+        self._session = session
         self.aim, self.threshold, self.use_labels = QComboBox(), QSpinBox(), QCheckBox()
         self._title = plain_label("Aim", wrap=False)
         self.aim.setToolTip("With a rare class, getting most rows right may mean missing most of that class")
@@ -30,59 +31,58 @@ class GoalBar(QWidget):
         self.threshold.setKeyboardTracking(False)
         self.use_labels.setToolTip("Otherwise the labels in the target's file serve for scoring only")
         self.setLayout(stack(self._title, self.aim, self.threshold, self.use_labels, across=True, gap=6))
-        self._per_class: int | str = "all"
-        for event in (self.aim.activated, self.threshold.valueChanged, self.use_labels.clicked):
-            event.connect(self._edit)
-        self.refresh()
+        self.aim.activated.connect(self._edit_goal)
+        self.threshold.valueChanged.connect(self._edit_goal)
+        self.use_labels.clicked.connect(self._edit_labels)
 
-    def follow(self, experiment: Experiment | None) -> None:
-        """The box follows the side bar's use of target labels whenever that, or the target, changes."""
-        adviser = self._adviser
-        count = 0 if experiment is None else experiment.settings.target_per_class
-        now = experiment and experiment.target, count
-        has_labels = experiment is not None and bool(labelled(experiment.target).any())
-        if now != self._earlier and not adviser.is_a_candidate():
-            adviser.per_class = count
-        if self._earlier and now[0] is not self._earlier[0] and not adviser.is_fresh:
-            adviser.goal = Goal(adviser.goal.aim)  # a threshold was about other classes
-        self._earlier, self._per_class = now, adviser.per_class or "all"
-        numbers = experiment is not None and experiment.settings.predicts_numbers
-        for widget in (self._title, self.aim):
-            widget.setVisible(not numbers)
-        if numbers:
-            adviser.goal = Goal()
-        some = (
-            f"{self._per_class} target labels{' a class' * (not numbers)}"
-            if self._per_class != "all"
-            else "the target's labels"
-        )
-        self.use_labels.setText(f"Learn from {some}")
-        self.use_labels.setVisible(has_labels)
-
-    def refresh(self) -> None:
-        adviser, answer, choices = self._adviser, self._adviser.answer, dict(_AIMS)
-        if answer is not None and len(answer.columns) == 2 and adviser.is_fresh:
-            name = self.fontMetrics().elidedText(
-                answer.class_names[threshold_class(answer)], Qt.TextElideMode.ElideRight, 80
-            )
+    def refresh(self, result: Result | None) -> None:
+        document = self._session.document
+        settings, choices = document.settings, dict(_AIMS)
+        threshold, entry = settings.parameters.get("threshold"), methods().get(settings.method)
+        if result and result.predictions and len(result.predictions.columns) == 2:
+            name = self.fontMetrics().elidedText(threshold_class(result), Qt.TextElideMode.ElideRight, 80)
             choices[_THRESHOLD] = f"Say {name} from a probability of"
-        elif adviser.goal.threshold:
+        elif threshold:
             choices[_THRESHOLD] = "Say the rarer class from"
         if list(choices.values()) != [self.aim.itemText(at) for at in range(self.aim.count())]:
             self.aim.clear()
             for value, text in choices.items():
                 self.aim.addItem(text, value)
         self.aim.setCurrentIndex(
-            self.aim.findData(_THRESHOLD if adviser.goal.threshold else adviser.goal.aim)
+            self.aim.findData(_THRESHOLD if threshold else settings.parameters.get("aim", "accuracy"))
         )
-        if adviser.goal.threshold:
+        has_goal = entry is not None and GOAL[0] in entry.parameters and settings.task_kind.has_classes
+        for widget in (self._title, self.aim):
+            widget.setVisible(has_goal)
+        self.threshold.setVisible(has_goal and bool(threshold))
+        if has_goal and threshold:
             with QSignalBlocker(self.threshold):
-                self.threshold.setValue(round(100 * adviser.goal.threshold))
-        self.threshold.setVisible(bool(adviser.goal.threshold))
-        self.use_labels.setChecked(bool(adviser.per_class))
+                self.threshold.setValue(round(100 * threshold))
+        count, some = settings.target_per_class, "the target's labels"
+        if count not in (0, "all"):
+            some = (
+                f"{count} target labels a class"
+                if settings.task_kind.has_classes
+                else f"{count} target labels"
+            )
+        target = self._session.domain(document.used_slots[-1]) if document.in_use() else None
+        self.use_labels.setText(f"Learn from {some}")
+        self.use_labels.setChecked(bool(count))
+        self.use_labels.setVisible(target is not None and bool(labelled(target).any()))
 
-    def _edit(self) -> None:
-        aim = self.aim.currentData()
-        self._adviser.goal = Goal(threshold=self.threshold.value() / 100) if aim == _THRESHOLD else Goal(aim)
-        self._adviser.per_class = self._per_class if self.use_labels.isChecked() else 0
-        self._adviser.follow(asked=True)
+    def _edit_goal(self) -> None:
+        document, aim = self._session.document, self.aim.currentData()
+        goal = (
+            goal_parameters("accuracy", self.threshold.value() / 100)
+            if aim == _THRESHOLD
+            else goal_parameters(aim, None)
+        )
+        kept = {
+            name: value
+            for name, value in document.settings.parameters.items()
+            if name not in ("aim", "threshold")
+        }
+        self._session.edit(document.with_settings(parameters=kept | goal))
+
+    def _edit_labels(self, learn: bool) -> None:
+        self._session.edit(self._session.document.with_settings(target_per_class="all" if learn else 0))

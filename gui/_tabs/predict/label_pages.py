@@ -1,15 +1,18 @@
 """The two queues: rows that teach the model, and random rows that check it."""
 
+from functools import partial
+
 import numpy as np
 from PyQt6.QtWidgets import QWidget
 
 from ....solvers._core import counted
-from ....solvers._recommend import TO_LABEL, NumberAnswer, audit_chart, audit_order
+from ....solvers._pipeline import Result
+from ....solvers._review import TO_LABEL, audit_chart, audit_order, to_label, to_label_besides
 from ..._look import stack
 from ..._plots.chart_view import ChartView
 from ..._typed_labels import TypedLabels
+from ..._worker import Worker
 from ..._workspace import Workspace
-from .adviser import Adviser
 from .queue import RowQueue
 
 _TO_TEACH = (
@@ -23,9 +26,10 @@ _TO_CHECK = (
 
 
 class _QueuePage(QWidget):
-    def __init__(self, workspace: Workspace, adviser: Adviser, about: str, *, checks: bool) -> None:
+    def __init__(self, workspace: Workspace, about: str, *, checks: bool) -> None:
         super().__init__()
-        self._adviser, self._checks, self._labels = adviser, checks, TypedLabels(workspace)
+        self._checks, self._labels = checks, TypedLabels(workspace)
+        self._result: Result | None = None
         self.queue = RowQueue(workspace, about, blind=checks)
         self._known: set[int] = set()
         self._skipped: set[int] = set()
@@ -34,16 +38,23 @@ class _QueuePage(QWidget):
 
     def _skip(self, row: int) -> None:
         self._skipped.add(row)
-        self.refresh()
+        self._refresh()
 
-    def refresh(self) -> None:
+    def show_result(self, result: Result | None) -> None:
+        if result is None:
+            self._known, self._skipped = set(), set()
+            self.queue.show_row(None, None, (), "")
+        self._result = result
+        self._refresh()
+
+    def _refresh(self) -> None:
         raise NotImplementedError
 
     def _offer(self, rows: np.ndarray, note: str, nothing_left: str) -> None:
         """The row on show stays until it is dealt with, and an undone one comes back."""
         known = set(self._labels.typed(checks=self._checks))
         undone, self._known = self._known - known, known
-        first = [*undone] if len(undone) == 1 else [self.queue.row] * (not self._checks)
+        first = [*undone] if len(undone) == 1 else [None if self._checks else self.queue.row]
         row = next(
             (
                 row
@@ -56,58 +67,58 @@ class _QueuePage(QWidget):
             self._labels.target, row, self._labels.classes(), nothing_left if row is None else note
         )
 
-    def _shut(self) -> None:
-        self._known, self._skipped = set(), set()
-        self.queue.show_row(None, None, (), "Press Recommend first.")
-
 
 class LabelPage(_QueuePage):
-    def __init__(self, workspace: Workspace, adviser: Adviser) -> None:
-        super().__init__(workspace, adviser, _TO_TEACH, checks=False)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, _TO_TEACH, checks=False)
+        self._worker = Worker(self)
+        self._further: tuple[Result, np.ndarray] | None = None
+        """Suggestions for once the first have all been skipped."""
         self.setLayout(stack(self.queue))
 
-    def _skip(self, row: int) -> None:
-        self._adviser.skipped.add(row)
-        super()._skip(row)
-        if self.queue.row is None:
-            self._adviser.suggest_again()
-
-    def refresh(self) -> None:
-        adviser, answer = self._adviser, self._adviser.answer
-        if answer is None or not adviser.is_fresh:
-            return self._shut()
-        count = len(self._labels.typed())
-        note = f"{counted(count, 'row')} labelled" + (
-            f"; about {TO_LABEL} help most" if count < TO_LABEL else ""
-        )
-        waiting = adviser.searching or adviser.is_revising
-        rows = answer.rows[answer.to_label]
+    def _refresh(self) -> None:
+        if (result := self._result) is None:
+            return
+        typed, avoided = self._labels.typed(), {*self._labels.typed(checks=True), *self._skipped}
+        note = f"{counted(len(typed), 'row')} labelled"
+        if len(typed) < TO_LABEL:
+            note += f"; about {TO_LABEL} help most"
+        places = to_label(result) if to_label.is_known(result) else None
+        if self._further and self._further[0] is result:
+            places = self._further[1]
+        rows = result.prepared.rows[-1][places] if places is not None else np.empty(0, int)
+        is_spent = places is not None and not len(places)
         self._offer(
-            rows[~np.isin(rows, list(self._labels.typed(checks=True)))],
+            rows[~np.isin(rows, list(avoided))],
             note,
-            "Choosing rows…" if waiting else "No row is left to suggest.",
+            "No row is left to suggest." if is_spent else "Choosing rows…",
         )
+        if self.queue.row is None and len(rows):
+            self._worker.submit(
+                partial(to_label_besides, result, {*avoided, *typed}), partial(self._take, result)
+            )
+
+    def _take(self, result: Result, places: np.ndarray) -> None:
+        self._further = result, places
+        self._refresh()
 
 
 class AuditPage(_QueuePage):
-    def __init__(self, workspace: Workspace, adviser: Adviser) -> None:
-        super().__init__(workspace, adviser, _TO_CHECK, checks=True)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, _TO_CHECK, checks=True)
         self.chart = ChartView("The 95% interval narrows here as you label.")
         self.setLayout(layout := stack(across=True, gap=12))
         layout.addWidget(self.queue, 6)
         layout.addWidget(self.chart, 5)
 
-    def refresh(self) -> None:
-        answer = self._adviser.answer
-        if answer is None or not self._adviser.is_fresh:
+    def _refresh(self) -> None:
+        if (result := self._result) is None:
             self.chart.clear()
-            return self._shut()
-        checked, rows = self._labels.typed(checks=True), audit_order(answer)
-        note = f"{counted(len(checked), 'row')} checked; 50 tell the " + (
-            "error to within about a quarter"
-            if isinstance(answer, NumberAnswer)
-            else "accuracy to within 14 points"
-        )
+            return
+        checked, rows = self._labels.typed(checks=True), audit_order(result)
+        note = f"{counted(len(checked), 'row')} checked; 50 tell {result.task.fifty_tell}"
         self._offer(rows[~np.isin(rows, list(self._labels.typed()))], note, "No row is left to check.")
-        chart = audit_chart(answer, checked)
-        self.chart.clear() if chart is None else self.chart.show_chart(chart)
+        if (chart := audit_chart(result, checked)) is None:
+            self.chart.clear()
+        else:
+            self.chart.show_chart(chart)

@@ -1,40 +1,43 @@
-"""One button for the best predictions; then labelling, checking and handing them over."""
+"""The current result's predictions: whether to use them, then labelling, checking and handing them over."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
 
-from ....solvers._core import counted
-from ....solvers._recommend import (
-    Answer,
-    NumberAnswer,
-    accuracy_verdict,
+from ....solvers._core import counted, silent
+from ....solvers._pipeline import Result, Settings
+from ....solvers._review import (
+    Finding,
     audit,
+    before_labelling,
+    cautions,
     choice_line,
+    estimated_shares,
     goal_lines,
-    warnings_of,
+    verdict,
 )
-from ..._context import Context
+from ....solvers._tasks import Tone
+from ..._exporter import Exporter
 from ..._look import GAP, Card, LinkButton, TonedLabel, stack, styled
+from ..._runner import State
 from ..._text import ElidedLabel, plain_label
 from ..._typed_labels import TypedLabels
 from ..._workspace import Workspace
 from ..base import Tab
-from .adviser import Adviser
 from .goal_bar import GoalBar
-from .handover import Handover
-from .pages import AnswerPages
+from .pages import ResultPages
 
-_NO_DOMAINS = "Open a labelled source and a target, then press Recommend."
-_READY = (
-    "Press Recommend to predict the target. It tries several methods and averages those that suit the data, "
-    "without the target's labels. Then you can label a few rows, check the accuracy and export a report."
-)
-_OUTDATED = (
-    "Out of date: the domains or the task have changed since this answer. Press Recommend for a new one."
-)
+_HINTS = {
+    State.EMPTY: "Open a labelled source and a target, and their predictions appear here.",
+    State.RUNNING: "Predicting…",
+    State.CURRENT: "There are no predictions, as the sources have no labels.",
+    State.OUT_OF_DATE: "The settings have changed. Press Run.",
+    State.STOPPED: "The run was stopped. Press Run to start it again.",
+    State.FAILED: "There is no result. See the message above, or undo.",
+}
+_TONES: dict[str, Tone] = {"use": "gain", "do not use": "loss", "unchecked": "even"}
+_EXPORTS = ("report", "table", "predictions", "unusual", "model")
 
 
 class PredictTab(Tab):
@@ -42,133 +45,123 @@ class PredictTab(Tab):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.adviser = adviser = Adviser(workspace, self.worker)
-        self.handover, self._labels = Handover(workspace, adviser, self), TypedLabels(workspace)
-        self.run_button, self.stop_button = QPushButton("Recommend"), QPushButton("Stop")
-        self.stop_button.setToolTip("Stop, and keep the best answer so far")
-        self.goal, self.status = GoalBar(adviser), styled(ElidedLabel(), muted=True)
-        self.export_button = QPushButton("Export")
-        self.export_menu = QMenu(self)
+        self._labels = TypedLabels(workspace)
+        self.result: Result | None = None
+        """The current one. While its successor is under way it stays, so that labelling can go on."""
+        self._asked: object = None
+        self.run_button = QPushButton("Recommend")
+        self.run_button.setToolTip("Let Shiftlens choose the method")
+        self.goal, self.status = GoalBar(workspace.session), styled(ElidedLabel(), muted=True)
+        self.export_button, self.export_menu = QPushButton("Export"), QMenu(self)
         self.export_button.setMenu(self.export_menu)
-        self.figure, self.change = styled(ElidedLabel(), scale=1.9, bold=True), TonedLabel(badge=True)
+        self.advice = styled(TonedLabel(), scale=1.6, bold=True)
+        self.figure, self.change = styled(ElidedLabel(), scale=1.25, bold=True), TonedLabel(badge=True)
+        self.subject = styled(ElidedLabel(), muted=True)
         self.sentence, self.choice = ElidedLabel(lines=3), styled(ElidedLabel(lines=2), muted=True)
-        self.warnings, self.standing = ElidedLabel(lines=3), TonedLabel()
-        self.make_current = LinkButton(
-            "Make this the current result", "Adapt and the File menu show and write that"
+        self.warnings = ElidedLabel(lines=3)
+        self.to_label = LinkButton("Label rows ›", "A few labels improve the predictions")
+        self.to_check = LinkButton(
+            "Check accuracy ›", "Label random rows to learn how good the predictions are"
         )
-        self.to_label, self.to_check = (
-            LinkButton("Label rows ›", "A few labels improve the predictions"),
-            LinkButton("Check accuracy ›", "Label random rows to learn how good the predictions are"),
-        )
-        self.pages, self.hint = AnswerPages(workspace, adviser), styled(plain_label(), muted=True)
+        self.pages, self.hint = ResultPages(workspace), styled(plain_label(), muted=True)
         self._lay_out()
-        self.run_button.clicked.connect(self.start)
-        self.stop_button.clicked.connect(self.worker.stop)
-        self.export_menu.aboutToShow.connect(self._offer_exports)
-        self.make_current.clicked.connect(adviser.adopt)
+        self.run_button.clicked.connect(lambda: workspace.choose_method(Settings.method))
         self.to_label.clicked.connect(lambda: self.pages.turn_to(self.pages.labelling))
         self.to_check.clicked.connect(lambda: self.pages.turn_to(self.pages.auditing))
-        self.worker.progressed.connect(lambda update: self.status.setText(f"{update.stage}…"))
-        for event in (adviser.changed, self.worker.busy_changed):
+        for worker in (self.worker, workspace.runner.worker):
+            worker.progressed.connect(lambda update: self.status.setText(f"{update.stage}…"))
+            worker.busy_changed.connect(lambda _: self.status.setText(""))
+        for event in (workspace.runner.state_changed, self.pages.currentChanged):
             event.connect(lambda *_: self._refresh())
-        self._refresh()
+
+    def offer_exports(self, exporter: Exporter) -> None:
+        def fill() -> None:
+            self.export_menu.clear()
+            exports = exporter.exports()
+            for key in (key for key in _EXPORTS if key in exports):
+                self.export_menu.addAction(f"{exports[key].title}…", partial(exporter.export, key))
+            self.export_menu.addSeparator()
+            for command in exporter.label_commands():
+                if action := self.export_menu.addAction(command.text, command.act):
+                    action.setEnabled(command.enabled())
+
+        self.export_menu.aboutToShow.connect(fill)
 
     def _lay_out(self) -> None:
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.hint.setContentsMargins(60, 0, 60, 0)
-        bar = stack(
-            self.run_button,
-            self.stop_button,
-            self.goal,
-            self.status,
-            self.export_button,
-            across=True,
-            grow=3,
-            gap=GAP,
-        )
-        top = stack(
-            self.figure, self.change, QWidget(), self.to_label, self.to_check, across=True, grow=2, gap=14
-        )
-        standing = stack(self.standing, self.make_current, across=True, grow=0, gap=GAP)
+        bar = stack(self.run_button, self.goal, self.status, self.export_button, across=True, grow=2, gap=GAP)
+        top = stack(self.advice, self.to_label, self.to_check, across=True, grow=0, gap=14)
+        scores = stack(self.figure, self.change, self.subject, across=True, grow=2, gap=10)
         self._summary = QWidget()
-        self._summary.setLayout(stack(top, self.sentence, self.choice, self.warnings, standing, gap=2))
+        self._summary.setLayout(stack(top, self.sentence, scores, self.choice, self.warnings, gap=2))
         self._summary.setContentsMargins(4, 0, 4, 0)
         self._body = QStackedWidget()
         for page in (self.hint, self.pages):
             self._body.addWidget(page)
-        self.setLayout(stack(Card(stack(bar, self._summary, gap=6)), Card(self._body, 4), grow=1, gap=GAP))
-
-    def set_context(self, context: Context) -> None:
-        self.goal.follow(context.experiment)
-        self.adviser.follow()
-
-    def start(self) -> None:
-        self.adviser.start()
+        self.setLayout(stack(Card(stack(self._summary, bar, gap=6)), Card(self._body, 4), grow=1, gap=GAP))
 
     def _refresh(self) -> None:
+        runner, document, target = self.workspace.runner, self.workspace.session.document, self._labels.target
+        result = runner.result or (self.result if runner.state is State.RUNNING else None)
+        is_of_target = (
+            result is not None
+            and result.experiment.target is target
+            and result.task is document.settings.task_kind
+        )
+        self.result = result = result if result and result.predictions and is_of_target else None
+        if result is None:
+            self.worker.abandon()
+            self.pages.show_result(None)
         if not self.isVisible():
             return
-        adviser, answer, has_pair = self.adviser, self.adviser.answer, self._labels.target is not None
-        self.run_button.setEnabled(has_pair and not adviser.searching)
-        self.stop_button.setVisible(adviser.searching)
-        self.export_button.setEnabled(has_pair)
-        self.goal.refresh()
-        if not self.worker.busy:
-            self.status.setText(adviser.ending if answer else "")
-        self._summary.setVisible(answer is not None)
-        self._body.setCurrentWidget(self.hint if answer is None else self.pages)
-        waiting = "Reading the domains…" if adviser.searching else f"{adviser.ending}\n\n{_READY}".strip()
-        self.hint.setText(waiting if has_pair else _NO_DOMAINS)
-        if answer is not None:
-            self._show_summary(answer)
-        self.pages.refresh()
+        self.run_button.setVisible(target is not None and document.settings.method != Settings.method)
+        self.export_button.setEnabled(target is not None)
+        self.goal.refresh(result)
+        self._summary.setVisible(result is not None)
+        self._body.setCurrentWidget(self.hint if result is None else self.pages)
+        self.hint.setText(_HINTS[runner.state])
+        if result is not None:
+            self._show_summary(result)
+            self.pages.show_result(result)
+            self._find(result)
 
-    def _show_summary(self, answer: Answer) -> None:
-        adviser, fresh = self.adviser, self.adviser.is_fresh
-        checks = audit(answer, self._labels.typed(checks=True) if fresh else {})
-        said = accuracy_verdict(answer, checks)
-        self.figure.setText(said.figure)
-        self.change.show_text(said.change, said.tone)
-        self.sentence.setText(said.sentence + f" {checks}" * bool(said.change and checks.rows))
-        self.choice.setText(" ".join([choice_line(answer), *goal_lines(answer)]))
-        document, target = self.workspace.session.document, self._labels.target
-        strays = 0 if target is None else document.stray_labels(document.used_slots[-1], target)
-        lost = [f"{counted(strays, 'typed label')} no longer match a row, as the data has changed."] * bool(
-            strays
-        )
-        self.warnings.setText(" ".join(f"⚠ {text}" for text in [*lost, *warnings_of(answer)]))
-        elsewhere = fresh and not adviser.is_current and not self.worker.busy
-        other = f"The current result is another: {document.settings.method_title}."
-        self.standing.show_text(other * elsewhere if fresh else _OUTDATED, "even" if fresh else "loss")
-        self.make_current.setVisible(elsewhere)
-        for label in (self.change, self.warnings, self.standing):
-            label.setVisible(bool(label.text()))
-        for link in (self.to_label, self.to_check):
-            link.setVisible(fresh)
-
-    def _offer_exports(self) -> None:
-        def of_shown(export: Callable[[], None]) -> None:
-            self.adviser.adopt()
-            export()
-
-        adviser, handover = self.adviser, self.handover
-        ready = adviser.is_settled and not self.worker.busy
-        self.export_menu.clear()
-        for text, export in (
-            ("Report…", handover.report),
-            ("Your table with the predictions…", handover.own_table),
-            (
-                "Predictions and intervals…"
-                if isinstance(adviser.answer, NumberAnswer)
-                else "Predictions and probabilities…",
-                handover.predictions,
-            ),
-            ("Unusual-row scores of both sides…", handover.unusual),
-            ("Model…", handover.model),
+    def _find(self, result: Result) -> None:
+        """Work out, one after another, what the summary and the page in view still lack."""
+        checked = (before_labelling,) if self._labels.typed(checks=True) else ()
+        wanted: list[Finding] = [*self.pages.needs[:1], estimated_shares, *checked, *self.pages.needs]
+        finding = next((each for each in wanted if not each.is_known(result)), None)
+        if (
+            finding is not None
+            and self.workspace.runner.result is result
+            and not (self.worker.busy and self._asked == (finding, result))
         ):
-            if action := self.export_menu.addAction(text, partial(of_shown, export)):
-                action.setEnabled(ready)
-        self.export_menu.addSeparator()
-        for command in handover.label_commands():
-            if action := self.export_menu.addAction(command.text, command.act):
-                action.setEnabled(command.enabled())
+            self._asked = finding, result
+            self.worker.submit(partial(finding, result), lambda _: self._refresh())
+
+    def _show_summary(self, result: Result) -> None:
+        checked = self._labels.typed(checks=True)
+        said, checks = verdict(result, checked), audit(result, checked, None)
+        assert said.advice is not None
+        self.advice.show_text(said.advice.headline, _TONES[said.advice.kind])
+        self.figure.setText(said.figure if said.is_scored else "")
+        self.change.show_text(said.change, said.tone)
+        self.subject.setText(said.subject if said.is_scored else "")
+        sentences = [
+            said.advice.reason,
+            *(said.sentences if said.is_scored else ()),
+            str(checks) if checked else "",
+        ]
+        self.sentence.setText(" ".join(filter(None, sentences)))
+        self.choice.setText(" ".join([choice_line(result), *goal_lines(result)]))
+        document, found = (
+            self.workspace.session.document,
+            cautions(result, silent) if estimated_shares.is_known(result) else list(result.warnings),
+        )
+        if strays := document.stray_labels(document.used_slots[-1], result.experiment.target):
+            found.insert(
+                0, f"{counted(strays, 'typed label')} no longer match a row, as the data has changed."
+            )
+        self.warnings.setText(" ".join(f"⚠ {text}" for text in found))
+        for label in (self.figure, self.change, self.subject, self.warnings):
+            label.setVisible(bool(label.text()))

@@ -1,30 +1,21 @@
 """The Predict tab's tables."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from PyQt6.QtCore import QAbstractTableModel, QItemSelection, QModelIndex, Qt
 from PyQt6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
 
-from ....solvers._core import UNLABELLED, number_text
-from ....solvers._recommend import Answer, NumberAnswer, TextTable
+from ....solvers._core import is_labelled
+from ....solvers._export import COLUMNS, table_of, target_part
+from ....solvers._pipeline import Result
+from ....solvers._review import TextTable, to_label
 from ..._qt import signal
 from ..._text import rich
 
 _Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
-_COLUMNS = {
-    "row": ("Row", ""),
-    "prediction": ("Prediction", ""),
-    "confidence": ("Confidence", "The probability of the prediction. It is no estimate of accuracy"),
-    "low": ("Low", "The lower end of the 90% prediction interval"),
-    "high": ("High", "Its upper end"),
-    "label": ("Label", ""),
-    "unusual": ("Unusual", "Its distance from the nearest source rows. 1 is usual for the target"),
-    "next": ("Label next", "The rows whose labels would help most, from 1"),
-    "name": ("Name", ""),
-}
 
 
 class TextModel(QAbstractTableModel):
@@ -65,63 +56,56 @@ class PredictionModel(TextModel):
 
     def __init__(self) -> None:
         super().__init__()
-        self._answer: Answer | None = None
         self.shown = np.empty(0, int)
-        self._names: Sequence[str] = ()
-        self._keys: dict[str, np.ndarray] = {}
+        self._columns: list[tuple[np.ndarray, Callable[[Any], str]]] = []
 
-    def show_answer(self, answer: Answer, names: Sequence[str] | None, only_to_label: bool) -> None:
+    def show_result(self, result: Result, only_to_label: bool) -> None:
+        """With the columns that are known so far."""
+        cells = table_of([target_part(result, None)], lambda column: bool(column.title))
+        if result.task.has_classes:
+            cells = _with_class_names(cells, result)
+        columns = [column for column in COLUMNS if column.name in cells]
         self.beginResetModel()
-        self._answer, self._names = answer, names or ()
-        self.shown = answer.to_label if only_to_label else np.arange(len(answer.rows))
-        priority = np.full(len(answer.rows), np.inf)
-        priority[answer.to_label] = np.arange(1, len(answer.to_label) + 1)
-        if isinstance(answer, NumberAnswer):
-            self._keys, labels = {"row": answer.numbers, "prediction": answer.predictions}, answer.truth
-            if (intervals := answer.intervals) is not None:
-                self._keys["low"], self._keys["high"] = intervals.T
-        else:
-            self._keys = {"row": answer.numbers, "prediction": answer.codes, "confidence": answer.confidence}
-            labels = answer.labels
-        self._keys |= {"label": labels} if (answer.labels != UNLABELLED).any() else {}
-        self._keys |= {"unusual": answer.unusual[-1].scores} if answer.unusual else {}
-        self._keys |= {"next": priority} | ({"name": answer.rows} if names is not None else {})
-        titles, hints = zip(*(_COLUMNS[key] for key in self._keys), strict=True)
-        self.table = TextTable(titles, (), hints)
+        self.shown = (
+            to_label(result) if only_to_label and to_label.is_known(result) else np.arange(len(cells["row"]))
+        )
+        self._columns = [(cells[column.name], column.text) for column in columns]
+        self.table = TextTable(
+            tuple(column.title for column in columns), (), tuple(column.hint for column in columns)
+        )
         self.endResetModel()
 
     def rowCount(self, parent: QModelIndex = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.shown)
 
     def text(self, row: int, column: int) -> str:
-        assert self._answer is not None
-        key = list(self._keys)[column]
-        value: Any = self._keys[key][self.shown[row]]
-        match key:
-            case "row":
-                return str(value)
-            case "confidence":
-                return f"{value:.0%}"
-            case "unusual":
-                return f"{value:.2f}"
-            case "next":
-                return f"#{value:.0f}" if np.isfinite(value) else ""
-            case "name":
-                return str(self._names[value])
-            case _ if isinstance(self._answer, NumberAnswer):
-                return number_text(value, 5)
-            case _:
-                return "" if value == UNLABELLED else str(self._answer.class_names[value])
+        values, text = self._columns[column]
+        value = values[self.shown[row]]
+        return "" if value is None or value != value else text(value)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        if not 0 <= column < len(self.table.header):
+        """Blanks come last."""
+        if not 0 <= column < len(self._columns):
             return
-        key = list(self._keys)[column]
-        keys = self._keys[key][self.shown]
-        places = np.argsort(np.asarray(self._names)[keys] if key == "name" else keys, kind="stable")
+        keys = self._columns[column][0][self.shown]
+        filled = is_labelled(keys)
+        places = np.argsort(np.array(keys[filled].tolist()), kind="stable")
         self.beginResetModel()
-        self.shown = self.shown[places if order == Qt.SortOrder.AscendingOrder else places[::-1]]
+        ordered = self.shown[filled][places if order == Qt.SortOrder.AscendingOrder else places[::-1]]
+        self.shown = np.concatenate([ordered, self.shown[~filled]])
         self.endResetModel()
+
+
+def _with_class_names(cells: dict[str, np.ndarray], result: Result) -> dict[str, np.ndarray]:
+    """Files hold the labels as they were read, and the window shows the names that the user gave them."""
+    classes, (before, after) = result.prepared.classes, result.pair()
+    names = np.array([*classes.names, None], object)  # the last is for the code of an unlabelled row
+    codes = {
+        "label": result.prepared.truth[-1],
+        "prediction": after.values,
+        "baseline_prediction": before.values,
+    }
+    return cells | {name: names[own] for name, own in codes.items() if (own >= 0).any()}
 
 
 class TextTableView(QTableView):

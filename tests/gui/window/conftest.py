@@ -13,6 +13,8 @@ from shiftlens.gui._theme import apply_theme
 from shiftlens.gui._window import MainWindow
 from shiftlens.solvers import RDALR, load_example
 from shiftlens.solvers._core.progress import Update
+from shiftlens.solvers._pipeline import Settings
+from shiftlens.solvers._project import Document, Project
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -34,7 +36,7 @@ class User:
         self.asked.append(question)
         return self.answers.pop(0)
 
-    def launch(self, *paths, settle=True, view=None):
+    def launch(self, *paths, settle=True, view=None, method=None):
         self.window = MainWindow(paths)
         self.window.resize(1280, 720)
         self.window.show()
@@ -43,6 +45,8 @@ class User:
         self.bench = self.window.bench
         self.adapt, self.session, self.runner = self.bench.adapt, self.bench.session, self.bench.runner
         self.loaded, self.before, self.after = self.adapt.plots.views
+        if method:  # the files are still being read
+            self.session.open(Project(Document(settings=Settings(method))), {})
         if view:
             self.session.set_view(projection=view)
         if settle:

@@ -32,7 +32,7 @@ def test_the_lasso_agrees_with_matplotlib(seed):
 
 
 def test_hovering_tells_about_a_point_in_plain_text(user, files):
-    samples = user.launch(*files, view="pca").scene.samples
+    samples = user.launch(*files, method="rdalr", view="pca").scene.samples
     points = user.before.chart.points
     loneliness = np.sort(np.linalg.norm(points[:, None] - points, axis=2))[:, 1]
     for first, domain, extra in ((0, "R&D lab", "outlier score: "), (80, "field", "prediction: ")):
@@ -44,7 +44,7 @@ def test_hovering_tells_about_a_point_in_plain_text(user, files):
 
 
 def test_a_lasso_is_shared_and_can_be_exported_and_excluded(user, files, tmp_path):
-    table = user.launch(*files, view="pca").tab(user.adapt.details, "Rows")
+    table = user.launch(*files, method="rdalr", view="pca").tab(user.adapt.details, "Rows")
     inside = lasso_right_part(user)
     for view in (user.before, user.after):
         np.testing.assert_array_equal(view.chart.selected, inside)
@@ -60,7 +60,7 @@ def test_a_lasso_is_shared_and_can_be_exported_and_excluded(user, files, tmp_pat
 
 
 def test_the_outlier_list_sorts_and_selects(user, files):
-    scores = user.launch(*files, view="pca").scene.samples.outlier_score[:80]
+    scores = user.launch(*files, method="rdalr", view="pca").scene.samples.outlier_score[:80]
     table = user.tab(user.adapt.details, "Outliers")
     assert list(table.rows.order) == list(np.argsort(-scores))
     user.click(table.viewport(), table.visualRect(table.rows.index(0, 1)).center())
@@ -72,7 +72,7 @@ def test_the_outlier_list_sorts_and_selects(user, files):
 
 
 def test_a_confusion_cell_selects_its_points(user, files):
-    samples = user.launch(*files, view="pca").scene.samples
+    samples = user.launch(*files, method="rdalr", view="pca").scene.samples
     matrix = user.tab(user.adapt.details, "Classes").views[1]
     errors = matrix.chart.values * (1 - np.eye(4))
     true, predicted = np.unravel_index(errors.argmax(), errors.shape)
@@ -83,7 +83,7 @@ def test_a_confusion_cell_selects_its_points(user, files):
 
 
 def test_each_colouring_differs_and_the_legend_hides_a_group(user, files):
-    samples, seen = user.launch(*files, view="pca").scene.samples, set()
+    samples, seen = user.launch(*files, method="rdalr", view="pca").scene.samples, set()
     user.session.set_view(feature="f3")
     for_classes = set(COLOURINGS) - {"value", "residual", "unusual"}  # the last is computed on request
     for colouring in for_classes:
@@ -101,7 +101,7 @@ def test_each_colouring_differs_and_the_legend_hides_a_group(user, files):
 
 
 def test_projections_change_and_tsne_can_be_stopped(user, files):
-    choice = user.launch(*files, view="pca").adapt.view_bar.projection
+    choice = user.launch(*files, method="rdalr", view="pca").adapt.view_bar.projection
     user.choose(choice, "classes")
     user.settle()
     assert "class directions" in user.before.title.text()
@@ -131,7 +131,7 @@ def test_a_point_is_painted_where_it_lies_as_a_marker_or_as_pixels(user, rows):
 
 
 def test_any_two_runs_can_be_compared_and_one_restored(user, files):
-    user.launch(*files, view="pca")
+    user.launch(*files, method="rdalr", view="pca")
     for method in ("gfk", "pca"):
         user.choose(user.bench.sidebar.method.choice, method)
         user.settle()
@@ -141,7 +141,7 @@ def test_any_two_runs_can_be_compared_and_one_restored(user, files):
     user.click(tab.table.viewport(), first)
     user.click(tab.table.viewport(), third, Qt.KeyboardModifier.ControlModifier)
     user.settle()
-    assert [scene.result.after.accuracy for scene in tab.scenes] == [
+    assert [scene.result.predictions.scores.accuracy for scene in tab.scenes] == [
         r.accuracy for r in user.session.history[::2]
     ]
     assert "method (RDALR | Pooled PCA)" in tab.summary.text()

@@ -26,10 +26,10 @@ def saved(user, files):
 
 
 def test_a_moved_project_opens_whole_and_replays_to_the_windows_numbers(user, saved, tmp_path, capsys):
-    accuracy, history = user.scene.result.after.accuracy, user.session.history
+    accuracy, history = user.scene.result.predictions.scores.accuracy, user.session.history
     user.quit()
     moved = Path(shutil.move(saved.parent, tmp_path / "moved")) / saved.name
-    assert user.launch(moved).scene.result.after.accuracy == accuracy
+    assert user.launch(moved).scene.result.predictions.scores.accuracy == accuracy
     assert [record.accuracy for record in user.session.history] == [record.accuracy for record in history]
     assert user.adapt.view_bar.colouring.currentData() == "error"
     assert not user.window.isWindowModified()
@@ -125,7 +125,7 @@ def test_each_export_is_written_and_the_model_and_script_repeat_the_run(user, fi
     np.testing.assert_array_equal(np.load(tmp_path / "new.npz")["prediction"], rows["prediction"][80:])
     user.press("Ctrl+Shift+C")
     exec(QApplication.clipboard().text(), names := {})
-    assert names["result"].accuracy == result.after.accuracy
+    assert names["result"].accuracy == result.predictions.scores.accuracy
 
 
 def test_an_export_never_replaces_an_open_data_file(user, files):

@@ -25,12 +25,12 @@ def as_numbers(user, spectra):
 
 def test_the_window_asks_and_then_shows_errors_in_every_view(user, spectra):
     scene = as_numbers(user, spectra)
-    after, target = scene.result.after, scene.samples.in_target
+    after, target = scene.result.predictions, scene.samples.in_target
     assert "task" not in user.bench.banner.messages
-    assert user.adapt.headline.accuracy.text().endswith(f"→ {after.errors.rmse:.3g}")
+    assert user.adapt.headline.accuracy.text().endswith(f"→ {after.scores.rmse:.3g}")
     truth = pd.read_csv(spectra[1]).label
-    np.testing.assert_allclose(user.after.chart.points[target], np.column_stack([truth, after.predicted]))
-    np.testing.assert_allclose(user.after.chart.colours[target], after.predicted - truth)
+    np.testing.assert_allclose(user.after.chart.points[target], np.column_stack([truth, after.values]))
+    np.testing.assert_allclose(user.after.chart.colours[target], after.values - truth)
     bar = user.adapt.view_bar
     for method in ("gfk", "rdalr"):
         user.choose(user.bench.sidebar.method.choice, method)
@@ -41,10 +41,11 @@ def test_the_window_asks_and_then_shows_errors_in_every_view(user, spectra):
             user.adapt.scrubber.go_to_iteration(1)
     offered = [bar.colouring.itemData(at) for at in range(bar.colouring.count())]
     assert {"value", "residual"} <= set(offered) and not {"class", "error"} & set(offered)
-    user.choose(user.bench.sidebar.method.choice, "self-training")
+    assert user.bench.sidebar.method.choice.findData("self-training") < 0
+    user.session.edit(user.session.document.with_settings(method="self-training"))
     assert user.scene is None and "cannot predict numbers" in user.banner()
-    user.click(user.bench.banner.messages["run"].buttons["Use recentring"])
-    assert user.scene.result.after.errors == after.errors
+    user.click(user.bench.banner.messages["run"].buttons["Let Recommend choose"])
+    assert user.scene.result.predictions.scores == after.scores
     user.tab(user.bench.tabs, "Experiments")
     assert user.bench.experiments.benchmark.form.protocol().name == "regression"
 
@@ -54,7 +55,6 @@ def test_typed_values_give_intervals_and_an_audit_that_a_project_keeps(user, spe
     pd.read_csv(spectra[1]).drop(columns="label").to_csv(spectra[1], index=False)
     as_numbers(user, spectra)
     tab = user.tab(user.bench.tabs, "Predict")
-    user.click(tab.run_button)
     user.settle()
     assert "not to be trusted" in tab.warnings.text() and "erases a true change" in tab.warnings.text()
 
@@ -65,6 +65,7 @@ def test_typed_values_give_intervals_and_an_audit_that_a_project_keeps(user, spe
         user.settle()
 
     user.click(tab.to_label)
+    user.settle()
     label(tab.pages.labelling.queue, "1x")
     assert "must be a number" in user.banner() and not user.session.document.labels
     for link, queue, count in (
@@ -72,12 +73,17 @@ def test_typed_values_give_intervals_and_an_audit_that_a_project_keeps(user, spe
         (tab.to_check, tab.pages.auditing.queue, 4),
     ):
         user.click(link)
+        user.settle()
         for _ in range(count):
             label(queue, str(truth[queue.row]))
-    answer, figure = tab.adviser.answer, tab.figure.text()
-    assert answer.known.sum() == 9 and answer.target_reach and "not to be trusted" not in tab.warnings.text()
-    assert figure.startswith("RMSE") and "On 4 checked rows" in tab.sentence.text()
-    np.testing.assert_array_equal(user.scene.result.after.predicted, answer.shown.predicted)
+    answer, figure = tab.result, tab.figure.text()
+    assert (
+        answer.prepared.known.sum() == 9
+        and answer.predictions.intervals_trusted
+        and "not to be trusted" not in tab.warnings.text()
+    )
+    assert tab.subject.text().startswith("RMSE") and "On 4 checked rows" in tab.sentence.text()
+    np.testing.assert_array_equal(user.scene.result.predictions.values, answer.predictions.values)
 
     user.answers.append(tmp_path / "corn.shiftlens")
     user.press("Ctrl+S")
@@ -85,7 +91,7 @@ def test_typed_values_give_intervals_and_an_audit_that_a_project_keeps(user, spe
     user.quit()
     tab = user.tab(user.launch(tmp_path / "corn.shiftlens").bench.tabs, "Predict")
     assert tab.figure.text() == figure
-    np.testing.assert_array_equal(tab.adviser.answer.intervals, answer.intervals)
+    np.testing.assert_array_equal(tab.result.predictions.intervals, answer.predictions.intervals)
     user.choose(user.bench.sidebar.pipeline.fields["task"], "classification")
     user.settle()
-    assert not tab.adviser.is_fresh
+    assert tab.result.task.has_classes

@@ -21,7 +21,7 @@ def colours(monkeypatch, colour_model):
 
 def test_a_folder_of_images_shows_its_pictures_everywhere(user, photos, paint, colours, qtbot):
     paint(photos / "lab/red/stray.png", "green")
-    user.launch(photos)
+    user.launch(photos, method="rdalr")
     samples, details = user.scene.samples, user.adapt.details
     assert samples.domain_names == ("field", "lab")
     page = details.currentWidget()

@@ -94,7 +94,7 @@ def test_decision_regions_can_be_switched_off(user):
 
 
 def test_the_timeline_and_the_cursor_on_the_curves_move_together(user, qtbot, files):
-    scene, scrubber = user.launch(*files, view="pca").scene, user.adapt.scrubber
+    scene, scrubber = user.launch(*files, method="rdalr", view="pca").scene, user.adapt.scrubber
     curve, frame = user.adapt.details.pages["Convergence"].views[0], user.after.box.viewRange()
     user.slide(scrubber.slider, 0.6, 0.3)
     shown = scrubber.iteration
@@ -109,7 +109,7 @@ def test_the_timeline_and_the_cursor_on_the_curves_move_together(user, qtbot, fi
 
 
 def test_the_slider_moves_along_the_geodesic(user, files):
-    user.launch(*files).choose(user.bench.sidebar.method.choice, "gfk")
+    user.launch(*files, method="rdalr").choose(user.bench.sidebar.method.choice, "gfk")
     scene, slider = user.scene, user.adapt.scrubber.slider
     QTest.keyClick(slider, Qt.Key.Key_Home)
     start = user.after.chart.points
@@ -120,7 +120,7 @@ def test_the_slider_moves_along_the_geodesic(user, files):
 
 
 def test_the_marker_on_the_sdm_curve_and_the_slider_set_d(user, files):
-    user.launch(*files).choose(user.bench.sidebar.method.choice, "gfk")
+    user.launch(*files, method="rdalr").choose(user.bench.sidebar.method.choice, "gfk")
     automatic = user.scene.result.fit.chosen["n_components"]
     sdm = user.tab(user.adapt.details, "Disagreement (SDM)").views[0]
     assert sdm.marker.value() == automatic

@@ -15,15 +15,15 @@ from PyQt6.QtWidgets import QInputDialog
 
 from shiftlens.gui._dialogs.import_preview import ImportPreview
 from shiftlens.gui._exports import writer
-from shiftlens.gui._tabs.predict import adviser
 from shiftlens.gui._tabs.predict.queue import _keys_of
 from shiftlens.solvers._benchmark.runner import Execution
 from shiftlens.solvers._cli.main import main
+from shiftlens.solvers._core import Update
 from shiftlens.solvers._core.progress import silent
+from shiftlens.solvers._methods.recommend import class_rule
 from shiftlens.solvers._reading import read
 from shiftlens.solvers._reading.options import ReadOptions
-from shiftlens.solvers._recommend.auditing import audit_order
-from shiftlens.solvers._recommend.searching import search
+from shiftlens.solvers._review import audit_order, to_label, unusual
 
 NAMES = np.array(["<b>no", "yes & no"])
 
@@ -41,7 +41,6 @@ def study(tmp_path):
 
 def recommend(user, *paths):
     tab = user.tab(user.launch(*paths).bench.tabs, "Predict")
-    user.click(tab.run_button)
     user.settle()
     return tab
 
@@ -64,14 +63,15 @@ def test_from_recommending_through_labelling_and_checking_to_a_reopened_project(
 ):
     lab, field, y = study
     tab, untouched = recommend(user, lab, field), field.read_bytes()
-    first = tab.adviser.answer
-    assert tab.figure.text() == "70 rows predicted" and user.scene.result is first.result
+    first = tab.result
+    assert tab.advice.text().startswith("Unchecked: label about") and user.scene.result is first
 
     user.click(tab.to_label)
+    user.settle()
     queue, taught = tab.pages.labelling.queue, []
-    assert queue.row == first.to_label[0]
+    assert queue.row == to_label(first)[0]
     QTest.keyClick(queue, "s")
-    assert queue.row == first.to_label[1]
+    assert queue.row == to_label(first)[1]
     for _ in range(3):
         taught.append(queue.row)
         QTest.keyClick(queue, str(y[queue.row] + 1))
@@ -80,10 +80,10 @@ def test_from_recommending_through_labelling_and_checking_to_a_reopened_project(
     QTest.keyClick(queue, "n")
     user.type(queue.name, "=new")
     user.settle()
-    answer = tab.adviser.answer
-    assert answer.predictions[taught].tolist() == [*NAMES[y[taught[:2]]], "=new"]
-    assert user.scene.result is answer.result and queue.relatives.isVisible()
-    assert first.to_label[0] not in answer.to_label and queue.classes.item(2).text() == "[3]   =new"
+    answer = tab.result
+    assert answer.predictions.labels[taught].tolist() == [*NAMES[y[taught[:2]]], "=new"]
+    assert user.scene.result is answer and queue.relatives.isVisible()
+    assert to_label(first)[0] not in to_label(answer) and queue.classes.item(2).text() == "[3]   =new"
 
     user.click(tab.to_check)
     queue, checked = tab.pages.auditing.queue, []
@@ -91,12 +91,12 @@ def test_from_recommending_through_labelling_and_checking_to_a_reopened_project(
         checked.append(queue.row)
         QTest.keyClick(queue, str(y[queue.row] + 1))
     assert checked == audit_order(answer)[:12].tolist() and not queue.relatives.isVisible()
-    assert user.scene.result is answer.result
-    figure, right = tab.figure.text(), np.mean((answer.predictions == NAMES[y])[checked])
-    assert f"On 12 checked rows the accuracy is {right:.0%}" in tab.sentence.text()
+    assert user.scene.result is answer
+    figure, right = tab.figure.text(), np.mean((answer.predictions.labels == NAMES[y])[checked])
+    assert f"On 12 checked rows the accuracy is {right:.1%}" in tab.sentence.text()
 
     table = pd.read_excel(export(user, tab, "Your table", tmp_path / "out.xlsx"), engine="openpyxl")
-    assert table.prediction.tolist() == answer.predictions.tolist() and table.id[3] == "field-3"
+    assert table.prediction.tolist() == answer.predictions.labels.tolist() and table.id[3] == "field-3"
     assert pd.read_csv(export(user, tab, "Export labels", tmp_path / "labels.csv")).row.tolist() == [
         row + 1 for row in taught
     ]
@@ -104,10 +104,11 @@ def test_from_recommending_through_labelling_and_checking_to_a_reopened_project(
     user.menu("Save project")
     user.quit()
 
-    monkeypatch.setattr(adviser, "search", None)
+    assess = class_rule.assess
+    monkeypatch.setattr(class_rule, "assess", None)
     tab = user.tab(user.launch(tmp_path / "p.shiftlens").bench.tabs, "Predict")
-    assert tab.figure.text() == figure and not tab.standing.isVisible() and not user.bench.projects.unsaved
-    assert column(tab.pages.predictions, "Prediction") == answer.predictions.tolist()
+    assert tab.figure.text() == figure and not user.bench.projects.unsaved
+    assert column(tab.pages.predictions, "Prediction") == answer.predictions.labels.tolist()
     user.answers.append(tmp_path / "report.html")
     user.menu("Export report…")
     writer().finish()
@@ -115,49 +116,58 @@ def test_from_recommending_through_labelling_and_checking_to_a_reopened_project(
     assert figure in page and "--labels=labels.csv" in page and "<b>no" not in page
     export(user, tab, "Export the accuracy", tmp_path / "checked-labels.csv")
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(class_rule, "assess", assess)
     words = shlex.split(BeautifulSoup(page, "html.parser").pre.text, comments=True)
     assert main([*words[1:], "--out", "again.csv"]) == 0
     assert (
-        pd.read_csv("again.csv").prediction.replace("'=new", "=new").tolist() == answer.predictions.tolist()
+        pd.read_csv("again.csv").prediction.replace("'=new", "=new").tolist()
+        == answer.predictions.labels.tolist()
     )
     assert field.read_bytes() == untouched
     user.quit()
 
     pd.read_csv(field)[::-1].to_csv(field, index=False)
     tab = user.tab(user.launch(tmp_path / "p.shiftlens").bench.tabs, "Predict")
-    assert tab.standing.text().startswith("Out of date")
+    assert tab.result.predictions.labels.tolist() == answer.predictions.labels.tolist()[::-1]
     assert sorted(user.session.context().experiment.labels) == sorted(69 - row for row in taught)
 
 
 def test_what_is_highlighted_is_the_current_result_and_a_goal_revises_it(user, study, tmp_path):
     tab = recommend(user, *study[:2])
-    first, view = tab.adviser.answer, tab.pages.candidate_view
+    first, view = tab.result, tab.pages.candidate_view
     user.choose(tab.goal.aim, "threshold")
     tab.goal.threshold.setValue(10)
     assert user.scene.result.experiment.settings.parameters["threshold"] == 0.1
-    assert np.sum(tab.adviser.answer.codes) > np.sum(first.codes)
+    assert np.sum(tab.result.predictions.values) > np.sum(first.predictions.values)
     user.tab(tab.pages, "Candidates")
-    place = [each.key for each in first.candidates].index("rdalr")
+    user.settle()
+    board, asked = user.session.recommendation.leaderboard, user.session.document
+    place = [each.title for each in board.candidates].index("RDALR")
     view.scrollTo(view.model().index(place, 0))
     user.click(view.viewport(), view.visualRect(view.model().index(place, 0)).center())
-    assert user.scene.result is first.results["rdalr"]
+    assert (
+        user.scene.result.experiment.settings.method == "rdalr" and view.selectedIndexes()[0].row() == place
+    )
     written = pd.read_csv(export(user, tab, "Predictions", tmp_path / "p.csv"))
-    assert written.prediction.tolist() == NAMES[first.candidate("rdalr").predicted].tolist()
+    assert written.prediction.tolist() == board.candidates[place].predicted.tolist()
+    user.click(tab.run_button)
+    assert user.session.document == asked
 
-    user.session.edit(user.session.document.with_settings(method="gfk"))
+    user.click(user.bench.sidebar.method.shortcuts["gfk"])
     user.settle()
-    assert "GFK" in tab.standing.text() and not view.selectedIndexes()
+    assert "GFK" in tab.choice.text()
     user.answers.append(tmp_path / "report.html")
     user.menu("Export report…")
     writer().finish()
     assert "Method: GFK" in (tmp_path / "report.html").read_text()
-    user.click(tab.make_current)
-    assert user.scene.result is first.results["rdalr"]
 
     user.tab(tab.pages, "Unusual rows")
+    user.settle()
     user.click(tab.pages.unusual_view.viewport(), QPoint(8, 8))
     samples = user.scene.samples
-    assert samples.row[user.bench.workspace.selection.mask].tolist() == [first.unusual[-1].scores.argmax()]
+    assert samples.row[user.bench.workspace.selection.mask].tolist() == [
+        unusual(user.scene.result)[-1].argmax()
+    ]
     user.click(tab.pages.colour_button)
     assert user.scene.samples.unusual is not None and user.after.chart.colour_label.startswith("unlike")
 
@@ -166,7 +176,7 @@ def test_a_selection_is_labelled_and_a_file_imported_for_any_method(user, study,
     user.launch(*study[:2]).session.edit(user.session.document.with_settings(method="target-only"))
     (tmp_path / "some.csv").write_text("id,label\nfield-9,YES & NO\nfield-1,<b>no\nnobody,x\n")
     user.answers.append(tmp_path / "some.csv")
-    user.bench.predict.handover.label_commands()[0].act()
+    user.bench.exporter.label_commands()[0].act()
     samples = user.scene.samples
     assert "Imported 2 labels" in user.banner() and "nobody" in user.banner()
     assert user.scene.result.experiment.labels == {9: "yes & no", 1: "<b>no"}
@@ -179,19 +189,20 @@ def test_a_selection_is_labelled_and_a_file_imported_for_any_method(user, study,
 
 
 def test_stop_keeps_the_best_so_far(user, study, monkeypatch):
-    stopped = threading.Event()
+    assessing = threading.Event()
 
-    def held_after_one_answer(experiment, progress, goal):
-        return search(experiment, lambda update: (progress(update), update.detail and stopped.wait(60)), goal)
+    def endless(problem, progress):
+        while True:
+            progress(Update("Waiting"))
+            assessing.set()
+            threading.Event().wait(0.005)
 
-    monkeypatch.setattr(adviser, "search", held_after_one_answer)
-    tab = user.tab(user.launch(*study[:2]).bench.tabs, "Predict")
-    user.click(tab.run_button)
-    user.qtbot.waitUntil(lambda: tab.pages.isVisible() and tab.stop_button.height() > 1, timeout=60_000)
-    user.click(tab.stop_button)
-    stopped.set()
-    assert user.scene.result is tab.adviser.answer.result
-    assert tab.choice.text().startswith("Best so far: No adaptation") and tab.status.text() == "Stopped."
+    monkeypatch.setattr(class_rule, "assess", endless)
+    tab = user.tab(user.launch(*study[:2], settle=False).bench.tabs, "Predict")
+    user.qtbot.waitUntil(assessing.is_set, timeout=60_000)
+    user.click(user.bench.sidebar.stop)
+    assert user.scene.result is tab.result and user.session.recommendation is None
+    assert tab.choice.text().startswith("Best so far") and "was stopped" in tab.warnings.text()
 
 
 def test_the_benchmark_page_has_the_only_methods_and_run_button(user):
@@ -231,12 +242,12 @@ def test_a_project_keeps_the_benchmark(user, files, tmp_path, monkeypatch):
 
 def test_the_version_2_project_shows_its_labels_recommendation_and_benchmark(user, tmp_path, monkeypatch):
     folder = shutil.copytree(Path(__file__).parents[2] / "fixtures" / "version-2", tmp_path / "copy")
-    monkeypatch.setattr(adviser, "search", None)
+    monkeypatch.setattr(class_rule, "assess", None)
     tab = user.tab(user.launch(folder / "project.shiftlens").bench.tabs, "Predict")
     stored = json.loads((folder / "predictions.json").read_text())["project"]
-    assert column(tab.pages.predictions, "Prediction") == stored and not tab.standing.isVisible()
+    assert column(tab.pages.predictions, "Prediction") == stored
     assert sorted(user.session.context().experiment.labels) == [13, 37, 42]
-    assert "On 12 checked rows the accuracy is 83%" in tab.sentence.text()
+    assert "On 12 checked rows the accuracy is 83.3%" in tab.sentence.text()
     tab = user.tab(user.tab(user.bench.tabs, "Experiments").pages, "Benchmark")
     assert tab.form.protocol().methods == ("nc", "coral") and not tab.status.text().startswith("Out of date")
     assert [row[0].mean for row in tab.table.model().table.cells] == pytest.approx([75 / 90, 74 / 90])

@@ -76,6 +76,7 @@ def test_500_random_actions(user, qtbot, files, tmp_path):
                 replace(document.with_slot(0, alias=rng.choice(["", "<b>&"])), class_aliases=(("A", "$a"),))
             )
 
+    of_classes = [key for key, entry in METHODS.items() if not entry.build().needs_numbers()]
     actions = {
         lambda: answering("Ctrl+O", rng.sample(files, rng.randint(1, 2))): 3,
         lambda: answering("Ctrl+O", [project], "Discard"): 1,
@@ -96,7 +97,7 @@ def test_500_random_actions(user, qtbot, files, tmp_path):
         lambda: user.press(f"Ctrl+{rng.choice([3, 3, 3, 1, 1, 2, 4, 5])}"): 3,
         lambda: user.press("Ctrl+P"): 1,
         lambda: user.choose(
-            user.bench.sidebar.method.choice, rng.choice([*METHODS, *["rdalr", "gfk"] * 5])
+            user.bench.sidebar.method.choice, rng.choice([*of_classes, *["rdalr", "gfk"] * 5])
         ): 4,
         lambda: user.session.set_view(
             colouring=rng.choice([*COLOURINGS]), feature=rng.choice(["f3", "x", ""])
@@ -120,7 +121,7 @@ def test_500_random_actions(user, qtbot, files, tmp_path):
         QApplication.processEvents()
         assert "Unexpected" not in user.banner()
         current = user.runner.state is State.CURRENT
-        assert current == standing(user.runner).startswith(("Accuracy", "No "))
+        assert current == standing(user.runner).startswith(("Accuracy", "Predictions", "The sources"))
         if current:
             shown, experiment = user.runner.scene, user.session.context().experiment
             assert user.runner.scene_document == user.session.document
@@ -128,6 +129,8 @@ def test_500_random_actions(user, qtbot, files, tmp_path):
                 np.testing.assert_array_equal(user.before.chart.points, shown.view.plots["before"].points)
             if user.session.document is not solved:
                 solved, fresh = user.session.document, run(experiment)
-            np.testing.assert_array_equal(shown.result.after.predicted, fresh.after.predicted)
+            if shown.result.fit.summary == "stopped early":
+                continue
+            np.testing.assert_array_equal(shown.result.predictions.values, fresh.predictions.values)
             compared += 1
     assert compared > 20

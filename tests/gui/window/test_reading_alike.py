@@ -61,7 +61,7 @@ def test_applying_a_model_asks_about_gaps_and_tells_what_it_did(user, towns, tmp
     user.qtbot.waitUntil(out.exists, timeout=20_000)
     assert "such gaps were dropped" in user.asked[2]
     assert len(pd.read_csv(out)) == 39
-    assert "39 rows classified. " in user.banner()
+    assert "39 rows predicted. " in user.banner()
     assert "Dropped 1 row" in user.banner()
 
 

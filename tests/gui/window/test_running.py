@@ -21,7 +21,8 @@ def test_it_opens_on_the_toy_with_its_result(user):
     result = user.scene.result
     assert [len(domain.X) for domain in result.experiment.domains] == [400] * 3
     assert (
-        f"{result.before.accuracy:.1%} → {result.after.accuracy:.1%}" in user.adapt.headline.accuracy.text()
+        f"{result.baseline.scores.accuracy:.1%} → {result.predictions.scores.accuracy:.1%}"
+        in user.adapt.headline.accuracy.text()
     )
     residuals, objective = (
         user.tab(user.adapt.details, name).views[0].chart for name in ("Convergence", "Objective")
@@ -32,7 +33,7 @@ def test_it_opens_on_the_toy_with_its_result(user):
 
 def test_files_open_by_argument_dialog_and_drop(user, files):
     expected = run_experiment(*(load_domains(path)[0] for path in files)).accuracy
-    assert user.launch(*files).scene.result.after.accuracy == expected
+    assert user.launch(*files).scene.result.predictions.scores.accuracy == expected
     user.press("Ctrl+N")
     assert user.scene is None
     assert "Open data files" in user.before.hint.text()
@@ -44,18 +45,18 @@ def test_files_open_by_argument_dialog_and_drop(user, files):
     how = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
     QApplication.sendEvent(user.window, QDragEnterEvent(QPoint(600, 300), *how))
     QApplication.sendEvent(user.window, QDropEvent(QPointF(600, 300), *how))
-    assert user.scene.result.after.accuracy == expected
+    assert user.scene.result.predictions.scores.accuracy == expected
 
 
 def test_an_unlabelled_file_becomes_the_target_and_gets_predictions(user, files):
     pd.read_csv(files[1]).drop(columns="label").to_csv(files[1], index=False)
     result = user.launch(*files[::-1]).scene.result
-    assert (result.experiment.target.name, len(result.after.predicted)) == ("field", 80)
+    assert (result.experiment.target.name, len(result.predictions.values)) == ("field", 80)
     assert "No target labels" in user.adapt.headline.sentences.text()
 
 
 def test_a_new_target_leaves_the_old_one_unused_and_swapping_is_asked_for(user, files):
-    user.launch(*files)
+    user.launch(*files, method="rdalr")
     user.choose(user.bench.sidebar.domains.roles[0], "target")
     assert [slot.role for slot in user.session.document.slots] == ["target", "unused"]
     user.press("Ctrl+Z")
@@ -67,7 +68,7 @@ def test_a_new_target_leaves_the_old_one_unused_and_swapping_is_asked_for(user, 
 
 def test_a_run_is_drawn_live_and_can_be_stopped_and_restarted(user, qtbot, files, held):
     held.set()
-    user.launch(*files, settle=False)
+    user.launch(*files, method="rdalr", settle=False)
     qtbot.waitUntil(lambda: "Iteration 3" in user.after.title.text())
     assert not np.allclose(user.after.chart.points, user.before.chart.points)
     qtbot.waitUntil(lambda: not user.adapt._curves.isActive())  # they follow the points
@@ -84,7 +85,7 @@ def test_a_run_is_drawn_live_and_can_be_stopped_and_restarted(user, qtbot, files
 
 def test_a_change_replaces_a_run_under_way_and_closing_ends_one(user, qtbot, files, held):
     held.set()
-    user.launch(*files, settle=False)
+    user.launch(*files, method="rdalr", settle=False)
     qtbot.waitUntil(lambda: "Iteration 3" in user.after.title.text())
     user.choose(user.bench.sidebar.method.choice, "gfk")
     assert user.scene.result.experiment.settings.method == "gfk"
@@ -99,7 +100,7 @@ def test_a_change_replaces_a_run_under_way_and_closing_ends_one(user, qtbot, fil
 
 
 def test_a_step_of_alpha_is_previewed_and_ends_as_a_fresh_solve(user, qtbot, surf, surf_files, held):
-    user.launch(surf_files["W"], surf_files["A"])
+    user.launch(surf_files["W"], surf_files["A"], method="rdalr")
     old, slider = user.after.chart.points.copy(), user.bench.sidebar.method.fields["alpha"].slider
     held.set()
     QTest.keyClick(slider, Qt.Key.Key_Left)
@@ -114,11 +115,11 @@ def test_a_step_of_alpha_is_previewed_and_ends_as_a_fresh_solve(user, qtbot, sur
     result = user.scene.result
     assert "Preview" not in user.after.title.text()
     fresh = run_experiment(surf["W"], surf["A"], RDALR(**result.experiment.settings.parameters))
-    assert result.after.accuracy == fresh.accuracy
+    assert result.predictions.scores.accuracy == fresh.accuracy
 
 
 def test_an_old_result_is_veiled_until_it_is_run_again(user, files):
-    user.launch(*files).click(user.bench.sidebar.automatic)
+    user.launch(*files, method="rdalr").click(user.bench.sidebar.automatic)
     user.choose(user.bench.sidebar.method.choice, "gfk")
     assert user.scene is None
     assert all(veil.isVisible() for veil in user.adapt.veils)
@@ -129,7 +130,7 @@ def test_an_old_result_is_veiled_until_it_is_run_again(user, files):
 
 
 def test_errors_become_messages_and_the_work_survives(user, files, tmp_path, monkeypatch):
-    document = user.launch(*files).session.document
+    document = user.launch(*files, method="rdalr").session.document
     (tmp_path / "empty.mat").touch()
     user.answers.append([tmp_path / "empty.mat"])
     user.press("Ctrl+O")
@@ -146,11 +147,11 @@ def test_a_missing_value_opens_the_import_preview(user, files):
     table = pd.read_csv(files[1])
     table.iloc[3, 5] = np.nan
     table.to_csv(files[1], index=False)
-    assert user.launch(*files).window.findChild(ImportPreview).isVisible()
+    assert user.launch(*files, method="rdalr").window.findChild(ImportPreview).isVisible()
 
 
 def test_remedies_are_one_click_away(user, files, monkeypatch):
-    user.launch(*files).choose(user.bench.sidebar.method.choice, "target-only")
+    user.launch(*files, method="rdalr").choose(user.bench.sidebar.method.choice, "target-only")
     user.settle()
     user.click(user.bench.banner.messages["run"].buttons["Use 3 target labels a class"])
     assert user.scene.result.prepared.tested.sum() == 80 - 12
@@ -163,8 +164,10 @@ def test_remedies_are_one_click_away(user, files, monkeypatch):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_each_control_has_a_tooltip_and_reaches_the_estimator(user, files, method):
-    panel = user.launch(*files).bench.sidebar.method
+    panel = user.launch(*files, method="rdalr").bench.sidebar.method
     user.click(user.bench.sidebar.automatic)
+    if METHODS[method].build().needs_numbers():
+        user.choose(user.bench.sidebar.pipeline.fields["task"], "regression")
     user.choose(panel.choice, method)
     panel.more.fold(False)
     expected = {}
@@ -181,7 +184,7 @@ def test_each_control_has_a_tooltip_and_reaches_the_estimator(user, files, metho
 
 
 def test_each_pipeline_control_reaches_the_run(user, files):
-    panel = user.launch(*files).bench.sidebar.pipeline
+    panel = user.launch(*files, method="rdalr").bench.sidebar.pipeline
     assert panel.fields["preprocess"].currentText() == "Auto: z-score"
     user.click(panel.steps.header)
     user.click(panel.more.header)
@@ -193,13 +196,13 @@ def test_each_pipeline_control_reaches_the_run(user, files):
             user.choose(field, value)
         else:
             user.type(field.text if name == "C" else field, str(value))
-    expected = run_experiment(*(load_domains(path)[0] for path in files), **values)
+    expected = run_experiment(*(load_domains(path)[0] for path in files), "rdalr", **values)
     np.testing.assert_array_equal(user.scene.result.adapted.sources[0], expected.adapted_sources[0])
-    assert user.scene.result.after.accuracy == expected.accuracy
+    assert user.scene.result.predictions.scores.accuracy == expected.accuracy
 
 
 def test_a_bad_number_is_refused_and_auto_shows_what_it_chose(user, files):
-    alpha = user.launch(*files).bench.sidebar.method.fields["alpha"]
+    alpha = user.launch(*files, method="rdalr").bench.sidebar.method.fields["alpha"]
     assert alpha.text.placeholderText() == f"{user.scene.result.fit.chosen['alpha']:.3g}"
     user.type(alpha.text, "-3")
     assert user.session.document.settings.parameters == {}

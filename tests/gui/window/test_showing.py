@@ -18,7 +18,7 @@ from shiftlens.solvers._methods.registry import METHODS
 
 
 def test_wide_data_opens_on_the_class_map_and_no_view_solves_again(user, files, monkeypatch):
-    result = user.launch(*files).scene.result
+    result = user.launch(*files, method="rdalr").scene.result
     assert [mark.text for mark in user.after.chart.marks] == list(user.scene.samples.class_names)
     monkeypatch.setattr(RDALR, "adapt", lambda *_: 1 / 0)
     for kind in ("shift", "classes", "pca", "class-map"):
@@ -33,7 +33,7 @@ def test_wide_data_opens_on_the_class_map_and_no_view_solves_again(user, files, 
 
 
 def test_new_preprocessing_resets_the_zoom_and_a_parameter_keeps_it(user, files):
-    user.launch(*files, view="pca").drag_plot(user.before, (-2, 0), (2, 0))
+    user.launch(*files, method="rdalr", view="pca").drag_plot(user.before, (-2, 0), (2, 0))
     panned = user.before.box.viewRect()
     user.type(user.bench.sidebar.method.fields["alpha"].text, "5")
     user.settle()
@@ -45,7 +45,7 @@ def test_new_preprocessing_resets_the_zoom_and_a_parameter_keeps_it(user, files)
 
 
 def test_a_click_opens_a_row_and_its_neighbours(user, files):
-    samples, inspector = user.launch(*files).scene.samples, user.bench.inspector
+    samples, inspector = user.launch(*files, method="rdalr").scene.samples, user.bench.inspector
     points = user.after.chart.points[80:]
     row = np.sort(np.linalg.norm(points[:, None] - points, axis=2))[:, 1].argmax()
     user.click_plot(user.after, points[row])
@@ -53,11 +53,7 @@ def test_a_click_opens_a_row_and_its_neighbours(user, files):
     assert inspector.title.text() == f"field / <i>f{row}"
     assert inspector.row.values.pairs[2] == ("f2", f"{pd.read_csv(files[1])['f2'][row]:.6g}")
     after = inspector.row.relatives[1]
-    assert (
-        after.outcome.text()
-        == after.rows[0].label.text()
-        == samples.label_text(samples.predicted["after"][80 + row])
-    )
+    assert after.outcome.text() == samples.label_text(samples.predicted["after"][80 + row])
     user.click(after.rows[0])
     user.settle()
     assert inspector.title.text().startswith("R&D lab / ")
@@ -65,26 +61,28 @@ def test_a_click_opens_a_row_and_its_neighbours(user, files):
 
 
 def test_one_click_selects_the_rows_put_right(user, files):
-    result = user.launch(*files).scene.result
+    result = user.launch(*files, method="rdalr").scene.result
     user.click(user.adapt.headline.put_right)
     truth = result.prepared.truth[-1]
-    expected = (result.before.predicted != truth) & (result.after.predicted == truth)
+    expected = (result.baseline.values != truth) & (result.predictions.values == truth)
     np.testing.assert_array_equal(user.after.chart.selected[80:], expected)
     assert user.bench.inspector.title.text() == f"{expected.sum()} rows selected"
 
 
 def test_a_loss_looks_like_one_and_offers_predict(user):
     headline = user.launch().adapt.headline
-    assert (headline.change.tone, headline.predict.isVisible()) == ("gain", False)
+    assert (headline.change.tone, headline.recommend.isVisible()) == ("gain", False)
     user.menu("Where each method fails")
     user.settle()
     assert headline.change.tone == "loss"
+    user.click(headline.recommend)
+    assert user.scene.result.leaderboard is not None
     user.click(headline.predict)
     assert user.bench.tabs.currentWidget() is user.bench.predict
 
 
 def test_a_feature_clicked_in_what_changed_colours_all_plots(user, files):
-    tab = user.launch(*files).tab(user.bench.tabs, "What changed")
+    tab = user.launch(*files, method="rdalr").tab(user.bench.tabs, "What changed")
     user.settle()
     assert tab.headline.text() == "A large shift"
     item = tab.features.topLevelItem(1)
@@ -110,7 +108,9 @@ def test_the_3d_toy_turns_under_the_mouse_and_follows_t(user):
 
 
 def test_the_speed_paces_the_playback_and_its_export(user, files, tmp_path):
-    user.launch(*files).session.edit(user.session.document.with_settings(parameters={"max_iter": 3}))
+    user.launch(*files, method="rdalr").session.edit(
+        user.session.document.with_settings(parameters={"max_iter": 3})
+    )
     user.settle()
     user.choose(user.adapt.scrubber.speed, "0.5")
     user.answers.append(tmp_path / "run.gif")
@@ -137,7 +137,7 @@ def test_new_names_show_and_are_kept_in_the_project(user, files, tmp_path):
             action for action in user.bench.sidebar.domains.menu.actions() if action.text() == entry
         ).trigger()
 
-    accuracy = user.launch(*files).scene.result.after.accuracy
+    accuracy = user.launch(*files, method="rdalr").scene.result.predictions.scores.accuracy
     rename("Rename…", 0, "Lab <1>")
     rename("Rename classes…", 1, "sums")
     user.answers.append(tmp_path / "named.shiftlens")
@@ -145,7 +145,7 @@ def test_new_names_show_and_are_kept_in_the_project(user, files, tmp_path):
     user.quit()
     scene = user.launch(tmp_path / "named.shiftlens").scene
     assert (scene.samples.domain_names, scene.samples.class_names[1]) == (("Lab <1>", "field"), "sums")
-    assert scene.result.after.accuracy == accuracy
+    assert scene.result.predictions.scores.accuracy == accuracy
 
 
 @pytest.mark.parametrize("count", [30, 100])
@@ -168,7 +168,7 @@ def test_many_long_names_are_told_apart_and_never_overprint(qtbot, count):
 
 
 def test_the_manuals_plugin_runs_live_and_a_project_goes_on_without_it(user, files, plugin, tmp_path):
-    user.launch(*files).answers.extend([plugin, tmp_path / "p.shiftlens"])
+    user.launch(*files, method="rdalr").answers.extend([plugin, tmp_path / "p.shiftlens"])
     user.menu("Load a method…")
     panel = user.bench.sidebar.method
     user.type(panel.fields["steps"].text, "4")

@@ -1,5 +1,6 @@
 import csv
 import json
+import signal
 from pathlib import Path
 
 import numpy as np
@@ -7,9 +8,8 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 
-from shiftlens.solvers._cli import recommend as command
 from shiftlens.solvers._cli.main import main
-from shiftlens.solvers._recommend.searching import search
+from shiftlens.solvers._methods.recommend import class_rule
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def test_json_scores_the_predictions_of_every_source_given(files, capsys):
 
 
 def test_an_unlabelled_target_is_written_out(files, capsys, tmp_path):
-    assert "accuracy is unknown" in output(capsys, "--source a.csv --target blind.csv --out p.csv").out
+    assert "Unchecked: label about" in output(capsys, "--source a.csv --target blind.csv --out p.csv").out
     rows = list(csv.DictReader((tmp_path / "p.csv").read_text("utf-8-sig").splitlines()))
     assert np.mean(files == [row["prediction"].lstrip("'") for row in rows]) > 0.8
     assert {row["prediction"] for row in rows} == {"'=low", "mid", "top"}
@@ -50,22 +50,18 @@ def test_target_labels_are_used_only_on_request(files, capsys):
     text = output(capsys, "--source a.csv --target partly.csv").out
     assert "15 target labels served for scoring only" in text and "add --target-per-class all" in text
     text = output(capsys, "--source a.csv --target partly.csv --target-per-class all").out
-    assert "15 target labels were used" in text and "Known labels" in text
+    assert "Training used 15 target labels" in text and "Known labels" in text
 
 
 def test_an_interrupt_prints_the_best_so_far(files, capsys, monkeypatch):
-    def interrupted(experiment, progress, goal):
-        def listen(update):
-            progress(update)
-            if update.detail is not None:
-                raise KeyboardInterrupt
+    def interrupted(problem, progress, assess=class_rule.assess):
+        progress(None)
+        signal.raise_signal(signal.SIGINT)
+        return assess(problem, progress)
 
-        return search(experiment, listen)
-
-    monkeypatch.setattr(command, "search", interrupted)
-    assert output(capsys, "--source a.csv --target target.csv", 1).out.startswith(
-        "Best so far: No adaptation"
-    )
+    monkeypatch.setattr(class_rule, "assess", interrupted)
+    printed = output(capsys, "--source a.csv --target target.csv", 1)
+    assert "Best so far: the average of Logistic regression" in printed.out and "stopped" in printed.err
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,8 @@ from shiftlens.solvers._methods.coral import CORAL
 from shiftlens.solvers._methods.subspace_alignment import SubspaceAlignment
 from shiftlens.solvers._models.transduction import KernelView, balanced
 from shiftlens.solvers._numerics.spread import spread_rows
-from shiftlens.solvers._pipeline.preprocess import fit_scaling, looks_like_amounts
+from shiftlens.solvers._pipeline.preprocess import fit_scaling
+from shiftlens.solvers._pipeline.recipe_choice import looks_like_amounts
 from shiftlens.solvers._pipeline.running import run
 from shiftlens.solvers._pipeline.settings import Experiment, Settings
 
@@ -62,7 +63,12 @@ def test_self_training_finds_classes_outside_the_leading_directions():
     S[:, -1] += labels
     T[:, -1] += labels
     settings = Settings("self-training", {"n_components": 3}, preprocess="none")
-    assert run(Experiment((Domain("s", S, labels),), Domain("t", T, labels), settings)).after.accuracy > 0.8
+    assert (
+        run(
+            Experiment((Domain("s", S, labels),), Domain("t", T, labels), settings)
+        ).predictions.scores.accuracy
+        > 0.8
+    )
 
 
 def test_balancing_runs_from_no_pull_to_exact_shares():
@@ -96,17 +102,17 @@ def test_self_training_recovers_from_a_change_of_style(counts):
         self_trained(source, target, **p) for p in ({}, {"centre": "sources", "rounds": 0, "balance": 0})
     )
     assert trained.adapted.target.shape[1] == 16
-    assert trained.after.accuracy > plain.after.accuracy + 0.03
+    assert trained.predictions.scores.accuracy > plain.predictions.scores.accuracy + 0.03
 
 
 def test_self_training_labels_rows_beyond_those_it_learns_from(counts, monkeypatch, tmp_path):
     monkeypatch.setattr(self_training, "_MOST_ROWS", 100)
     result = self_trained(counts("a", 1), counts("b", 2, (100,) * 4, style=0.3))
-    assert result.after.accuracy > 0.8
+    assert result.predictions.scores.accuracy > 0.8
     assert "100 rows a side" in result.notes[-1]
     FittedModel.of(result).save(tmp_path / "model.npz")
     saved = FittedModel.load(tmp_path / "model.npz").classifier
-    np.testing.assert_array_equal(saved.predict(result.adapted.target), result.after.predicted)
+    np.testing.assert_array_equal(saved.predict(result.adapted.target), result.predictions.values)
 
 
 def test_a_shared_recipe_is_fitted_on_the_pooled_sources_alone(table):

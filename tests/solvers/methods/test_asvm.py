@@ -48,12 +48,14 @@ def test_it_solves_the_perturbation_problem(classifier, C):
         [primal_perturbation(features, np.where(y == c, 1.0, -1.0), before[:, c], C) for c in range(3)]
     )
     assert np.abs(change).max() > 0.1
-    np.testing.assert_allclose(adapt(source, (X, y), classifier, C).after.scores, before + change, atol=2e-3)
+    np.testing.assert_allclose(
+        adapt(source, (X, y), classifier, C).predictions.raw, before + change, atol=2e-3
+    )
 
 
 def test_a_tiny_target_price_leaves_the_source_machine():
     source, target = clouds(0, 60, 0), clouds(1, 18, 1)
-    scores = adapt(source, target, "rbf-svm", target_C=1e-9).after.scores
+    scores = adapt(source, target, "rbf-svm", target_C=1e-9).predictions.raw
     np.testing.assert_allclose(scores, Classifier("rbf-svm").train(*source).scores(target[0]), atol=1e-6)
 
 
@@ -64,7 +66,7 @@ def test_it_learns_classes_that_only_the_target_has(classifier, source_classes):
     result = adapt(
         clouds(0, 40, 0, source_classes), (X + 3 * np.eye(4)[y], y), classifier, 10.0, per_class=10
     )
-    assert result.after.class_mean_accuracy > 0.9
+    assert result.predictions.scores.balanced_accuracy > 0.9
 
 
 def test_it_says_when_an_svm_stands_in_for_the_classifier():

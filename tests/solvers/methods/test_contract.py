@@ -20,7 +20,7 @@ pytestmark = pytest.mark.parametrize(
 
 WITHOUT_CHARTS = ("asvm", "coral", "source-only", "target-only", "nc")
 WITHOUT_CHARTS += ("z-score", "ranks", "linear-ot", "importance", "shares", "clusters", "average")
-WITHOUT_CHARTS += ("recentre", "ds", "pds", "tca")
+WITHOUT_CHARTS += ("recentre", "ds", "pds", "tca", "auto")
 TRAINING = np.arange(9)
 
 
@@ -100,8 +100,8 @@ def test_test_labels_change_the_score_and_nothing_else(method_id, classifier):
     honest = run_on(method_id, target, classifier=classifier)
     misled = run_on(method_id, replace(target, y=wrong), classifier=classifier)
     np.testing.assert_array_equal(honest.adapted.sources[0], misled.adapted.sources[0])
-    np.testing.assert_array_equal(honest.after.scores, misled.after.scores)
-    assert misled.after.accuracy < 0.4 < 0.65 < honest.after.accuracy
+    np.testing.assert_array_equal(honest.predictions.raw, misled.predictions.raw)
+    assert misled.predictions.scores.accuracy < 0.4 < 0.65 < honest.predictions.scores.accuracy
 
 
 def test_it_explains_itself(method_id):

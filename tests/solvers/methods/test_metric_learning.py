@@ -53,7 +53,7 @@ def nuisance(seed, rows):
 def test_it_mutes_features_that_hide_the_classes_even_from_a_sample_of_the_rows(method):
     settings = Settings(method, {"max_rows": 60, "gamma": 30}, "none", target_per_class=20)
     result = run(Experiment((nuisance(0, 100),), nuisance(1, 200), settings))
-    assert result.before.accuracy < 0.75 < 0.97 < result.after.accuracy
+    assert result.baseline.scores.accuracy < 0.75 < 0.97 < result.predictions.scores.accuracy
     assert "60 of 140 labelled rows" in " ".join(result.notes)
 
 

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pytest
 
+from shiftlens.solvers import run_experiment
 from shiftlens.solvers._core.errors import ShiftlensError
 from shiftlens.solvers._examples.catalogue import load_example
 from shiftlens.solvers._export.script import as_python
 from shiftlens.solvers._methods import plugins
 from shiftlens.solvers._methods.plugins import load_plugin, method_entry
 from shiftlens.solvers._methods.registry import METHODS
-from shiftlens.solvers._pipeline.scripting import run_experiment
 from shiftlens.solvers._pipeline.settings import Experiment, Settings
 from shiftlens.solvers._project.storage import load_project, save_project
 from shiftlens.solvers._reading.loading import load_domains
@@ -57,7 +57,7 @@ def test_a_project_names_its_plugin_and_never_runs_it(plugin, files, cli, tmp_pa
     assert "pull" not in METHODS
     save_project(load_project(project), project)
     assert json.loads(project.read_text())["plugins"] == {"pull": "pull.py"}
-    assert cli("replay", project, "--without-plugin")["accuracy"] == first["baseline_accuracy"]
+    assert cli("replay", project, "--without-plugin")["accuracy"] == first["rescaled_accuracy"]
     assert cli("replay", project, "--plugin", plugin)["accuracy"] == first["accuracy"]
 
 

@@ -191,24 +191,24 @@ def test_w_coasts_through_most_iterations_and_stays_orthogonal(monkeypatch, surf
 
 @pytest.mark.parametrize("factor", [0.5, 0.94, 1.06, 1.3])
 def test_a_preview_is_nearer_to_the_new_result_than_the_old_result_is(surf, factor):
-    old = run(Experiment((surf["W"],), surf["A"]), previews=True)
-    settings = Settings(parameters={"alpha": factor * old.fit.chosen["alpha"]})
+    old = run(Experiment((surf["W"],), surf["A"], Settings("rdalr")), previews=True)
+    settings = Settings("rdalr", parameters={"alpha": factor * old.fit.chosen["alpha"]})
     new = run(Experiment((surf["W"],), surf["A"], settings))
     rough = preview(old, settings, silent)
     gaps = [np.linalg.norm(each.adapted.sources[0] - new.adapted.sources[0]) for each in (rough, old)]
     assert gaps[0] < 0.5 * gaps[1]
-    assert rough.after.accuracy == pytest.approx(new.after.accuracy, abs=0.015)
+    assert rough.predictions.scores.accuracy == pytest.approx(new.predictions.scores.accuracy, abs=0.015)
 
 
 def test_only_a_nearby_alpha_is_previewed_and_only_on_request(surf):
-    experiment = Experiment((surf["D"],), surf["W"])
+    experiment = Experiment((surf["D"],), surf["W"], Settings("rdalr"))
     old = run(experiment, previews=True)
     alpha = old.fit.chosen["alpha"]
-    same = preview(old, Settings(parameters={"alpha": alpha}), silent).adapted.sources[0]
+    same = preview(old, Settings("rdalr", parameters={"alpha": alpha}), silent).adapted.sources[0]
     assert np.linalg.norm(same - old.adapted.sources[0]) < 0.01 * np.linalg.norm(same)
     for parameters in ({"alpha": 3 * alpha}, {"alpha": alpha, "rho": 1.3}):
-        assert preview(old, Settings(parameters=parameters), silent) is None
-    assert preview(run(experiment), Settings(parameters={"alpha": alpha}), silent) is None
+        assert preview(old, Settings("rdalr", parameters=parameters), silent) is None
+    assert preview(run(experiment), Settings("rdalr", parameters={"alpha": alpha}), silent) is None
 
 
 @pytest.mark.parametrize("source", [0, 1])
@@ -256,7 +256,7 @@ def test_polluted_rows_lose_their_weight_and_no_class_does():
     settings = Settings("rdalr", parameters, preprocess="none", target_per_class=1)
     together = run(Experiment((source,), target, settings)).fitted.weights()
     assert together[-3:].tolist() == [together.max()] * 3
-    assert weighted.after.accuracy > equal.after.accuracy + 0.05
+    assert weighted.predictions.scores.accuracy > equal.predictions.scores.accuracy + 0.05
 
 
 def test_a_shared_reduction_changes_no_result():

@@ -18,7 +18,7 @@ def mean_accuracies(surf, method, trials):
             for s, t in PAIRS
             for seed in range(trials)
         ]
-    return 100 * np.mean([(result.baseline_accuracy, result.accuracy) for result in results], 0)
+    return 100 * np.mean([(result.rescaled_accuracy, result.accuracy) for result in results], 0)
 
 
 @pytest.mark.parametrize(("method", "least"), [("gfk", 38.0), ("gfk-pls", 41.2)])

@@ -51,9 +51,9 @@ def awkward(kind):
 def test_self_training_in_single_precision_labels_as_in_double(kind, monkeypatch):
     source, target = awkward(kind)
     experiment = Experiment((source,), target, Settings("self-training", preprocess="none"))
-    single = run(experiment).after.predicted
+    single = run(experiment).predictions.values
     monkeypatch.setattr(transduction, "_MOST_IN_DOUBLE", 10_000)
-    assert np.mean(run(experiment).after.predicted == single) > 0.995
+    assert np.mean(run(experiment).predictions.values == single) > 0.995
 
 
 def test_one_thread_limit_holds_for_all_work():

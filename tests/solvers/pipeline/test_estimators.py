@@ -9,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
+from shiftlens.solvers import run_experiment
 from shiftlens.solvers._benchmark.protocols import Contender
 from shiftlens.solvers._benchmark.tuning import tuned
 from shiftlens.solvers._core.domain import Domain
@@ -21,7 +22,6 @@ from shiftlens.solvers._methods.problem import Problem
 from shiftlens.solvers._methods.record import Fit
 from shiftlens.solvers._models.classifiers import CLASSIFIERS, Classifier
 from shiftlens.solvers._numerics.affine import Affine
-from shiftlens.solvers._pipeline.scripting import run_experiment
 from shiftlens.solvers._pipeline.settings import Settings
 
 

@@ -13,7 +13,8 @@ from shiftlens.solvers import Domain, ShiftlensError, load_example, run_experime
 from shiftlens.solvers._core.errors import Fixable
 from shiftlens.solvers._models.classifiers import CLASSIFIERS, Classifier
 from shiftlens.solvers._pipeline import memory
-from shiftlens.solvers._pipeline.preprocess import choose_recipe, fit_scaling
+from shiftlens.solvers._pipeline.preprocess import fit_scaling
+from shiftlens.solvers._pipeline.recipe_choice import choose_recipe
 
 pytestmark = pytest.mark.filterwarnings("ignore::shiftlens.solvers.ShiftlensWarning")
 METHODS = ("gfk", "gfk-pls", "rdalr")
@@ -128,10 +129,10 @@ def test_a_run_that_would_not_fit_offers_ways_that_do(monkeypatch):
     source, target = pair(600, 600)
     monkeypatch.setattr(memory.psutil, "virtual_memory", lambda: SimpleNamespace(available=4e7))
     with pytest.raises(Fixable, match="max_rows=") as refusal:
-        run_experiment(source, target)
+        run_experiment(source, target, "rdalr")
     assert [way.option for way in refusal.value.remedies] == ["max_rows", "pca"]
     for way in refusal.value.remedies:
-        assert run_experiment(source, target, **{way.option: way.value}).accuracy == 1
+        assert run_experiment(source, target, "rdalr", **{way.option: way.value}).accuracy == 1
 
 
 @pytest.mark.parametrize("classes", [2, 4])

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from shiftlens.solvers import run_experiment
 from shiftlens.solvers._examples.catalogue import load_example
 from shiftlens.solvers._models.classifiers import CLASSIFIERS
 from shiftlens.solvers._pipeline.safety import safe_recipe
-from shiftlens.solvers._pipeline.scripting import run_experiment
 from shiftlens.solvers._reading.loading import load_domains
 
 
@@ -67,9 +67,9 @@ def test_with_few_features_origin_and_units_change_nothing(method, classifier):
 
 def test_a_toy_stays_as_it_is():
     source, target = load_example("turned-clouds")
-    np.testing.assert_array_equal(run_experiment(source, target).adapted_target, target.X)
+    np.testing.assert_array_equal(run_experiment(source, target, "rdalr").adapted_target, target.X)
 
 
 def test_the_papers_toy_is_solved_far_from_the_origin_too():
     *sources, target = (replace(domain, X=domain.X + 1000) for domain in load_example("rdalr-toy"))
-    assert run_experiment(sources, target).accuracy > 0.95
+    assert run_experiment(sources, target, "rdalr").accuracy > 0.95

@@ -37,10 +37,12 @@ def test_a_run_its_model_and_recommend_need_no_option(pair, tmp_path):
     source, target = pair
     result = run(Experiment((source,), target, Settings("gfk")))
     assert result.prepared.recipe == "unit-centre"
-    assert result.after.accuracy > 0.95
+    assert result.predictions.scores.accuracy > 0.95
     assert any("400 sparse features are reduced" in note for note in result.notes)
     FittedModel.of(result).save(tmp_path / "model.npz")
-    assert list(FittedModel.load(tmp_path / "model.npz").predict(target, silent)) == list(result.predictions)
+    assert list(FittedModel.load(tmp_path / "model.npz").predict(target, silent)) == list(
+        result.predictions.labels
+    )
     assert np.mean(recommend([source, source], target.X).predictions == target.y) > 0.95
 
 

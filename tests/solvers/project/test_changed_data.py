@@ -1,6 +1,7 @@
 """A project meets data that is no longer what it was."""
 
 import hashlib
+import json
 from dataclasses import replace
 
 import pandas as pd
@@ -49,12 +50,14 @@ def test_swapping_two_files_of_a_folder_is_noticed(files, cli, tmp_path):
 
 def test_a_folders_hash_of_version_1_is_no_change(files, cli, tmp_path):
     folder = files[0].parent
-    document = load_project(
-        saved(cli, tmp_path, f"{folder}::{files[0].stem}", f"{folder}::{files[1].stem}")
-    ).document
-    old = hashlib.sha256("".join(sorted(map(sha256_of, files))).encode()).hexdigest()
-    (origin,) = document.files
-    assert resolve(document.with_origin(origin, replace(origin, sha256=old)), {}, silent).changes == ()
+    project = saved(cli, tmp_path, f"{folder}::{files[0].stem}", f"{folder}::{files[1].stem}")
+    stored = json.loads(project.read_text()) | {"version": 1}
+    for entry in stored["inputs"]:
+        entry["sha256"] = hashlib.sha256("".join(sorted(map(sha256_of, files))).encode()).hexdigest()
+    project.write_text(json.dumps(stored))
+    assert resolve(load_project(project).document, {}, silent).changes == ()
+    files[0].write_text(files[0].read_text().replace("1", "2"))
+    assert "has changed" in resolve(load_project(project).document, {}, silent).changes[0]
 
 
 @pytest.mark.parametrize("ids", [True, False])

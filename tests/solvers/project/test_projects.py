@@ -84,7 +84,7 @@ def test_a_failed_save_leaves_the_old_file_whole(saved, monkeypatch):
     [
         (lambda text: text[:100], "damaged"),
         (lambda text: "[]", "not a Shiftlens project"),
-        (lambda text: text.replace('"version": 2', '"version": 99'), "needs a newer Shiftlens"),
+        (lambda text: text.replace('"version": 3', '"version": 99'), "needs a newer Shiftlens"),
         (lambda text: text.replace('"role"', '"part2"'), "'role' is missing"),
         (lambda text: text.replace('"gfk-pls"', '"other"'), "no method 'other'"),
         (lambda text: text.replace('"seed": 3', '"seed": "x"'), "seed must be"),
@@ -105,8 +105,9 @@ def test_the_version_1_project_opens_whole_and_gives_its_stored_numbers(tmp_path
         resolved = resolve(record.document, {}, silent)
         result = run(resolved.document.experiment(resolved.data))
         assert not resolved.changes
-        assert result.before.accuracy == pytest.approx(record.baseline_accuracy, abs=0.005)
-        assert result.after.accuracy == pytest.approx(record.accuracy, abs=0.02)
+        first = result.rescaled or result.baseline  # version 1 called the rescaled rows "before"
+        assert first.scores.accuracy == pytest.approx(record.baseline_accuracy, abs=0.005)
+        assert result.predictions.scores.accuracy == pytest.approx(record.accuracy, abs=0.02)
     save_project(project, folder / "again.shiftlens")
     assert load_project(folder / "again.shiftlens") == project
 
@@ -130,7 +131,7 @@ def test_copy_as_python_reproduces_the_run(entry):
     resolved = resolve(record.document, {}, silent)
     expected, names = run(resolved.document.experiment(resolved.data)), {}
     exec(as_python(record.document), names)
-    assert names["result"].accuracy == expected.after.accuracy
+    assert names["result"].accuracy == expected.predictions.scores.accuracy
     assert (names["result"].adapted_sources[0] == expected.adapted.sources[0]).all()
 
 

@@ -114,14 +114,17 @@ def test_standardisation_pairs_by_id_and_undoes_a_planted_blur(method):
         regress(source, replace(target, row_names=ids[:60]), method)
 
 
-def test_continuous_labels_name_the_option_and_whole_numbers_stay_classes():
+def test_continuous_labels_name_the_option_before_anything_runs():
     source, target = plane("s", 0), plane("t", 1)
     with pytest.raises(ShiftlensError, match="task='regression'"):
         run_experiment([source], target, "nc")
     assert run_experiment([source], target, "nc", task="classification").accuracy == 0
-    assert task_doubt([source] * 3).certain
-    counts = run_experiment([replace(source, y=np.round(50 * source.y))], target.X, "nc")
-    assert counts.errors is None and "task='regression'" in counts.notes[-1]
+    rng = np.random.default_rng(0)
+    for prices in (rng.integers(50_000, 900_000, 5000), rng.integers(18, 90, 5000), rng.permutation(5000)):
+        houses = Domain("houses", np.zeros((5000, 2)), prices)
+        with pytest.raises(ShiftlensError, match="task='regression'"):
+            run_experiment(houses, houses.X, progress=pytest.fail)
+    assert task_doubt([Domain("many", np.zeros((5000, 1)), rng.integers(0, 1000, 5000))]) is None
     for classes in (
         np.arange(60) % 30,
         np.arange(60) % 4 / 2,

@@ -7,7 +7,7 @@ from shiftlens.solvers import Domain, ShiftlensError, load_example, recommend
 from shiftlens.solvers._core.progress import silent
 from shiftlens.solvers._models.calibration import calibrated
 from shiftlens.solvers._models.models import Linear
-from shiftlens.solvers._recommend.number_audit import NumberAudit
+from shiftlens.solvers._tasks import NumberAudit
 
 
 def rmse(predicted, truth):
@@ -63,7 +63,7 @@ def test_ten_labels_correct_only_what_is_wrong_and_their_intervals_cover(slope, 
         y = slope * X[:, 0] + bias + 0.2 * rng.standard_normal(200)
         blend = calibrated([model, model], np.array([0.5, 0.5]), (X[:10], y[:10]), X, 1.0, silent)
         predicted = blend.scores(X[10:])[:, 0]
-        covered = np.mean(np.abs(predicted - y[10:]) <= blend.reach)
+        covered = np.mean(np.abs(predicted - y[10:]) <= blend.half_width)
         figures.append((rmse(predicted, y[10:]) / rmse(X[10:, 0], y[10:]), covered))
     ratio, covered = np.mean(figures, 0)
     assert ratio < worst and 0.87 < covered < 0.95

@@ -26,10 +26,12 @@ def run(files, cli):
 @pytest.mark.parametrize("suffix", [".npz", ".mat"])
 def test_arrays_keep_the_row_order_and_the_labels(run, files, tmp_path, suffix):
     source, target = (load_domains(path)[0] for path in files)
-    run("--out", tmp_path / f"rows{suffix}", "--features", tmp_path / f"features{suffix}")
+    run(
+        "--method", "rdalr", "--out", tmp_path / f"rows{suffix}", "--features", tmp_path / f"features{suffix}"
+    )
     read = np.load if suffix == ".npz" else lambda path: io.loadmat(path, simplify_cells=True)
     rows, features = read(tmp_path / f"rows{suffix}"), read(tmp_path / f"features{suffix}")
-    expected = run_experiment(source, target)
+    expected = run_experiment(source, target, "rdalr")
     assert list(rows["row"]) == [*range(1, 61)] * 2
     assert list(rows["label"]) == list(features["label"]) == [*source.y, *target.y]
     assert list(rows["prediction"][60:]) == list(expected.predictions)
@@ -94,7 +96,8 @@ def test_run_and_rank_report_fractions_and_check_their_flags(run, cli, files):
     report = run("--method", "gfk", "--set", "n_components=4")
     assert report["accuracy"] == run_experiment(source, target, "gfk", {"n_components": 4}).accuracy
     assert "NAME=VALUE" in run("--set", "alpha", fails=True)
-    assert "alpha must be" in run("--set", "alpha=big", fails=True)
+    assert "alpha must be" in run("--method", "rdalr", "--set", "alpha=big", fails=True)
+    assert "--method rdalr" in run("--set", "alpha=5", fails=True)
     ranked = cli("rank", *files, "--dimension", 3)
     assert (ranked["d"], ranked["targets"][0]["best_source"]) == (3, "a$_$b")
     assert "at least two" in cli("rank", files[0], fails=True)

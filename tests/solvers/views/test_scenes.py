@@ -26,11 +26,11 @@ def example_scene(name, projection="pca", settings=None, **values):
 def test_each_example_shows_what_its_text_promises(name):
     result = example_scene(name).result
     if name == "failures":
-        assert result.after.accuracy < 0.1
-    elif result.after.errors:
-        assert result.after.errors.rmse < 0.3 * result.before.errors.rmse
+        assert result.predictions.scores.accuracy < 0.1
+    elif not result.task.has_classes:
+        assert result.predictions.scores.rmse < 0.3 * result.baseline.scores.rmse
     else:
-        assert result.after.accuracy > result.before.accuracy + 0.05
+        assert result.predictions.scores.accuracy > result.baseline.scores.accuracy + 0.05
     assert not result.warnings
 
 
@@ -79,7 +79,7 @@ def test_regions_match_classifying_every_pixel():
     pixels = np.array(
         [(left + x * (right - left), bottom + y * (top - bottom)) for y in middles for x in middles]
     )
-    plain = scene.result.before.model.predict((pixels + view.origin) @ view.axes.T)
+    plain = scene.result.baseline.model.predict((pixels + view.origin) @ view.axes.T)
     assert np.mean(plain == regions.codes.ravel()) > 0.995
 
 
@@ -150,5 +150,5 @@ def test_z_rebuilds_the_sources_and_the_confusion_matrix_counts_rows():
     Z = next(page for page in scene.pages if page.name == "Rebuilt from (Z)").charts[0].values
     order = np.argsort(result.prepared.truth[0], kind="stable")
     np.testing.assert_allclose(Z @ result.adapted.target[order], result.adapted.sources[0][order], atol=0.01)
-    expected = confusion_matrix(result.prepared.truth[-1], result.after.predicted)
+    expected = confusion_matrix(result.prepared.truth[-1], result.predictions.values)
     np.testing.assert_array_equal(confusion(samples, "after").chart.values, expected)

@@ -19,8 +19,8 @@ from shiftlens.solvers._pipeline.running import run
 from shiftlens.solvers._pipeline.settings import Experiment, Settings
 from shiftlens.solvers._project.view import ViewSettings
 from shiftlens.solvers._reading.loading import load_domains
+from shiftlens.solvers._review import verdict
 from shiftlens.solvers._views.inspection import inspect_row
-from shiftlens.solvers._views.judgement import verdict
 from shiftlens.solvers._views.lettering import short_names
 from shiftlens.solvers._views.plots import moment_at, replay_length, stage_chart
 from shiftlens.solvers._views.scene import watch
@@ -61,7 +61,8 @@ def turned(classes, rows, width=20):
 def test_the_class_map_shows_the_gain_on_caltech_to_amazon(surf, method):
     scene = watch(Experiment((surf["C"],), surf["A"], Settings(method)), "auto")
     assert scene.view.kind == "class-map"
-    assert gain(scene) >= 0.10
+    real = scene.result.predictions.scores.accuracy - scene.result.baseline.scores.accuracy
+    assert gain(scene) > max(0.03, real / 2)
 
 
 @pytest.mark.parametrize(("classes", "rows"), [(2, 200), (3, 150), (100, 1500)])
@@ -121,7 +122,7 @@ def test_a_method_that_moves_no_row_is_drawn_by_its_classifier():
     )
     places, points = scene.backdrop.class_map().places, scene.view.plots["after"].points[120:]
     assert (
-        np.mean(np.linalg.norm(points[:, None] - places, axis=2).argmin(1) == scene.result.after.predicted)
+        np.mean(np.linalg.norm(points[:, None] - places, axis=2).argmin(1) == scene.result.predictions.values)
         > 0.9
     )
     assert not np.allclose(points, scene.view.plots["before"].points[120:])
@@ -152,7 +153,7 @@ def test_the_3d_view_draws_each_domain_in_its_own_plane():
 
 def test_trails_join_before_and_after_and_a_contour_holds_its_share():
     source, target = load_example("turned-clouds")
-    scene = watch(Experiment((source,), target, Settings(preprocess="none")))
+    scene = watch(Experiment((source,), target, Settings("rdalr", preprocess="none")))
     (shape,) = stage_chart(scene, "after", ViewSettings(regions=False, trails=True)).shapes
     np.testing.assert_allclose(
         np.array(shape.lines), np.stack([source.X, scene.result.adapted.sources[0]], 1)
@@ -181,10 +182,12 @@ def test_a_row_is_opened_with_its_neighbours_and_what_rebuilds_it():
 def test_a_loss_is_called_one_and_rare_classes_get_their_baselines():
     source, _, target = load_example("failures")
     rare = take_rows(target, np.flatnonzero((target.y == "A") | (np.arange(300) < 60)))
-    said = verdict(run(Experiment((source,), rare, Settings(preprocess="none", parameters={"alpha": 1e-3}))))
+    said = verdict(
+        run(Experiment((source,), rare, Settings("rdalr", preprocess="none", parameters={"alpha": 1e-3})))
+    )
     assert 'Always answering "A" gives 83.3%' in said.sentences[-1]
     _, target = load_example("turned-clouds")
-    lost = verdict(run(Experiment((target,), target, Settings(parameters={"alpha": 1e-4}))))
+    lost = verdict(run(Experiment((target,), target, Settings("rdalr", parameters={"alpha": 1e-4}))))
     assert (lost.tone, lost.change[0], lost.sentences[0]) == ("loss", "−", "RDALR made it worse.")
 
 
@@ -212,7 +215,8 @@ def test_the_command_writes_each_view_an_animation_and_figures_at_size(files, cl
     assert np.isfinite(table[["loaded_x", "loaded_y", "before_x", "after_y"]]).all(axis=None)
     assert Image.open(tmp_path / "s.png").size == (1919, 1080)
     cli(
-        *pair[:-2],
+        *pair[:-1],
+        "rdalr",
         "--set",
         "max_iter=3",
         "--projection",

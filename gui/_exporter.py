@@ -1,0 +1,172 @@
+"""Everything that can be written of the window's current result."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PyQt6.QtWidgets import QApplication, QWidget
+
+from ..solvers._core import TABLE_KINDS, Scatter, ShiftlensError, silent
+from ..solvers._export import (
+    MODEL_KINDS,
+    OWN_TABLE_KINDS,
+    FittedModel,
+    all_parts,
+    as_python,
+    recommend_command,
+    target_part,
+    write_added,
+    write_features,
+    write_parts,
+    write_unusual,
+)
+from ..solvers._pipeline import Result
+from ..solvers._project import Document, FileInput, Input
+from ..solvers._reading import read
+from ..solvers._views import Scene, heading, replay_length, stage_charts, whole_figure
+from ._exports import FIGURE_KINDS, ask_where, writer
+from ._menus import Command
+from ._qt import Owned
+from ._typed_labels import TypedLabels
+from ._worker import Worker
+from ._workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Export:
+    title: str
+    name: str
+    """Of the file, as proposed."""
+    kinds: Mapping[str, str]
+    write: Callable[[Path], object]
+    """It runs in the background, and holds all that it needs."""
+
+
+class Exporter(Owned):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._workspace, self._parent = workspace, parent
+        self._labels, self._worker = TypedLabels(workspace), Worker(self)
+        self.shown_scatters: Callable[[], Sequence[Scatter]] = list
+        """The plots as they are zoomed and coloured on screen."""
+        workspace.watch(self._worker)
+
+    def exports(self) -> dict[str, Export]:
+        """Those that apply to the current result, by key."""
+        scene, result = self._workspace.runner.finished_scene, self._workspace.runner.result
+        if scene is None or result is None:
+            return {}
+        options, view = self._workspace.session.document.target_options(), self._workspace.session.view
+        found = {
+            size: Export(
+                title,
+                "figure",
+                FIGURE_KINDS,
+                partial(_draw, scene, self.shown_scatters() or stage_charts(scene, view), size),
+            )
+            for size, title in (
+                ("page", "Figure"),
+                ("slide", "Plots for a slide"),
+                ("column", "Plots for a paper's column"),
+            )
+        }
+
+        def animate(path: Path) -> None:
+            from ..solvers._views import save_animation  # matplotlib is slow to import
+
+            save_animation(scene, view, path)
+
+        if replay_length(scene):
+            found["animation"] = Export("Animation", "animation", {".gif": "Animated GIF"}, animate)
+        parts, selected = all_parts(result, scene), self._workspace.selection.mask
+        found["rows"] = Export(
+            "Predictions, scores and coordinates", "predictions", TABLE_KINDS, partial(write_parts, parts)
+        )
+        if selected is not None:
+            found["selection"] = Export(
+                "Selected rows", "selection", TABLE_KINDS, partial(write_parts, parts, selected=selected)
+            )
+        found["features"] = Export(
+            "Adapted features", "features", TABLE_KINDS, partial(write_features, result)
+        )
+        found["unusual"] = Export(
+            "Unusual-row scores of both sides", "unusual-rows", TABLE_KINDS, partial(write_unusual, result)
+        )
+        if result.predictions is None:
+            return found
+        target = [target_part(result)]
+        return found | {
+            "report": Export("Report", "report", {".html": "Web page"}, self._report(result)),
+            "table": Export(
+                "Your table with the predictions",
+                "table-with-predictions",
+                OWN_TABLE_KINDS,
+                partial(write_added, target, options),
+            ),
+            "predictions": Export(
+                "Predictions of the target", "predictions", TABLE_KINDS, partial(write_parts, target)
+            ),
+            "model": Export("Model", "model", MODEL_KINDS, lambda path: FittedModel.of(result).save(path)),
+        }
+
+    def export(self, key: str) -> None:
+        """The dialog's title says whose result it is."""
+        chosen, result = self.exports().get(key), self._workspace.runner.result
+        if (
+            chosen
+            and result
+            and (
+                path := ask_where(
+                    self._parent, f"{chosen.title} of {heading(result)}", chosen.name, chosen.kinds
+                )
+            )
+        ):
+            writer().write(path, chosen.write)
+
+    def label_commands(self) -> list[Command]:
+        return self._labels.commands(self._parent, self._worker)
+
+    def copy_as_python(self) -> None:
+        result, clipboard = self._workspace.runner.result, QApplication.clipboard()
+        if result and clipboard is not None:
+            clipboard.setText(as_python(self._workspace.session.document, result.experiment.labels))
+            self._workspace.status.say("Copied a script that reproduces this run")
+
+    def _report(self, result: Result) -> Callable[[Path], None]:
+        document, checked = self._workspace.session.document, self._labels.typed(checks=True)
+
+        def write(path: Path) -> None:
+            from ..solvers._export import write_report  # matplotlib is slow to import
+
+            origins = dict.fromkeys(slot.origin for slot in document.used_slots)
+            noted = result.noting([note for origin in origins for note in _reading_notes(origin)])
+            write_report(noted, checked, _repeat(document, result, bool(checked)), path)
+
+        return write
+
+
+def _draw(scene: Scene, scatters: Sequence[Scatter], size: str, path: Path) -> None:
+    from ..solvers._views import save_figure  # matplotlib is slow to import
+
+    rows, title = whole_figure(scene, scatters, size)
+    save_figure(rows, path, title, size)
+
+
+def _repeat(document: Document, result: Result, is_checked: bool) -> str:
+    labels = result.experiment.labels
+    files = {"labels": "labels.csv"} if labels else {}
+    if is_checked:
+        files["audit"] = "checked-labels.csv"
+    command = recommend_command(document, files)
+    if command is None:
+        return as_python(document, labels)
+    return f"{command}\n# The files of labels come from File > Labels." if files else command
+
+
+def _reading_notes(origin: Input) -> list[str]:
+    """The session keeps a file's domains alone, so the file is read again."""
+    try:
+        return read(origin.path, origin.options, silent).all_notes if isinstance(origin, FileInput) else []
+    except (ShiftlensError, OSError) as error:
+        return [f"An input can no longer be read. {error}"]

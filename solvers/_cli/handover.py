@@ -1,0 +1,75 @@
+"""The files that run, replay and recommend write alike."""
+
+import argparse
+import shlex
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from .._core import Progress, check_report_name, check_table_name
+from .._export import FittedModel, check_own_table_name, target_part, write_added, write_unusual
+from .._pipeline import Result
+from .._reading import ReadOptions
+from .guard import Writes
+from .notes import reading_notes
+
+Output = tuple[Path | None, str, Callable[[Path], object]]
+"""Where, what, and how to write it."""
+
+
+def add_handover_arguments(add: Callable[..., object]) -> None:
+    add(
+        "--table",
+        action=Writes,
+        metavar="FILE",
+        help="your own table with the predictions added: .csv, .xlsx or .parquet",
+    )
+    add(
+        "--unusual", action=Writes, metavar="FILE", help="how unlike the other side each row of both sides is"
+    )
+    add("--model", action=Writes, metavar="FILE.npz", help="the fitted model, for the apply command")
+    add("--report", action=Writes, metavar="FILE.html", help="one page for someone without Shiftlens")
+
+
+def check_names(arguments: argparse.Namespace, *tables: Path | None) -> None:
+    for path in filter(None, (arguments.out, arguments.unusual, *tables)):
+        check_table_name(path)
+    check_own_table_name(arguments.table)
+    check_report_name(arguments.report)
+
+
+def handover(
+    result: Result,
+    options: ReadOptions,
+    checked: Mapping[int, Any],
+    arguments: argparse.Namespace,
+    progress: Progress,
+) -> list[Output]:
+    """``options`` are those that the target was read with."""
+
+    def report(path: Path) -> None:
+        from .._export import write_report  # matplotlib is slow to import
+
+        noted = result.noting(reading_notes(arguments))
+        write_report(noted, checked, shlex.join(["shiftlens-cli", *arguments.words]), path, progress)
+
+    return [
+        (
+            arguments.table,
+            "your table with the predictions",
+            lambda path: write_added([target_part(result, progress)], options, path),
+        ),
+        (arguments.unusual, "how unusual each row is", lambda path: write_unusual(result, path, progress)),
+        (arguments.model, "the model", lambda path: FittedModel.of(result).save(path)),
+        (arguments.report, "the report", report),
+    ]
+
+
+def write_all(outputs: Sequence[Output]) -> list[str]:
+    """A line for each file that was written."""
+    written = []
+    for path, what, write in outputs:
+        if path:
+            write(path)
+            written.append(f"Wrote {what} to {path}")
+    return written

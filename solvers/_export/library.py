@@ -1,0 +1,147 @@
+"""The window's whole pipeline as public functions."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal
+
+from .._core import Progress, ShiftlensError, as_domain, as_sources, silent
+from .._methods import goal_parameters
+from .._pipeline import Experiment, Settings, run
+from .library_result import ExperimentResult
+
+
+def run_experiment(
+    sources: Any,
+    target: Any,
+    method: Any = "auto",
+    parameters: Mapping[str, Any] | None = None,
+    *,
+    preprocess: str = "auto",
+    classifier: Any = "1nn",
+    C: float = 1.0,
+    source_per_class: int = 0,
+    target_per_class: int | Literal["all"] = 0,
+    max_rows: int = 0,
+    pca: int = 0,
+    seed: int = 0,
+    excluded: Sequence[Iterable[int]] = (),
+    progress: Progress | None = None,
+    labels: Mapping[int, Any] | None = None,
+    task: Literal["auto", "classification", "regression"] = "auto",
+    regressor: Any = None,
+) -> ExperimentResult:
+    """Preprocess raw domains, adapt, classify and score, as ``shiftlens-cli run`` does with the same flags.
+
+    Parameters
+    ----------
+    sources : Domain or matrix, or a list of them
+    target : Domain or matrix
+        Its labels serve for scoring only, unless ``target_per_class`` allows some.
+    method : str or estimator
+        "auto" is Recommend. Or another id such as "rdalr", an instance of `Method` such as ``GFK(20)``, or a
+        skada adapter. It is copied.
+    parameters : dict, optional
+        The method's, where they differ from its defaults.
+    preprocess : str
+        "auto", or a recipe's id.
+    classifier : str or estimator
+        An id such as "logistic", or any scikit-learn classifier. It is copied.
+    C : float
+        The penalty on errors of the built-in SVMs and logistic regression.
+    source_per_class, target_per_class : int
+        Labelled rows of each class to train on. 0 takes all of a source, and none of the target; "all" takes
+        all of the target.
+    max_rows, pca : int
+        Sample each domain, or reduce the features, to this many. 0 does neither.
+    seed : int
+    excluded : list of lists of int, optional
+        Rows to leave out, for each source and then the target.
+    progress : callable, optional
+        Gets each step's update, and cancels by raising.
+    labels : dict, optional
+        Labels by target row, from 0, to learn from. Those rows are not scored.
+    task : "auto", "classification" or "regression"
+        "auto" takes the labels as classes, and raises if they look like a continuous quantity.
+        In regression, counts "per class" are of all rows.
+    regressor : str or estimator, optional
+        "ridge" (the default), "pls", "knn", "random-forest", "extra-trees", or any scikit-learn regressor.
+        It may be given as ``classifier`` too.
+
+    Returns
+    -------
+    result
+        With ``accuracy``, ``baseline_accuracy``, ``predictions``, ``adapted_sources``, ``adapted_target``,
+        ``source_weights``, ``rows`` and ``notes``; in regression ``errors`` and ``baseline_errors``;
+        and all that `recommend`'s result has.
+
+    Examples
+    --------
+    >>> source, target = load_example("subspace-shift")
+    >>> result = run_experiment([source], target, GFK(5), classifier="random-forest")
+    >>> len(result.predictions) == len(target.X)
+    True
+    """
+    settings = Settings(
+        method,
+        dict(parameters or {}),
+        preprocess=preprocess,
+        classifier=classifier,
+        C=C,
+        source_per_class=source_per_class,
+        target_per_class=target_per_class,
+        max_rows=max_rows,
+        pca=pca,
+        seed=seed,
+        task=task,
+    ).with_regressor(regressor)
+    given = tuple(as_sources(sources))
+    if len(excluded) not in (0, len(given) + 1):
+        raise ShiftlensError("excluded needs a list of rows for each source and one for the target.")
+    left_out = tuple(frozenset(rows) for rows in excluded)
+    result = run(
+        Experiment(given, as_domain(target, "target"), settings, excluded=left_out, labels=labels or {}),
+        progress or silent,
+    )
+    return ExperimentResult(result)
+
+
+def recommend(
+    sources: Any,
+    target: Any,
+    progress: Progress | None = None,
+    *,
+    aim: Literal["accuracy", "balanced"] = "accuracy",
+    threshold: float | None = None,
+    task: Literal["auto", "classification", "regression"] = "auto",
+) -> ExperimentResult:
+    """Label a target from labelled sources, given raw features and nothing to tune.
+
+    Parameters
+    ----------
+    sources : Domain or list of Domain
+    target : Domain or matrix
+        Any labels on it count as known, and are trained on.
+    progress : callable, optional
+        It is called with each step's update, and cancels by raising.
+    aim : "accuracy" or "balanced"
+        Balanced accuracy counts a rare class as much as a common one.
+    threshold : float, optional
+        Of two classes, the one that is rarer in the sources is predicted from this probability.
+    task : "auto", "classification" or "regression"
+        "auto" takes the labels as classes, and raises if they look like a continuous quantity.
+
+    Returns
+    -------
+    result
+        With ``predictions``, ``confidences``, ``classes``, ``probabilities``, ``intervals``,
+        ``rows_to_label``, ``rows_to_audit``, ``unusual``, ``candidates`` and ``report``, and methods to audit
+        and to save it.
+
+    Examples
+    --------
+    >>> source, target = load_example("subspace-shift", rows=60)
+    >>> len(recommend([source], target.X).predictions)
+    60
+    """
+    settings = Settings(parameters=goal_parameters(aim, threshold), target_per_class="all", task=task)
+    experiment = Experiment(tuple(as_sources(sources)), as_domain(target, "target"), settings)
+    return ExperimentResult(run(experiment, progress or silent, strict=True), is_recommendation=True)

@@ -1,0 +1,1 @@
+"""Recommend: choosing, without target labels, what to average or blend."""

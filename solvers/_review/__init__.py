@@ -1,0 +1,5 @@
+"""What can be found out about any result: how good it is, what else would do, and what to label."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,53 @@
+"""Whether one set of predictions is better than another by more than chance."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy.special import bdtr, stdtr
+
+from .predictions import Predictions
+
+Tone = Literal["gain", "loss", "even"]
+SIGNIFICANT = 0.05
+
+
+@dataclass(frozen=True)
+class Gain:
+    text: str
+    """The difference of the two figures as they are shown."""
+    tone: Tone
+    p_value: float
+    doubt: str = ""
+    """Why a difference is not called a gain or a loss."""
+
+
+def paired_p_value(differences: np.ndarray) -> float:
+    """Two-sided, for losses on the same rows: McNemar's exact test if they are 0 or 1, or else a t test."""
+    if not differences.any():
+        return 1.0
+    if np.isin(differences, (-1, 0, 1)).all():
+        better, worse = int(np.sum(differences > 0)), int(np.sum(differences < 0))
+        return min(1.0, 2 * float(bdtr(min(better, worse), better + worse, 0.5)))
+    if len(differences) < 3:
+        return 1.0
+    error = differences.std(ddof=1) / np.sqrt(len(differences))
+    return 2 * float(stdtr(len(differences) - 1, -abs(differences.mean()) / error)) if error else 0.0
+
+
+def gain_of(before: Predictions, after: Predictions) -> Gain | None:
+    """On the rows that ``after`` is scored by. None if there are none."""
+    if (truth := after.truth) is None or after.scores is None:
+        return None
+    task = after.task
+    old, new = (task.losses(each.values[truth.rows], truth.labels) for each in (before, after))
+    text, p_value = task.change(before.against(truth).scores, after.scores), paired_p_value(old - new)
+    if text == "no change":
+        return Gain(text, "even", p_value)
+    if new.mean() > old.mean() and (p_value < SIGNIFICANT or not after.scores.beats_guessing):
+        return Gain(text, "loss", p_value)
+    if p_value >= SIGNIFICANT:
+        return Gain(text, "even", p_value, f"On {len(truth):,} rows that is within noise.")
+    if not after.scores.beats_guessing:
+        return Gain(text, "even", p_value, f"It is no better than {task.guess_in_words(after)}.")
+    return Gain(text, "gain", p_value)
