@@ -66,7 +66,7 @@ class Classification(Task):
             by_name.get(folded(str(label)), _new_class(label, classes))
             if code == UNLABELLED
             else values[code]
-            for label, code in zip(labels.tolist(), codes, strict=True)
+            for label, code in zip(labels.tolist(), codes.tolist(), strict=True)
         ]
         return np.array(found, object)
 

@@ -81,6 +81,11 @@ class Predictions:
     ) -> "Predictions":
         return cls(task, classes, model.classes, raw, task.decide(model.classes, raw), title, model, probable)
 
+    def of_rows(self, rows: np.ndarray) -> "Predictions":
+        """Unscored."""
+        given = None if self.given is None else self.given[rows]
+        return replace(self, raw=self.raw[rows], values=self.values[rows], given=given, truth=None)
+
     def against(self, truth: Truth) -> "Predictions":
         """The same, to be scored by those labels."""
         return replace(self, truth=truth if len(truth) else None)
