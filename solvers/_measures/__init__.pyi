@@ -1,3 +1,4 @@
+from .change_words import ColumnChange as ColumnChange, column_change as column_change
 from .class_map import (
     MOST_CORNERS as MOST_CORNERS,
     MOST_VOTERS as MOST_VOTERS,
@@ -6,6 +7,7 @@ from .class_map import (
     Votes as Votes,
     stacked_rows as stacked_rows,
 )
+from .column_summary import ColumnSummary as ColumnSummary
 from .embedding import tsne as tsne
 from .feature_shift import (
     GAPS_SUFFIX as GAPS_SUFFIX,
