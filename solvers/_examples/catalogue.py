@@ -19,6 +19,7 @@ _GENERATORS: dict[str, Callable[..., list[Domain]]] = {
     "turned-clouds": toys.turned_clouds,
     "tilted-planes": toys.tilted_planes,
     "subspace-shift": toys.subspace_shift,
+    "class-planes": toys.class_planes,
     "graded-domains": toys.graded_domains,
     "digits": spoiled_digits,
     "failures": toys.failures,

@@ -103,6 +103,23 @@ def subspace_shift(
     return [_domain("source", S, codes, planted), _domain("target", T, codes)]
 
 
+def class_planes(
+    rng: np.random.Generator, shift: float, noise: float, outliers: float, rows: int
+) -> list[Domain]:
+    """Each of three classes fills a wedge of its own plane, in 30 dimensions. So Z has rank 6, in blocks."""
+    frame, codes = np.linalg.qr(rng.standard_normal((30, 12)))[0].T, np.arange(rows) % 3
+    domains = []
+    for name, tilt, share in (("source", np.radians(shift), outliers), ("target", 0.0, 0.0)):
+        planes = (np.cos(tilt) * frame[:6] + np.sin(tilt) * frame[6:]).reshape(3, 2, -1)
+        angles = rng.uniform(0, np.pi / 2, rows)
+        inside = rng.uniform(2, 4, (rows, 1)) * np.column_stack([np.cos(angles), np.sin(angles)])
+        X = np.einsum("ij,ijk->ik", inside, planes[codes]) + noise * rng.standard_normal((rows, 30))
+        planted = round(share * rows)
+        X[rows - planted :] = np.sqrt(np.mean(X**2)) * rng.standard_normal((planted, 30))
+        domains.append(_domain(name, X, codes, planted))
+    return domains
+
+
 def graded_domains(rng: np.random.Generator, shift: float, noise: float, rows: int) -> list[Domain]:
     subspace = _TiltingSubspace(rng)
     return [
