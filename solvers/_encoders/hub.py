@@ -79,18 +79,19 @@ class PublishedEncoder(Encoder):
 
 def _download(published: Published, name: str, progress: Progress, start: Update) -> None:
     """Into the hub's cache. Where that has a link to a damaged file, the file is replaced."""
-    from huggingface_hub import constants, hf_hub_url
+    from huggingface_hub import constants
 
     def report(done: int, _: int) -> None:
         progress(replace(start, done=min(start.done + done, start.total)))
 
+    address = f"{published.repository}/resolve/{published.revision}"
     try:
         if constants.HF_HUB_OFFLINE:
             raise DownloadFailed("HF_HUB_OFFLINE is set")
-        url = hf_hub_url(published.repository, name, revision=published.revision)
+        url = f"{constants.ENDPOINT}/{address}/{name}"
         download(url, published.files[name][1], published.in_hub_cache(name), report)
     except DownloadFailed as cause:
-        base = f"https://huggingface.co/{published.repository}/resolve/{published.revision}"
+        base = f"https://huggingface.co/{address}"
         files = " and ".join(
             f"{base}/{own} ({size / 1e6:.0f} MB)" for own, (size, _) in published.files.items()
         )

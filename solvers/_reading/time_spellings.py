@@ -17,7 +17,8 @@ _CLOCK = r"(?:[01]?\d|2[0-4]):[0-5]\d(?::[0-6]\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?
 _ZONE = r"(?: ?(?:[a-z]{1,4})?(?:[-+]\d\d?(?::?\d\d)?)?)"
 _DATES = (
     rf"{_YEAR}(?:[-/.]|年|년) ?{_MONTH}(?:[-/.]|月|월) ?{_DAY}[日일.]?",
-    rf"{_DAY}(?:[-/]{_DAY}[-/]|\. ?{_MONTH}\. ?)(?:{_YEAR}|\d\d)",
+    rf"{_DAY}[-/]{_DAY}[-/](?:{_YEAR}|\d\d)",
+    rf"{_DAY}\. ?{_MONTH}\. ?{_YEAR}|[0-3]\d\.[01]\d\.\d\d",  # 1.2.10 is a version
     rf"{_NTH_DAY}[-/ ]?{_NAMED_MONTH},?[-/ ]?(?:{_YEAR}|\d\d)",
     rf"{_NAMED_MONTH}[-/ ]+{_NTH_DAY},?[-/ ](?:{_CLOCK}{_ZONE} )?{_YEAR}",
     rf"{_YEAR}[-/ ]{_NAMED_MONTH}[-/ ]{_DAY}",
@@ -34,6 +35,23 @@ _TIME = re.compile(
     re.IGNORECASE,
 )
 is_clock = re.compile(_CLOCK, re.IGNORECASE).fullmatch
+
+_LETTERS = re.compile(r"[^\W\d_]+")
+_OTHER_MONTHS = {
+    "jan": "januar janvier janv enero ene gennaio gen janeiro januari",
+    "feb": "februar février févr febrero febbraio fevereiro fev februari",
+    "mar": "märz mär mrz mars marzo março maart mrt",
+    "apr": "avril avr abril abr aprile",
+    "may": "mai mayo maggio mag maio mei",
+    "jun": "juni juin junio giugno giu junho",
+    "jul": "juli juillet juil julio luglio lug julho",
+    "aug": "août agosto ago augustus",
+    "sep": "septembre septiembre settembre set setembro",
+    "oct": "oktober okt octobre octubre ottobre ott outubro out",
+    "nov": "novembre noviembre novembro",
+    "dec": "dezember dez décembre déc diciembre dic dicembre dezembro",
+}
+_ENGLISH_MONTH = {name: month for month, names in _OTHER_MONTHS.items() for name in names.split()}
 
 PARTS = ("year", "month", "day", "hour", "minute", "second")
 _PART_WORDS = {
@@ -67,7 +85,12 @@ _DIGITS = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])((0[1-9]|[12]\d|3[01])(([01]\d|
 
 
 def is_time(text: str) -> bool:
-    return bool(_TIME.fullmatch(text))
+    return bool(_TIME.fullmatch(text) or _TIME.fullmatch(in_english(text)))
+
+
+def in_english(text: str) -> str:
+    """With the month's English name, for the languages of western Europe."""
+    return _LETTERS.sub(lambda word: _ENGLISH_MONTH.get(word[0].lower(), word[0]), text.replace(" de ", " "))
 
 
 def holds_times(cells: Sequence[str | None] | np.ndarray) -> bool:

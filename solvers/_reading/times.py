@@ -10,7 +10,16 @@ import pandas as pd
 
 from .._core import Domain, Fixable, Remedy, ShiftlensError, counted, listed, row_numbers
 from .table import cell_text
-from .time_spellings import PARTS, are_years, holds_times, is_clock, is_time, number_spelling, time_part
+from .time_spellings import (
+    PARTS,
+    are_years,
+    holds_times,
+    in_english,
+    is_clock,
+    is_time,
+    number_spelling,
+    time_part,
+)
 
 _EITHER_ORDER = r"^(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4}|\d\d)(?!\d),?(.*)$"
 _RESPELLINGS = {
@@ -103,7 +112,7 @@ def _from_parts(parts: Mapping[Any, np.ndarray]) -> np.ndarray:
     columns = {part: _numbers(cells) for part, cells in parts.items()}
     if "month" in parts and parts["month"].dtype == object:
         named = pd.to_datetime(
-            pd.Series(parts["month"], dtype="string").str[:3], format="%b", errors="coerce"
+            pd.Series([in_english(name or "")[:3] for name in parts["month"]]), format="%b", errors="coerce"
         )
         columns["month"] = np.fmax(columns["month"], named.dt.month.to_numpy(float))
     frame = pd.DataFrame({part: columns.get(part, int(part in ("month", "day"))) for part in PARTS})
@@ -160,7 +169,7 @@ def _iso(texts: Any) -> Any:
 
 def _any_spelling(texts: Any, day_first: bool | None, owner: str) -> Any:
     """Only what is spelled as a time is parsed: pandas would make a date of nearly anything."""
-    texts = _year_first(texts.where(texts.map(is_time), ""), day_first, owner)
+    texts = _year_first(texts.where(texts.map(is_time), "").map(in_english), day_first, owner)
     for pattern, replacement in _RESPELLINGS.items():
         texts = texts.str.replace(pattern, replacement, regex=True)
     values = _moments(_iso(texts))

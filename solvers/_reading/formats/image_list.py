@@ -1,6 +1,8 @@
-"""Lines of an image's path and, after a space, its label. Paths may hold spaces, and labels be absent."""
+"""Lines of an image's path and its label. Paths may hold spaces, and labels be absent."""
 
+import os
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -14,25 +16,48 @@ from .records import columns_table
 
 _SUFFIX = "|".join(map(re.escape, PICTURE_SUFFIXES))
 # More numbers than one after the path are features, and make an ordinary table.
-_LINE = re.compile(rf'"?([^\t"]+?(?:{_SUFFIX}))"?(?: +([^\s,;|]+|[^\W\d][^\d\t,;|]*))?', re.IGNORECASE)
+_PATH = rf'"?(?P<path>[^\t"]+?(?:{_SUFFIX}))"?'
+_PATH_FIRST = re.compile(rf"(?i){_PATH}(?:(?: +|[\t,;] *)(?P<label>[^\s,;|]+|[^\W\d][^\d\t,;|]*)|[,;])?")
+_LABEL_FIRST = re.compile(rf"(?i)(?P<label>[^\s,;|]+) +{_PATH}")
+_HEADER = re.compile(r"(\w+)[ \t,;]+(\w+)")
+
+
+def _lines(text: Iterable[str]) -> tuple[list[str] | None, dict[int, str]]:
+    """The header if there is one, and by number the lines that are neither blank nor comments."""
+    stripped = enumerate((line.removeprefix("\ufeff").strip() for line in text), 1)
+    lines = {number: line for number, line in stripped if line and not line.startswith("# ")}
+    if lines and (header := _HEADER.fullmatch(lines[first := min(lines)])):
+        del lines[first]
+        return list(header.groups()), lines
+    return None, lines
+
+
+def _pattern(probe: Probe) -> re.Pattern[str] | None:
+    """None for any other file, and for a list that is a regular table."""
+    options = probe.job.options
+    lines = list(_lines(probe.opening.splitlines()[:200])[1].values())
+    if options.header is not None or options.skip_rows or not lines or max(map(len, lines)) > 2000:
+        return None
+    lines = lines[:-1] if len(probe.opening) > 60_000 else lines  # the last may be cut
+    found = [match for line in lines if (match := _PATH_FIRST.fullmatch(line))]
+    if not found or len(found) < len(lines) or all(re.search("[\t,;|]", line) for line in lines):
+        return None
+    if any(match["label"] for match in found):
+        return _PATH_FIRST
+    for pattern in (_PATH_FIRST, _LABEL_FIRST) if " " in lines[0] else ():
+        if (match := pattern.fullmatch(lines[0])) and os.path.isfile(probe.job.path.parent / match["path"]):  # noqa: PTH113 (a name may be too long)
+            return pattern
+    return None
 
 
 def lists_images(probe: Probe) -> bool:
-    lines = [line.strip() for line in probe.opening.splitlines()[:200] if line.strip()]
-    if probe.job.options.header or probe.job.options.skip_rows or not lines or len(lines[0]) > 2000:
-        return False
-    found = [match for line in lines[:-1] or lines if (match := _LINE.fullmatch(line))]
-    if len(found) < max(len(lines) - 1, 1):
-        return False
-    if any(match[2] for match in found):
-        return not all(re.search("[,;|]", match[1]) for match in found)
-    return " " in found[0][1] and (probe.job.path.parent / found[0][1]).is_file()  # else the label is first
+    return _pattern(probe) is not None
 
 
 def load(job: Job, probe: Probe) -> Table:
-    (_, columns), lines = _read(job, probe)
+    (names, columns), lines = _read(job, probe)
     table = columns_table(job.name, (("", column) for column in columns))
-    return replace(table, names=None, lines=np.array(lines), stated={1: Role.LABEL} if columns[1:] else {})
+    return replace(table, names=names, lines=np.array(lines), stated={1: Role.LABEL} if columns[1:] else {})
 
 
 def cells(job: Job, probe: Probe, sheet: str) -> Cells:
@@ -41,11 +66,12 @@ def cells(job: Job, probe: Probe, sheet: str) -> Cells:
 
 def _read(job: Job, probe: Probe) -> tuple[Cells, list[int]]:
     """And the line of each row."""
-    job.contents.is_text, rows = True, {}
-    for number, line in enumerate(probe.text, 1):
-        if text := line.removeprefix("\ufeff").strip():
-            if not (match := _LINE.fullmatch(text)):
-                raise ShiftlensError(f"Line {number} of {job.name} is not an image's path and its label.")
-            rows[number] = match.groups("")
-    columns = [np.array(column, object) for column in zip(*rows.values(), strict=True) if any(column)]
-    return (None, columns), list(rows)
+    job.contents.is_text, pattern = True, _pattern(probe) or _PATH_FIRST
+    (names, lines), rows = _lines(probe.text), []
+    for number, line in lines.items():
+        if not (match := pattern.fullmatch(line)):
+            raise ShiftlensError(f"Line {number} of {job.name} is not an image's path and its label.")
+        rows.append((match["path"], match["label"] or ""))
+    columns = [np.array(column, object) for column in zip(*rows, strict=True) if any(column)]
+    names = names and (names[::-1] if pattern is _LABEL_FIRST else names)[: len(columns)]
+    return (names, columns), list(lines)

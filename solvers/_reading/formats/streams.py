@@ -54,7 +54,7 @@ class _ReportingFile(io.RawIOBase):
 class _ShortLines(io.RawIOBase):
     """Refuses a line before it is held whole: a few packed bytes can unpack to any length."""
 
-    def __init__(self, stream: IO[bytes], job: Job) -> None:
+    def __init__(self, stream: Any, job: Job) -> None:
         self._stream, self._job, self._length = stream, job, 0
 
     def readable(self) -> bool:
@@ -69,16 +69,20 @@ class _ShortLines(io.RawIOBase):
         return self._stream.seek(offset, whence)
 
     def readinto(self, buffer: Any) -> int:
-        data = self._stream.read(len(buffer))
-        end = data.rfind(b"\n")
-        end = data.rfind(b"\r") if end < 0 else end
-        self._length = self._length + len(data) if end < 0 else len(data) - end
+        view = memoryview(buffer)[: 1 << 20]
+        count = self._stream.readinto(view)
+        for start in (max(count - 4096, 0), 0):  # most lines are short
+            data = bytes(view[start:count])
+            if (end := max(data.rfind(b"\n"), data.rfind(b"\r"))) >= 0:
+                self._length = len(data) - end
+                break
+        else:
+            self._length += count
         if self._length > MOST_BYTES_A_LINE:
             raise ShiftlensError(
                 f"{self._job.name} has a line that is too long; the limit is {MOST_BYTES_A_LINE // 10**6} MB."
             )
-        buffer[: len(data)] = data
-        return len(data)
+        return count
 
 
 @contextmanager

@@ -75,7 +75,7 @@ def is_serial(table: Table, column: int) -> bool:
     name, numbers = table.name(column), table.column(column)
     if len(table) <= _TOO_FEW_TO_REPEAT or not is_whole(numbers[:20]):
         return False
-    if len(table) >= 20 and np.all(np.diff(numbers[:20]) == 1) and np.all(np.diff(numbers) == 1):
+    if len(table) >= 12 and np.all(np.diff(numbers[:20]) == 1) and np.all(np.diff(numbers) == 1):
         return True
     if (
         not names_serial(name)

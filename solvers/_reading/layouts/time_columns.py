@@ -21,6 +21,7 @@ from .roles import is_in_order, is_text
 
 _LOWEST_DATE_IN_DIGITS = 19_000_101
 _MAY_NAME_TIME = re.compile(r"\D+").fullmatch  # a quick way past thousands of columns such as f0
+_FIRST_DIGITS_OF_RECENT_EPOCHS = ("13", "14", "15", "16", "17", "18", "19")  # 2011 to 2033
 _RUNNING_TIMES = ("time", "epoch", "time (s)", "time s", "elapsed time")
 
 
@@ -31,8 +32,15 @@ def time_columns(table: Table, free: Sequence[int]) -> list[int]:
         return found
     is_large = (table.numbers[:3] >= _LOWEST_DATE_IN_DIGITS).any(axis=0).tolist()
     named = [at for at in free if is_large[at] or _MAY_NAME_TIME(table.names[at])]
-    found += [at for at in named if not is_text(table, at) and _holds_numbered_times(table, at)]
+    found += [
+        at for at in named if (_is_named_date if is_text(table, at) else _holds_numbered_times)(table, at)
+    ]
     return sorted({*found, *_parts(table, named)})
+
+
+def _is_named_date(table: Table, column: int) -> bool:
+    """In a spelling that is not known. ``read_times`` names what it cannot read."""
+    return names_date(table.name(column)) and len(re.findall(r"\d", _first_text(table, column))) >= 4
 
 
 def _holds_numbered_times(table: Table, column: int) -> bool:
@@ -45,8 +53,11 @@ def _holds_numbered_times(table: Table, column: int) -> bool:
         return True
     if spelling is not None and spelling.startswith("%Y%m%d"):
         return len(table) >= 5
-    if spelling is not None:  # a large number that creeps up, by far less than its size
-        return is_in_order(numbers) and 0 < np.ptp(numbers) < 0.2 * numbers[0]
+    if spelling is not None:  # a large number that varies by far less than its size, in order or recent
+        is_recent = len(table) >= 10 and f"{numbers[0]:.0f}"[:2] in _FIRST_DIGITS_OF_RECENT_EPOCHS
+        return (is_in_order(numbers) or is_recent) and 0 < np.nanmax(numbers) - np.nanmin(
+            numbers
+        ) < 0.2 * numbers[0]
     if names_date(name):
         return len(np.unique(numbers[:1000])) > 2 or folded(name) in ("date", "timestamp")
     return folded(name) in _RUNNING_TIMES and is_in_order(numbers) and np.ptp(numbers) > 0

@@ -42,7 +42,11 @@ def test_a_date_in_any_usual_spelling_is_the_time_and_no_feature(table, style):
 def test_times_in_numbers_and_in_several_columns(table):
     seconds = (DAYS - pd.Timestamp(0)).total_seconds().astype("int64")
     assert_times(table({"timestamp": seconds}), DAYS)
-    assert_times(table({"logged": seconds * 1000}), DAYS)
+    assert_times(table({"logged": np.roll(seconds, 9) * 1000}), DAYS[np.roll(np.arange(30), 9)])
+    months = ["Januar", "Februar", "März", "April"]
+    assert_times(
+        table({"am": [f"{day.day}. {months[day.month - 1]} 2031" for day in DAYS]}), DAYS.normalize()
+    )
     assert_times(table({"date": (DAYS - pd.Timestamp("1899-12-30")).days}), DAYS.normalize())
     assert_times(table({"Date": DAYS.date, "Time": DAYS.time}), DAYS)
     parts = {"year": DAYS.year, "month": DAYS.month, "day": DAYS.day, "hour": DAYS.hour}
@@ -63,6 +67,7 @@ def test_quantities_that_are_named_like_times_stay_features(table):
         "revenue": rng.integers(10**9, 2 * 10**9, 30),
     }
     domain = table(columns)
+    assert "version" in table({"version": ["1.2.10", "1.3.11"] * 15}).provenance.categorical
     assert set(columns) < set(domain.feature_names) and read_times(domain) is None
 
 
