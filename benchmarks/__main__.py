@@ -23,6 +23,7 @@ CASES = {
     "many-classes": "solver_speed",
     "wide-sparse": "solver_speed",
     "csv": "solver_speed",
+    "wide-csv": "loading",
     "encoder-fidelity": "media_speed",
     "encoding": "media_speed",
     "encoding-memory": "media_speed",

@@ -1,14 +1,15 @@
-"""Time loading a 100 MB CSV against pandas.read_csv. Run: python benchmarks/loading.py"""
+"""Time loading a 100 MB CSV against pandas.read_csv. Run: python -m benchmarks.loading"""
 
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.measuring import peak_gigabytes
 from shiftlens.solvers import load_domains
 
 _BYTES = 100_000_000
@@ -50,6 +51,23 @@ def measure() -> list[dict[str, Any]]:
                 {"work": work, "ours": ours, "baseline": baseline, "baseline_name": "pandas.read_csv"}
             )
     return results
+
+
+def wide_csv() -> Iterator[str]:
+    """Memory must follow the file's size, and not its count of columns."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "wide.csv")
+        for rows, width in ((2, 10), (10, 100_000)):  # the first only loads the libraries
+            values, names = (
+                np.random.default_rng(0).normal(size=(rows, width)),
+                (f"g{at}" for at in range(width)),
+            )
+            np.savetxt(path, values, "%.2f", ",", header=",".join(names), comments="")
+            before = peak_gigabytes()
+            load_domains(path)
+        size = path.stat().st_size / 1e6
+        grown = 1000 * (peak_gigabytes() - before)
+        yield f"A CSV of 100,000 columns and {size:.0f} MB: {grown:.0f} MB more memory"
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""paraphrase-multilingual-MiniLM-L12-v2 (Reimers and Gurevych 2020), with its weights rounded to integers."""
+"""paraphrase-multilingual-MiniLM-L12-v2 (Reimers and Gurevych 2019), with its weights rounded to integers."""
 
 from functools import lru_cache
 from pathlib import Path

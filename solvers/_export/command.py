@@ -28,7 +28,7 @@ def recommend_command(document: Document, more: Mapping[str, Any]) -> str | None
         reading.pop("label", None)
     for name, value in (reading | options).items():
         flag = name.replace("_", "-")
-        if name in ("header", "categories"):
+        if name in ("header", "categories", "day_first"):
             words.append(f"--{flag}" if value else f"--no-{flag}")
         else:
             values = value if isinstance(value, list) else ["none" if value is False else value]

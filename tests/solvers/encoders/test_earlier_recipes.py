@@ -35,3 +35,11 @@ def test_the_encoder_sees_the_edge_of_a_wide_frame(tmp_path, colour_model):
         frame.save(tmp_path / f"{name}.png")
     (whole,), (cropped,) = (load_domains(tmp_path, encoder=colour_model, rules=rules) for rules in (3, 2))
     assert np.ptp(whole.X, axis=0).max() > 0.1 and not np.ptp(cropped.X, axis=0).any()
+
+
+@pytest.mark.parametrize("name", ["times", "wavelengths", "words"])
+def test_a_saved_project_is_read_by_the_rules_of_its_time(cases, capsys, name):
+    folder = cases.parent / "version-2-media"
+    assert main(["replay", str(folder / f"{name}.shiftlens"), "--json"]) == 0
+    now, then = json.loads(capsys.readouterr().out), json.loads((folder / "scores.json").read_text())[name]
+    assert {score: now[score] for score in then} == pytest.approx(then)

@@ -67,7 +67,7 @@ def test_quantities_that_are_named_like_times_stay_features(table):
         "revenue": rng.integers(10**9, 2 * 10**9, 30),
     }
     domain = table(columns)
-    assert "version" in table({"version": ["1.2.10", "1.3.11"] * 15}).provenance.categorical
+    assert table({"version": ["1.2.10", "1.3.11"] * 15}).provenance.times is None
     assert set(columns) < set(domain.feature_names) and read_times(domain) is None
 
 
