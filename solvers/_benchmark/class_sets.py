@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.metrics import roc_auc_score
 
 from .._core import UNLABELLED, Classes, Domain, ShiftlensError, listed
 from .protocols import Protocol
@@ -50,6 +49,8 @@ def open_set_scores(
     No method has a class for "new". So the rows of least margin between their two best scores are called
     new, in the share that the protocol states; no label chooses that threshold.
     """
+    from sklearn.metrics import roc_auc_score  # slow to import
+
     is_new, right = ~np.isin(truth, classes), classes[scores.argmax(1)] == truth
     if is_new.all() or not is_new.any():
         raise ShiftlensError("The split leaves no row of a known class to test, or none of a new one.")

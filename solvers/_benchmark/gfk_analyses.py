@@ -3,9 +3,6 @@
 import itertools
 
 import numpy as np
-from scipy.cluster.hierarchy import leaves_list, linkage
-from scipy.spatial.distance import squareform
-from scipy.stats import spearmanr
 
 from .._core import Curves, Domain, Guide, Heatmap, Progress, Series, ShiftlensError
 from .._measures import RodMatrix, automatic_dimension, disagreement, rod_matrix
@@ -127,6 +124,8 @@ def cross_dataset(study: Study, execution: Execution, progress: Progress) -> Fin
 
 
 def rod_against_accuracy(study: Study, execution: Execution, progress: Progress) -> Findings:
+    from scipy.stats import spearmanr  # slow to import
+
     tasks, count, names = _all_pairs(study), len(study.domains), study.short_names
     problem = preprocessed_rows(study, range(count - 1), count - 1, progress)
     data = [*problem.sources, problem.target]
@@ -162,6 +161,9 @@ def rod_against_accuracy(study: Study, execution: Execution, progress: Progress)
 
 def _clusters(rod: RodMatrix) -> tuple[Curves, str]:
     """Average linkage, as a dendrogram and in words."""
+    from scipy.cluster.hierarchy import leaves_list, linkage  # slow to import
+    from scipy.spatial.distance import squareform  # slow to import
+
     merges = linkage(squareform(rod.values, checks=False), "average")
     order = leaves_list(merges).tolist()
     places, heights = [float(order.index(leaf)) for leaf in range(len(order))], [0.0] * len(order)

@@ -8,7 +8,6 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import closing, suppress
 from dataclasses import dataclass
 
-import joblib
 from threadpoolctl import threadpool_limits
 
 from .._core import Cancelled, Domain, Progress, ShiftlensError, Update, describe
@@ -72,6 +71,8 @@ def run_trials(
 def _scores(
     domains: Sequence[Domain], waiting: deque[Trial], execution: Execution, tick: Callable[[], None]
 ) -> Generator[tuple[Trial, Score], None, None]:
+    from joblib import cpu_count  # slow to import
+
     if not waiting:
         return
     if execution.scheduler:
@@ -80,7 +81,7 @@ def _scores(
         return
     if not execution.jobs:
         yield from _here(domains, waiting, math.inf if execution.jobs == 0 else _HEAD_START_SECONDS, tick)
-    yield from _in_processes(domains, waiting, execution.jobs or joblib.cpu_count(), tick)
+    yield from _in_processes(domains, waiting, execution.jobs or cpu_count(), tick)
 
 
 def _here(

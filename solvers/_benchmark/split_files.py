@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import scipy.io
 
 from .._core import Domain, ShiftlensError, words
 from .._pipeline import Split
@@ -13,9 +12,11 @@ from .papers import identify
 
 def read_splits(folder: Path, source: Domain, target: Domain, trials: int) -> list[Split]:
     """The first ``trials`` splits from the file of ``folder`` whose name has SOURCE-TARGET in it."""
+    from scipy.io import loadmat  # slow to import
+
     path = _file_of_pair(folder, source, target)
     try:
-        stored = scipy.io.loadmat(path, squeeze_me=False, struct_as_record=False)
+        stored = loadmat(path, squeeze_me=False, struct_as_record=False)
         train, test = stored["train"].item(), stored["test"].item()
         lists = [list(np.ravel(cells)) for cells in (train.source, train.target, test.target)]
     except Exception as error:  # SciPy has no one error for a damaged file

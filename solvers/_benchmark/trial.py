@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import average_precision_score
 
 from .._core import Cancelled, Domain, Progress, ShiftlensError, ShiftlensWarning, describe, silent
 from .._methods import OutlierScores, load_plugin, plugin_files
@@ -131,6 +130,8 @@ def _open_set(result: Result, new_share: float) -> dict[str, float]:
 
 def _precisions(result: Result) -> dict[str, float]:
     """Each class against all other test rows. One that was never trained ranks them all alike."""
+    from sklearn.metrics import average_precision_score  # slow to import
+
     prepared, predictions = result.prepared, result.predictions
     assert predictions is not None
     truth, scores = prepared.truth[-1][prepared.tested], predictions.raw[prepared.tested]

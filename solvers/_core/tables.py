@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
-from scipy import io
 
 from .blocks import row_blocks
 from .errors import ShiftlensError
@@ -24,6 +23,8 @@ def check_table_name(path: Path) -> None:
 
 def write_table(columns: Mapping[str, np.ndarray], path: Path, matrix_header: Sequence[str] = ()) -> None:
     """None and NaN are blanks. A column may be a matrix, which CSV spreads out under ``matrix_header``."""
+    from scipy import io  # slow to import
+
     check_table_name(path)
     with replacing(path) as scratch:
         if path.suffix.lower() == ".csv":

@@ -4,13 +4,15 @@ import csv
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from .._core import Domain, ShiftlensError, folded, replacing, row_numbers, spreadsheet_text
-from .._reading import ReadOptions, own_table
+from .._reading import ReadOptions
+
+if TYPE_CHECKING:  # it is slow to import, and the window asks this module for the kinds of file
+    import pandas as pd
 
 OWN_TABLE_KINDS = {".csv": "CSV table", ".xlsx": "Excel workbook", ".parquet": "Parquet table"}
 _SHEET_SIZE = 1_048_575, 16_384
@@ -36,6 +38,10 @@ def write_own_table(parts: Sequence[Additions], options: ReadOptions, path: Path
 
     Data that was not read from one table is named by domain and row instead.
     """
+    import pandas as pd
+
+    from .._reading import own_table
+
     check_own_table_name(path)
     is_text = path.suffix.lower() == ".csv"
     places = {
@@ -67,7 +73,9 @@ def _lines(part: Additions) -> np.ndarray:
     )
 
 
-def _named_rows(part: Additions) -> pd.DataFrame:
+def _named_rows(part: Additions) -> "pd.DataFrame":
+    import pandas as pd
+
     domain = part.domain
     columns = {"domain": domain.name, "row": row_numbers(domain)[part.rows]}
     if domain.row_names is not None:
@@ -83,7 +91,9 @@ def _unused(name: str, taken: set[str]) -> str:
     return name
 
 
-def _write_csv(table: pd.DataFrame, path: Path, delimiter: str, decimal: str) -> None:
+def _write_csv(table: "pd.DataFrame", path: Path, delimiter: str, decimal: str) -> None:
+    import pandas as pd
+
     def cell(value: Any) -> Any:
         if isinstance(value, str):
             plain = value.replace(decimal, ".")  # -1,5 is a number, and a lone dash no formula
@@ -98,7 +108,9 @@ def _write_csv(table: pd.DataFrame, path: Path, delimiter: str, decimal: str) ->
         writer.writerows(map(cell, row) for row in table.itertuples(index=False, name=None))
 
 
-def _write_workbook(table: pd.DataFrame, path: Path) -> None:
+def _write_workbook(table: "pd.DataFrame", path: Path) -> None:
+    import pandas as pd
+
     if len(table) > _SHEET_SIZE[0] or table.shape[1] > _SHEET_SIZE[1]:
         raise ShiftlensError("The table is too large for an Excel sheet. Write .csv or .parquet instead.")
     as_text = {"strings_to_formulas": False, "strings_to_urls": False, "remove_timezone": True}
@@ -106,8 +118,10 @@ def _write_workbook(table: pd.DataFrame, path: Path) -> None:
         table.to_excel(workbook, index=False, freeze_panes=(1, 0))
 
 
-def _write_parquet(table: pd.DataFrame, path: Path) -> None:
+def _write_parquet(table: "pd.DataFrame", path: Path) -> None:
     """Parquet needs a name of its own and one type for each column."""
+    import pandas as pd
+
     columns: dict[str, Any] = {}
     for name, column in table.items():
         mixed = column.dtype == object and pd.api.types.infer_dtype(column).startswith("mixed")

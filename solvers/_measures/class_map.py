@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from .._core import UNLABELLED, Progress, ShiftlensError, Update, row_blocks
 from .._numerics import smallest, squared_gaps
@@ -167,6 +166,8 @@ def _polygon(confused: np.ndarray) -> np.ndarray:
 
 def _grid(confused: np.ndarray) -> np.ndarray:
     """Each class takes the free cell nearest to its place in a spectral layout of the confusions."""
+    from scipy.optimize import linear_sum_assignment  # slow to import
+
     count, side = len(confused), int(np.ceil(np.sqrt(len(confused))))
     cells = np.column_stack([np.arange(count) % side, -(np.arange(count) // side)]).astype(float)
     if not confused.any():

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.stats import fisher_exact
 
 from .._core import Domain, Indicator, Progress, folded, indicator_values
 from .feature_shift import FeatureShift, category_shift, gap_shift, most_shifted
@@ -65,6 +64,8 @@ class Recorded:
 
     def changed_gaps(self) -> dict[str, FeatureShift]:
         """By column, where the share of gaps differs by more than chance."""
+        from scipy.stats import fisher_exact  # slow to import
+
         in_target = self.in_target
         found = {
             name: gap_shift(name, blank[~in_target], blank[in_target]) for name, blank in self.gaps.items()

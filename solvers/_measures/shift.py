@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import rankdata
 
 from .._core import Progress, Update, listed, row_blocks, silent
 from .._numerics import RidgeSystem, folds_of, shuffled_rows, squared_gaps
@@ -161,6 +160,8 @@ def mmd_test(kernel: np.ndarray, in_target: np.ndarray) -> tuple[float, float]:
 
 
 def auc(scores: np.ndarray, positive: np.ndarray) -> float:
+    from scipy.stats import rankdata  # slow to import
+
     n, m = int(positive.sum()), int((~positive).sum())
     return float((rankdata(scores)[positive].sum() - n * (n + 1) / 2) / (n * m))
 

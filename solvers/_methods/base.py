@@ -8,8 +8,6 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_is_fitted
 
 from .._core import (
     UNLABELLED,
@@ -27,6 +25,7 @@ from .._core import (
 )
 from .._models import Learner
 from .._numerics import reusing
+from .estimator import Estimator
 from .iterations import Iteration
 from .parameters import Parameter
 from .problem import Problem
@@ -35,7 +34,7 @@ from .record import Fit, Fitted, RowMap
 Reporter = Callable[[Update | Iteration], object]
 
 
-class Method(BaseEstimator, ABC):
+class Method(Estimator, ABC):
     """The base of every adaptation method. A subclass writes `adapt`, and gets the rest.
 
     As in scikit-learn, ``__init__`` only stores its arguments, and each has a default. The first line of a
@@ -114,7 +113,7 @@ class Method(BaseEstimator, ABC):
 
     def transform(self, X: Any, domain: int | str | Domain = "target") -> np.ndarray:
         """Adapt unseen rows of ``domain``: "target", "source" (the only one), a source index or a name."""
-        check_is_fitted(self, "_maps")
+        self._check_fitted("_maps")
         given = as_domain(X, "X")
         if given.X.shape[1] != self.n_features_in_:
             raise ShiftlensError(f"The fit had {self.n_features_in_} features, and X has {given.X.shape[1]}.")

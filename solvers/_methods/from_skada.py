@@ -6,14 +6,12 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 
 from .._core import UNLABELLED, Progress, ShiftlensError
 from .._models import Learner, Model
 from .base import Method
 from .problem import Problem
 from .record import Fit, Fitted
-from .skada_adapter import SkadaAdapter
 
 _TARGET = -2
 
@@ -25,6 +23,8 @@ class FromSkada(Method):
         self.adapter = adapter
 
     def adapt(self, problem: Problem, progress: Progress) -> Fit:
+        from sklearn.base import clone  # slow to import
+
         adapter: Any = clone(self.adapter)
         parts, ids = [*problem.sources, problem.target], [*range(1, len(problem.sources) + 1), _TARGET]
         sizes = [len(X) for X in parts]
@@ -66,6 +66,8 @@ def _transform(adapter: Any, domain: int, X: np.ndarray) -> np.ndarray:
 
 def as_method(estimator: Any) -> Method:
     """A copy of one of ours or of a user's Method, or a skada adapter in a wrapper."""
+    from .skada_adapter import SkadaAdapter  # slow to import
+
     if isinstance(estimator, SkadaAdapter):
         estimator = estimator.method
     if isinstance(estimator, Method):
@@ -80,5 +82,7 @@ def as_method(estimator: Any) -> Method:
 
 
 def title_of(estimator: Any) -> str:
+    from .skada_adapter import SkadaAdapter  # slow to import
+
     own = estimator.method if isinstance(estimator, SkadaAdapter) else estimator
     return vars(type(own)).get("title") or type(own).__name__

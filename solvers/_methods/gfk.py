@@ -3,7 +3,6 @@
 from typing import Literal
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted
 
 from .._core import Curves, Progress, Series
 from .._measures import subspace
@@ -65,7 +64,7 @@ class GFK(SubspaceMethod):
 
     def kernel_matrix(self) -> np.ndarray:
         """G, of D x D: the integral of the flow's projections (Eq. 4; the paper's Eq. 6 is twice this)."""
-        check_is_fitted(self, "_maps")
+        self._check_fitted("_maps")
         return self.components_.T @ self.components_
 
     def needs_target_labels(self) -> bool:

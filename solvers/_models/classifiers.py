@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
 
 from .._core import ShiftlensError
 from .._numerics import reused_by_content, scipy_on_one_thread
@@ -40,6 +39,10 @@ class Classifier(Learner):
             return Linear(training.classes, np.zeros((training.X.shape[1], 1)), np.ones(1))
         if not isinstance(self.kind, str):
             return train_foreign(self.kind, training, self.labels)
+        if not CLASSIFIERS[self.kind].uses_C:  # only those iterate
+            return CLASSIFIERS[self.kind].train(training)
+        from sklearn.exceptions import ConvergenceWarning  # slow to import
+
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)
             return CLASSIFIERS[self.kind].train(training)

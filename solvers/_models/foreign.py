@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
-from sklearn.utils.validation import has_fit_parameter
 
 from .models import Model
 from .training_set import TrainingSet
@@ -51,6 +49,9 @@ def fit_weighted(
     estimator: Any, X: np.ndarray, y: np.ndarray, weights: np.ndarray | None, kept: np.ndarray | None = None
 ) -> Any:
     """A fitted copy. If it takes no weights, rows are repeated in proportion, the ``kept`` at least once."""
+    from sklearn.base import clone  # slow to import
+    from sklearn.utils.validation import has_fit_parameter  # slow to import
+
     fresh: Any = clone(estimator)
     if weights is None:
         fresh.fit(X, y)

@@ -11,7 +11,6 @@ of A, taking all pairs at once in matrix products, where the paper projects on o
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import OptimizeResult, minimize
 
 from .._core import Progress, Update
 
@@ -44,6 +43,8 @@ def learn_metric(
     X: np.ndarray, pairs: Constraints, gamma: float, max_iter: int, progress: Progress, tol: float = 1e-5
 ) -> LearnedMetric:
     """``X`` should be centred, and no constrained pair may coincide."""
+    from scipy.optimize import OptimizeResult, minimize  # slow to import
+
     rows, width = X.shape
     # Directions of high variance move the distances most. Scaling them down evens out the curvature.
     stiffness = gamma * len(pairs.bounds) * (X**2).mean(0) / (width * float(pairs.bounds.mean()))

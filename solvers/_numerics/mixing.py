@@ -1,11 +1,12 @@
 """The nearest point of a convex hull."""
 
 import numpy as np
-from scipy.optimize import nnls
 
 
 def shortest_mix(arms: np.ndarray) -> np.ndarray:
     """Weights, none negative and summing to 1, that make the weighted sum of the columns shortest."""
+    from scipy.optimize import nnls  # slow to import
+
     unit = np.abs(arms).max(initial=0) or 1.0
     # The last row asks that the weights sum to 1; dividing by their sum makes that exact.
     system, wanted = np.vstack([arms / unit, np.ones(arms.shape[1])]), np.append(np.zeros(len(arms)), 1)

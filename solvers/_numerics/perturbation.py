@@ -10,7 +10,6 @@ The perturbation has no bias, so the dual has only box constraints: with ``w = s
 from collections.abc import Callable
 
 import numpy as np
-from scipy.optimize import Bounds, minimize
 
 from .._core import Progress, Update
 
@@ -28,6 +27,8 @@ def perturbation_weights(
     The kernel matrix is given by its product with a matrix, and its diagonal.
     """
     # In units of 1 / K_ii the problem is the same whatever the features' scale.
+    from scipy.optimize import Bounds, minimize  # slow to import
+
     unit = float(diagonal.mean()) or 1.0
     shortfall = 1 - signs * source_scores
 

@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Literal
 
 import numpy as np
-from sklearn.base import ClassifierMixin, RegressorMixin, clone
 
 from .._core import Domain, Fixable, Remedy, ShiftlensError, TaskInDoubt, task_doubt
 from .._methods import Choice, Method, Needs, Number, as_method, method_entry, methods, title_of
@@ -51,6 +50,16 @@ class Settings:
                 hasattr(model, name) for name in ("fit", "predict", "get_params")
             ):
                 raise ShiftlensError(f"{option} must be an id or a scikit-learn {option}, not {model!r}.")
+        if not (isinstance(self.regressor, str) and isinstance(self.classifier, str)):
+            self._check_estimators()
+        Number("C", "", "", 0, 0).check(self.C)
+        for name in ("source_per_class", "target_per_class", "max_rows", "pca", "seed"):
+            if (name, getattr(self, name)) != ("target_per_class", "all"):
+                Number(name, "", "", 0, 0, least=0, integer=True).check(getattr(self, name))
+
+    def _check_estimators(self) -> None:
+        from sklearn.base import ClassifierMixin, RegressorMixin  # slow to import
+
         if isinstance(self.regressor, ClassifierMixin):
             raise ShiftlensError(f"{type(self.regressor).__name__} predicts classes, and not numbers.")
         if isinstance(self.classifier, RegressorMixin):
@@ -58,14 +67,12 @@ class Settings:
                 f"{type(self.classifier).__name__} is a regressor.",
                 Remedy("Predict the labels as numbers", "task", "regression"),
             )
-        Number("C", "", "", 0, 0).check(self.C)
-        for name in ("source_per_class", "target_per_class", "max_rows", "pca", "seed"):
-            if (name, getattr(self, name)) != ("target_per_class", "all"):
-                Number(name, "", "", 0, 0, least=0, integer=True).check(getattr(self, name))
 
     def build_method(self) -> Method:
         if isinstance(self.method, str):
             return method_entry(self.method).build(self.parameters)
+        from sklearn.base import clone  # slow to import
+
         return as_method(clone(self.method).set_params(**self.parameters) if self.parameters else self.method)  # pyright: ignore[reportAttributeAccessIssue]
 
     def build_classifier(self, labels: np.ndarray | None = None) -> Learner:
