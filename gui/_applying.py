@@ -8,10 +8,10 @@ from PyQt6.QtWidgets import QFileDialog, QWidget
 
 from ..solvers._core import TABLE_KINDS, Progress, ShiftlensError, describe, refuse_overwriting
 from ..solvers._export import (
-    OWN_TABLE_KINDS,
     Applied,
     FittedModel,
     apply_model,
+    own_table_kinds,
     read_for_model,
     write_added,
     write_parts,
@@ -39,12 +39,11 @@ class Applier(Owned):
             self._apply(Path(model), Path(data), self._session.document.options_of(Path(data)))
 
     def _apply(self, model: Path, data: Path, options: ReadOptions) -> None:
-        def work(progress: Progress) -> tuple[Applied, ReadOptions, list[Path], list[str]]:
+        def work(progress: Progress) -> tuple[Applied, list[Path], list[str]]:
             fitted = FittedModel.load(model)
-            held, reading = read_for_model(fitted, data, options, progress)
+            _, reading = read_for_model(fitted, data, options, progress)
             return (
                 apply_model(fitted, reading.domains, progress),
-                held,
                 [model, data, *reading.paths()],
                 reading.all_notes,
             )
@@ -56,16 +55,13 @@ class Applier(Owned):
             on_error=lambda error: self._failed(error, model, data, options),
         )
 
-    def _offer(self, applied: Applied, options: ReadOptions, inputs: list[Path], notes: list[str]) -> None:
+    def _offer(self, applied: Applied, inputs: list[Path], notes: list[str]) -> None:
         def export(*, own: bool = False) -> None:
-            def write(path: Path) -> None:
+            def write(path: Path) -> object:
                 refuse_overwriting(inputs, [path])
-                if own:
-                    write_added(applied.parts, options, path)
-                else:
-                    write_parts(applied.parts, path)
+                return (write_added if own else write_parts)(applied.parts, path)
 
-            kinds = OWN_TABLE_KINDS if own else TABLE_KINDS
+            kinds = own_table_kinds(part.domain for part in applied.parts) if own else TABLE_KINDS
             if path := ask_where(self._window, "Export predictions", "predictions", kinds):
                 writer().write(path, write)
 

@@ -68,6 +68,9 @@ def file_commands(
         Command("Export adapted fea&tures…", partial(exporter.export, "features"), (), current),
         Command("Export &model…", partial(exporter.export, "model"), (), predicted),
         Command("Export your ta&ble with the predictions…", partial(exporter.export, "table"), (), predicted),
+        Command(
+            "Export your table with corrected features…", partial(exporter.export, "corrected"), (), current
+        ),
         Command("&Export report…", partial(exporter.export, "report"), (), predicted),
         Listing("Labels", exporter.label_commands),
         Command("Appl&y a model to a file…", applier.choose),

@@ -10,13 +10,14 @@ from PyQt6.QtWidgets import QApplication, QWidget
 from ..solvers._core import TABLE_KINDS, Scatter, ShiftlensError, silent
 from ..solvers._export import (
     MODEL_KINDS,
-    OWN_TABLE_KINDS,
     FittedModel,
     all_parts,
     as_python,
+    own_table_kinds,
     recommend_command,
     target_part,
     write_added,
+    write_corrected,
     write_features,
     write_parts,
     write_unusual,
@@ -57,7 +58,7 @@ class Exporter(Owned):
         scene, result = self._workspace.runner.finished_scene, self._workspace.runner.result
         if scene is None or result is None:
             return {}
-        options, view = self._workspace.session.document.target_options(), self._workspace.session.view
+        view = self._workspace.session.view
         found = {
             size: Export(
                 title,
@@ -90,6 +91,13 @@ class Exporter(Owned):
         found["features"] = Export(
             "Adapted features", "features", TABLE_KINDS, partial(write_features, result)
         )
+        own_kinds = own_table_kinds([result.experiment.target])
+        found["corrected"] = Export(
+            "Your table with corrected features",
+            "corrected-table",
+            own_kinds,
+            partial(write_corrected, [result]),
+        )
         found["unusual"] = Export(
             "Unusual-row scores of both sides", "unusual-rows", TABLE_KINDS, partial(write_unusual, result)
         )
@@ -101,8 +109,8 @@ class Exporter(Owned):
             "table": Export(
                 "Your table with the predictions",
                 "table-with-predictions",
-                OWN_TABLE_KINDS,
-                partial(write_added, target, options),
+                own_kinds,
+                partial(write_added, target),
             ),
             "predictions": Export(
                 "Predictions of the target", "predictions", TABLE_KINDS, partial(write_parts, target)

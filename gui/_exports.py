@@ -18,6 +18,8 @@ class Writer(Owned):
     """Writes files one after another. A later one never replaces an earlier, as other jobs do."""
 
     written = signal(str)
+    noted = signal(str)
+    """What the user must know of a file. The work that writes it returns that as a list."""
     failed = signal(str)
 
     def __init__(self, parent: QObject | None) -> None:
@@ -27,14 +29,15 @@ class Writer(Owned):
         """The open data files."""
         self.protected: Callable[[], list[Path]] = list
         """All that no export may replace."""
-        self._queue: deque[tuple[Path, Callable[[Path], object]]] = deque()
+        self._queue: deque[tuple[Path, Callable[[Path], object], bool]] = deque()
 
     @property
     def busy(self) -> bool:
         return bool(self._queue)
 
-    def write(self, path: Path, work: Callable[[Path], object]) -> None:
-        self._queue.append((path, work))
+    def write(self, path: Path, work: Callable[[Path], object], *, holds_labels: bool = False) -> None:
+        """Work that ``holds_labels`` sees to it by itself that none is lost."""
+        self._queue.append((path, work, holds_labels))
         if len(self._queue) == 1:
             self._start()
 
@@ -45,16 +48,25 @@ class Writer(Owned):
             self._worker.wait(0.02)
 
     def _start(self) -> None:
-        path, work = self._queue[0]
+        path, work, holds_labels = self._queue[0]
         inputs = self.protected()
 
-        def guarded(_: object) -> None:
+        def guarded(_: object) -> object:
+            from ..solvers._export import refuse_replacing_labels  # slow to import
+
             refuse_overwriting(inputs, [path])
-            work(path)
+            if not holds_labels:
+                refuse_replacing_labels(path, is_for_labels=False)
+            return work(path)
+
+        def announce(notes: object) -> None:
+            self.written.emit(f"Wrote {path}")
+            if isinstance(notes, list) and notes:
+                self.noted.emit(" ".join([f"Wrote {path.name}.", *notes]))
 
         self._worker.submit(
             guarded,
-            lambda _: self._next(lambda: self.written.emit(f"Wrote {path}")),
+            lambda notes: self._next(lambda: announce(notes)),
             on_error=lambda error: self._next(lambda: self.failed.emit(describe(error))),
         )
 

@@ -100,7 +100,7 @@ class TypedLabels:
         target, labels = self.target, self.typed(checks=checks)
         name = "checked-labels" if checks else "labels"
         if target is not None and (path := ask_where(parent, "Export labels", name, {".csv": "CSV table"})):
-            writer().write(path, partial(write_labels, target, labels))
+            writer().write(path, partial(write_labels, target, labels), holds_labels=True)
 
     def import_file(self, parent: QWidget, worker: Worker, *, checks: bool = False) -> None:
         target = self.target

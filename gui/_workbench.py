@@ -218,6 +218,7 @@ class Workbench(Owned):
         for event in (self.projects.said, writer().written):
             event.connect(self.status.say)
         writer().written.connect(self._withdraw_complaint)
+        writer().noted.connect(partial(self.banner.tell, "export", error=False))
         writer().failed.connect(self.workspace.complain)
         for tab in (*self._tabs, self.experiments.benchmark):
             tab.set_context(self.session.context())

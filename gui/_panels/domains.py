@@ -234,9 +234,7 @@ class DomainsPanel(QWidget):
 
     def _bring_back(self) -> None:
         self._session.edit(
-            self._session.document.with_slot(
-                self._current()[0], excluded=frozenset(), excluded_ids=frozenset()
-            )
+            self._session.document.with_slot(self._current()[0], excluded=frozenset(), excluded_keys=())
         )
 
     def _remove_current(self) -> None:

@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--table",
         action=Writes,
         metavar="FILE",
-        help="your own table with them added: .csv, .xlsx or .parquet",
+        help="your own table with them added: .csv, .xlsx, .parquet or .h5ad",
     )
     add_reader_arguments(parser)
 
@@ -44,7 +44,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
             (
                 arguments.table,
                 "your table with the predictions",
-                partial(write_added, applied.parts, loaded.options),
+                partial(write_added, applied.parts),
             ),
         ]
     )

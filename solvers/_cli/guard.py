@@ -1,4 +1,4 @@
-"""Keeping every command from writing over what it reads, or over what it has just written."""
+"""Keeping every command from writing over what it reads, what it has just written, or labels."""
 
 import argparse
 from collections.abc import Iterable
@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from .._core import refuse_overwriting
+
+_FOR_LABELS = ("to_label", "to_audit")
 
 
 class Writes(argparse.Action):
@@ -28,3 +30,10 @@ def guard(arguments: argparse.Namespace, read: Iterable[Path] = ()) -> None:
             path for path in (value if isinstance(value, list) else [value]) if isinstance(path, Path)
         ]
     refuse_overwriting(named[False], named[True])
+    existing = [] if read else [path for path in named[True] if path.is_file()]
+    if existing:
+        from .._export import refuse_replacing_labels  # slow to import
+
+        for_labels = [getattr(arguments, name) for name in _FOR_LABELS if name in flags]
+        for path in existing:
+            refuse_replacing_labels(path, is_for_labels=path in for_labels)

@@ -7,14 +7,20 @@ from pathlib import Path
 from typing import Any
 
 from .._core import Progress, check_report_name, check_table_name
-from .._export import FittedModel, check_own_table_name, target_part, write_added, write_unusual
+from .._export import (
+    FittedModel,
+    check_own_table_name,
+    target_part,
+    write_added,
+    write_corrected,
+    write_unusual,
+)
 from .._pipeline import Result
-from .._reading import ReadOptions
 from .guard import Writes
 from .notes import reading_notes
 
 Output = tuple[Path | None, str, Callable[[Path], object]]
-"""Where, what, and how to write it."""
+"""Where, what, and how to write it. That may return a list of notes."""
 
 
 def add_handover_arguments(add: Callable[..., object]) -> None:
@@ -22,8 +28,9 @@ def add_handover_arguments(add: Callable[..., object]) -> None:
         "--table",
         action=Writes,
         metavar="FILE",
-        help="your own table with the predictions added: .csv, .xlsx or .parquet",
+        help="your own table with the predictions added: .csv, .xlsx, .parquet or .h5ad",
     )
+    add("--corrected", action=Writes, metavar="FILE", help="your own table with its features corrected")
     add(
         "--unusual", action=Writes, metavar="FILE", help="how unlike the other side each row of both sides is"
     )
@@ -35,18 +42,16 @@ def check_names(arguments: argparse.Namespace, *tables: Path | None) -> None:
     for path in filter(None, (arguments.out, arguments.unusual, *tables)):
         check_table_name(path)
     check_own_table_name(arguments.table)
+    check_own_table_name(arguments.corrected)
     check_report_name(arguments.report)
 
 
 def handover(
     result: Result,
-    options: ReadOptions,
     checked: Mapping[int, Any],
     arguments: argparse.Namespace,
     progress: Progress,
 ) -> list[Output]:
-    """``options`` are those that the target was read with."""
-
     def report(path: Path) -> None:
         from .._export import write_report  # matplotlib is slow to import
 
@@ -57,7 +62,12 @@ def handover(
         (
             arguments.table,
             "your table with the predictions",
-            lambda path: write_added([target_part(result, progress)], options, path),
+            lambda path: write_added([target_part(result, progress)], path),
+        ),
+        (
+            arguments.corrected,
+            "the corrected features",
+            lambda path: write_corrected([result], path, progress),
         ),
         (arguments.unusual, "how unusual each row is", lambda path: write_unusual(result, path, progress)),
         (arguments.model, "the model", lambda path: FittedModel.of(result).save(path)),
@@ -70,6 +80,7 @@ def write_all(outputs: Sequence[Output]) -> list[str]:
     written = []
     for path, what, write in outputs:
         if path:
-            write(path)
+            notes = write(path)
             written.append(f"Wrote {what} to {path}")
+            written += [f"  {note}" for note in notes] if isinstance(notes, list) else []
     return written

@@ -103,8 +103,8 @@ def run_and_write(
     else:
         result = run(experiment, progress, leaderboard=board)
     outputs.append((arguments.features, "the adapted features", partial(write_features, result)))
-    options, checked = document.target_options(), document.checks(resolved.data)
-    return result, write_all([*outputs, *handover(result, options, checked, arguments, progress)])
+    checked = document.checks(resolved.data)
+    return result, write_all([*outputs, *handover(result, checked, arguments, progress)])
 
 
 def _of_scene(

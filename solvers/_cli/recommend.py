@@ -127,14 +127,14 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
             (
                 arguments.to_label,
                 "rows to label and give to --labels",
-                partial(write_rows_to_label, target, wanted),
+                partial(write_rows_to_label, [(target, wanted)]),
             ),
             (
                 arguments.to_audit,
                 "rows to label and give to --audit",
-                partial(write_rows_to_label, target, audit_order(result)[: arguments.audit_rows]),
+                partial(write_rows_to_label, [(target, audit_order(result)[: arguments.audit_rows])]),
             ),
-            *handover(result, loaded.options, checked, arguments, progress),
+            *handover(result, checked, arguments, progress),
         ]
     )
     ending = [RANKING_CAVEAT, ""]

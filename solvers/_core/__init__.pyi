@@ -58,6 +58,17 @@ from .files import (
     user_folder as user_folder,
 )
 from .header import Header as Header, Sureness as Sureness
+from .identity import (
+    FINGERPRINT as FINGERPRINT,
+    UNFOUND as UNFOUND,
+    RowIndex as RowIndex,
+    RowKey as RowKey,
+    cell_hashes as cell_hashes,
+    counts_rows as counts_rows,
+    find_rows as find_rows,
+    fingerprints_of as fingerprints_of,
+    row_keys as row_keys,
+)
 from .indicators import (
     MOST_CATEGORIES as MOST_CATEGORIES,
     Indicator as Indicator,

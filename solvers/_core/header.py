@@ -44,3 +44,7 @@ class Header:
     """The reading option. Tables that were read by the rules of format 2 are matched by them too."""
     features: Sequence[str] = ()
     """The named columns of numbers, before any were left out to match other domains."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """Those that the file was read with."""
+    stamp: tuple[int, int] | None = None
+    """How the file stood on disk then."""

@@ -1,6 +1,7 @@
 from .applying import Applied as Applied, apply_model as apply_model, read_for_model as read_for_model
 from .columns import COLUMNS as COLUMNS, Part as Part
 from .command import recommend_command as recommend_command
+from .corrected import write_corrected as write_corrected
 from .facts import (
     prediction_facts as prediction_facts,
     result_facts as result_facts,
@@ -17,6 +18,7 @@ from .frame import (
 )
 from .label_files import (
     read_labels as read_labels,
+    refuse_replacing_labels as refuse_replacing_labels,
     write_labels as write_labels,
     write_rows_to_label as write_rows_to_label,
 )
@@ -24,8 +26,8 @@ from .library import recommend as recommend, run_experiment as run_experiment
 from .library_result import checked_audit as checked_audit
 from .model import MODEL_KINDS as MODEL_KINDS, FittedModel as FittedModel
 from .own_columns import (
-    OWN_TABLE_KINDS as OWN_TABLE_KINDS,
     check_own_table_name as check_own_table_name,
+    own_table_kinds as own_table_kinds,
 )
 from .report import write_report as write_report
 from .script import as_python as as_python

@@ -52,7 +52,7 @@ def _read_with_columns(
 
 @dataclass(frozen=True, eq=False)
 class Applied:
-    """A model's predictions for some domains, which have its columns and its spelling of each class."""
+    """A model's predictions for some domains, which have its spelling of each class."""
 
     parts: Sequence[Part]
     drifts: Sequence[Shift | None]
@@ -86,7 +86,7 @@ def apply_model(model: FittedModel, domains: Sequence[Domain], progress: Progres
     for given in domains:
         domain, own = model.matched(given, progress)
         predictions, drift = model.classify(domain, progress)
-        parts.append(Part(domain, np.arange(len(predictions.values)), predictions))
+        parts.append(Part(replace(given, y=domain.y), np.arange(len(predictions.values)), predictions))
         drifts.append(drift)
         notes += own
     return Applied(parts, drifts, list(dict.fromkeys(notes)))

@@ -1,6 +1,7 @@
 """A result as one table, and that table as files."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,9 +9,9 @@ import numpy as np
 
 from .._core import Progress, silent, write_table
 from .._pipeline import Result
-from .._reading import ReadOptions
 from .._views import Scene
 from .columns import COLUMNS, PROBABILITY, Column, Part
+from .corrected import shared_embedding
 from .own_columns import Additions, write_own_table
 
 if TYPE_CHECKING:
@@ -100,9 +101,11 @@ def write_features(result: Result, path: Path) -> None:
     write_table(table, path, header)
 
 
-def write_added(parts: Sequence[Part], options: ReadOptions, path: Path) -> None:
-    """The table that ``options`` made those domains of, with the predictions added."""
+def write_added(parts: Sequence[Part], path: Path) -> list[str]:
+    """The tables that those domains were read from, with the predictions added. Returns any notes."""
     added = [
         Additions(part.domain, part.rows, table_of([part], lambda column: column.is_added)) for part in parts
     ]
-    write_own_table(added, options, path)
+    return write_own_table(
+        added, path, partial(shared_embedding, [part.result for part in parts if part.result])
+    )

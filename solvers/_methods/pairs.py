@@ -1,10 +1,15 @@
 """Samples that were measured in two domains, found by their ids."""
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+
+_COUNTED = re.compile(r"(\D*)(\d{1,18})")
+_FEWEST_TO_JUDGE, _MOST_JUDGED = 8, 2000
+_ALIKE_STEPS = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -13,6 +18,8 @@ class Pairs:
 
     rows: np.ndarray
     reference: np.ndarray
+    are_counted: bool = False
+    """The ids of both sides rise with the rows, as they would if each file merely numbered its own."""
 
     @classmethod
     def of(
@@ -24,12 +31,14 @@ class Pairs:
     ) -> "Pairs":
         own, theirs = _rows_by_id(ids), _rows_by_id(reference_ids)
         shared = sorted(own.keys() & theirs.keys())
-        return cls(
-            *(
-                np.reshape([rows[places[key]].mean(0, dtype=float) for key in shared], (-1, X.shape[1]))
-                for rows, places in ((X, own), (reference, theirs))
-            )
+        are_counted = _rise(own) and _rise(theirs)
+        if are_counted:
+            shared.sort(key=own.__getitem__)
+        first, second = (
+            np.reshape([rows[places[key]].mean(0, dtype=float) for key in shared], (-1, X.shape[1]))
+            for rows, places in ((X, own), (reference, theirs))
         )
+        return cls(first, second, are_counted)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -51,6 +60,29 @@ class Pairs:
         """The correlation of the two sides. Ids that only number the rows give about 0."""
         first, second = (X - X.mean(0) for X in (self.rows, self.reference))
         return float(np.vdot(first, second) / (np.linalg.norm(first) * np.linalg.norm(second) or 1.0))
+
+    def are_by_chance(self) -> bool:
+        """Whether the ids only count each side's rows.
+
+        Two files that are sorted alike correlate row by row, though they share no sample. The same samples
+        also share their steps from one row to the next, and only those of the same rows.
+        """
+        if not self.are_counted or len(self) < _FEWEST_TO_JUDGE:
+            return False
+        own, theirs = (np.diff(X[:_MOST_JUDGED], axis=0) for X in (self.rows, self.reference))
+        if Pairs(own, theirs).likeness() < _ALIKE_STEPS or Pairs(own[1:], theirs[:-1]).likeness() > 0.5:
+            return True
+        # Repeats of one design share the steps between its levels, but not what tells repeats apart.
+        small = np.linalg.norm(theirs, axis=1) <= np.median(np.linalg.norm(theirs, axis=1))
+        return Pairs(own[small], theirs[small]).likeness() < _ALIKE_STEPS / 2
+
+
+def _rise(places: Mapping[str, list[int]]) -> bool:
+    """As 1, 2, 3 and S01, S02, S03 do. Rows may have been left out since."""
+    parts = [_COUNTED.fullmatch(name) for name in places]
+    counts = [int(part[2]) for part in parts if part]
+    is_one_series = len(counts) == len(parts) and len({part[1] for part in parts if part}) == 1
+    return is_one_series and counts == sorted(counts)
 
 
 def _rows_by_id(ids: Sequence[str] | None) -> dict[str, list[int]]:

@@ -55,7 +55,13 @@ class Standardisation(Method):
         ids = problem.source_ids or [None] * len(problem.sources)
         sources = list(zip(problem.sources, ids, strict=True))
         found = [Pairs.of(problem.target, problem.target_ids, *source) for source in sources]
-        best = int(np.argmax([len(pairs) for pairs in found]))
+        best = int(np.argmax([0.5 if pairs.are_by_chance() else len(pairs) for pairs in found]))
+        if found[best].are_by_chance():
+            raise ShiftlensError(
+                f"The ids of {problem.target_name} and {problem.source_names[best]} only count their rows: "
+                "those with the same id are not the same samples. This method needs samples that were "
+                "measured on both sides."
+            )
         if len(found[best]) < _FEWEST_PAIRS:
             raise ShiftlensError(
                 f"This method needs at least {_FEWEST_PAIRS} samples that were measured on both sides and "
@@ -65,8 +71,9 @@ class Standardisation(Method):
         maps, notes, reference = [], [], problem.source_names[best]
         for at, (source, name) in enumerate(zip(sources, problem.source_names, strict=True)):
             pairs = None if at == best else Pairs.of(*source, *sources[best])
-            maps.append(self._map(pairs, progress) if pairs and len(pairs) >= _FEWEST_PAIRS else Affine())
-            if pairs is not None and len(pairs) < _FEWEST_PAIRS:
+            is_paired = pairs is not None and len(pairs) >= _FEWEST_PAIRS and not pairs.are_by_chance()
+            maps.append(self._map(pairs, progress) if pairs and is_paired else Affine())
+            if pairs is not None and not is_paired:
                 notes.append(f"{name} shares too few samples with {reference}, and is left as it is.")
         used = len(found[best]) if self.standards == AUTO else min(int(self.standards), len(found[best]))
         if 2 * used > len(problem.target):
@@ -81,7 +88,7 @@ class Standardisation(Method):
             maps,
             self._map(found[best], progress),
             notes=notes,
-            warnings=[unlike] * (len(found[best]) >= 10 and found[best].likeness() < _ALIKE),
+            warnings=[unlike] if len(found[best]) >= 10 and found[best].likeness() < _ALIKE else [],
             summary=f"{counted(used, 'sample')} paired with {reference}",
             chosen={"standards": used},
         )

@@ -8,13 +8,13 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from .._core import Domain, file_stamp, row_ids
+from .._core import UNFOUND, Domain, RowIndex, RowKey, file_stamp, row_keys
 from .._examples import ExampleInput, examples
 from .._methods import methods
 from .._pipeline import Experiment, Settings
 from .._reading import ReadOptions
 from .edits import Edits, edited
-from .row_labels import RowLabel, labels_for_rows, rows_of_labels
+from .row_labels import RowLabel, found_again, labels_for_rows, rows_of_labels
 
 
 @dataclass(frozen=True)
@@ -61,22 +61,20 @@ class Slot:
     excluded: frozenset[int] = frozenset()
     alias: str = ""
     """What the user renamed it to. ``name`` stays the one in the data, by which it is found."""
-    excluded_ids: frozenset[str] = frozenset()
-    """The names of the excluded rows, where each row has its own."""
+    excluded_keys: tuple[RowKey, ...] = field(default=(), compare=False)
+    """What the excluded rows are found by when the data changes."""
 
     def excluding(self, rows: Iterable[int], domain: Domain) -> "Slot":
-        rows, ids = frozenset(rows), row_ids(domain)
-        return replace(
-            self, excluded=rows, excluded_ids=frozenset(ids[row] for row in rows if row < len(ids))
-        )
+        rows = frozenset(rows)
+        keys = row_keys(domain, sorted(row for row in rows if 0 <= row < domain.X.shape[0])) if rows else ()
+        return replace(self, excluded=rows, excluded_keys=tuple(keys))
 
-    def following(self, domain: Domain) -> "Slot":
-        """For another version of its data. Exclusions follow their rows by id, and without ids are
-        cleared.
-        """
-        return self.excluding(
-            (row for row, name in enumerate(row_ids(domain)) if name in self.excluded_ids), domain
-        )
+    def following(self, domain: Domain, *, is_same_file: bool = False) -> "Slot":
+        """For another version of its data, in which the exclusions follow their rows."""
+        if not self.excluded_keys:
+            return self.excluding((), domain)
+        found = found_again(self.excluded_keys, RowIndex.of(domain), is_same_file=is_same_file)
+        return self.excluding(found[found != UNFOUND].tolist(), domain)
 
     @property
     def title(self) -> str:
@@ -125,9 +123,9 @@ class Document:
                 said.append(f"{old.origin.path.name} no longer holds the domain {old.name}.")
             elif lost := len(old.excluded) - len(new.excluded):
                 why = (
-                    "are no longer in it"
-                    if old.excluded_ids
-                    else "were brought back, as its rows have no ids to find them by"
+                    "are no longer in it, or have other values"
+                    if old.excluded_keys
+                    else "were brought back, as the project has nothing to find them by"
                 )
                 said.append(f"{lost:,} excluded rows of {old.title} {why}.")
         return said
@@ -177,10 +175,6 @@ class Document:
         """The audit's labels of the target, by row index."""
         slots = self.used_slots
         return self.typed_labels(slots[-1], self.domain(slots[-1], data), checks=True) if slots else {}
-
-    def target_options(self) -> ReadOptions:
-        origin = self.used_slots[-1].origin
-        return origin.options if isinstance(origin, FileInput) else ReadOptions()
 
     def stray_labels(self, slot: Slot, domain: Domain) -> int:
         """How many typed labels find no row, as the data has changed."""
@@ -283,7 +277,7 @@ class Document:
             slot = replace(
                 earlier or Slot(origin, part, domain.name, role), origin=origin, part=part, role=role
             )
-            slots.insert(
-                place + part, slot.following(domain) if earlier and earlier.origin != origin else slot
-            )
+            if earlier and earlier.origin != origin:
+                slot = slot.following(domain, is_same_file=version_of(earlier.origin) == version_of(origin))
+            slots.insert(place + part, slot)
         return replace(document, slots=tuple(slots))

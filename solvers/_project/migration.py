@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from .._core import ShiftlensError, sha256_of, silent, unpacked
+from .._core import RowKey, ShiftlensError, sha256_of, silent, unpacked
 from .._methods import BLENDED, MEMBERS, Decision
 from .._pipeline import Candidate, Leaderboard
 from .._reading import ReadOptions, read
@@ -72,6 +72,8 @@ def _project_3(stored: dict[str, Any]) -> dict[str, Any]:
         if files and stored["history"]:  # version 2 ran whole numbers as classes without asking
             document["settings"] = {"task": "classification", **document["settings"]}
         _weigh_equally(document["settings"])
+        for entry in document["domains"]:
+            entry["excluded_keys"] = [RowKey(0, name, True) for name in entry.pop("excluded_ids", ())]
     kept, recommendation = dict(stored["kept"]), None
     with suppress(ValueError, TypeError, LookupError, EOFError, zipfile.BadZipFile, zlib.error):
         recommendation = _recommendation_3(kept.pop("recommendation"))

@@ -1,14 +1,15 @@
 """The labels that the user typed, and finding their rows again."""
 
 import zlib
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from .._core import Domain, row_ids, row_numbers
+from .._core import UNFOUND, Domain, RowIndex, RowKey, find_rows, row_keys
 
 
 @dataclass(frozen=True)
@@ -21,20 +22,29 @@ class RowLabel:
     id: str = ""
     """The row's name, if each row of the domain has its own."""
     digest: int = 0
-    """Of its values, to find it by in another version that has no ids."""
+    """What format 2 has in place of a fingerprint."""
     checks: bool = False
     """It was labelled to check the accuracy, and is never trained on."""
+    name: str = ""
+    """The row's name, where other rows have it too."""
+    fingerprint: str = ""
+
+    @property
+    def key(self) -> RowKey:
+        return RowKey(self.number, self.id or self.name, bool(self.id), self.fingerprint or str(self.digest))
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "RowLabel":
         entry = cls(**stored)
-        kinds = (entry.domain, str), (entry.label, str | int | float), (entry.number, int), (entry.id, str)
+        kinds = (entry.domain, str), (entry.label, str | int | float), (entry.number, int)
+        kinds += (entry.id, str), (entry.name, str), (entry.fingerprint, str)
         if not all(isinstance(value, kind) for value, kind in kinds):
             raise ValueError("a typed label is not what it should be")
         return entry
 
 
 def _digest(domain: Domain, row: int) -> int:
+    """Of a row's values, as format 2 took it."""
     values = domain.X[[row]]
     values = np.array(values.toarray() if sparse.issparse(values) else values, float)
     if domain.provenance.gaps is not None:  # what fills a gap depends on the other rows
@@ -45,41 +55,43 @@ def _digest(domain: Domain, row: int) -> int:
 
 def rows_of_labels(entries: Sequence[RowLabel], domain: Domain, version: str) -> list[int | None]:
     """Each entry's index in ``domain``; None where no row can be told to be the one that was labelled."""
-    if not entries:
-        return []
-    by_id = {name: row for row, name in enumerate(row_ids(domain))}
-    by_number = {number: row for row, number in enumerate(row_numbers(domain).tolist())}
-    by_digest: dict[int, list[int]] = {}
+    groups = defaultdict(list)
+    for at, entry in enumerate(entries):
+        groups[entry.version, bool(entry.fingerprint)].append(at)
+    found = np.full(len(entries), UNFOUND)
+    for (own_version, has_fingerprints), places in groups.items():
+        index = RowIndex.of(domain)
+        if not has_fingerprints:
+            index = replace(index, fingerprints=lambda rows: [str(_digest(domain, row)) for row in rows])
+        keys = [entries[at].key for at in places]
+        found[places] = found_again(keys, index, is_same_file=own_version == version)
+    return [None if row == UNFOUND else row for row in found.tolist()]
 
-    def find(entry: RowLabel) -> int | None:
-        if entry.id and by_id:
-            return by_id.get(entry.id)
-        row = by_number.get(entry.number)
-        if entry.version == version or (row is not None and _digest(domain, row) == entry.digest):
-            return row
-        for other in () if by_digest else range(domain.X.shape[0]):
-            by_digest.setdefault(_digest(domain, other), []).append(other)
-        same = by_digest.get(entry.digest, [])
-        return same[0] if len(same) == 1 else None
 
-    return list(map(find, entries))
+def found_again(keys: Sequence[RowKey], index: RowIndex, *, is_same_file: bool) -> np.ndarray:
+    """In the same file, other reading options may have changed a row's values, but not its place."""
+    found = find_rows(keys, index)
+    if is_same_file and (found == UNFOUND).all():
+        places = {number: row for row, number in enumerate(index.numbers)}
+        return np.array([places.get(key.number, UNFOUND) for key in keys], int)
+    return found
 
 
 def labels_for_rows(
     labels: Mapping[int, Any], domain: Domain, name: str, version: str, *, checks: bool
 ) -> list[RowLabel]:
-    ids, numbers = row_ids(domain), row_numbers(domain)
     return [
         RowLabel(
             name,
             _plain(label),
-            int(numbers[row]),
+            key.number,
             version,
-            ids[row] if ids else "",
-            _digest(domain, row),
-            checks,
+            id=key.name if key.is_id else "",
+            checks=checks,
+            name="" if key.is_id else key.name,
+            fingerprint=key.fingerprint,
         )
-        for row, label in labels.items()
+        for key, label in zip(row_keys(domain, labels), labels.values(), strict=True)
     ]
 
 

@@ -5,10 +5,11 @@ import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
-from .._core import ShiftlensError, number_text, replacing
+from .._core import RowKey, ShiftlensError, number_text, replacing
 from .._examples import ExampleInput
 from .._methods import methods
 from .._pipeline import Result, Settings
@@ -148,7 +149,7 @@ def _stored_document(document: Document, folder: Path) -> dict[str, Any]:
                 "name": slot.name,
                 "role": slot.role,
                 "excluded": sorted(slot.excluded),
-                "excluded_ids": sorted(slot.excluded_ids),
+                "excluded_keys": slot.excluded_keys,
                 "alias": slot.alias,
             }
             for slot in document.slots
@@ -166,6 +167,10 @@ def _stored_input(origin: Input, folder: Path) -> dict[str, Any]:
     same_drive = path.anchor == folder.anchor
     relative = Path(os.path.relpath(path, folder)) if same_drive else path
     return {"path": relative.as_posix(), "sha256": origin.sha256, "options": origin.options.as_json()}
+
+
+def _row_key(number: Any, name: Any, is_id: Any, fingerprint: Any) -> RowKey:
+    return RowKey(int(number), str(name), bool(is_id), str(fingerprint))
 
 
 def _document(stored: Mapping[str, Any], folder: Path, plugins: Mapping[str, str]) -> Document:
@@ -187,7 +192,7 @@ def _document(stored: Mapping[str, Any], folder: Path, plugins: Mapping[str, str
             Role(entry["role"]),
             frozenset(map(int, entry["excluded"])),
             str(entry.get("alias", "")),
-            frozenset(map(str, entry.get("excluded_ids", ()))),
+            tuple(starmap(_row_key, entry.get("excluded_keys", ()))),
         )
         for entry in stored["domains"]
     )

@@ -1,4 +1,4 @@
-from .given_labels import labels_from_file as labels_from_file
+from .given_labels import labels_from_file as labels_from_file, labels_held as labels_held
 from .loading import (
     load_domains as load_domains,
     read as read,
@@ -21,7 +21,7 @@ from .options import (
     as_columns as as_columns,
     relative_to_data as relative_to_data,
 )
-from .own_tables import own_table as own_table
+from .own_tables import OwnTable as OwnTable, own_table as own_table, places_in_file as places_in_file
 from .report import Contents as Contents, Layout as Layout, Reading as Reading
 from .role import Role as Role
 from .times import Moments as Moments, read_times as read_times

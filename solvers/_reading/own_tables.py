@@ -1,70 +1,132 @@
-"""The user's own table, as it was written, so that predictions can be added to it."""
+"""The user's own table, as it is written now, and where a domain's rows stand in it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from .._core import Domain, Progress, ShiftlensError, class_key, is_spelled, silent
+from .._core import (
+    UNFOUND,
+    Domain,
+    Header,
+    Progress,
+    RowIndex,
+    ShiftlensError,
+    file_stamp,
+    find_rows,
+    folded,
+    row_keys,
+    silent,
+)
 from .formats.dispatch import read_cells
 from .formats.numbers import Notation, tidy
 from .job import Job
+from .loading import read
 from .options import ReadOptions
-from .table import as_whole
+from .table import Written
 
 
 @dataclass(frozen=True, eq=False)
 class OwnTable:
-    """Every column and every row of data, in the file's order. A domain's ``_file_rows`` index its rows."""
+    """Every column and every row of data, in the file's order."""
 
-    written: pd.DataFrame
-    """Each cell as the file has it, which for a text file is as text."""
-    has_header: bool
+    written: Written
+    header: Header
     delimiter: str = ","
     decimal: str = "."
+    is_unmarked_utf8: bool = False
 
-    def typed(self) -> pd.DataFrame:
-        """For formats with types: columns of plain numbers as numbers. Ids such as 007 stay text."""
-        notation = Notation(self.decimal)
-        columns = [_typed(self.written.iloc[:, at], notation) for at in range(self.written.shape[1])]
-        return pd.concat(columns, axis=1)
+    def __len__(self) -> int:
+        return len(self.written.columns[0])
+
+    @cached_property
+    def names(self) -> list[str]:
+        return self.written.names or [f"column {at + 1}" for at in range(len(self.written.columns))]
+
+    def place(self, name: str) -> int | None:
+        """Of the one column of that name."""
+        places = self._places.get(name) or self._places.get(folded(name), ())
+        return places[0] if len(places) == 1 else None
+
+    @cached_property
+    def _places(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {}
+        for at, name in enumerate(own or f"column {at + 1}" for at, own in enumerate(self.names)):
+            for spelling in {name, folded(name)}:
+                places.setdefault(spelling, []).append(at)
+        return places
+
+    def feature_places(self, domain: Domain) -> list[int | None]:
+        """Of the numeric features of a domain that was read from it."""
+        width = domain.X.shape[1] - len(domain.provenance.indicators)
+        if self.written.names is not None and domain.feature_names is not None:
+            return [self.place(str(name)) for name in domain.feature_names[:width]]
+        aside = {*self.header.others, self.header.label, *domain.provenance.categorical}
+        places = [at for at, name in enumerate(self.names) if name not in aside]
+        return [*places] if len(places) == width else [None] * width
+
+    def number(self, cell: Any) -> float | None:
+        """None for a blank, and NaN for a word."""
+        return Notation(self.decimal).number(cell) if tidy(cell) else None
 
 
-def own_table(domain: Domain, options: ReadOptions, progress: Progress = silent) -> OwnTable | None:
-    """The text file, sheet or Parquet file that ``options`` made ``domain`` of; None for any other."""
+def own_table(domain: Domain, progress: Progress = silent) -> OwnTable | None:
+    """The text file, sheet or Arrow table that ``domain`` was read from; None for data of any other kind."""
     header = domain.provenance.header
     if header is None or header.file is None or not header.file.is_file():
         return None
-    job = Job(header.file, options, progress)
+    job = Job(header.file, ReadOptions.from_json(header.options), progress)
     if (found := read_cells(job, header.sheet)) is None:
         return None
-    names, columns = found
-    if len(columns[0]) != header.rows:
-        raise ShiftlensError(f"{job.name} has changed since it was read. Open it again.")
-    frame = pd.concat([pd.Series(column) for column in columns], axis=1)
-    frame.columns = names or [f"column {at + 1}" for at in range(len(columns))]
-    decided = job.contents.decided
-    return OwnTable(frame, names is not None, decided.get("delimiter", ","), decided.get("decimal", "."))
+    decided, written = job.contents.decided, found if isinstance(found, Written) else Written(*found)
+    with header.file.open("rb") as stream:
+        is_unmarked = decided.get("encoding") in ("utf-8", "ascii") and stream.read(3) != b"\xef\xbb\xbf"
+    return OwnTable(written, header, decided.get("delimiter", ","), decided.get("decimal", "."), is_unmarked)
 
 
-def _typed(column: Any, notation: Notation) -> Any:
-    if isinstance(column.dtype, pd.ArrowDtype):
-        return column
-    cells: Sequence[Any] = column.tolist()
-    filled = {cell for cell in cells if tidy(cell)}
-    texts = [cell.strip() for cell in filled if isinstance(cell, str)]
-    if any(text.isalpha() or (text.isdecimal() and is_spelled(text)) for text in texts):
-        return column.astype(str)
-    values = {cell: notation.number(cell) for cell in filled}
-    if np.isnan(list(values.values())).any():
-        return column.astype(str) if texts else column.replace("", None).infer_objects()
-    if not _are_apart(texts, values):
-        return column.astype(str)
-    return pd.Series(as_whole(np.array([values.get(cell, np.nan) for cell in cells])), name=column.name)
+def places_in_file(domains: Sequence[Domain], progress: Progress = silent) -> list[np.ndarray]:
+    """For each row of each domain, its index among its table's rows as they are now, or UNFOUND."""
+    readings: dict[Path, list[Domain]] = {}
+    places = []
+    for domain in domains:
+        header, rows = domain.provenance.header, np.arange(domain.X.shape[0])
+        if header is None or header.file is None or file_stamp(header.file) in (header.stamp, None):
+            places.append(rows if domain.provenance.file_rows is None else domain.provenance.file_rows)
+            continue
+        if header.file not in readings:
+            try:
+                readings[header.file] = read(
+                    header.file, ReadOptions.from_json(header.options), progress
+                ).domains
+            except ShiftlensError as error:
+                raise ShiftlensError(f"{header.file.name} has changed since it was read. {error}") from error
+        places.append(_found_again(domain, header, readings[header.file]))
+    return places
 
 
-def _are_apart(texts: list[str], values: dict[Any, float]) -> bool:
-    """False for classes such as 1.1 and 1.10, which as numbers would be one."""
-    return len(texts) > 100 or len(set(map(class_key, texts))) <= len(set(values.values()))
+def _found_again(domain: Domain, header: Header, now: Sequence[Domain]) -> np.ndarray:
+    """A domain that the user has renamed is known by its rows."""
+    keys, now = (
+        row_keys(domain, range(domain.X.shape[0])),
+        [own for own in now if own.provenance.header and own.provenance.header.sheet == header.sheet],
+    )
+    prints = {key.fingerprint for key in keys}
+
+    def shared(other: Domain) -> int:
+        return len(prints.intersection(RowIndex.of(other).fingerprints(np.arange(other.X.shape[0]))))
+
+    same = max(now, key=lambda own: (own.name == domain.name, shared(own)), default=None)
+    if (
+        same is not None
+        and (same.name == domain.name or shared(same))
+        and same.provenance.file_rows is not None
+    ):
+        found = find_rows(keys, RowIndex.of(same))
+        if (found != UNFOUND).any():
+            return np.where(found == UNFOUND, UNFOUND, same.provenance.file_rows[found])
+    raise ShiftlensError(
+        f"The file of {domain.name} has changed since it was read, and no longer has its rows. Open it again."
+    )

@@ -1,5 +1,6 @@
 """What format readers return: tables of columns, or named variables."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -14,6 +15,24 @@ Variables = dict[str, Any]
 """Arrays, sparse matrices, lists (cells), dicts (structs and groups) and Unreadables, by name."""
 Cells = tuple[list[str] | None, list[Any]]
 """A table as it was written: the header, if it has one, and the cells of each column."""
+
+
+@dataclass(frozen=True, eq=False)
+class Written:
+    """``Cells``, with what it takes to give their file back as it was."""
+
+    names: list[str] | None
+    columns: list[Any]
+    """Arrays of objects, or Arrow's. In a text file every cell is text."""
+    lines: np.ndarray | None = None
+    """Of each row in a text file or a sheet, from 1."""
+    header_line: int = 0
+    first_column: int = 0
+    """Of a sheet, from 0."""
+    records: Sequence[tuple[int, str, int]] = ()
+    """The whole of a text file: the first line of each record, its text, and its number of cells."""
+    stored: Any = None
+    """The whole of an Arrow table."""
 
 
 @dataclass(frozen=True)

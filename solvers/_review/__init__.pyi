@@ -11,7 +11,12 @@ from .comparing import compared as compared
 from .finding import Finding as Finding
 from .judgement import Verdict as Verdict, verdict as verdict
 from .shares import estimated_shares as estimated_shares
-from .shift import shift_report as shift_report, unusual as unusual, with_ties_unmoved as with_ties_unmoved
+from .shift import (
+    moved_rows as moved_rows,
+    shift_report as shift_report,
+    unusual as unusual,
+    with_ties_unmoved as with_ties_unmoved,
+)
 from .sources import source_report as source_report
 from .suggesting import TO_LABEL as TO_LABEL, to_label as to_label, to_label_besides as to_label_besides
 from .tables import (

@@ -32,7 +32,7 @@ def unusual(result: Result, progress: Progress) -> list[np.ndarray]:
 @Finding
 def shift_report(result: Result, progress: Progress) -> ShiftReport:
     recorded = as_recorded(as_loaded(result.experiment, progress))
-    moved = with_ties_unmoved(result, _moved_rows(result, progress), progress)
+    moved = with_ties_unmoved(result, moved_rows(result, progress), progress)
     return ShiftReport(
         recorded.shift(progress),
         measure_shift(np.concatenate(moved[:-1]), moved[-1], progress, raw=False),
@@ -40,7 +40,7 @@ def shift_report(result: Result, progress: Progress) -> ShiftReport:
     )
 
 
-def _moved_rows(result: Result, progress: Progress) -> list[np.ndarray]:
+def moved_rows(result: Result, progress: Progress) -> list[np.ndarray]:
     """The adapted domains. Of an average, those of the heaviest member that recentres them."""
     problem, adapted = result.prepared.problem, result.adapted
     if adapted.target is not problem.target or adapted.sources[0] is not problem.sources[0]:

@@ -37,7 +37,7 @@ _HINTS = {
     State.FAILED: "There is no result. See the message above, or undo.",
 }
 _TONES: dict[str, Tone] = {"use": "gain", "do not use": "loss", "unchecked": "even"}
-_EXPORTS = ("report", "table", "predictions", "unusual", "model")
+_EXPORTS = ("report", "table", "corrected", "predictions", "unusual", "model")
 
 
 class PredictTab(Tab):

@@ -94,6 +94,7 @@ def assess_numbers(
         ),
         key=len,
     )
+    is_paired = len(pairs) >= _FEWEST_PAIRS and pairs.likeness() > _ALIKE and not pairs.are_by_chance()
     return NumberSituation(
         residuals,
         float(np.median(np.abs(gaps))) if real.any() else 0.0,
@@ -101,7 +102,7 @@ def assess_numbers(
         float(predictions[0].std() / (values.std() or 1.0)),
         int(real.sum()),
         len(problem.target),
-        len(pairs) if len(pairs) >= _FEWEST_PAIRS and pairs.likeness() > _ALIKE else 0,
+        len(pairs) if is_paired else 0,
     )
 
 

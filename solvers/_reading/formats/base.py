@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import IO
 
 from ..job import Job, NoFeatures
-from ..table import Cells, Table, Variables
+from ..table import Cells, Table, Variables, Written
 from .streams import decoded, head
 
 
@@ -67,7 +67,7 @@ class Format:
         job.format = self.name
         return import_module(f".{self.module}", __package__).load(job, probe)
 
-    def cells(self, job: Job, probe: Probe, sheet: str) -> Cells | None:
+    def cells(self, job: Job, probe: Probe, sheet: str) -> Cells | Written | None:
         cells = getattr(import_module(f".{self.module}", __package__), "cells", None)
         return cells and cells(job, probe, sheet)
 

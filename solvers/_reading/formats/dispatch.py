@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from ..._core import ShiftlensError
 from ..job import Job
-from ..table import Cells, Table, Variables
+from ..table import Cells, Table, Variables, Written
 from .base import Format, Probe, Refused
 from .cell_vectors import with_vectors_spread
 from .records import tables_among
@@ -47,7 +47,7 @@ def read_stored(job: Job) -> Variables | list[Table]:
         ]
 
 
-def read_cells(job: Job, sheet: str) -> Cells | None:
+def read_cells(job: Job, sheet: str) -> Cells | Written | None:
     """The rows of data of a table as they were written; None for a file of another kind."""
     with blaming(job), opened(job) as stream:
         probe = Probe(job, stream)

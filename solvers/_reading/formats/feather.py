@@ -4,7 +4,7 @@ import pyarrow as pa
 import pyarrow.feather
 
 from ..job import Job
-from ..table import Cells, Table
+from ..table import Table, Written
 from .base import Probe
 from .parquet import stored_cells, stored_table
 
@@ -13,7 +13,7 @@ def load(job: Job, probe: Probe) -> Table:
     return stored_table(job, _read(probe))
 
 
-def cells(job: Job, probe: Probe, sheet: str) -> Cells:
+def cells(job: Job, probe: Probe, sheet: str) -> Written:
     return stored_cells(_read(probe))
 
 

@@ -9,7 +9,7 @@ from ..._core import ShiftlensError, counted, folded, listed
 from ..job import Job, NoFeatures
 from ..limits import check_dense
 from ..media.recognising import wordiness
-from ..table import Cells, Table, cell_text
+from ..table import Table, Written, cell_text
 from ..vocabulary import column_label_rank
 from .cell_vectors import is_vector
 from .heading import Row, find_heading
@@ -178,8 +178,15 @@ def _ends_in_totals(table: Table) -> bool:
     return all(np.isclose(cells[:-1].sum(), cells[-1]) and np.count_nonzero(cells) > 2 for cells in columns)
 
 
-def cells_of(table: Table, rows: Iterable[NumberedRow]) -> Cells:
+def cells_of(table: Table, rows: Iterable[NumberedRow]) -> Written:
     """Those of a file's ``rows`` that became ``table``, as they are."""
-    lines = set() if table.lines is None else set(table.lines.tolist())
-    kept = [[*row[: table.width], *[""] * (table.width - len(row))] for line, row in rows if line in lines]
-    return table.names, [np.array(column, object) for column in zip(*kept, strict=True)]
+    assert table.lines is not None
+    lines, first, kept, likeness = set(table.lines.tolist()), table.lines[0], [], {}
+    names = set(map(folded, table.names or ())) - {""}
+    for line, row in rows:
+        if line in lines:
+            kept.append([*row[: table.width], *[""] * (table.width - len(row))])
+        elif line < first and names and not is_blank(row):
+            likeness[line] = len(names.intersection(folded(cell_text(cell)) for cell in row)), len(row)
+    columns = [np.array(column, object) for column in zip(*kept, strict=True)]
+    return Written(table.names, columns, table.lines, max(likeness, key=likeness.__getitem__, default=0))

@@ -2,14 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet
 
 from ..job import Job, NoFeatures
 from ..limits import check_dense
-from ..table import Cells, Table
+from ..table import Table, Written
 from .arrow_columns import arrow_table, as_arrow
 from .base import Probe
 
@@ -56,15 +55,9 @@ def _with_class_names(stored: pa.Table) -> Iterator[pa.ChunkedArray]:
         yield column
 
 
-def cells(job: Job, probe: Probe, sheet: str) -> Cells:
+def cells(job: Job, probe: Probe, sheet: str) -> Written:
     return stored_cells(pyarrow.parquet.ParquetFile(probe.stream).read(use_threads=False))
 
 
-def stored_cells(stored: pa.Table) -> Cells:
-    return stored.column_names, [column.to_pandas(types_mapper=_arrow_type) for column in stored.columns]
-
-
-def _arrow_type(kind: pa.DataType) -> Any:
-    from pandas import ArrowDtype  # reading features need not wait for pandas
-
-    return ArrowDtype(kind)
+def stored_cells(stored: pa.Table) -> Written:
+    return Written(stored.column_names, stored.columns, stored=stored)

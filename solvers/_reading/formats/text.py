@@ -17,7 +17,7 @@ from typing import IO
 from ..._core import ShiftlensError
 from ..job import Job, NoFeatures
 from ..limits import MOST_TEXT_COLUMNS
-from ..table import Cells, Table
+from ..table import Table, Written
 from .arrow import TidyParser
 from .base import Probe
 from .cell_vectors import is_vector
@@ -45,12 +45,21 @@ def load(job: Job, probe: Probe) -> Table:
         ) from None
 
 
-def cells(job: Job, probe: Probe, sheet: str) -> Cells:
+def cells(job: Job, probe: Probe, sheet: str) -> Written:
     table = load(job, probe)
     probe.text.seek(0)
-    lines, dialect = _first_lines(job, probe.text)
-    top = (job.options.skip_rows or 0) + 1
-    return cells_of(table, ((top + index, row) for index, row in split(chain(lines, probe.text), dialect)))
+    dialect, skipped = _first_lines(job, probe.text)[1], job.options.skip_rows or 0
+    probe.text.seek(0)
+    probe.text.reconfigure(newline="")
+    lines = probe.text.readlines()
+    lines[0] = lines[0].removeprefix("\ufeff")
+    rows = [(skipped + index + 1, row) for index, row in split(lines[skipped:], dialect)]
+    ends = [*(line for line, _ in rows[1:]), len(lines) + 1]
+    records = [(0, "".join(lines[:skipped]), 0)] + [
+        (line, "".join(lines[line - 1 : end - 1]), len(row))
+        for (line, row), end in zip(rows, ends, strict=True)
+    ]
+    return replace(cells_of(table, rows), records=records if dialect.delimiter != " " else ())
 
 
 def _first_lines(job: Job, text: IO[str]) -> tuple[list[str], Dialect]:

@@ -1,5 +1,6 @@
 """Excel and OpenDocument workbooks."""
 
+from dataclasses import replace
 from itertools import chain, islice
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -7,7 +8,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 from ..._core import folded, listed
 from ..job import Job, NoFeatures
 from ..options import NotInFile
-from ..table import Cells, Table
+from ..table import Table, Written
 from .base import Probe
 from .far_cells import without_far_cells
 from .grid import Grid, cells_of, is_blank, sample_size
@@ -38,16 +39,20 @@ def load(job: Job, probe: Probe) -> list[Table]:
     return tables
 
 
-def cells(job: Job, probe: Probe, sheet: str) -> Cells:
+def cells(job: Job, probe: Probe, sheet: str) -> Written:
     stream = without_far_cells(job, probe.stream)
     stream.seek(0)
     with CalamineWorkbook.from_filelike(stream) as book:
         found = book.get_sheet_by_name(sheet)
         rows = (
-            [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
+            [
+                int(cell) if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15 else cell
+                for cell in row
+            ]
             for row in found.iter_rows()
         )
-        return cells_of(_read_sheet(job, job.name, found), enumerate(rows, 1))
+        written = cells_of(_read_sheet(job, job.name, found), enumerate(rows, 1))
+        return replace(written, first_column=(found.start or (0, 0))[1])
 
 
 def _read_sheet(job: Job, owner: str, sheet: CalamineSheet) -> Table:

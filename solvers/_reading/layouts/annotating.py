@@ -5,7 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..._core import Domain, Header, folded, indicator_values, indicators_for, is_labelled, listed, plain_key
+from ..._core import (
+    Domain,
+    Header,
+    file_stamp,
+    folded,
+    indicator_values,
+    indicators_for,
+    is_labelled,
+    listed,
+    plain_key,
+)
 from ..job import Job
 from ..role import Role
 from ..table import Table
@@ -71,6 +81,8 @@ def header(job: Job, part: Part) -> Header:
         rows=len(table),
         missing=job.options.missing,
         rules=job.options.rules,
+        options=job.options.as_json(),
+        stamp=file_stamp(job.path) if job.is_file else None,
         features=[table.names[at] for at in part.columns] if table.names else (),
         missing_marks=job.options.missing_marks,
         empty=tuple(

@@ -216,10 +216,15 @@ def annotations_in_another_file(sorting: Sorting) -> None:
     part, absent = sorting.part, sorting.absent_domain
     if sorting.options.label_file is None and not sorting.lacks_labels and not absent:
         return
-    rows = Rows(len(sorting.table), part.annotations.row_names, part.id_column)
+    places = {folded(name): at for at, name in enumerate(sorting.table.names or ())}
+
+    def values(name: str) -> np.ndarray | None:
+        return sorting.table.values(places[name]) if name in places else None
+
+    rows = Rows(len(sorting.table), part.annotations.row_names, part.id_column, values=values)
     for at in with_role(part, Role.TIME)[:1] if rows.names is None else ():
         if len(set(moments := sorting.table.strings(at))) == rows.count:  # labels may be listed by their time
-            rows = Rows(rows.count, moments, sorting.table.name(at))
+            rows = replace(rows, names=moments, id_column=sorting.table.name(at))
     outside = outside_annotations(sorting.job, rows, part.matrix.name, absent and absent.value)
     if absent and outside.domains is None:
         raise absent

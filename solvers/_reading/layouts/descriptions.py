@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..._core import folded
+from ..._core import FINGERPRINT, ShiftlensError, folded
 from ..job import Job
 from ..options import Column
 from ..role import Role
@@ -25,7 +25,9 @@ def table_annotations(
     if table.names is None and _starts_with_word(table) and _starts_with_names(table, rows, label, domain):
         table = _with_header(table)
     job.contents.described = table.names or []
-    table = _about_domain(table, rows.domain)
+    table = _about_domain(table, rows)
+    if not len(table):
+        return Annotations(np.full(rows.count, None))
     columns = list(range(table.width))
     label_at = table.find(label, "label") if label else None
     domain_at = table.find(domain, "domain_column") if domain else None
@@ -33,9 +35,11 @@ def table_annotations(
         domain_at = rules.domain_column(table, [at for at in columns if at != label_at])
     outputs = model_outputs(table, columns)
     columns = [at for at in columns if at != domain_at and at not in outputs]
+    marked = [at for at in columns if folded(table.name(at)) == FINGERPRINT]
     one_hot = one_hot_labels(table, columns) if label is None else None
     if label is None:
-        label_at = _label_column(job, table, columns, rows, is_guessing=one_hot is None)
+        unmarked = [at for at in columns if at not in marked]
+        label_at = _label_column(job, table, unmarked, rows, is_guessing=one_hot is None)
     keys = [at for at in columns if at != label_at and not (one_hot and at in one_hot.columns)]
     joined = join(table, keys, label_at, rows)
     for note in joined.notes:
@@ -49,7 +53,7 @@ def table_annotations(
         found.labels = in_order(one_hot.labels, joined.order)
         found.label_source = f"the one-hot columns of {table.owner}"
     if rows.names is None and (joined.order >= 0).all():
-        unique = [at for at in keys if len(set(table.strings(at))) == len(table)]
+        unique = [at for at in keys if at not in marked and len(set(table.strings(at))) == len(table)]
         if (key := min(unique, key=lambda at: not names_rows(table.name(at)), default=None)) is not None:
             found.row_names = [cell_text(name) for name in np.array(table.strings(key), object)[joined.order]]
     if domain_at is not None:
@@ -74,13 +78,26 @@ def _with_header(table: Table) -> Table:
     return replace(table.rows(slice(1, None)), names=[table.strings(at)[0] for at in range(table.width)])
 
 
-def _about_domain(table: Table, name: str) -> Table:
-    """The rows about the domain ``name``, if a column says which those are."""
-    for at in range(table.width) if name else ():
-        if is_domain_column(table.name(at)):
-            cells = map(folded, table.strings(at))
-            own = np.array([f" {folded(name)}".endswith(f" {cell}") for cell in cells])
-            return table.rows(own) if own.any() else table
+def _about_domain(table: Table, rows: Rows) -> Table:
+    """The rows about the samples' domain, if a column names it, with or without its file's name."""
+    name, others = folded(rows.domain), {folded(other.domain) for other in rows.others}
+    named = [at for at in range(table.width) if name and is_domain_column(table.name(at))]
+    for at in sorted(named, key=lambda at: folded(table.name(at)) != "domain")[:1]:
+        cells = np.array([folded(cell.removeprefix("'")) for cell in table.strings(at)], object)
+        endings = [cell for cell in set(cells.tolist()) - others if f" {name}".endswith(f" {cell}")]
+        if endings:
+            return table.rows(cells == max(endings, key=len))
+        if any(f" {other}".endswith(f" {cell}") for other in others for cell in set(cells.tolist())):
+            return table.rows(slice(0))
+    if others:
+        ids = set(rows.names or ())
+        if not rows.has_ids or any(ids.intersection(other.names or ()) for other in rows.others):
+            raise ShiftlensError(
+                f"{table.owner} does not say which target each row is of. Give it a column called domain, "
+                f"with names such as {rows.domain}."
+            )
+        own = np.any([[cell in ids for cell in table.strings(at)] for at in range(table.width)], axis=0)
+        return table.rows(own)
     return table
 
 

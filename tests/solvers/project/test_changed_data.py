@@ -61,7 +61,7 @@ def test_a_folders_hash_of_version_1_is_no_change(files, cli, tmp_path):
 
 
 @pytest.mark.parametrize("ids", [True, False])
-def test_exclusions_follow_their_rows_by_id_or_are_cleared_with_a_message(sites, cli, tmp_path, ids):
+def test_exclusions_follow_their_rows_by_id_or_by_value(sites, cli, tmp_path, ids):
     table = pd.read_csv(sites).drop(columns=[] if ids else "id")
     table.to_csv(sites, index=False)
     first = resolve(load_project(saved(cli, tmp_path, f"{sites}::A", f"{sites}::B")).document, {}, silent)
@@ -71,5 +71,8 @@ def test_exclusions_follow_their_rows_by_id_or_are_cleared_with_a_message(sites,
     )
     table.iloc[2:].to_csv(sites, index=False)
     again = resolve(load_project(tmp_path / "p.shiftlens").document, {}, silent)
-    assert again.document.slots[0].excluded == ({1, 2} if ids else set())
-    assert any("2 excluded rows" in change for change in again.changes) != ids
+    assert again.document.slots[0].excluded == {1, 2}
+    table.iloc[4:].to_csv(sites, index=False)
+    again = resolve(load_project(tmp_path / "p.shiftlens").document, {}, silent)
+    assert again.document.slots[0].excluded == {0}
+    assert any("1 excluded rows" in change for change in again.changes)

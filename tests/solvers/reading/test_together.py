@@ -11,7 +11,6 @@ from shiftlens.solvers._pipeline.alignment import align
 from shiftlens.solvers._reading.given_labels import labels_from_file
 from shiftlens.solvers._reading.loading import read_beside
 from shiftlens.solvers._reading.options import ReadOptions
-from shiftlens.solvers._reading.own_tables import own_table
 
 
 @pytest.fixture
@@ -134,27 +133,6 @@ def test_a_partial_label_file_joins_by_id_or_by_row(frame, save, write, text):
 def test_a_mark_for_no_label(cases):
     (target,) = load_domains(cases / "minus-one-unlabelled/target.csv", unlabelled=-1)
     assert np.array_equal(target.y, [0, 1] * 3 + [np.nan] * 24, equal_nan=True)
-
-
-OWN = 'A title\n\nid;size;note;domain\n007;1,50;"a;b";p\n008;NA;;q\n\n009;2,5;x;p\n010;3,5;x;q\n011;4;x;q\n'
-
-
-def test_the_users_own_table_comes_back_as_written(write):
-    options = {"missing": "drop", "label": False}
-    domain = load_domains(write(OWN), **options)[1]
-    table = own_table(domain, ReadOptions(**options))
-    assert table.written.to_numpy()[:2].tolist() == [["007", "1,50", "a;b", "p"], ["008", "NA", "", "q"]]
-    assert table.written.id[domain.provenance.file_rows].tolist() == domain.row_names == ["010", "011"]
-    assert (table.delimiter, table.decimal) == (";", ",")
-    assert table.typed().iloc[0].tolist() == ["007", 1.5, "a;b", "p"]
-
-
-@pytest.mark.parametrize("kind", ["xlsx", "parquet"])
-def test_the_users_own_table_keeps_its_types(tmp_path, frame, y, kind):
-    frame = frame.assign(id=[f"0{row}" for row in range(30)], label=y)
-    path = tmp_path / f"a.{kind}"
-    frame.to_parquet(path) if kind == "parquet" else frame.to_excel(path, index=False)
-    assert own_table(load_domains(path)[0], ReadOptions()).typed().to_dict() == frame.to_dict()
 
 
 def test_the_library_warns_of_a_feature_file_that_a_folder_lost(tmp_path, frame, save, write):
