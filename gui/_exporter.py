@@ -168,7 +168,7 @@ def _repeat(document: Document, result: Result, is_checked: bool) -> str:
         files["audit"] = "checked-labels.csv"
     command = recommend_command(document, files)
     if command is None:
-        return as_python(document, labels)
+        return as_python(document, labels, is_for_others=True)
     return f"{command}\n# The files of labels come from File > Labels." if files else command
 
 

@@ -49,8 +49,16 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
         ]
     )
     entries = [
-        {"name": part.domain.name, **prediction_facts(part), "drift": drift and drift.size}
-        for part, drift in zip(applied.parts, applied.drifts, strict=True)
+        {
+            "name": part.domain.name,
+            **prediction_facts(part),
+            "drift": drift and drift.size,
+            "changes": [
+                {"name": own.name, "kind": own.kind, "size": own.size, "effect": effect, "words": own.phrase}
+                for own, effect in changes
+            ],
+        }
+        for part, drift, changes in zip(applied.parts, applied.drifts, applied.changes, strict=True)
     ]
     lines = [
         *applied.summary(),

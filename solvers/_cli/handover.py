@@ -1,7 +1,6 @@
 """The files that run, replay and recommend write alike."""
 
 import argparse
-import shlex
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -18,6 +17,7 @@ from .._export import (
 from .._pipeline import Result
 from .guard import Writes
 from .notes import reading_notes
+from .repeating import repeating_command
 
 Output = tuple[Path | None, str, Callable[[Path], object]]
 """Where, what, and how to write it. That may return a list of notes."""
@@ -56,7 +56,7 @@ def handover(
         from .._export import write_report  # matplotlib is slow to import
 
         noted = result.noting(reading_notes(arguments))
-        write_report(noted, checked, shlex.join(["shiftlens-cli", *arguments.words]), path, progress)
+        write_report(noted, checked, repeating_command(arguments, result.experiment.target), path, progress)
 
     return [
         (

@@ -29,5 +29,6 @@ from .own_columns import (
     check_own_table_name as check_own_table_name,
     own_table_kinds as own_table_kinds,
 )
+from .private_paths import DataFolder as DataFolder
 from .report import write_report as write_report
 from .script import as_python as as_python

@@ -2,10 +2,12 @@
 
 import shlex
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from .._pipeline import Settings
 from .._project import Document, FileInput
+from .private_paths import DataFolder
 
 _FLAGS = ("target_per_class", "max_rows", "pca", "seed", "task")
 
@@ -21,9 +23,15 @@ def recommend_command(document: Document, more: Mapping[str, Any]) -> str | None
     files = [slot.origin for slot in slots if isinstance(slot.origin, FileInput)]
     if len(files) < len(slots) or any(slot.excluded for slot in slots):
         return None
-    *sources, target = (f"{file.path}::{slot.name}" for file, slot in zip(files, slots, strict=True))
+    folder = DataFolder.of([file.path for file in files])
+    *sources, target = (
+        f"{folder.input(file.path)}::{slot.name}" for file, slot in zip(files, slots, strict=True)
+    )
     words = ["shiftlens-cli", "recommend", "--source", *sources, "--target", target]
-    reading = {name: value for file in reversed(files) for name, value in file.options.as_json().items()}
+    reading = {name: value for file in reversed(files) for name, value in portable(file, folder).items()}
+    for file in reversed(files):
+        if file.options.label_file is not None:  # the flag starts from the current folder
+            reading["label_file"] = folder.input(file.path.parent / file.options.label_file)
     if files[0].options.label is None:  # a target read without labels must not take the source's away
         reading.pop("label", None)
     for name, value in (reading | options).items():
@@ -33,4 +41,17 @@ def recommend_command(document: Document, more: Mapping[str, Any]) -> str | None
         else:
             values = value if isinstance(value, list) else ["none" if value is False else value]
             words += [f"--{flag}={each}" for each in values]
-    return shlex.join(words)
+    return folder.around(shlex.join(words))
+
+
+def portable(file: FileInput, folder: DataFolder) -> dict[str, Any]:
+    """Its reading options, with no path from the root."""
+    options = file.options.as_json()
+    for name, start in (
+        ("encoder", folder),
+        ("pictures", folder),
+        ("label_file", DataFolder.of([file.path])),
+    ):
+        if isinstance(value := options.get(name), str) and Path(value).is_absolute():
+            options[name] = start.input(Path(value))
+    return options

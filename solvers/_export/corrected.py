@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from .._core import Domain, Progress, ShiftlensError, floats, folded, listed, silent, take_rows
-from .._numerics import principal
+from .._numerics import Affine, principal
 from .._pipeline import RECIPES, ROW_STEPS, Result
 from .._review import moved_rows
 from .own_columns import Additions, write_own_table
@@ -27,11 +27,12 @@ def corrected_features(result: Result, progress: Progress = silent) -> tuple[Add
     aligned, restored, source, own = prepared.aligned[-1], None, np.empty(0), np.empty(0)
     if prepared.encoding is None and not prepared.is_sparse:
         source, own = (floats(take_rows(prepared.aligned[side], prepared.rows[side])) for side in (at, -1))
-        restored = _in_units(source, own, moved[at], moved[-1], RECIPES[prepared.recipe].rows)
+        pair = _turned_back(result, at, moved[-1]) or (moved[at], moved[-1])
+        restored = _in_units(source, own, *pair, RECIPES[prepared.recipe].rows)
     places = _given_columns(target, aligned)
     if restored is None or places is None:
         columns = {f"adapted_{at + 1}": _rounded(own) for at, own in enumerate(moved[-1].T)}
-        said = "The method's features have no units of yours, so they are added as adapted_1 and so on."
+        said = "the method's features have no units of yours, so they are added as adapted_1 and so on."
         return Additions(target, rows, columns), f"{target.name}: {said}"
 
     features, changed, gaps = {}, [], aligned.provenance.gaps
@@ -65,6 +66,19 @@ def write_corrected(results: Sequence[Result], path: Path, progress: Progress = 
         return ["X is as it was, and the corrected rows are X_shiftlens in obsm.", *notes]
     parts, said = zip(*(corrected_features(result, progress) for result in results), strict=True)
     return [*said, *write_own_table(parts, path)]
+
+
+def _turned_back(result: Result, at: int, moved_target: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
+    """A source as it was prepared, and the target beside it, if the method only turned or stretched it."""
+    way = result.fit.source_maps[at]
+    if not isinstance(way, Affine) or way.matrix is None or way.matrix.shape[0] != way.matrix.shape[1]:
+        return None
+    inverse, _, rank, _ = np.linalg.lstsq(way.matrix.astype(float), np.eye(len(way.matrix)), rcond=1e-5)
+    if rank < len(inverse):
+        return None
+    return result.prepared.problem.sources[at], (
+        moved_target - (0 if way.offset is None else way.offset)
+    ) @ inverse
 
 
 def _given_columns(given: Domain, aligned: Domain) -> list[int] | None:

@@ -33,7 +33,8 @@ def cell_count(path: Path) -> int:
                 "or write the table as .csv."
             )
         index: Any = obs[_index_of(obs)]
-        return len(index["values"] if isinstance(index, h5py.Group) else index)
+        names: Any = index["values"] if isinstance(index, h5py.Group) else index
+        return len(names)
 
 
 def write_anndata(

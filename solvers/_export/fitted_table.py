@@ -7,9 +7,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from .._core import Domain, Header, Indicator, Sureness, storable
+from .._core import Domain, Header, Indicator, Sureness, folded, recorded_column, storable, take_rows
+from .._measures import column_name
+from .._pipeline import without_indicators
 
 _MOST_ROWS_FOR_MEDIANS = 2000
+_MOST_SUMMARISED_ROWS, _MOST_SUMMARISED_COLUMNS = 20_000, 500
 
 
 @storable("table")
@@ -84,3 +87,40 @@ def _medians(target: Domain) -> np.ndarray | None:
         rows, columns = target.provenance.gaps.nonzero()
         medians[columns] = target.X[rows, columns]
     return np.nan_to_num(medians)
+
+
+def recorded_columns(aligned: Domain, rows: np.ndarray) -> dict[str, np.ndarray]:
+    """Some rows' features with their gaps, and their categories. None where single columns say little."""
+    width = aligned.X.shape[1] - len(aligned.provenance.indicators)
+    if aligned.provenance.encoding is not None or width > _MOST_SUMMARISED_COLUMNS:
+        return {}
+    sample = take_rows(aligned, rows[:: len(rows) // _MOST_SUMMARISED_ROWS + 1])
+    numbers = {column_name(aligned.feature_names, at): recorded_column(sample, at) for at in range(width)}
+    return {**numbers, **sample.provenance.categorical}
+
+
+def with_empty_columns(domain: Domain, stand_in: Domain) -> Domain:
+    """With the model's columns that reading set aside for being empty, as gaps."""
+    known, width = domain.provenance, stand_in.X.shape[1] - len(stand_in.provenance.indicators)
+    empty = set(map(folded, known.header.empty)) if known.header else set()
+    empty -= set(map(folded, [*(domain.feature_names or ()), *known.categorical]))
+    numbers = [name for name in (stand_in.feature_names or ())[:width] if folded(name) in empty]
+    texts = {
+        name: np.full(domain.X.shape[0], None)
+        for name in stand_in.provenance.categorical
+        if folded(name) in empty
+    }
+    if not (numbers or texts) or domain.feature_names is None or sparse.issparse(domain.X):
+        return domain
+    domain = without_indicators(domain)
+    known, blank = domain.provenance, np.ones((domain.X.shape[0], len(numbers)), bool)
+    gaps = known.gaps
+    if numbers:
+        gaps = sparse.csr_array(domain.X.shape, dtype=bool) if gaps is None else gaps
+        gaps = sparse.hstack([gaps, sparse.csr_array(blank)], "csr")
+    return replace(
+        domain,
+        X=np.hstack([domain.X, np.zeros(blank.shape)]),
+        feature_names=(*(domain.feature_names or ()), *numbers),
+        provenance=replace(known, gaps=gaps, categorical={**known.categorical, **texts}),
+    )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._core import Progress, ShiftlensError, listed, silent
+from .._core import Progress, ShiftlensError, listed, refuse_overwriting, silent
 from .._pipeline import Result
 from .._review import (
     SCORES,
@@ -24,7 +24,9 @@ from .._review import (
 from .._tasks import Advice, Audit, ClassScores, Errors, NumberAudit, Predictions
 from .._views import scene_of
 from .columns import Part
-from .frame import all_parts, as_frame, table_of, target_part, write_parts
+from .corrected import write_corrected
+from .frame import all_parts, as_frame, table_of, target_part, write_added, write_parts
+from .label_files import refuse_replacing_labels
 from .model import FittedModel
 
 if TYPE_CHECKING:
@@ -113,11 +115,27 @@ class ExperimentResult:
 
     def save_predictions(self, path: str | PathLike[str]) -> None:
         """`to_frame`, as .csv, .npz or .mat."""
-        write_parts(self._parts(), Path(path))
+        write_parts(self._parts(), self._unread(path))
 
-    def save_model(self, path: str | PathLike[str]) -> None:
-        """For ``shiftlens-cli apply``."""
-        FittedModel.of(self._result).save(Path(path))
+    def save_table(self, path: str | PathLike[str]) -> list[str]:
+        """The target's own file with the predictions added, as ``--table`` writes it. Returns any notes."""
+        return write_added([target_part(self._result)], self._unread(path))
+
+    def save_corrected(self, path: str | PathLike[str]) -> list[str]:
+        """The target's own file with its features corrected. Returns notes, which say in what units."""
+        return write_corrected([self._result], self._unread(path))
+
+    def save_model(self, path: str | PathLike[str]) -> int:
+        """For ``shiftlens-cli apply``. Returns how many rows of your data it holds, at most."""
+        model = FittedModel.of(self._result)
+        model.save(Path(path))
+        return model.rows_held()
+
+    def _unread(self, path: str | PathLike[str]) -> Path:
+        headers = (domain.provenance.header for domain in self._result.given.domains)
+        refuse_overwriting([header.file for header in headers if header and header.file], [Path(path)])
+        refuse_replacing_labels(Path(path), is_for_labels=False)
+        return Path(path)
 
     def save_report(self, path: str | PathLike[str], audit: Mapping[int, Any] | None = None) -> None:
         """One HTML page. ``audit`` holds labels as for `audit`."""

@@ -3,7 +3,7 @@
 import json
 import zipfile
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,25 +22,26 @@ from .._core import (
     check_sizes,
     check_widths,
     class_key,
+    counted,
     labelled,
     listed,
     packed,
     replacing,
+    silent,
     storable,
     take_columns,
     unpacked,
 )
-from .._measures import Shift, measure_shift
-from .._models import Model
-from .._numerics import Affine, shuffled_rows
+from .._measures import Drift, UsualRows
+from .._models import Model, rows_held, without_idle_rows
+from .._numerics import Affine
 from .._pipeline import Result, Scaling, align, scaled_and_reduced, without_indicators
 from .._project import MODEL_VERSION, current_model
 from .._tasks import TASK_KINDS, Predictions
-from .fitted_table import FittedTable
+from .fitted_table import FittedTable, recorded_columns, with_empty_columns
 
 MODEL_KINDS = {".npz": "Shiftlens model"}
 _FORMAT = "shiftlens-model"
-_REFERENCE_ROWS = 300
 
 
 @storable("model")
@@ -59,11 +60,15 @@ class FittedModel:
     encoding: Encoding | None = None
     table: FittedTable = field(default_factory=FittedTable)
     reference: np.ndarray | None = None
-    """Some of the target's rows, scaled and reduced, to tell whether new ones have drifted."""
+    """Rows of the target, which format 2 has in place of ``usual``."""
     reference_rows: int = 0
     task: str = "classification"
     class_names: Sequence[str] = ()
     probable: bool = False
+    usual: UsualRows | None = field(default=None, kw_only=True)
+    """Summaries of the target, to tell whether new rows have drifted."""
+    fitted_rows: int = field(default=0, kw_only=True)
+    """Of the sources and the target together."""
 
     @classmethod
     def of(cls, result: Result) -> "FittedModel":
@@ -74,7 +79,7 @@ class FittedModel:
             prepared.target_scaling,
             prepared.reduction,
             result.fit.target_map,
-            result.predictions.model,
+            without_idle_rows(result.predictions.model),
             [
                 label if isinstance(label, str | int | float) else str(label)
                 for label in prepared.classes.values.tolist()
@@ -83,11 +88,15 @@ class FittedModel:
             prepared.feature_names,
             prepared.encoding,
             FittedTable.of(prepared.aligned),
-            prepared.problem.target[shuffled_rows(prepared.problem.target)[:_REFERENCE_ROWS]],
-            min(len(prepared.problem.target), _REFERENCE_ROWS),
+            None,
+            0,
             result.task.key,
             prepared.classes.names,
             result.predictions.probable,
+            usual=UsualRows.of(
+                prepared.problem.target, recorded_columns(prepared.aligned[-1], prepared.rows[-1]), silent
+            ),
+            fitted_rows=sum(map(len, prepared.rows)),
         )
 
     def columns(self) -> Domain:
@@ -106,6 +115,7 @@ class FittedModel:
     def matched(self, domain: Domain, progress: Progress) -> tuple[Domain, list[str]]:
         """``domain`` with the model's columns and its spelling of each class, and notes on what changed."""
         own = self.columns()
+        domain = with_empty_columns(domain, own)
         (aligned, domain), notes = align([own, domain], progress, fitted=own.provenance.indicators)
         names = aligned.feature_names or ()
         if aligned.X.shape[1] < self.width:
@@ -125,9 +135,11 @@ class FittedModel:
 
     def predict(self, domain: Domain, progress: Progress) -> np.ndarray:
         """The label of each row. Named columns may come in any order."""
-        return self.classify(self.matched(domain, progress)[0], progress)[0].labels
+        return self.classify(self.matched(domain, progress)[0], progress, tells_drift=False)[0].labels
 
-    def classify(self, matched: Domain, progress: Progress) -> tuple[Predictions, Shift | None]:
+    def classify(
+        self, matched: Domain, progress: Progress, *, tells_drift: bool = True
+    ) -> tuple[Predictions, Drift | None]:
         """Scored by any labels that the domain has; and its drift from the model's own target."""
         rows, task = (
             scaled_and_reduced(matched, self.scaling, self.reduction, progress),
@@ -144,9 +156,16 @@ class FittedModel:
         )
         if matched.y is not None and len(known):
             predictions = predictions.against(task.truth(known, matched.y[known], classes, len(rows)))
-        return predictions, None if self.reference is None else measure_shift(self.reference, rows, progress)
+        if self.usual is None or not tells_drift:
+            return predictions, None
+        return predictions, self.usual.drift(rows, recorded_columns(matched, np.arange(len(rows))))
 
-    def save(self, path: Path) -> None:
+    def rows_held(self) -> int:
+        """Of the user's data, at most: its parts may hold the same ones."""
+        return min(sum(rows_held(self.classifier)), self.fitted_rows)
+
+    def save(self, path: Path) -> list[str]:
+        """Returns what the user must know before sharing it."""
         arrays: dict[str, np.ndarray] = {}
         try:
             header = {"format": _FORMAT, "version": MODEL_VERSION, "model": packed(self, arrays)}
@@ -156,6 +175,10 @@ class FittedModel:
             ) from error
         with replacing(path) as scratch, scratch.open("wb") as stream:
             np.savez(stream, allow_pickle=False, header=json.dumps(header), **arrays)
+        if not (count := self.rows_held()):
+            return ["It holds 0 rows of your data."]
+        held = counted(count, "row") if len(rows_held(self)) == 1 else f"up to {counted(count, 'row')}"
+        return [f"It holds {held} of your data, which it needs to predict. Share it as you would the data."]
 
     @classmethod
     def load(cls, path: Path) -> "FittedModel":
@@ -168,10 +191,15 @@ class FittedModel:
                 model = None if newer else unpacked(current_model(header, stored.files)["model"], stored)
             if model is not None:
                 model._try_out()
-                return model
+                return model._summarised()
         except (ValueError, TypeError, LookupError, AttributeError, EOFError, zipfile.BadZipFile) as error:
             raise ShiftlensError(f"{path.name} is not a Shiftlens model, or is damaged.") from error
         raise ShiftlensError(f"{path.name} is a model that needs a newer Shiftlens.")
+
+    def _summarised(self) -> "FittedModel":
+        if self.reference is None:
+            return self
+        return replace(self, reference=None, usual=UsualRows.of(self.reference, {}, silent))
 
     def _try_out(self) -> None:
         """One row through every part shows whether they fit together."""
@@ -181,6 +209,8 @@ class FittedModel:
         self.classifier.scores(self.adaptation(row))
         if self.reference is not None:
             check_sizes(*zip(self.reference.shape, (self.reference_rows, row.shape[1]), strict=True))
+        if self.usual is not None:
+            check_sizes((len(self.usual.mean), row.shape[1]))
         if not set(self.classifier.classes.tolist()) <= set(range(len(self.labels))):
             raise ValueError("a class has no label")
         if self.task not in TASK_KINDS:

@@ -37,6 +37,7 @@ from .._review import (
     verdict,
 )
 from .._views import find_changes, reliability_chart, save_figure, scene_of, stage_charts, value_charts
+from .private_paths import without_folders
 
 _UNUSUAL_ROWS = 5
 _MOST_CLASSES, _MOST_CONFUSED = 40, 12
@@ -86,7 +87,7 @@ def write_report(
         made=f"Shiftlens {metadata.version('shiftlens')} on {datetime.now().astimezone():%Y-%m-%d}",
     )
     with replacing(path) as scratch:
-        scratch.write_text(text, encoding="utf-8")
+        scratch.write_text(without_folders(text, result.given.domains), encoding="utf-8")
 
 
 def _figure(given: Sequence[Chart | None]) -> dict[str, Any] | None:

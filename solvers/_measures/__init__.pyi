@@ -1,3 +1,9 @@
+from .change_effects import (
+    MOST_EFFECT_ROWS as MOST_EFFECT_ROWS,
+    NOTABLE_EFFECT as NOTABLE_EFFECT,
+    Effects as Effects,
+    effect_in_words as effect_in_words,
+)
 from .change_words import ColumnChange as ColumnChange, column_change as column_change
 from .class_map import (
     MOST_CORNERS as MOST_CORNERS,
@@ -40,3 +46,4 @@ from .shift import (
     median_kernel as median_kernel,
     sample_rows as sample_rows,
 )
+from .usual_rows import Drift as Drift, UsualRows as UsualRows

@@ -65,8 +65,12 @@ def filled_cells(values: np.ndarray) -> np.ndarray:
     return values[pd.notna(values) if values.dtype == object else np.isfinite(values)]
 
 
+def quantile_count(rows: int) -> int:
+    return min(_QUANTILES, rows // _CROWD)
+
+
 def _quantiles(ordered: np.ndarray) -> np.ndarray:
-    count = min(_QUANTILES, len(ordered) // _CROWD)
+    count = quantile_count(len(ordered))
     starts = ((np.arange(count) + 0.5) * len(ordered) / count - _CROWD / 2).astype(int)
     crowds = ordered[starts[:, None] + np.arange(_CROWD)]
     return np.where(crowds[:, 0] == crowds[:, -1], crowds[:, 0], crowds.mean(axis=1))

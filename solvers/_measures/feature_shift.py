@@ -21,6 +21,12 @@ class FeatureShift:
     target_mean: float
     change: str = ""
     """For a text column or for gaps, such as "from 90% north to 90% south". The means are then shares."""
+    words: str = ""
+    """A change that has a name, such as "is a tenth of its usual value", "is empty" or "is stuck at 0"."""
+    is_fault: bool = False
+    """Whether that points to the recording."""
+    effect: float | None = None
+    """On the predictions of a model of the sources. See ``Effects.of``."""
 
 
 def most_shifted(

@@ -1,17 +1,20 @@
 """The domains as they were recorded. Filling gaps would invent a shift, and dropping their rows hide one."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from .._core import Domain, Indicator, Progress, folded, indicator_values
-from .feature_shift import FeatureShift, category_shift, gap_shift, most_shifted
+from .change_words import column_change
+from .column_summary import ColumnSummary, filled_cells
+from .feature_shift import GAPS_SUFFIX, FeatureShift, category_shift, gap_shift, most_shifted
 from .shift import Shift, column_name, measure_shift
 
 _SIGNIFICANT = 0.01
 _MOST_TESTED = 200
+_MOST_NAMED = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +131,25 @@ class Recorded:
             if all(map(len, sides)):
                 found.append(category_shift(name, *sides))
         found += self.changed_gaps().values()
-        return tuple(sorted(found, key=lambda feature: -round(feature.gap, 9))[:count])
+        largest = sorted(found, key=lambda feature: -round(feature.gap, 9))[:count]
+        return tuple(self._named(own) if at < _MOST_NAMED else own for at, own in enumerate(largest))
+
+    def sides(self, name: str) -> tuple[ColumnSummary, np.ndarray] | None:
+        """A column as it usually is, and in the target. None for one that is no feature."""
+        if name not in self.categories and name not in self._places:
+            return None
+        values, in_target = self.values(name), self.in_target
+        return ColumnSummary.of(name, values[~in_target]), values[in_target]
+
+    def _named(self, feature: FeatureShift) -> FeatureShift:
+        if feature.name.endswith(GAPS_SUFFIX) and feature.name not in self._places:
+            is_empty = feature.target_mean == 1 > feature.source_mean
+            return replace(feature, words="is empty", is_fault=True) if is_empty else feature
+        sides = self.sides(feature.name)
+        change = sides and column_change(replace(sides[0], gaps=0.0), filled_cells(sides[1]))
+        if change is None or change.kind not in ("stuck", "unit", "offset", "spread"):
+            return feature
+        return replace(feature, words=change.phrase, is_fault=change.is_fault)
 
 
 def _restored(domain: Domain, rows: np.ndarray, X: np.ndarray) -> tuple[np.ndarray, dict[str, np.ndarray]]:

@@ -35,7 +35,7 @@ class Shift:
     def size(self) -> str:
         if self.p_value > _SIGNIFICANT and self.auc - 0.5 <= max(0.05, 3 * self.auc_error):
             return "none"
-        return "small" if self.auc < 0.7 else "moderate" if self.auc < 0.9 else "large"
+        return size_of_auc(self.auc)
 
     def in_words(self) -> str:
         meaning = {
@@ -47,6 +47,10 @@ class Shift:
         figures = f"domain classifier's AUC {self.auc:.2f}; MMD² {self.mmd:.3f}, p = {self.p_value:.3f}"
         constant = f" Measured without what is constant within each domain: {listed(self.left_out)}."
         return f"{meaning} ({figures}).{constant if self.left_out else ''}"
+
+
+def size_of_auc(area: float) -> str:
+    return "small" if area < 0.7 else "moderate" if area < 0.9 else "large"
 
 
 def column_name(names: Sequence[str] | None, column: int) -> str:

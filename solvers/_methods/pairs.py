@@ -20,6 +20,8 @@ class Pairs:
     reference: np.ndarray
     are_counted: bool = False
     """The ids of both sides rise with the rows, as they would if each file merely numbered its own."""
+    are_numbers: bool = False
+    """The ids have no letter in them."""
 
     @classmethod
     def of(
@@ -38,7 +40,7 @@ class Pairs:
             np.reshape([rows[places[key]].mean(0, dtype=float) for key in shared], (-1, X.shape[1]))
             for rows, places in ((X, own), (reference, theirs))
         )
-        return cls(first, second, are_counted)
+        return cls(first, second, are_counted, all(map(str.isdecimal, shared)))
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -73,8 +75,9 @@ class Pairs:
         if Pairs(own, theirs).likeness() < _ALIKE_STEPS or Pairs(own[1:], theirs[:-1]).likeness() > 0.5:
             return True
         # Repeats of one design share the steps between its levels, but not what tells repeats apart.
-        small = np.linalg.norm(theirs, axis=1) <= np.median(np.linalg.norm(theirs, axis=1))
-        return Pairs(own[small], theirs[small]).likeness() < _ALIKE_STEPS / 2
+        lengths = np.linalg.norm(theirs, axis=1)
+        small = lengths < 0.1 * lengths.max()
+        return bool(small.mean() >= 0.5) and Pairs(own[small], theirs[small]).likeness() < _ALIKE_STEPS / 2
 
 
 def _rise(places: Mapping[str, list[int]]) -> bool:

@@ -39,6 +39,11 @@ _RIDGE = Number(
 )
 
 
+def _only_count(pairs: Pairs) -> bool:
+    """Whoever names the samples and asks for this method is believed."""
+    return pairs.are_numbers and pairs.are_by_chance()
+
+
 class Standardisation(Method):
     parameters: ClassVar[tuple[Parameter, ...]] = (_STANDARDS, _RIDGE)
     _estimates_target, _uses_unsampled_rows = False, True
@@ -55,12 +60,12 @@ class Standardisation(Method):
         ids = problem.source_ids or [None] * len(problem.sources)
         sources = list(zip(problem.sources, ids, strict=True))
         found = [Pairs.of(problem.target, problem.target_ids, *source) for source in sources]
-        best = int(np.argmax([0.5 if pairs.are_by_chance() else len(pairs) for pairs in found]))
-        if found[best].are_by_chance():
+        best = int(np.argmax([0.5 if _only_count(pairs) else len(pairs) for pairs in found]))
+        if _only_count(found[best]):
             raise ShiftlensError(
                 f"The ids of {problem.target_name} and {problem.source_names[best]} only count their rows: "
-                "those with the same id are not the same samples. This method needs samples that were "
-                "measured on both sides."
+                "nothing shows that those with the same id are the same samples. If they are, put a letter "
+                "before each id. This method needs samples that were measured on both sides."
             )
         if len(found[best]) < _FEWEST_PAIRS:
             raise ShiftlensError(
@@ -71,7 +76,7 @@ class Standardisation(Method):
         maps, notes, reference = [], [], problem.source_names[best]
         for at, (source, name) in enumerate(zip(sources, problem.source_names, strict=True)):
             pairs = None if at == best else Pairs.of(*source, *sources[best])
-            is_paired = pairs is not None and len(pairs) >= _FEWEST_PAIRS and not pairs.are_by_chance()
+            is_paired = pairs is not None and len(pairs) >= _FEWEST_PAIRS and not _only_count(pairs)
             maps.append(self._map(pairs, progress) if pairs and is_paired else Affine())
             if pairs is not None and not is_paired:
                 notes.append(f"{name} shares too few samples with {reference}, and is left as it is.")
@@ -84,11 +89,12 @@ class Standardisation(Method):
         unlike = (
             "Rows with the same id are hardly more alike than any others. Do the ids name the same samples?"
         )
+        is_unlike = len(found[best]) >= 10 and found[best].likeness() < _ALIKE
         return Fit(
             maps,
             self._map(found[best], progress),
             notes=notes,
-            warnings=[unlike] if len(found[best]) >= 10 and found[best].likeness() < _ALIKE else [],
+            warnings=[unlike] if is_unlike or found[best].are_by_chance() else [],
             summary=f"{counted(used, 'sample')} paired with {reference}",
             chosen={"standards": used},
         )

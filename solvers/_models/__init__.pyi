@@ -24,6 +24,7 @@ from .decision_rules import (
     with_equal_classes as with_equal_classes,
     with_threshold as with_threshold,
 )
+from .held_rows import rows_held as rows_held, without_idle_rows as without_idle_rows
 from .label_correction import corrected_by_labels as corrected_by_labels
 from .learner import Learner as Learner, LearnerEntry as LearnerEntry
 from .models import (

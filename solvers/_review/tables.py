@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from .._core import Progress, number_text, row_numbers
+from .._measures import GAPS_SUFFIX
 from .._pipeline import Candidate, Leaderboard, Result
 from .._tasks import ClassScores, Predictions, Truth
 from .shares import estimated_shares
@@ -165,7 +166,9 @@ def _percent(values: dict[int, float]) -> dict[int, str]:
 def feature_table(result: Result, progress: Progress) -> TextTable:
     rows = tuple(
         (
-            f"{feature.name} {feature.change}".strip(),
+            f"{feature.name.removesuffix(GAPS_SUFFIX)} {feature.words}"
+            if feature.words
+            else f"{feature.name} {feature.change}".strip(),
             f"{feature.gap:.2f}",
             f"{feature.source_mean:.4g}",
             f"{feature.target_mean:.4g}",

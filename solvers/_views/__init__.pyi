@@ -5,6 +5,7 @@ from .changes import (
     ShiftDescription as ShiftDescription,
     change_in_words as change_in_words,
     describe_shift as describe_shift,
+    effect_text as effect_text,
     find_changes as find_changes,
 )
 from .figures import save_figure as save_figure

@@ -1,7 +1,7 @@
 """What changed between the sources and the target, in the data as it was loaded."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,9 +10,11 @@ from .._core import Chart, Curves, Domain, Progress, Scatter, as_domain, as_sour
 from .._measures import (
     FEWEST_ROWS,
     GAPS_SUFFIX,
+    NOTABLE_EFFECT,
     FeatureShift,
     Projection,
     Shift,
+    effect_in_words,
     shift_plane,
 )
 from .._methods import Page
@@ -27,6 +29,7 @@ from .change_charts import (
     recorded_chart,
     shares_chart,
 )
+from .change_ranking import with_effects
 from .colouring import colours
 from .overlays import with_contours
 from .plots import scatter_of
@@ -34,6 +37,7 @@ from .samples import NumberSamples, Samples
 
 MOST_FEATURES = 200
 _MANY_GAPS = 0.25
+_MOST_FAULTS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,9 +61,29 @@ class Changes:
     def sentence(self) -> str:
         if self.shift is None:
             return f"Measuring the shift needs {FEWEST_ROWS} rows on each side."
-        blank = (own for own in self.features if own.name.endswith(GAPS_SUFFIX) and own.gap >= _MANY_GAPS)
-        gaps = [f"{own.name.removesuffix(GAPS_SUFFIX)} is {own.change}." for own in blank]
-        return " ".join([self.shift.in_words(), *gaps[:2]])
+        return " ".join([self.shift.in_words(), *self.findings()])
+
+    def findings(self) -> list[str]:
+        """The columns that look faulty or have many gaps, and the change that moves the predictions most."""
+        faults = [own for own in self.by_effect().features if own.is_fault]
+        said = [f"{own.name.removesuffix(GAPS_SUFFIX)} {own.words}." for own in faults[:_MOST_FAULTS]]
+        blank = (own for own in self.features if own.name.endswith(GAPS_SUFFIX) and not own.is_fault)
+        said += [
+            f"{own.name.removesuffix(GAPS_SUFFIX)} is {own.change}." for own in blank if own.gap >= _MANY_GAPS
+        ][:2]
+        for own in self.by_effect().features[:1] if self.shift and self.shift.size != "none" else ():
+            if own.effect is not None and own.effect >= NOTABLE_EFFECT:
+                effect = effect_in_words(own.effect, has_classes=not isinstance(self.samples, NumberSamples))
+                said.append(f"The change in {own.name.removesuffix(GAPS_SUFFIX)} matters most: it {effect}.")
+        return said
+
+    def by_effect(self) -> "Changes":
+        """With the features that move the predictions most first."""
+        order = sorted(range(len(self.features)), key=lambda at: -(self.features[at].effect or 0))
+        features, distributions = (
+            tuple(own[at] for at in order) for own in (self.features, self.distributions)
+        )
+        return replace(self, features=features, distributions=distributions)
 
     def scatter(self, settings: ViewSettings) -> Scatter:
         """By domain, unless a feature has been chosen."""
@@ -95,7 +119,9 @@ def find_changes(
         in_play = [part[: len(X)] for part, X in zip(parts, in_play, strict=False)] or in_play
         plot = shift_plane(in_play, progress, standardise=True)
         if prepared.encoding is None or prepared.encoding.words is not None:
-            features = recorded.most_shifted(MOST_FEATURES, progress)
+            features = with_effects(
+                recorded.most_shifted(MOST_FEATURES, progress), prepared, recorded, progress
+            )
         distributions = tuple(recorded_chart(feature.name, recorded, samples) for feature in features)
         source, width = np.concatenate(in_play[:-1]), problem.target.shape[1] - len(recorded.indicators)
         charts = {
@@ -115,7 +141,11 @@ def find_changes(
 
 
 def change_in_words(feature: FeatureShift) -> str:
-    return feature.change or f"mean {feature.source_mean:.4g} → {feature.target_mean:.4g}"
+    return feature.words or feature.change or f"mean {feature.source_mean:.4g} → {feature.target_mean:.4g}"
+
+
+def effect_text(feature: FeatureShift) -> str:
+    return "" if feature.effect is None else f"{feature.effect:.0%}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -157,7 +187,8 @@ def describe_shift(sources: Any, target: Any, progress: Progress | None = None) 
     -------
     description
         With ``size`` ("none", "small", "moderate" or "large"), ``auc``, ``p_value``, a ``summary`` in words,
-        ``notes``, and ``features``: up to 200 dicts, the most changed first.
+        ``notes``, and ``features``: up to 200 dicts, the most changed first. Each has its ``effect`` on the
+        predictions, and ``words`` for a change such as another unit.
 
     Examples
     --------

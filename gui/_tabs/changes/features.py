@@ -15,11 +15,11 @@ from PyQt6.QtWidgets import (
 )
 
 from ....solvers._core import Curves
-from ....solvers._views import Changes, category_colour, change_in_words
+from ....solvers._views import Changes, category_colour, change_in_words, effect_text
 from ..._text import rich
 
-_COLUMNS = ("Feature", "Change", "Source and target", "In words")
-_MINIATURE = 2
+_COLUMNS = ("Feature", "Change", "Effect", "Source and target", "In words")
+_EFFECT, _MINIATURE, _WORDS = 2, 3, 4
 
 
 class _Miniature(QStyledItemDelegate):
@@ -64,22 +64,22 @@ class FeatureTable(QTreeWidget):
         assert header is not None
         header.setStretchLastSection(False)
         mode = QHeaderView.ResizeMode
-        for column, how in enumerate(
-            (mode.Stretch, mode.ResizeToContents, mode.ResizeToContents, mode.Stretch)
-        ):
+        for column, how in enumerate((mode.Stretch, *[mode.ResizeToContents] * 3, mode.Stretch)):
             header.setSectionResizeMode(column, how)
 
     def resizeEvent(self, e: QResizeEvent | None) -> None:
         super().resizeEvent(e)
-        self.setColumnHidden(3, self.width() < self.fontMetrics().horizontalAdvance("0" * 68))
+        self.setColumnHidden(_WORDS, self.width() < self.fontMetrics().horizontalAdvance("0" * 68))
 
     def show_features(self, changes: Changes | None) -> None:
         with QSignalBlocker(self):
             self.clear()
             self.distributions = changes.distributions if changes else ()
+            self.setColumnHidden(_EFFECT, not (changes and any(map(effect_text, changes.features))))
             for feature in changes.features if changes else ():
                 item = QTreeWidgetItem(
-                    self, [feature.name, f"{feature.gap:.2f}", "", change_in_words(feature)]
+                    self,
+                    [feature.name, f"{feature.gap:.2f}", effect_text(feature), "", change_in_words(feature)],
                 )
                 item.setSizeHint(0, QSize(0, 2 * self.fontMetrics().height()))
                 for column in range(len(_COLUMNS)):

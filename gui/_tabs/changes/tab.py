@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 from PyQt6.QtGui import QShowEvent
+from PyQt6.QtWidgets import QComboBox
 
 from ....solvers._core import describe
 from ....solvers._methods import AUTO, Page
@@ -22,6 +23,7 @@ from .features import FeatureTable
 
 _NO_PAIR = "Open data files or an example, then mark a source and a target to see what changed between them."
 _FEATURES = "0 is unchanged and 1 is no overlap. Click a feature to colour the plots by it."
+_EFFECT = "Effect: how far the predictions of trees trained on the sources move if that column is put back."
 _ENCODED = (
     "An encoder's features mean nothing one by one. Click points at "
     "either end of the plot to see what differs."
@@ -36,12 +38,17 @@ class ChangesTab(AskingTab):
         self._session = workspace.session
         self._context: Context | None = None
         self.changes: Changes | None = None
+        self._by_size: Changes | None = None
         self.headline, self.sentence = styled(ElidedLabel(), scale=1.9, bold=True), ElidedLabel(lines=3)
         self.plots, self.features, self.details = ScatterRow(1), FeatureTable(), PagedCharts()
         self.plot, self._how = self.plots.views[0], Caption()
         self.by_domain = LinkButton("Colour by domain again")
+        self.order = QComboBox()
+        self.order.addItems(["by size", "by effect on predictions"])
+        self.order.setAccessibleName("Order of the features")
+        self.order.currentIndexChanged.connect(lambda _: self._list())
         title = stack(
-            ElidedLabel("Features, the most changed first", bold=True), self.by_domain, across=True, grow=0
+            ElidedLabel("Changed features", bold=True), self.by_domain, self.order, across=True, grow=0
         )
         title.setContentsMargins(6, 2, 6, 0)
         self._ranking = Card(stack(title, self._how, self.features, grow=2, gap=2), 6)
@@ -90,7 +97,7 @@ class ChangesTab(AskingTab):
                 self.worker.submit(work, self._show, on_error=lambda error: self._clear(describe(error)))
 
     def _clear(self, hint: str) -> None:
-        self.changes = self._asked = None
+        self.changes = self._by_size = self._asked = None
         self.headline.setText(self.title)
         self.sentence.setText("")
         self.plots.clear(hint)
@@ -99,16 +106,25 @@ class ChangesTab(AskingTab):
         self._lower.hide()
 
     def _show(self, changes: Changes) -> None:
-        self.changes = changes
+        self.changes = self._by_size = changes
         self.headline.setText(changes.headline())
-        self.sentence.setText(changes.sentence() + f" {_ENCODED}" * (not changes.features))
-        self.features.show_features(changes)
+        # What has a name comes first, as the end may be cut off.
+        said = [*changes.findings(), changes.shift.in_words()] if changes.shift else [changes.sentence()]
+        self.sentence.setText(" ".join(said if changes.features else [*said, _ENCODED]))
         self._ranking.setVisible(bool(changes.features))
-        self._how.setText(_FEATURES)
+        has_effects = any(own.effect is not None for own in changes.features)
+        self.order.setVisible(has_effects)
+        self._how.setText(f"{_FEATURES} {_EFFECT}" if has_effects else _FEATURES)
         self.plot.describe = partial(changes.samples.describe, side="before")
         self.plot.pictures.tile_of = sample_tiles(changes.samples)
-        self._show_pages(0)
+        self._list()
         self._draw()
+
+    def _list(self) -> None:
+        if self._by_size is not None:
+            self.changes = self._by_size.by_effect() if self.order.currentIndex() else self._by_size
+            self.features.show_features(self.changes)
+            self._show_pages(0)
 
     def _show_pages(self, feature: int) -> None:
         assert self.changes is not None
@@ -123,7 +139,7 @@ class ChangesTab(AskingTab):
             self.plots.show_charts(
                 [replace(chart, selected=self.workspace.selection.among(self.changes.samples))]
             )
-            self.plot.frame(chart.points, id(self.changes))
+            self.plot.frame(chart.points, id(self._by_size))
             self.by_domain.setVisible(chart.colours is not chart.markers)
 
     def _choose_feature(self) -> None:

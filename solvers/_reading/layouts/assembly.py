@@ -26,7 +26,7 @@ from ..report import Layout, Reading
 from ..role import Role
 from ..table import Table, Variables
 from .annotating import categories, header, label_warning, outputs, with_categories_as_features, without_marks
-from .gaps import ask_about_gaps, imputed, rows_with_gaps
+from .gaps import ask_about_gaps, empty_columns, imputed, rows_with_gaps, without_empty
 from .label_files import stem
 from .matrices import variable_named
 from .missing_marks import blank_marked_words, without_marked_numbers
@@ -156,6 +156,9 @@ def _domains(job: Job, part: Part, name: str) -> list[tuple[Domain, Layout]]:
     table, annotations = part.matrix.table, part.annotations
     X = without_marked_numbers(part, _features(part), job.options.missing_marks)
     bad = rows_with_gaps(job, X)
+    members = _rows_of_domains(job, part)
+    is_comparable = len(members) > 1 and job.options.rules > 2 and table.names is not None
+    empty = empty_columns(X, bad, members) if is_comparable else {}
     if bad.any() and job.options.missing == "error":
         raise ask_about_gaps(part, X, bad)
     for note in part.notes:
@@ -193,8 +196,9 @@ def _domains(job: Job, part: Part, name: str) -> list[tuple[Domain, Layout]]:
         categories=tuple(whole.provenance.categorical),
     )
     found = []
-    for suffix, rows in _rows_of_domains(job, part).items():
+    for suffix, rows in members.items():
         domain = take_rows(replace(whole, name=f"{name}_{suffix}") if suffix else whole, rows)
+        domain = without_empty(job, domain, empty[suffix]) if suffix in empty else domain
         domain = without_blanks(job, _without_gaps(job, domain, bad[rows]))
         # Domain by domain, so that how a target's labels are spelled changes nothing in a source.
         if domain.y is not None and (y := _one_spelling(job, domain.y, "Classes")) is not domain.y:

@@ -1,14 +1,19 @@
 """Missing and infinite values: where they are, and dropping or filling them."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from ..._core import counted
+from ..._core import Domain, counted, listed, take_columns
 from ..job import Job
 from ..options import NeedsChoice
 from .parts import Part
+
+_FEWEST_TO_BE_EMPTY = 5
 
 
 def rows_with_gaps(job: Job, X: Any) -> np.ndarray:
@@ -23,6 +28,31 @@ def rows_with_gaps(job: Job, X: Any) -> np.ndarray:
         suspects = np.flatnonzero(~np.isfinite(X @ np.ones(X.shape[1], X.dtype)))
     bad[suspects] = ~np.isfinite(X[suspects]).all(axis=1)
     return bad
+
+
+def empty_columns(X: Any, bad: np.ndarray, members: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """By domain, True for each column that is blank throughout it, as it could be in a file of its own.
+
+    Those are no gaps, so ``bad`` is mended, and ``X`` gets zeros there.
+    """
+    found = {}
+    for name, rows in () if sparse.issparse(X) else members.items():
+        if len(rows) >= _FEWEST_TO_BE_EMPTY and bad[rows].all():
+            blank = np.isnan(X[rows]).all(axis=0)
+            if blank.any() and not blank.all():
+                found[name], X[np.ix_(rows, blank)] = blank, 0
+                bad[rows] = ~np.isfinite(X[rows]).all(axis=1)
+    return found
+
+
+def without_empty(job: Job, domain: Domain, blank: np.ndarray) -> Domain:
+    names, header = tuple(compress(domain.feature_names or (), blank)), domain.provenance.header
+    job.note(f"Empty throughout {domain.name}: {listed(names)}.")
+    domain = take_columns(domain, np.flatnonzero(~blank))
+    header = header and replace(
+        header, empty=header.empty + names, others=header.others + names, features=domain.feature_names or ()
+    )
+    return replace(domain, provenance=replace(domain.provenance, header=header))
 
 
 def ask_about_gaps(part: Part, X: Any, bad: np.ndarray) -> NeedsChoice:

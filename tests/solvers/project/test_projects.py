@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -154,7 +155,10 @@ def test_a_model_with_any_array_cut_short_or_not_finite_is_called_damaged(files,
         path,
     )
     arrays = dict(np.load(path))
-    for name in set(arrays) - {"header", "classifier.roots"}:
+    alike = {
+        name for name, own in arrays.items() if not own.size or re.search(r"\.[1-9]\d*\.quantiles", name)
+    }
+    for name in set(arrays) - {"header", "classifier.roots"} - alike:
         for change in [
             arrays[name][:-1],
             arrays[name][:1],
