@@ -6,13 +6,13 @@ from importlib import metadata
 
 from PyQt6.QtWidgets import QMessageBox, QWidget
 
-from ..solvers._examples import examples
-from ..solvers._views import replay_length
+from ..solvers._examples import STUDIO, examples
 from ._applying import Applier
 from ._choosing import FileChooser
 from ._exporter import Exporter
 from ._menus import Command, Listing, MenuItem
 from ._opening import Opener
+from ._plots.keys import KEYS_HELP
 from ._preferences import preferences, recent_files
 from ._projects import Projects
 from ._tabs.base import Tab
@@ -22,7 +22,8 @@ from ._workspace import Workspace
 
 _MOUSE_HELP = (
     "In a plot: drag to pan, scroll to zoom, double-click to reset, right-click to export.\n"
-    "M, T, O, L: the Move, Turn, Add outlier and Lasso tools."
+    "M, T, P, E, L: the Move, Turn, Paint, Erase and Lasso tools.\n"
+    f"Tab reaches each plot. {KEYS_HELP}"
 )
 
 
@@ -33,15 +34,6 @@ def file_commands(
     exporter: Exporter,
     applier: Applier,
 ) -> list[MenuItem]:
-    def current() -> bool:
-        return workspace.runner.finished_scene is not None
-
-    def replayable() -> bool:
-        return (scene := workspace.runner.finished_scene) is not None and replay_length(scene) > 0
-
-    def predicted() -> bool:
-        return (result := workspace.runner.result) is not None and result.predictions is not None
-
     def recent() -> list[Command]:
         return [Command(caption(str(path)), partial(files.open_paths, [path])) for path in recent_files()]
 
@@ -55,23 +47,12 @@ def file_commands(
         Command("&Save project", projects.save, ("Ctrl+S",)),
         Command("Save project &as…", partial(projects.save, choose=True), ("Ctrl+Shift+S",)),
         None,
-        Command("Export fi&gure…", partial(exporter.export, "page"), ("Ctrl+E",), current),
-        Command("Export the plots for a s&lide…", partial(exporter.export, "slide"), (), current),
-        Command("Export the plots for a paper's &column…", partial(exporter.export, "column"), (), current),
-        Command("Export an&imation…", partial(exporter.export, "animation"), (), replayable),
         Command(
-            "Export &predictions, scores and coordinates…",
-            partial(exporter.export, "rows"),
-            ("Ctrl+Shift+E",),
-            current,
+            "&Export…",
+            exporter.choose,
+            ("Ctrl+E",),
+            lambda: bool(workspace.runner.result or workspace.session.document.example),
         ),
-        Command("Export adapted fea&tures…", partial(exporter.export, "features"), (), current),
-        Command("Export &model…", partial(exporter.export, "model"), (), predicted),
-        Command("Export your ta&ble with the predictions…", partial(exporter.export, "table"), (), predicted),
-        Command(
-            "Export your table with corrected features…", partial(exporter.export, "corrected"), (), current
-        ),
-        Command("&Export report…", partial(exporter.export, "report"), (), predicted),
         Listing("Labels", exporter.label_commands),
         Command("Appl&y a model to a file…", applier.choose),
     ]
@@ -90,7 +71,7 @@ def edit_commands(workspace: Workspace, exporter: Exporter, label: Callable[[], 
         Command(
             "E&xclude selected rows",
             workspace.exclude_selection,
-            ("Del",),
+            ("Del", "Backspace"),
             lambda: current() and selection.count > 0,
         ),
         Command("&Label selected rows…", label, ("Ctrl+L",), lambda: current() and selection.count > 0),
@@ -112,11 +93,18 @@ def example_commands(opener: Opener) -> list[MenuItem]:
     own = (
         Command(caption(example.title), partial(opener.open_example, name))
         for name, example in examples().items()
+        if name == STUDIO or example.generator != STUDIO  # its presets are listed in its own panel
     )
     return [*own, None, Command("Office-Caltech10 (download)", opener.download)]
 
 
-def view_commands(workspace: Workspace, tabs: Sequence[Tab]) -> list[MenuItem]:
+def view_commands(workspace: Workspace, tabs: Sequence[Tab], sidebar: QWidget) -> list[MenuItem]:
+    session = workspace.session
+
+    def switch_grid() -> None:
+        session.set_view(grid=not session.view.grid)
+        workspace.tab_wanted.emit("adapt")
+
     def choose(theme: str) -> None:
         apply_theme(theme)
         preferences().setValue("theme", theme)
@@ -125,6 +113,14 @@ def view_commands(workspace: Workspace, tabs: Sequence[Tab]) -> list[MenuItem]:
         *(
             Command(tab.title, partial(workspace.tab_wanted.emit, tab.key), (f"Ctrl+{number}",))
             for number, tab in enumerate(tabs, 1)
+        ),
+        None,
+        Command("Every &method", switch_grid, ("Ctrl+G",), checked=lambda: session.view.grid),
+        Command(
+            "Side &bar",
+            lambda: sidebar.setVisible(sidebar.isHidden()),
+            ("Ctrl+B",),
+            checked=lambda: not sidebar.isHidden(),
         ),
         None,
         *(

@@ -10,6 +10,7 @@ from PyQt6.QtWidgets import QApplication, QWidget
 from ..solvers._core import TABLE_KINDS, Scatter, ShiftlensError, silent
 from ..solvers._export import (
     MODEL_KINDS,
+    Comparison,
     FittedModel,
     all_parts,
     as_python,
@@ -18,6 +19,7 @@ from ..solvers._export import (
     target_part,
     write_added,
     write_corrected,
+    write_domains,
     write_features,
     write_parts,
     write_unusual,
@@ -25,13 +27,15 @@ from ..solvers._export import (
 from ..solvers._pipeline import Result
 from ..solvers._project import Document, FileInput, Input
 from ..solvers._reading import read
-from ..solvers._views import Scene, heading, replay_length, stage_charts, whole_figure
+from ..solvers._views import Entry, Scene, heading, replay_length, stage_charts, whole_figure
 from ._exports import FIGURE_KINDS, ask_where, writer
 from ._menus import Command
 from ._qt import Owned
 from ._typed_labels import TypedLabels
 from ._worker import Worker
 from ._workspace import Workspace
+
+_MOST_CELLS_PREVIEWED = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,8 @@ class Export:
     kinds: Mapping[str, str]
     write: Callable[[Path], object]
     """It runs in the background, and holds all that it needs."""
+    is_slow: bool = False
+    """Its preview is made only when asked for."""
 
 
 class Exporter(Owned):
@@ -51,10 +57,33 @@ class Exporter(Owned):
         self._labels, self._worker = TypedLabels(workspace), Worker(self)
         self.shown_scatters: Callable[[], Sequence[Scatter]] = list
         """The plots as they are zoomed and coloured on screen."""
+        self.shown_methods: Callable[[], Sequence[Entry]] = list
+        self._previewer = Worker(self)
         workspace.watch(self._worker)
 
     def exports(self) -> dict[str, Export]:
-        """Those that apply to the current result, by key."""
+        """Those that apply now, by key."""
+        session, found = self._workspace.session, self._of_result()
+        if entries := self.shown_methods():
+            grid = Comparison(entries)
+            found = {
+                "grid": Export("Every method, as a figure", "methods", FIGURE_KINDS, grid.save_figure),
+                "grid-table": Export("Every method, as a table", "methods", TABLE_KINDS, grid.save_table),
+                **found,
+            }
+        if session.document.example and session.ready:
+            write = partial(write_domains, session.context().domains)
+            found["example"] = Export("The example's rows", session.document.example.name, TABLE_KINDS, write)
+        return found
+
+    def choose(self) -> None:
+        from ._dialogs.export import ExportDialog
+
+        dialog = ExportDialog(self.exports(), self._previewer, self._parent)
+        dialog.chosen.connect(self._write)
+        dialog.open()
+
+    def _of_result(self) -> dict[str, Export]:
         scene, result = self._workspace.runner.finished_scene, self._workspace.runner.result
         if scene is None or result is None:
             return {}
@@ -79,7 +108,10 @@ class Exporter(Owned):
             save_animation(scene, view, path)
 
         if replay_length(scene):
-            found["animation"] = Export("Animation", "animation", {".gif": "Animated GIF"}, animate)
+            found["animation"] = Export(
+                "Animation", "animation", {".gif": "Animated GIF"}, animate, is_slow=True
+            )
+        is_large = sum(rows.size for rows in scene.backdrop.parts) > _MOST_CELLS_PREVIEWED
         parts, selected = all_parts(result, scene), self._workspace.selection.mask
         found["rows"] = Export(
             "Predictions, scores and coordinates", "predictions", TABLE_KINDS, partial(write_parts, parts)
@@ -89,7 +121,7 @@ class Exporter(Owned):
                 "Selected rows", "selection", TABLE_KINDS, partial(write_parts, parts, selected=selected)
             )
         found["features"] = Export(
-            "Adapted features", "features", TABLE_KINDS, partial(write_features, result)
+            "Adapted features", "features", TABLE_KINDS, partial(write_features, result), is_large
         )
         own_kinds = own_table_kinds([result.experiment.target])
         found["corrected"] = Export(
@@ -97,6 +129,7 @@ class Exporter(Owned):
             "corrected-table",
             own_kinds,
             partial(write_corrected, [result]),
+            is_large,
         )
         found["unusual"] = Export(
             "Unusual-row scores of both sides", "unusual-rows", TABLE_KINDS, partial(write_unusual, result)
@@ -105,12 +138,13 @@ class Exporter(Owned):
             return found
         target = [target_part(result)]
         return found | {
-            "report": Export("Report", "report", {".html": "Web page"}, self._report(result)),
+            "report": Export("Report", "report", {".html": "Web page"}, self._report(result), is_slow=True),
             "table": Export(
                 "Your table with the predictions",
                 "table-with-predictions",
                 own_kinds,
                 partial(write_added, target),
+                is_large,
             ),
             "predictions": Export(
                 "Predictions of the target", "predictions", TABLE_KINDS, partial(write_parts, target)
@@ -119,17 +153,14 @@ class Exporter(Owned):
         }
 
     def export(self, key: str) -> None:
+        if chosen := self.exports().get(key):
+            self._write(chosen)
+
+    def _write(self, chosen: Export) -> None:
         """The dialog's title says whose result it is."""
-        chosen, result = self.exports().get(key), self._workspace.runner.result
-        if (
-            chosen
-            and result
-            and (
-                path := ask_where(
-                    self._parent, f"{chosen.title} of {heading(result)}", chosen.name, chosen.kinds
-                )
-            )
-        ):
+        result = self._workspace.runner.result
+        title = f"{chosen.title} of {heading(result)}" if result else chosen.title
+        if path := ask_where(self._parent, title, chosen.name, chosen.kinds):
             writer().write(path, chosen.write)
 
     def label_commands(self) -> list[Command]:

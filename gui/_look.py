@@ -2,12 +2,13 @@
 
 from typing import TypeVar
 
-from PyQt6.QtCore import QRectF, QSize, Qt
+from PyQt6.QtCore import QPoint, QRect, QRectF, QSize, Qt, QTimer
 from PyQt6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPalette
 from PyQt6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
     QLayout,
+    QLayoutItem,
     QSizePolicy,
     QTabBar,
     QTabWidget,
@@ -159,8 +160,108 @@ class FlatTabs(QTabWidget):
         bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         bar.setExpanding(False)
 
+        self.currentChanged.connect(self.updateGeometry)
+
+    def minimumSizeHint(self) -> QSize:
+        """Of the current page, where Qt would make room for the largest."""
+        page = self.currentWidget()
+        least = page.minimumSizeHint().expandedTo(page.minimumSize()) if page is not None else QSize()
+        return least.expandedTo(QSize(0, 0)) + QSize(0, self.bar_height())
+
+    def hasHeightForWidth(self) -> bool:
+        return False
+
     def bar_height(self) -> int:
         return self._bar.sizeHint().height()
 
     def paintEvent(self, a0: QPaintEvent | None) -> None:
         """It has no frame, not even under a corner widget."""
+
+
+class FlowRow(QLayout):
+    """Widgets in a row that wraps, so that it never widens the window. Those from ``right`` on keep right."""
+
+    def __init__(self, *widgets: QWidget, gap: int = 6, right: int | None = None) -> None:
+        super().__init__()
+        self._items: list[QLayoutItem] = []
+        self._gap, self._right, self._height = gap, right, 0
+        self.setContentsMargins(0, 0, 0, 0)
+        for widget in widgets:
+            self.addWidget(widget)
+
+    def addItem(self, a0: QLayoutItem | None) -> None:
+        if a0 is not None:
+            self._items.append(a0)
+
+    def count(self) -> int:
+        return len(self._items)
+
+    def itemAt(self, index: int) -> QLayoutItem | None:
+        return self._items[index] if 0 <= index < len(self._items) else None
+
+    def takeAt(self, index: int) -> QLayoutItem | None:
+        return self._items.pop(index) if 0 <= index < len(self._items) else None
+
+    def expandingDirections(self) -> Qt.Orientation:
+        return Qt.Orientation.Horizontal
+
+    def minimumSize(self) -> QSize:
+        sizes = [item.minimumSize() for item in self._items if not item.isEmpty()] or [QSize(0, 0)]
+        return QSize(
+            max(size.width() for size in sizes), max(self._height, *(size.height() for size in sizes))
+        )
+
+    def sizeHint(self) -> QSize:
+        width = sum(item.sizeHint().width() + self._gap for item in self._items if not item.isEmpty())
+        return QSize(width, self.minimumSize().height())
+
+    def setGeometry(self, a0: QRect) -> None:
+        super().setGeometry(a0)
+        lines: list[list[tuple[int, QSize]]] = [[]]
+        for index, item in enumerate(self._items):
+            if not item.isEmpty():
+                size = item.sizeHint().boundedTo(QSize(a0.width(), 1 << 16))
+                if (
+                    lines[-1]
+                    and sum(own.width() + self._gap for _, own in lines[-1]) + size.width() > a0.width()
+                ):
+                    lines.append([])
+                lines[-1].append((index, size))
+        top = a0.top()
+        for line in filter(None, lines):
+            left, height = a0.left(), max(size.height() for _, size in line)
+            spare = a0.width() + self._gap - sum(size.width() + self._gap for _, size in line)
+            for index, size in line:
+                if self._right is not None and line[0][0] < self._right <= index:
+                    left, spare = left + spare, 0
+                self._items[index].setGeometry(QRect(QPoint(left, top + (height - size.height()) // 2), size))
+                left += size.width() + self._gap
+            top += height + 2
+        if (height := max(0, top - a0.top() - 2)) != self._height:
+            self._height = height
+            self.invalidate()
+            if (owner := self.parentWidget()) is not None:
+                QTimer.singleShot(0, owner.updateGeometry)
+                QTimer.singleShot(0, self.update)
+
+
+class ToggleButton(QToolButton):
+    """Fusion's pressed look is too faint in the dark theme, so a checked one is underlined too."""
+
+    def __init__(self, text: str, tip: str) -> None:
+        super().__init__()
+        self.setText(text)
+        self.setToolTip(tip)
+        self.setCheckable(True)
+
+    def paintEvent(self, a0: QPaintEvent | None) -> None:
+        super().paintEvent(a0)
+        if self.isChecked():
+            QPainter(self).fillRect(2, self.height() - 4, self.width() - 4, 2, self.palette().highlight())
+
+
+def holding(*parts: QWidget | QLayout, across: bool = False, gap: int = 4) -> QWidget:
+    """``parts`` as one widget, which is hidden or wrapped as a whole."""
+    holder = QWidget()
+    holder.setLayout(stack(*parts, across=across, gap=gap))
+    return holder

@@ -6,20 +6,25 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QColor, QPainter, QPaintEvent
 from PyQt6.QtWidgets import QHBoxLayout, QMessageBox, QPushButton, QVBoxLayout, QWidget
 
-from ._text import caption, plain_label
+from ._look import LinkButton
+from ._text import ElidedLabel, caption
 
-_MOST_MESSAGES = 3
+_MOST_SHOWN = 2
+_OF_THE_PROGRAM = ("recovery", "plug-in")
+"""The topics that outlive a project."""
 
 
 class Message(QWidget):
     def __init__(self, text: str, actions: Mapping[str, Callable[[], object]], error: bool) -> None:
         super().__init__()
         self._tint = QColor(215, 60, 40, 60) if error else QColor(230, 159, 0, 60)
-        self.label = plain_label(text if len(text) <= 700 else f"{text[:700]}…")
+        self.text = text
+        self.label, self.waiting = ElidedLabel(text, lines=3), LinkButton(tip="Show the next message")
         self.buttons = {name: QPushButton(caption(name)) for name in (*actions, "Dismiss")}
         row = QHBoxLayout(self)
         row.setContentsMargins(8, 3, 4, 3)
         row.addWidget(self.label, 1)
+        row.addWidget(self.waiting)
         for button in self.buttons.values():
             row.addWidget(button)
 
@@ -28,7 +33,7 @@ class Message(QWidget):
 
 
 class Banner(QWidget):
-    """One message for each topic, until it is dismissed or withdrawn."""
+    """One message for each topic, until it is dismissed or withdrawn. Beyond two, the older ones wait."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -45,19 +50,39 @@ class Banner(QWidget):
         *,
         error: bool = True,
     ) -> None:
-        for old in [topic, *list(self.messages)[: 1 - _MOST_MESSAGES]]:
+        for old in [topic, *(other for other, message in self.messages.items() if message.text == text)]:
             self.withdraw(old)
         message = self.messages[topic] = Message(text, actions or {}, error)
         for name, button in message.buttons.items():
             button.clicked.connect(lambda: self.withdraw(topic))
             if actions and name in actions:
                 button.clicked.connect(lambda _, act=actions[name]: act())
+        message.waiting.clicked.connect(self._show_next)
         self._column.addWidget(message)
+        self._arrange()
+
+    def clear(self) -> None:
+        """Of all that was said about the project."""
+        for topic in set(self.messages) - set(_OF_THE_PROGRAM):
+            self.withdraw(topic)
 
     def withdraw(self, topic: str) -> None:
         if message := self.messages.pop(topic, None):
             message.hide()
             message.deleteLater()
+            self._arrange()
+
+    def _show_next(self) -> None:
+        oldest = next(iter(self.messages))
+        self.messages[oldest] = self.messages.pop(oldest)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        waiting = len(self.messages) - _MOST_SHOWN
+        for place, message in enumerate(self.messages.values()):
+            message.setVisible(place >= waiting)
+            message.waiting.setText(f"{waiting} more ›")
+            message.waiting.setVisible(0 < waiting == place)
 
 
 def ask(parent: QWidget, text: str, *answers: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from PyQt6.QtCore import QObject
 
 from ..solvers._core import Domain
+from ..solvers._examples import ExampleInput
 from ..solvers._project import (
     Document,
     Input,
@@ -108,6 +109,18 @@ class Session(Owned):
         self.data = {**(data or {}), **self.data}
         self._become(document, gesture if dragging else None)
         self._undo_gesture = gesture
+
+    def edit_example(self, example: ExampleInput, gesture: object = None) -> None:
+        """A 2-D toy is made at once, so that the plot can follow the hand; others in the background."""
+        old = self.document.example
+        if old is None or old == example:
+            return
+        if example.example.clouds:
+            domains = example.make()
+            document = self.document.with_toy(example, self.data.get(old) or old.make(), domains)
+            self.edit(document, gesture, {example: domains})
+        else:
+            self.edit(self.document.with_origin(old, example), gesture)
 
     def undo(self) -> None:
         if self._past:

@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PyQt6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
+from PyQt6.QtCore import Qt
+from PyQt6.QtWidgets import QFrame, QMainWindow, QScrollArea, QSplitter, QVBoxLayout, QWidget
 
 from ..solvers._core import Fixable, TaskInDoubt, describe
-from ..solvers._methods import plugin_files
+from ..solvers._examples import STUDIO
+from ..solvers._methods import AUTO, plugin_files
 from ..solvers._project import MissingFile, relinked
 from ..solvers._views import heading
 from ._applying import Applier
@@ -67,13 +69,15 @@ class Workbench(Owned):
         self.inspector, self.task_question = Inspector(space), TaskQuestion(space)
         self.exporter = Exporter(space, window)
         self.exporter.shown_scatters = self.adapt.shown_scatters
+        self.exporter.shown_methods = self.adapt.grid.finished_entries
         self.predict.offer_exports(self.exporter)
         self.applier = Applier(self.session, self.banner, window)
         self.inspector.add_action(
             "Label…", "Give the selected target rows a class (Ctrl+L)", self._label_selection
         )
+        self.sidebar = Sidebar(space)
         self.menus = Menus(window, self._commands())
-        self.sidebar = Sidebar(space, self.menus.menus["Examples"])
+        self.sidebar.domains.examples.setMenu(self.menus.menus["Examples"])
         self._starting, self._play_next = False, False
         self._lay_out()
         for owner in (self.opener, self.projects, self.applier):
@@ -119,7 +123,7 @@ class Workbench(Owned):
                 Command("&Stop", self.status.stop_all, ("Esc",)),
                 Command("&Play the timeline", self.adapt.scrubber.toggle, ("Ctrl+P",)),
             ],
-            "&View": view_commands(self.workspace, self._tabs),
+            "&View": view_commands(self.workspace, self._tabs, self.sidebar),
             "&Help": help_commands(self.window, lambda: self.menus.shortcuts()),
         }
 
@@ -128,6 +132,20 @@ class Workbench(Owned):
 
     def _show_tab(self, key: str) -> None:
         self.tabs.setCurrentIndex([tab.key for tab in self._tabs].index(key))
+
+    def _place_inspector(self) -> None:
+        """It is there only while it has rows to show."""
+        shows_rows = self._tabs[self.tabs.currentIndex()].shows_rows
+        self._beside.setVisible(shows_rows and self.workspace.selection.count > 0)
+
+    def _example_opened(self) -> None:
+        self.banner.clear()
+        example = self.session.document.example
+        is_studio = example is not None and example.example.generator == STUDIO
+        if is_studio:
+            self._show_tab(AdaptTab.key)
+            self.session.set_view(projection=AUTO, colouring=AUTO)
+        self.session.set_view(grid=is_studio)
 
     def _page_changed(self) -> None:
         self.sidebar.show_run_controls(not self.experiments.benchmark.isVisibleTo(self.tabs))
@@ -152,6 +170,7 @@ class Workbench(Owned):
             worker.abandon()
         for worker in self.window.findChildren(Worker):
             worker.shut_down()
+        self.adapt.grid.work.shut_down()
         self.projects.close()
 
     def _lay_out(self) -> None:
@@ -166,10 +185,16 @@ class Workbench(Owned):
         self._beside = QWidget()
         self._beside.setLayout(beside := stack(Card(self.inspector, 10)))
         beside.setContentsMargins(0, self.tabs.bar_height(), 0, 0)
-        columns.addWidget(self.tabs)
+        # On a small screen a tab scrolls, where it would otherwise push the window off the screen.
+        self.scroller = QScrollArea()
+        self.scroller.setWidget(self.tabs)
+        self.scroller.setWidgetResizable(True)
+        self.scroller.setFrameShape(QFrame.Shape.NoFrame)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        columns.addWidget(self.scroller)
         columns.addWidget(self._beside)
         columns.setStretchFactor(1, 1)
-        columns.setCollapsible(2, True)
+        self._beside.hide()
         side = max(self.inspector.minimumWidth() + 20, self.window.width() // 6)
         columns.setSizes(
             [self.sidebar.minimumWidth(), self.window.width() - side - self.sidebar.minimumWidth(), side]
@@ -198,7 +223,12 @@ class Workbench(Owned):
             lambda name, at: sidebar.method.set_parameter(name, round(at))
         )
         self.inspector.export_requested.connect(lambda: self.exporter.export("selection"))
-        self.tabs.currentChanged.connect(lambda at: self._beside.setVisible(self._tabs[at].shows_rows))
+        for event in (self.tabs.currentChanged, self.workspace.selection.changed, self.runner.scene_changed):
+            event.connect(lambda *_: self._place_inspector())
+        sidebar.example.preset_chosen.connect(self.opener.open_example)
+        sidebar.example.class_wanted.connect(self.adapt.tools.paint_new_class)
+        self.session.opened.connect(self.banner.clear)
+        self.opener.example_opened.connect(self._example_opened)
         for pages in (self.tabs, self.experiments.pages):
             pages.currentChanged.connect(self._page_changed)
         self.watcher.reload_wanted.connect(self.opener.open_files)
@@ -234,8 +264,8 @@ class Workbench(Owned):
     def _edited(self) -> None:
         self._play_next = False
         paths = [file.path for file in self.session.document.files]
-        if set(writer().inputs) - set(paths):  # the notes on how files were read have lost their subject
-            self.banner.withdraw("reading")
+        if set(writer().inputs) - set(paths):  # what was said of the files has lost its subject
+            self.banner.clear()
         writer().inputs, writer().protected = paths, self._protected
         self._withdraw_complaint()
 
@@ -254,7 +284,9 @@ class Workbench(Owned):
             return
         facts = (heading(scene.result), scene.result.fit.summary, f"{scene.result.seconds:.2f} s")
         self.status.say("; ".join(filter(None, facts)))
-        if self._play_next and scene.frames:  # a toy is solved too fast to be watched
+        if (
+            self._play_next and scene.frames and not self.session.view.grid
+        ):  # a toy is solved too fast to be watched
             self.adapt.scrubber.toggle()
         self._play_next = False
 

@@ -6,7 +6,11 @@ from ._core import (
     ShiftlensWarning as ShiftlensWarning,
 )
 from ._examples import load_example as load_example
-from ._export import recommend as recommend, run_experiment as run_experiment
+from ._export import (
+    compare_methods as compare_methods,
+    recommend as recommend,
+    run_experiment as run_experiment,
+)
 from ._measures import rank_of_domain as rank_of_domain
 from ._methods import (
     GFK as GFK,

@@ -9,16 +9,14 @@ from PyQt6.QtGui import QPalette
 from PyQt6.QtWidgets import QFrame, QPushButton, QScrollArea, QStackedWidget, QWidget
 
 from ...solvers._views import RowFacts, Samples, inspect_row, selection_facts
-from .._look import GAP, LinkButton, stack, styled
+from .._look import GAP, LinkButton, stack
 from .._media.samples import SampleGallery, has_media
 from .._qt import signal
 from .._runner import State
-from .._text import ElidedLabel, plain_label
+from .._text import ElidedLabel
 from .._worker import Worker
 from .._workspace import Workspace
 from .row import Pairs, RowView
-
-_HINT = "Click a point or a table row to open it: its values, its label, and the rows that decided it."
 
 
 class Inspector(QWidget):
@@ -28,8 +26,7 @@ class Inspector(QWidget):
         super().__init__()
         self._workspace, self.worker = workspace, Worker(self)
         workspace.watch(self.worker)
-        self.title, self.hint = ElidedLabel(bold=True, lines=2), styled(plain_label(_HINT), muted=True)
-        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.title = ElidedLabel(bold=True, lines=2)
         self.row, self.summary = RowView(), Pairs()
         scroll = QScrollArea()
         scroll.setWidget(self.row)
@@ -45,12 +42,14 @@ class Inspector(QWidget):
         self.several.insertWidget(1, self.gallery, 1000)
         several.setLayout(self.several)
         self._pages = QStackedWidget()
-        for page in (self.hint, scroll, several):
+        for page in (QWidget(), scroll, several):
             self._pages.addWidget(page)
         self.buttons = stack(across=True)
         self.actions_by_name: dict[str, QPushButton] = {}
         self.add_action("Export…", "Export the selected rows", self.export_requested.emit)
-        self.add_action("Exclude", "Run again without the selected rows (Del)", workspace.exclude_selection)
+        self.add_action(
+            "Exclude", "Run again without the selected rows (Del or Backspace)", workspace.exclude_selection
+        )
         self.clear = LinkButton("Clear", "Select nothing")
         self.setLayout(
             stack(
@@ -86,7 +85,7 @@ class Inspector(QWidget):
         self.worker.abandon()
         self._enable()
         if scene is None or mask is None:
-            self.title.setText("Rows")
+            self.title.setText("")
             self._pages.setCurrentIndex(0)
         elif (count := int(mask.sum())) > 1:
             self.title.setText(f"{count:,} rows selected")

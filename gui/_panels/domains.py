@@ -23,7 +23,7 @@ from ...solvers._core import Classes, counted, labelled
 from ...solvers._project import FileInput, Role, Slot
 from ...solvers._views import category_colour, short_names
 from .._dialogs.renaming import ask_names
-from .._look import stack
+from .._look import holding
 from .._qt import signal
 from .._session import Session
 from .._text import plain_label, rich
@@ -35,12 +35,6 @@ _DETAILS = Qt.ItemDataRole.UserRole
 
 def _row_height(widget: QWidget) -> int:
     return 2 * widget.fontMetrics().height() + 6
-
-
-def _centred(field: QWidget) -> QWidget:
-    holder = QWidget()
-    holder.setLayout(stack(field))
-    return holder
 
 
 class _DomainDelegate(QStyledItemDelegate):
@@ -86,7 +80,7 @@ class DomainsPanel(QWidget):
     preview_requested = signal(object)
     """The FileInput whose reading the user wants to see."""
 
-    def __init__(self, session: Session, examples: QMenu) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self.roles: list[ChoiceField] = []
@@ -122,18 +116,17 @@ class DomainsPanel(QWidget):
         self.tree.itemDoubleClicked.connect(self._ask_preview)
 
         buttons = QHBoxLayout()
-        for text, tip, menu in (
-            ("Open…", "Open data files or a project", None),
-            ("Examples", "Built-in data, which needs no download", examples),
-            ("Domain", "Act on the highlighted domain", self.menu),
+        opening, self.examples, acting = QPushButton("Open…"), QPushButton("Examples"), QPushButton("Domain")
+        for button, tip in (
+            (opening, "Open data files or a project"),
+            (self.examples, "Built-in data, which needs no download"),
+            (acting, "Act on the highlighted domain"),
         ):
-            button = QPushButton(text)
             button.setToolTip(tip)
-            if menu is None:
-                button.clicked.connect(self.open_requested)
-            else:
-                button.setMenu(menu)
+            button.setMinimumWidth(self.fontMetrics().horizontalAdvance(button.text()) + 24)
             buttons.addWidget(button)
+        opening.clicked.connect(self.open_requested)
+        acting.setMenu(self.menu)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(4)
@@ -179,7 +172,7 @@ class DomainsPanel(QWidget):
             field.setToolTip("Train on sources, and predict the one target")
             field.setMinimumContentsLength(4)
             field.edited.connect(partial(self._set_role, index))
-            self.tree.setItemWidget(QTreeWidgetItem(self.tree), 1, _centred(field))
+            self.tree.setItemWidget(QTreeWidgetItem(self.tree), 1, holding(field))
         if count:
             self.tree.setCurrentItem(self.tree.topLevelItem(0))
             self.tree.setFixedHeight(min(count, _MOST_ROWS) * _row_height(self) + 2)

@@ -1,45 +1,105 @@
-"""The sliders of the example that is open."""
+"""The sliders of the example that is open. A 2-D toy has the studio's."""
 
 from functools import partial
 
-from ...solvers._examples import examples
+from PyQt6.QtWidgets import QSizePolicy, QWidget
+
+from ...solvers._examples import STUDIO, ExampleInput, Knob, examples, with_value
 from ...solvers._methods import Number
+from .._look import LinkButton, ToggleButton, stack
 from .._qt import signal
 from .._session import Session
-from .fields import Form, NumberField
+from .fields import ChoiceField, Form, NumberField
+from .section import Section
+
+_FIRST = ("shift", "distance", "rotation", "translation", "scale", "imbalance", "flip", "unseen", "outliers")
+"""A toy's other sliders are folded away."""
 
 
-class ExamplePanel(Form):
+class ExamplePanel(QWidget):
     rebuilt = signal()
+    preset_chosen = signal(str)
+    class_wanted = signal()
+    """In a toy whose classes are fixed, so that a new one has to be painted."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session = session
-        self._name = ""
+        self._session, self._name = session, ""
         self.fields: dict[str, NumberField] = {}
+        self.preset = ChoiceField({name: own.title for name, own in examples().items() if own.clouds})
+        self.preset.setAccessibleName("Preset")
+        self.preset.setToolTip("Start from another toy")
+        self.preset.setMaxVisibleItems(self.preset.count())
+        self.shapes = {
+            shape: ToggleButton(shape.capitalize(), f"Draw the classes as {shape}")
+            for shape in examples()[STUDIO].knobs["shape"].options
+        }
+        for shape, button in self.shapes.items():
+            button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+            button.clicked.connect(lambda _, shape=shape: self._set("shape", shape))
+        self.add_class, self.add_source = (
+            LinkButton("+ Class", "Add a class"),
+            LinkButton("+ Source", "Add a source"),
+        )
+        self._main, self._rest = Form(longest_beside=20), Form(longest_beside=20)
+        self.more = Section("More sliders", self._rest, folded=True)
+        links = stack(self.add_class, self.add_source, across=True, gap=14)
+        links.addStretch(1)
+        shapes = stack(*self.shapes.values(), across=True, gap=3)
+        self.setLayout(stack(self.preset, shapes, self._main, links, self.more, gap=3))
+        self.preset.edited.connect(lambda name, _: self.preset_chosen.emit(name))
+        self.add_class.clicked.connect(lambda: self._add("classes") or self.class_wanted.emit())
+        self.add_source.clicked.connect(lambda: self._add("sources"))
         session.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
         example = self._session.document.example
         if (name := example.name if example else "") != self._name:
-            self._rebuild(name)
-        for key, value in example.values if example else ():
-            self.fields[key].show_value(value)
+            self._rebuild(name, example)
+        if example is None:
+            return
+        values = dict(example.values)
+        for key, field in self.fields.items():
+            field.show_value(values[key])
+        for shape, button in self.shapes.items():
+            button.setChecked(shape == values.get("shape"))
+        for key, link in (("classes", self.add_class), ("sources", self.add_source)):
+            link.setEnabled(key not in values or values[key] < example.example.knobs[key].high)
 
-    def _rebuild(self, name: str) -> None:
-        self.clear()
+    def _rebuild(self, name: str, example: ExampleInput | None) -> None:
+        self._main.clear()
+        self._rest.clear()
         self._name, self.fields = name, {}
-        for key, knob in examples()[name].knobs.items() if name else ():
-            whole = isinstance(knob.default, int)
-            wide = knob.low > 0 and knob.high > 100 * knob.low
-            number = Number(key, knob.label, knob.help, knob.low, knob.high, least=0, integer=whole, log=wide)
-            self.fields[key] = NumberField(number, bounded=True)
-            self.fields[key].edited.connect(partial(self._set, key))
-            self.add(knob.label, knob.help, self.fields[key])
+        knobs, is_toy = (example.example.knobs, bool(example.example.clouds)) if example else ({}, False)
+        first = [key for key in _FIRST if key in knobs] if is_toy else list(knobs)
+        for key in dict.fromkeys([*first, *knobs]):
+            if not (knob := knobs[key]).options:
+                self.fields[key] = field = _field(key, knob)
+                field.edited.connect(partial(self._set, key))
+                (self._main if key in first else self._rest).add(knob.label, knob.help, field)
+        self.preset.show_value(name)
+        for widget in (self.preset, self.add_class, self.add_source, self.more):
+            widget.setVisible(is_toy)
+        for button in self.shapes.values():
+            button.setVisible("shape" in knobs)
         self.rebuilt.emit()
 
-    def _set(self, key: str, value: float, gesture: object) -> None:
-        document = self._session.document
-        if document.example is not None:
-            changed = document.example.with_value(key, value)
-            self._session.edit(document.with_origin(document.example, changed), gesture)
+    def _add(self, key: str) -> bool:
+        example = self._session.document.example
+        if example is None or key not in self.fields:
+            return False
+        self._set(key, example.value(key) + 1)
+        return True
+
+    def _set(self, key: str, value: float | str, gesture: object = None) -> None:
+        if (example := self._session.document.example) is not None:
+            self._session.edit_example(with_value(example, key, value), gesture)
+            self._refresh()
+
+
+def _field(key: str, knob: Knob) -> NumberField:
+    whole, wide = isinstance(knob.default, int), knob.low > 0 and knob.high >= 100 * knob.low
+    number = Number(
+        key, knob.label, knob.help, knob.low, knob.high, least=min(0, knob.low), integer=whole, log=wide
+    )
+    return NumberField(number, bounded=True)

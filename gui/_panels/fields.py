@@ -23,8 +23,6 @@ from .._qt import signal
 from .._text import caption, rich
 
 _STEPS = 200
-_LONGEST_BESIDE = 10
-"""A longer label stands above its field."""
 
 
 class NumberField(QWidget):
@@ -146,8 +144,10 @@ def field_for(parameter: Parameter) -> Field:
 class Form(QWidget):
     """Labelled rows, each with its help as a tooltip."""
 
-    def __init__(self) -> None:
+    def __init__(self, longest_beside: int = 10) -> None:
+        """A label of more letters stands above its field."""
         super().__init__()
+        self._longest_beside = longest_beside
         self._rows = QFormLayout(self)
         self._titles: dict[QWidget, QLabel] = {}
         self._rows.setContentsMargins(0, 0, 0, 0)
@@ -157,11 +157,12 @@ class Form(QWidget):
     def add(self, label: str, help_text: str, field: QWidget) -> None:
         title = QLabel(caption(label))
         title.setBuddy(field)
-        title.setMinimumWidth(self.fontMetrics().horizontalAdvance("Classifier") + 4)
+        usual = self.fontMetrics().horizontalAdvance("Classifier") + 4
+        title.setMinimumWidth(max(usual, title.sizeHint().width()))
         field.setAccessibleName(label)
         for widget in (title, field):
             widget.setToolTip(rich(help_text))
-        if len(label) > _LONGEST_BESIDE:
+        if len(label) > self._longest_beside:
             self._rows.addRow(title)
             self._rows.addRow(field)
         else:

@@ -2,14 +2,13 @@
 
 from itertools import pairwise
 
-from PyQt6.QtCore import Qt
+from PyQt6.QtCore import QEvent, QObject, Qt
 from PyQt6.QtGui import QPalette
 from PyQt6.QtWidgets import (
     QCheckBox,
     QFrame,
     QHBoxLayout,
     QLayout,
-    QMenu,
     QPushButton,
     QScrollArea,
     QVBoxLayout,
@@ -25,17 +24,17 @@ from .section import Section
 
 
 class Sidebar(QWidget):
-    def __init__(self, workspace: Workspace, examples: QMenu) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         session, runner = workspace.session, workspace.runner
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
-        self.domains = DomainsPanel(session, examples)
+        self.domains = DomainsPanel(session)
         self.example = ExamplePanel(session)
         self.method = MethodPanel(workspace)
         self.pipeline = PipelinePanel(session, runner)
         self._example_section = Section("Example", self.example)
-        sections = QWidget()
+        sections = self._sections = QWidget()
         column = QVBoxLayout(sections)
         column.setContentsMargins(8, 6, 8, 2)
         column.setSpacing(8)
@@ -45,7 +44,7 @@ class Sidebar(QWidget):
         column.addWidget(self._method_section)
         column.addWidget(self.pipeline)
         column.addStretch(1)
-        scroll = QScrollArea()
+        scroll = self._scroll = QScrollArea()
         scroll.setWidget(sections)
         scroll.setWidgetResizable(True)
         scroll.setBackgroundRole(QPalette.ColorRole.Base)
@@ -72,10 +71,22 @@ class Sidebar(QWidget):
         whole.setContentsMargins(0, 0, 0, 0)
         whole.addWidget(scroll)
         whole.addLayout(buttons)
-        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 35))
+        sections.installEventFilter(self)
+        self._fit()
         self.example.rebuilt.connect(self._arrange)
         self.method.rebuilt.connect(self._arrange)
         self._arrange()
+
+    def eventFilter(self, a0: QObject | None, a1: QEvent | None) -> bool:
+        if a1 is not None and a1.type() == QEvent.Type.LayoutRequest:
+            self._fit()
+        return False
+
+    def _fit(self) -> None:
+        """As wide as its contents need in this font, with room for the scroll bar."""
+        bar = self._scroll.verticalScrollBar()
+        needed = self._sections.minimumSizeHint().width() + (bar.sizeHint().width() if bar else 0)
+        self.setMinimumWidth(max(needed, self.fontMetrics().horizontalAdvance("0" * 35)))
 
     def show_run_controls(self, shown: bool) -> None:
         """They are put away beside a page that has methods and a Run button of its own."""
@@ -84,6 +95,9 @@ class Sidebar(QWidget):
 
     def _arrange(self) -> None:
         """Fields are made as they are needed, so the tab order has to be set from top to bottom again."""
+        self._example_section.header.setText(
+            "STUDIO" if self.example.preset.currentIndex() >= 0 else "EXAMPLE"
+        )
         self._example_section.setVisible(bool(self.example.fields))
         for first, second in pairwise(_focusable(self)):
             QWidget.setTabOrder(first, second)

@@ -175,10 +175,18 @@ class ChartView(Pane):
             return
         if event.double():
             self.reset_view()
-        if cell := self._cell_at(event.scenePos()):
+        self.press_at(event.scenePos())
+
+    def press_at(self, position: QPointF) -> None:
+        if cell := self._cell_at(position):
             self.cell_clicked.emit(*cell)
         elif isinstance(self.chart, Curves) and self.chart.by_iteration:
-            self.cursor_moved.emit(round(self.plot.vb.mapSceneToView(event.scenePos()).x()))
+            self.cursor_moved.emit(round(self.plot.vb.mapSceneToView(position).x()))
+
+    def stops(self) -> np.ndarray:
+        if isinstance(self.chart, Heatmap):
+            return np.argwhere(np.isfinite(self.chart.values))[:, ::-1]
+        return super().stops()
 
     def _hovered(self, position: QPointF) -> None:
         chart, cell, lines = self.chart, self._cell_at(position), []

@@ -8,7 +8,7 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QColor
 
 from ...solvers._core import Curves, Series
-from ...solvers._views import GREY, MARKED, category_colour, marker_shape
+from ...solvers._views import GREY, MARKED, category_colour, line_dashes, marker_shape
 from .legend import SYMBOLS, LegendEntry
 
 
@@ -22,12 +22,15 @@ def legend_entries(chart: Curves) -> list[LegendEntry]:
     looks = {"line": "line", "bars": "patch"}
     entries = [
         LegendEntry(
-            series.name, category_colour(chart.colour_of(index)), looks.get(series.style, marker_shape(index))
+            series.name,
+            category_colour(chart.colour_of(index)),
+            looks.get(series.style, marker_shape(index)),
+            line_dashes(chart, index),
         )
         for index, series in enumerate(chart.series)
         if series.name
     ]
-    return entries + ([LegendEntry(chart.level.name, GREY, "dashes")] if chart.level else [])
+    return entries + ([LegendEntry(chart.level.name, GREY, "line", (2, 2))] if chart.level else [])
 
 
 def same_lines(old: object, new: Curves) -> bool:
@@ -81,7 +84,9 @@ def _line(chart: Curves, series: Series, index: int) -> Any:
     return pg.PlotDataItem(
         series.x,
         chart.heights(series),
-        pen=None if series.style == "points" else pg.mkPen(colour, width=2),
+        pen=None
+        if series.style == "points"
+        else pg.mkPen(colour, width=2, dash=list(line_dashes(chart, index)) or None),
         symbol=None if series.style == "line" and len(series.x) > 1 else SYMBOLS[marker_shape(index)],
         symbolSize=8 if series.style == "points" else 5,
         symbolBrush=colour,

@@ -22,7 +22,10 @@ class LegendEntry:
     name: str
     colour: str
     look: str
-    """A marker's shape, "line", "dashes" or "patch"."""
+    """A marker's shape, "line" or "patch"."""
+    dashes: tuple[float, ...] = ()
+    hollow: bool = False
+    opacity: float = 1.0
 
 
 class Legend(QListWidget):
@@ -101,13 +104,18 @@ def _icon(entry: LegendEntry) -> QIcon:
     painter = QPainter(pixmap)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     if entry.look == "patch":
+        painter.setOpacity(entry.opacity)
         painter.fillRect(QRectF(2, 8, side - 4, side - 16), QColor(entry.colour))
-    elif entry.look in ("line", "dashes"):
-        style = Qt.PenStyle.SolidLine if entry.look == "line" else Qt.PenStyle.DotLine
-        painter.setPen(pg.mkPen(entry.colour, width=6, style=style))
+    elif entry.look == "line":
+        pen = pg.mkPen(entry.colour, width=5, dash=list(entry.dashes) or None)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        painter.setPen(pen)
         painter.drawLine(QLineF(0, side / 2, side, side / 2))
     else:
         painter.translate(side / 2, side / 2)
-        drawSymbol(painter, SYMBOLS[entry.look], 0.75 * side, pg.mkPen(None), pg.mkBrush(entry.colour))
+        pen, brush = (
+            (pg.mkPen(entry.colour, width=4), None) if entry.hollow else (pg.mkPen(None), entry.colour)
+        )
+        drawSymbol(painter, SYMBOLS[entry.look], 0.7 * side, pen, pg.mkBrush(brush))
     painter.end()
     return QIcon(pixmap)

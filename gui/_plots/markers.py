@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PyQt6.QtGui import QBrush, QColor
+from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QBrush, QColor, QPen
 
 from ...solvers._views import marker_shape
 from .legend import SYMBOLS
@@ -15,6 +16,11 @@ from .legend import SYMBOLS
 def _brush(rgba: int) -> QBrush:
     """Shared, as pyqtgraph draws a new symbol for each brush that it has not seen."""
     return QBrush(QColor(*np.array([rgba], np.uint32).view(np.uint8).tolist()))
+
+
+@cache
+def _pen(rgba: int | None) -> QPen:
+    return QPen(Qt.PenStyle.NoPen) if rgba is None else pg.mkPen(_brush(rgba).color(), width=1)
 
 
 class Spots(pg.ScatterPlotItem):
@@ -30,9 +36,9 @@ class Markers(Spots):
         super().__init__(pen=None, size=7)
         self._looks = np.empty((0, 5))
 
-    def set_points(self, points: np.ndarray, rgba: np.ndarray, markers: np.ndarray) -> None:
+    def set_points(self, points: np.ndarray, rgba: np.ndarray, markers: np.ndarray, hollow: int = -1) -> None:
         """Points that only move keep their symbols, which take far longer to look up than to draw."""
-        looks = np.column_stack([rgba, markers])
+        looks = np.column_stack([rgba, markers, markers == hollow])
         if len(self.data) == len(points) and np.array_equal(looks, self._looks):
             self.prepareGeometryChange()
             self.data["x"], self.data["y"] = points.T
@@ -40,9 +46,11 @@ class Markers(Spots):
             self.invalidate()
             return
         self._looks = looks
+        inks = list(zip(rgba.view(np.uint32).ravel().tolist(), (markers == hollow).tolist(), strict=True))
         self.setData(
             pos=points,
-            size=7 if len(points) < 600 else 5.5,
+            size=7 if len(points) < 400 else 5.5 if len(points) < 1000 else 4.5,
             symbol=[SYMBOLS[marker_shape(marker)] for marker in markers.tolist()],
-            brush=[_brush(colour) for colour in rgba.view(np.uint32).ravel().tolist()],
+            brush=[_brush(0 if outlined else ink) for ink, outlined in inks],
+            pen=[_pen(ink if outlined else None) for ink, outlined in inks],
         )

@@ -1,12 +1,13 @@
 """A scatter plot's shapes and names, as pyqtgraph items."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PyQt6.QtCore import QPointF, QRectF, Qt
-from PyQt6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen
+from PyQt6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QTransform
 from PyQt6.QtWidgets import QApplication
 
 from ...solvers._core import Landmark, Shape
@@ -28,10 +29,10 @@ class Layer(pg.GraphicsObject):
 class ShapeLayer(Layer):
     def __init__(self) -> None:
         super().__init__()
-        self._paths: list[tuple[Shape, QPainterPath]] = []
+        self._shapes: Sequence[Shape] = ()
 
     def set_shapes(self, shapes: Sequence[Shape]) -> None:
-        self._paths = [(shape, _path(shape.lines)) for shape in shapes if shape.lines]
+        self._shapes = shapes
         self.update()
 
     def paint(self, painter: QPainter | None, *_: Any) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
@@ -39,16 +40,22 @@ class ShapeLayer(Layer):
         to_screen = painter.transform()
         painter.resetTransform()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for shape, path in self._paths:
-            fill, stroke = QColor(category_colour(shape.colour)), QColor(category_colour(shape.colour))
-            fill.setAlphaF(shape.fill)
-            stroke.setAlphaF(shape.stroke)
-            painter.setBrush(QBrush(fill) if shape.fill else QBrush())
-            painter.setPen(QPen(stroke, shape.width) if shape.stroke else QPen(Qt.PenStyle.NoPen))
-            painter.drawPath(to_screen.map(path))
+        paint_shapes(painter, self._shapes, to_screen)
 
 
-def _path(lines: Sequence[np.ndarray]) -> QPainterPath:
+def paint_shapes(painter: QPainter, shapes: Sequence[Shape], to_screen: QTransform) -> None:
+    for shape in (shape for shape in shapes if shape.lines):
+        fill, stroke = QColor(category_colour(shape.colour)), QColor(category_colour(shape.colour))
+        fill.setAlphaF(shape.fill)
+        stroke.setAlphaF(shape.stroke)
+        painter.setBrush(QBrush(fill) if shape.fill else QBrush())
+        painter.setPen(QPen(stroke, shape.width) if shape.stroke else QPen(Qt.PenStyle.NoPen))
+        painter.drawPath(to_screen.map(_path(shape)))
+
+
+@lru_cache(64)  # panning paints the same shapes again
+def _path(shape: Shape) -> QPainterPath:
+    lines = shape.lines
     x, y = np.concatenate(lines, dtype=float).T
     joined = np.ones(len(x), bool)
     joined[np.cumsum([len(line) for line in lines]) - 1] = False
@@ -66,25 +73,39 @@ class MarkLayer(Layer):
 
     def paint(self, painter: QPainter | None, *_: Any) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
         assert painter is not None
-        to_screen, font, few = painter.transform(), QApplication.font(), len(self._marks) <= 12
-        inside, dark, taken = to_screen.mapRect(self.boundingRect()), current_theme() == "dark", []
+        to_screen = painter.transform()
         painter.resetTransform()
-        font.setBold(few)
-        font.setPointSizeF(font.pointSizeF() * (0.95 if few else 0.8))
-        painter.setFont(font)
-        for mark in self._marks:
-            at = to_screen.map(QPointF(mark.x, mark.y))
-            if not inside.contains(at):
-                continue
-            area = QRectF(
-                0, 0, painter.fontMetrics().horizontalAdvance(mark.text) + 4, painter.fontMetrics().height()
-            )
-            right, up = np.clip(np.multiply(mark.toward, 1.4), -1, 1).tolist()
-            area.moveCenter(at + QPointF(right * area.width() / 2, -up * area.height() / 2))
-            area.moveLeft(max(inside.left(), min(area.left(), inside.right() - area.width())))
-            area.moveTop(max(inside.top(), min(area.top(), inside.bottom() - area.height())))
-            if not any(area.adjusted(0, 2, 0, -2).intersects(other) for other in taken):
-                taken.append(area)
-                colour = QColor(category_colour(mark.colour))
-                painter.setPen(colour.lighter(130) if dark else colour.darker(115))
-                painter.drawText(area, int(Qt.AlignmentFlag.AlignCenter), mark.text)
+        paint_marks(painter, self._marks, to_screen, to_screen.mapRect(self.boundingRect()))
+
+
+def paint_marks(
+    painter: QPainter,
+    marks: Sequence[Landmark],
+    to_screen: QTransform,
+    inside: QRectF,
+    *,
+    small: bool = False,
+) -> None:
+    font, is_large = QApplication.font(), len(marks) <= 12 and not small
+    dark, taken = current_theme() == "dark", []
+    font.setBold(is_large)
+    font.setPointSizeF(font.pointSizeF() * (0.95 if is_large else 0.8))
+    painter.setFont(font)
+    metrics, plate = painter.fontMetrics(), QApplication.palette().base().color()
+    plate.setAlpha(225)
+    for mark in marks:
+        at = to_screen.map(QPointF(mark.x, mark.y))
+        if not small and not inside.contains(at):
+            continue
+        area = QRectF(0, 0, metrics.horizontalAdvance(mark.text) + 4, metrics.height())
+        right, up = np.clip(np.multiply(mark.toward, 1.4), -1, 1).tolist()
+        area.moveCenter(at + QPointF(right * area.width() / 2, -up * area.height() / 2))
+        area.moveLeft(max(inside.left(), min(area.left(), inside.right() - area.width())))
+        area.moveTop(max(inside.top(), min(area.top(), inside.bottom() - area.height())))
+        if not any(area.adjusted(0, 2, 0, -2).intersects(other) for other in taken):
+            taken.append(area)
+            if mark.backed:
+                painter.fillRect(area.adjusted(0, 1, 0, -1), plate)
+            colour = QColor(category_colour(mark.colour))
+            painter.setPen(colour.lighter(130) if dark else colour.darker(115))
+            painter.drawText(area, int(Qt.AlignmentFlag.AlignCenter), mark.text)

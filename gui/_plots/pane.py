@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
-from PyQt6.QtCore import QEvent, Qt
+from PyQt6.QtCore import QEvent, QPointF, Qt
 from PyQt6.QtGui import QColor, QPalette, QResizeEvent
 from PyQt6.QtWidgets import QBoxLayout, QHBoxLayout, QMenu, QStackedLayout, QWidget
 
@@ -15,6 +16,8 @@ from .._exports import export_figure
 from .._look import LinkButton, stack, styled
 from .._text import ElidedLabel, plain_label, rich
 from .axis import Axis
+from .gestures import Drag
+from .keys import KEYS_HELP, PlotKeys
 
 _SIDES = ("left", "bottom")
 
@@ -84,6 +87,10 @@ class Pane(QWidget):
         self._stack.addWidget(filled)
         self._colour_bar: Any = None
         self._colour_bar_label = ""
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAccessibleName(empty_text or "Plot")
+        more.setAccessibleName("Plot menu")
+        self.keys = PlotKeys(self)
         self._restyle()
 
     def shown_chart(self) -> Chart | None:
@@ -92,6 +99,17 @@ class Pane(QWidget):
 
     def reset_view(self) -> None:
         self.plot.enableAutoRange()
+
+    def press_at(self, position: QPointF) -> None:
+        """As a click at that place of the canvas's scene."""
+
+    def drag_from(self, position: QPointF) -> Drag | None:
+        """What a drag from there would do, other than pan."""
+        return None
+
+    def stops(self) -> np.ndarray:
+        """The places that the keys go through."""
+        return np.empty((0, 2))
 
     def export(self, size: str = "page") -> None:
         if (chart := self.shown_chart()) is not None:
@@ -125,7 +143,11 @@ class Pane(QWidget):
 
     def _show_frame(self, chart: Chart) -> None:
         self._stack.setCurrentIndex(1)
-        self.title.setText(chart.title)
+        if chart.title != self.title.text():
+            self.title.setText(chart.title)
+            self.setAccessibleName(f"Plot: {chart.title}")
+        axes = f"{chart.y_label} against {chart.x_label}." if chart.x_label else ""
+        self.setAccessibleDescription(" ".join(filter(None, (axes, chart.caption, KEYS_HELP))))
         self.caption.setText(chart.caption if self.captioned else "")
         if self._labels != (chart.y_label, chart.x_label):
             self._labels = (chart.y_label, chart.x_label)

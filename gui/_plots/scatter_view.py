@@ -52,6 +52,7 @@ class ScatterView(Pane):
             self._lasso,
         ):
             self.box.addItem(item, ignoreBounds=True)
+        self.canvas.setMinimumHeight(10 * self.fontMetrics().height())
         self.plot.getAxis("left").setWidth(54)  # a width that followed the ticks would shake the plot
         self.box.disableAutoRange()
         self.box.double_click = self.reset_view
@@ -75,11 +76,11 @@ class ScatterView(Pane):
         )  # it gets a ring instead
         if chart.selected is not None and not single:
             rgba[:, 3] = np.where(chart.selected[order], 255, _FADED)
-        points, markers = chart.points.take(order, axis=0), chart.markers[order]
+        points, markers = chart.points.take(order, axis=0), chart.symbols[order]
         few = len(order) <= _MOST_MARKERS
         self._image.setVisible(not few)
         if few:
-            self._markers.set_points(points, rgba, markers)
+            self._markers.set_points(points, rgba, markers, chart.hollow)
         else:
             self._markers.clear()
             self._image.set_points(points, rgba, markers)
@@ -160,6 +161,17 @@ class ScatterView(Pane):
                 done(caught if self.chart.visible is None else caught & self.chart.visible)
 
         return extend
+
+    def press_at(self, position: QPointF) -> None:
+        self.box.click(self.box.to_data(position))
+
+    def drag_from(self, position: QPointF) -> Drag | None:
+        return self.box.claim(self.box.to_data(position))
+
+    def stops(self) -> np.ndarray:
+        if self.chart is None:
+            return super().stops()
+        return self.chart.points if self.chart.visible is None else self.chart.points[self.chart.visible]
 
     def leaveEvent(self, a0: QEvent | None) -> None:
         super().leaveEvent(a0)

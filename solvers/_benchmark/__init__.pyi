@@ -18,6 +18,7 @@ from .latex_table import (
     latex as latex,
 )
 from .plan import Study as Study
+from .pools import spare_process as spare_process
 from .protocols import (
     CLASS_SETS as CLASS_SETS,
     METRICS as METRICS,

@@ -9,20 +9,20 @@ import shutil
 import signal
 import tempfile
 import threading
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-import joblib
 import psutil
-from joblib.externals.loky import ProcessPoolExecutor
 from threadpoolctl import threadpool_limits
 
-from .._core import Domain, ShiftlensError
-from .._methods import plugin_files
+from .._core import Domain, ShiftlensError, ShiftlensWarning
+from .._methods import load_plugin, plugin_files
 from .plan import Trial
 from .trial import Score, TrialRunner
 
@@ -42,9 +42,12 @@ class Pool:
 @contextmanager
 def process_pool(domains: Sequence[Domain], jobs: int) -> Iterator[Pool]:
     """joblib's executor, without ``Parallel``, which cannot be stopped while it waits for a long trial."""
+    from joblib import dump  # slow to import
+    from joblib.externals.loky import ProcessPoolExecutor  # slow to import
+
     with tempfile.TemporaryDirectory(prefix="shiftlens-", ignore_cleanup_errors=True) as folder:
         shared = Path(folder, "domains")
-        joblib.dump(tuple(domains), shared)  # the workers map it, so the data is in memory once
+        dump(tuple(domains), shared)  # the workers map it, so the data is in memory once
         executor = ProcessPoolExecutor(
             jobs, initializer=_start_worker, initargs=(shared, os.getpid(), plugin_files()), env=_ONE_THREAD
         )
@@ -54,22 +57,46 @@ def process_pool(domains: Sequence[Domain], jobs: int) -> Iterator[Pool]:
             executor.shutdown(wait=True, kill_workers=True)
 
 
+def spare_process() -> Any:
+    """One that has the loaded plug-ins, gives way to its parent, and ends with it."""
+    from joblib.externals.loky import ProcessPoolExecutor  # slow to import
+
+    return ProcessPoolExecutor(
+        1, initializer=_start_spare, initargs=(os.getpid(), plugin_files()), env=_ONE_THREAD
+    )
+
+
+def _start_spare(parent: int, plugins: Mapping[Path, bytes]) -> None:
+    _follow(parent, None)
+    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", max(5, psutil.Process().nice())))
+    warnings.simplefilter("ignore", ShiftlensWarning)
+    for path, code in plugins.items():
+        load_plugin(path, code)
+
+
 _trial_runner: TrialRunner | None = None
 
 
 def _start_worker(shared: Path, parent: int, plugins: Mapping[Path, bytes]) -> None:
+    from joblib import load  # slow to import
+
     global _trial_runner
+    _follow(parent, shared.parent)
+    _trial_runner = TrialRunner(load(shared, mmap_mode="c"), plugins)
+
+
+def _follow(parent: int, folder: Path | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the parent too, which ends its workers
-    threading.Thread(target=_exit_with, args=(parent, shared.parent), daemon=True).start()
-    _trial_runner = TrialRunner(joblib.load(shared, mmap_mode="c"), plugins)
+    threading.Thread(target=_exit_with, args=(parent, folder), daemon=True).start()
 
 
-def _exit_with(parent: int, folder: Path) -> None:
+def _exit_with(parent: int, folder: Path | None) -> None:
     """If the parent is killed, clear up after it."""
     try:
         psutil.Process(parent).wait()
     finally:
-        shutil.rmtree(folder, ignore_errors=True)
+        if folder is not None:
+            shutil.rmtree(folder, ignore_errors=True)
         os._exit(1)
 
 

@@ -20,6 +20,7 @@ _COMMANDS = {
     "download": "fetch the Office-Caltech10 SURF features",
     "changes": "say how large the shift is, and which features changed",
     "run": "adapt sources to a target and predict its labels",
+    "compare": "run several methods on the same data, the best first",
     "replay": "run a saved project again",
     "apply": "predict a new file with a saved model",
     "rank": "rank the sources of each domain by ROD",

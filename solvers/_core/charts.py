@@ -6,6 +6,9 @@ from typing import Literal
 
 import numpy as np
 
+_SQUARE = 2
+"""The marker that reads best as an outline."""
+
 
 @dataclass(frozen=True, eq=False)
 class Series:
@@ -140,6 +143,8 @@ class Key:
     name: str
     colour: int
     marker: int | None
+    tint: float = 0.0
+    """The opacity of a region's colour. The entry is then that region's, and has no points."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,6 +161,8 @@ class Shape:
     fill: float = 0.0
     """Both are opacities."""
     width: float = 1.0
+    name: str = ""
+    """Gives a filled one an entry in the legend."""
 
 
 @dataclass(frozen=True)
@@ -168,6 +175,8 @@ class Landmark:
     colour: int = -1
     toward: tuple[float, float] = (0.0, 0.0)
     """The side of the place that the text stands on, each from -1 to 1: right, and up."""
+    backed: bool = False
+    """It stands among points, and so on a plate."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -202,6 +211,29 @@ class Scatter:
     """Whether a unit is as long on one axis as on the other."""
     view: tuple[float, float, float, float] | None = None
     """Left, right, bottom, top."""
+    crossed: np.ndarray | None = None
+    """True for each point that gets a red cross."""
+
+    @property
+    def symbols(self) -> np.ndarray:
+        """Each point's marker. With one domain, markers are free to repeat what the colours say."""
+        is_free = len(self.marker_names) == 1 and self.colours.dtype.kind != "f"
+        if is_free:
+            return self.colours.clip(0)
+        return (
+            np.where(self.markers == self.hollow, _SQUARE, self.markers) if self.hollow >= 0 else self.markers
+        )
+
+    @property
+    def hollow(self) -> int:
+        """The marker that is drawn as an outline, or -1: the target's, unless it has its own colour."""
+        is_needed = len(self.marker_names) > 1 and self.colours is not self.markers
+        return len(self.marker_names) - 1 if is_needed else -1
+
+    def symbol_of(self, key: Key) -> int | None:
+        if key.marker == self.hollow:
+            return _SQUARE
+        return max(key.colour, 0) if len(self.marker_names) == 1 and not key.tint else key.marker
 
     def legend(self) -> list[Key]:
         """A domain's marker needs no entry if it is the only one."""
@@ -210,13 +242,18 @@ class Scatter:
         keys = [
             Key(self.marker_names[index], index if by_domain else -1, index) for index in markers.tolist()
         ]
+        regions = [Key(shape.name, shape.colour, None, shape.fill) for shape in self.shapes if shape.name]
         if by_domain:
-            return keys
-        keys = keys * (len(keys) > 1) + [Key(name, code, None) for code, name in enumerate(self.colour_names)]
-        unknown = self.colours.dtype.kind != "f" and bool((self.colours[shown] < 0).any())
-        return keys + [Key("unknown", -1, None)] * unknown
+            return keys + regions
+        keys = keys if len(keys) > 1 else []
+        keys += [Key(name, code, None) for code, name in enumerate(self.colour_names)]
+        if self.colours.dtype.kind != "f" and (self.colours[shown] < 0).any():
+            keys.append(Key("unknown", -1, None))
+        return keys + regions
 
     def members(self, key: Key) -> np.ndarray:
+        if key.tint:
+            return np.zeros(len(self.points), bool)
         return self.colours == key.colour if key.marker is None else self.markers == key.marker
 
 

@@ -1,5 +1,7 @@
 """Generated domains whose shift is known."""
 
+from string import ascii_uppercase
+
 import numpy as np
 
 from .._core import Domain
@@ -13,11 +15,11 @@ def turn(points: np.ndarray, degrees: float) -> np.ndarray:
     return points @ np.array([[cos, sin], [-sin, cos]])
 
 
-def _domain(name: str, X: np.ndarray, codes: np.ndarray, planted: int = 0) -> Domain:
+def toy_domain(name: str, X: np.ndarray, codes: np.ndarray, planted: int = 0) -> Domain:
     """Its last ``planted`` rows are named as outliers."""
     names = [""] * (len(X) - planted) + [PLANTED] * planted if planted else None
     features = ("x", "y", "z")[: X.shape[1]] if X.shape[1] <= 3 else None
-    return Domain(name, X, np.array(list("ABCD"))[codes], row_names=names, feature_names=features)
+    return Domain(name, X, np.array(list(ascii_uppercase))[codes], row_names=names, feature_names=features)
 
 
 def _two_classes(
@@ -41,7 +43,7 @@ def rdalr_toy(
         direction = rng.uniform(0, 2 * np.pi, rows)
         strays = rng.uniform(1.2, 2.6, (rows, 1)) * np.column_stack([np.cos(direction), np.sin(direction)])
         X[rows - planted :] += strays[:planted]
-        domains.append(_domain(name, turn(X, 35 + degrees), codes, planted))
+        domains.append(toy_domain(name, turn(X, 35 + degrees), codes, planted))
     return domains
 
 
@@ -50,15 +52,15 @@ _SIDE_BY_SIDE = [[2.0, 1.0], [3.0, -1.0]]
 
 def turned_clouds(rng: np.random.Generator, shift: float, noise: float, rows: int) -> list[Domain]:
     (S, source_codes), (T, target_codes) = (_two_classes(rng, rows, _SIDE_BY_SIDE, noise) for _ in range(2))
-    return [_domain("source", turn(S, shift), source_codes), _domain("target", T, target_codes)]
+    return [toy_domain("source", turn(S, shift), source_codes), toy_domain("target", T, target_codes)]
 
 
 def failures(rng: np.random.Generator, shift: float, distance: float, noise: float) -> list[Domain]:
     (first, codes), (second, _), (T, _) = (_two_classes(rng, 300, [[2, 0], [-2, 0]], noise) for _ in range(3))
     return [
-        _domain("turned source", turn(first, shift), codes),
-        _domain("moved source", second + distance * np.array([0.8, 0.6]), codes),
-        _domain("target", T, codes),
+        toy_domain("turned source", turn(first, shift), codes),
+        toy_domain("moved source", second + distance * np.array([0.8, 0.6]), codes),
+        toy_domain("target", T, codes),
     ]
 
 
@@ -69,7 +71,7 @@ def tilted_planes(rng: np.random.Generator, shift: float, noise: float, rows: in
         codes, tilt = np.arange(rows) % 3, np.radians(side * shift / 2)
         along, across = rng.uniform(-1.8, 1.8, rows), 1.2 * (codes - 1) + 0.22 * rng.standard_normal(rows)
         X = np.column_stack([along, across * np.cos(tilt), across * np.sin(tilt)])
-        domains.append(_domain(name, X + noise * rng.standard_normal(X.shape), codes))
+        domains.append(toy_domain(name, X + noise * rng.standard_normal(X.shape), codes))
     return domains
 
 
@@ -100,7 +102,7 @@ def subspace_shift(
     (S, codes), (T, _) = subspace.sample(rows, shift, noise), subspace.sample(rows, 0, noise)
     planted = round(outliers * rows)
     S[rows - planted :] = np.sqrt(np.mean(S**2)) * rng.standard_normal((planted, S.shape[1]))
-    return [_domain("source", S, codes, planted), _domain("target", T, codes)]
+    return [toy_domain("source", S, codes, planted), toy_domain("target", T, codes)]
 
 
 def class_planes(
@@ -116,13 +118,13 @@ def class_planes(
         X = np.einsum("ij,ijk->ik", inside, planes[codes]) + noise * rng.standard_normal((rows, 30))
         planted = round(share * rows)
         X[rows - planted :] = np.sqrt(np.mean(X**2)) * rng.standard_normal((planted, 30))
-        domains.append(_domain(name, X, codes, planted))
+        domains.append(toy_domain(name, X, codes, planted))
     return domains
 
 
 def graded_domains(rng: np.random.Generator, shift: float, noise: float, rows: int) -> list[Domain]:
     subspace = _TiltingSubspace(rng)
     return [
-        _domain(f"step {step}", *subspace.sample(rows, step * shift, noise, (1 + shift / 100) ** step))
+        toy_domain(f"step {step}", *subspace.sample(rows, step * shift, noise, (1 + shift / 100) ** step))
         for step in range(5)
     ]

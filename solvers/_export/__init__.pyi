@@ -1,7 +1,9 @@
 from .applying import Applied as Applied, apply_model as apply_model, read_for_model as read_for_model
 from .columns import COLUMNS as COLUMNS, Part as Part
 from .command import recommend_command as recommend_command
+from .comparison import Comparison as Comparison, compare_methods as compare_methods
 from .corrected import write_corrected as write_corrected
+from .domain_table import write_domains as write_domains
 from .facts import (
     prediction_facts as prediction_facts,
     result_facts as result_facts,

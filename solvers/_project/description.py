@@ -1,6 +1,6 @@
 """Documents in words, for the run history."""
 
-from .._examples import examples
+from .._examples import Pose, examples
 from .._pipeline import Settings
 from .document import Document, FileInput
 
@@ -24,11 +24,12 @@ def facts(document: Document) -> dict[str, str]:
                 f"{slot.title} {name}": str(value) for name, value in slot.origin.options.as_json().items()
             }
             continue
-        found |= {f"example {name}": f"{value:g}" for name, value in slot.origin.values}
+        found |= {f"example {name}": _text(value) for name, value in slot.origin.values}
         pose = slot.origin.pose(slot.part)
-        if any((pose.degrees, pose.x, pose.y, pose.added)):
+        if pose != Pose():
             found[f"{slot.title} cloud"] = (
-                f"turned {pose.degrees:.0f}°, moved ({pose.x:.1f}, {pose.y:.1f}), {len(pose.added)} added"
+                f"turned {pose.degrees:.0f}°, moved ({pose.x:.1f}, {pose.y:.1f}), "
+                f"{len(pose.added) + len(pose.painted)} added, {len(pose.erased)} holes"
             )
     return found
 
@@ -40,7 +41,7 @@ def unusual_settings(document: Document) -> str:
     changed = {**changed.pop("parameters", {}), **changed}
     if example := document.example:
         knobs = examples()[example.name].knobs
-        changed |= {name: f"{value:g}" for name, value in example.values if value != knobs[name].default}
+        changed |= {name: _text(value) for name, value in example.values if value != knobs[name].default}
     found = facts(document)
     changed |= {name: found[name] for name in found if name.endswith(" cloud")}
     changed |= {"excluded rows": found["excluded rows"]} if found["excluded rows"] != "0" else {}
@@ -58,3 +59,7 @@ def differences(first: Document, second: Document) -> list[str]:
         for name in a | b
         if a.get(name) != b.get(name)
     ]
+
+
+def _text(value: float | str) -> str:
+    return value if isinstance(value, str) else f"{value:g}"

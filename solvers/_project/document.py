@@ -95,7 +95,7 @@ class Document:
         example = examples()[origin.name]
         slots = tuple(Slot(origin, part, domain.name, Role.UNUSED) for part, domain in enumerate(domains))
         sources = range(len(slots)) if example.sources is None else example.sources
-        return cls(slots, Settings(**example.settings)).with_roles(sources, example.target)
+        return cls(slots, Settings(**example.settings)).with_roles(sources, example.target % len(slots))
 
     @property
     def inputs(self) -> list[Input]:
@@ -247,6 +247,19 @@ class Document:
     def with_origin(self, old: Input, new: Input) -> "Document":
         slots = (replace(slot, origin=new) if slot.origin == old else slot for slot in self.slots)
         return replace(self, slots=tuple(slots))
+
+    def with_toy(self, toy: ExampleInput, old: Sequence[Domain], new: Sequence[Domain]) -> "Document":
+        """Its example edited into ``toy``, which may have other sources and rows. The target stays last."""
+        slots = []
+        for slot in self.slots:
+            part = len(new) - 1 if slot.part == len(old) - 1 else slot.part
+            if slot.part == len(old) - 1 or part < len(new) - 1:
+                same_rows = len(old[slot.part].X) == len(new[part].X)
+                slots.append(
+                    replace(slot if same_rows else slot.excluding((), new[part]), origin=toy, part=part)
+                )
+        slots += [Slot(toy, part, new[part].name, Role.SOURCE) for part in range(len(old) - 1, len(new) - 1)]
+        return replace(self, slots=tuple(sorted(slots, key=lambda slot: slot.part)))
 
     def with_file(self, origin: FileInput, domains: Sequence[Domain]) -> "Document":
         """Files take the place of an example, and a file that is opened again replaces itself.

@@ -1,5 +1,6 @@
 """How the user chose to look at a result."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .._methods import AUTO
@@ -42,6 +43,13 @@ class ViewSettings:
     contours: bool = False
     speed: float = 1.0
     """Of the playback."""
+    grid: bool = False
+    """Whether several methods take the place of the After plot."""
+    grid_methods: Sequence[str] = ()
+    """Their ids. None stands for the usual ones."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "grid_methods", tuple(map(str, self.grid_methods)))  # a file holds a list
 
     def check(self) -> None:
         if self.projection not in (AUTO, *PROJECTIONS) or self.colouring not in (AUTO, *COLOURINGS):

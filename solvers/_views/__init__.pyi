@@ -18,8 +18,17 @@ from .inspection import (
     selection_facts as selection_facts,
 )
 from .lettering import short_names as short_names, short_number as short_number
+from .lineup import (
+    Entry as Entry,
+    entry_of as entry_of,
+    line_up as line_up,
+    lineup_figure as lineup_figure,
+    ranked as ranked,
+    usual_methods as usual_methods,
+)
 from .matrices import Confusion as Confusion, confusion as confusion
 from .number_views import value_charts as value_charts
+from .overlays import with_class_names as with_class_names
 from .palette import (
     GREY as GREY,
     MARKED as MARKED,
@@ -27,6 +36,7 @@ from .palette import (
     cell_ink as cell_ink,
     drawing_order as drawing_order,
     heat_scale as heat_scale,
+    line_dashes as line_dashes,
     marker_shape as marker_shape,
     point_colours as point_colours,
     ramp as ramp,

@@ -11,10 +11,11 @@ from matplotlib.colors import LinearSegmentedColormap, Normalize, to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.path import Path as Outline
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import FuncFormatter, Locator, MaxNLocator
 
-from .._core import Curves, Heatmap, Scatter
-from .lettering import short_names, short_number
+from .._core import Curves, Heatmap, Key, Scatter
+from .lettering import as_text, letters_wide, short_names, short_number, wrapped
+from .name_labels import NameLabels
 from .palette import (
     GREY,
     MARKED,
@@ -22,6 +23,7 @@ from .palette import (
     cell_ink,
     drawing_order,
     heat_scale,
+    line_dashes,
     marker_shape,
     point_colours,
     score_stops,
@@ -30,10 +32,6 @@ from .palette import (
 _SHAPES = dict(zip(map(marker_shape, range(8)), "o^sDvPX*", strict=True))
 _MOST_KEYS = 24
 Keys = Sequence[tuple[str, Any]]
-
-
-def as_text(text: str) -> str:
-    return text.replace("$", r"\$")  # or it would be typeset as a formula
 
 
 def _scale() -> float:
@@ -46,8 +44,15 @@ def draw_legend(owner: Any, keys: Keys, letters: float) -> None:
         keys = [*keys[: _MOST_KEYS - 1], (f"and {len(keys) - _MOST_KEYS + 1} more", Line2D([], [], ls=""))]
     if not keys:
         return
-    names, inside = short_names([name for name, _ in keys], 30), isinstance(owner, Axes)
-    columns = 1 + len(keys) // 7 if inside else max(1, int(letters / (max(map(len, names)) + 5)))
+    names = [
+        wrapped(name, min(30, 0.8 * letters - 6)) for name in short_names([name for name, _ in keys], 60)
+    ]
+    widest, inside = (
+        max(letters_wide(line) for name in names for line in name.split("\n")),
+        isinstance(owner, Axes),
+    )
+    fitting = max(1, int(0.95 * letters / (widest + 6)))
+    columns = min(1 + len(keys) // 7, fitting) if inside else fitting
     legend = owner.legend(
         [handle for _, handle in keys],
         ["-"] * len(keys),
@@ -62,18 +67,33 @@ def draw_legend(owner: Any, keys: Keys, letters: float) -> None:
         label.set_text(as_text(name))  # set late, as a name that starts with _ is dropped
 
 
+class _Spaced(Locator):
+    """Of ``places``, as many as can stand so many ``lines`` of type apart on the axis as it is laid out."""
+
+    def __init__(self, places: Sequence[int], lines: float) -> None:
+        self._places, self._points = places, lines * 0.833 * mpl.rcParams["font.size"]
+
+    def __call__(self) -> Sequence[float]:
+        axis: Any = self.axis
+        length = axis.axes.bbox.size[int(axis.axis_name == "y")] * 72 / axis.axes.figure.dpi
+        gap, kept = np.ptp(axis.get_view_interval()) * self._points / max(length, 1), []
+        for place in self._places:
+            if not kept or place - kept[-1] >= gap:
+                kept.append(place)
+        return kept
+
+
 def _name_ticks(axis: Any, names: Sequence[str], letters: float) -> None:
     """As many as fit, slanted if they would not stand side by side."""
-    names = short_names(names)
+    names = short_names(names, int(np.clip(letters / 5, 8, 22)))
     places = [place for place, name in enumerate(names) if name]
     across = axis.axis_name == "x"
-    slanted = across and (max(map(len, names)) + 1) * len(places) > 0.7 * letters
-    gap, kept = len(names) / (letters / 4) * (slanted or not across), []
-    for place in places:
-        if not kept or place - kept[-1] >= gap:
-            kept.append(place)
+    slanted = across and (max(map(letters_wide, names)) + 1) * len(places) > 0.55 * letters
     style = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
-    axis.set_ticks(kept, [as_text(names[place]) for place in kept], **style)
+    axis.set_major_locator(_Spaced(places, 1.9 if slanted else 1.3 if not across else 0))
+    axis.set_major_formatter(FuncFormatter(lambda place, _: as_text(names[round(place)])))
+    for label in axis.get_ticklabels():  # later ticks copy the first
+        label.set(**style)
 
 
 def draw_curves(axes: Axes, chart: Curves, letters: float) -> None:
@@ -85,7 +105,8 @@ def draw_curves(axes: Axes, chart: Curves, letters: float) -> None:
             handle = axes.bar(x, series.y, width, color=colour)
         else:
             marker = "" if series.style == "line" else _SHAPES[marker_shape(index)]
-            line = "" if series.style == "points" else "-"
+            dashes = line_dashes(chart, index)
+            line: Any = "" if series.style == "points" else (0, dashes) if dashes else "-"
             (handle,) = axes.plot(
                 x, chart.heights(series), color=colour, marker=marker, ms=4 * _scale(), ls=line
             )
@@ -165,28 +186,34 @@ def draw_scatter(axes: Axes, chart: Scatter) -> None:
             axes.add_artist(PathPatch(outline, zorder=0.5, **looks))
     many = len(order) > 5000
     area = (3 if many else 16) * _scale() ** 2
+    groups = 2 * chart.symbols + (chart.markers == chart.hollow)
     for batch in np.array_split(order, 8):  # a call takes one marker; batches keep the domains mixed
-        for marker in np.unique(chart.markers[batch]):
-            rows = batch[chart.markers[batch] == marker]
+        for group in np.unique(groups[batch]).tolist():
+            rows, (marker, is_hollow) = batch[groups[batch] == group], divmod(group, 2)
             x, y = chart.points[rows].T
-            symbol: Any = _SHAPES[marker_shape(marker)]
-            axes.scatter(x, y, area, colours[rows], marker=symbol, lw=0, rasterized=many)
+            looks: Any = (
+                {"fc": "none", "ec": colours[rows], "lw": 0.7}
+                if is_hollow
+                else {"fc": colours[rows], "lw": 0}
+            )
+            axes.scatter(x, y, area, marker=_SHAPES[marker_shape(marker)], rasterized=many, **looks)
     if chart.view is not None:
         axes.set(xlim=chart.view[:2], ylim=chart.view[2:])
-    few = len(chart.marks) <= 12
-    for mark in chart.marks if len(chart.marks) <= 144 else ():
-        axes.text(
-            mark.x,
-            mark.y,
-            as_text(mark.text if few else short_names([mark.text], 10)[0]),
-            color=category_colour(mark.colour),
-            fontweight="bold" if few else None,
-            fontsize="small" if few else "xx-small",
-            ha=("right", "center", "left")[1 + round(mark.toward[0])],
-            va=("top", "center", "bottom")[1 + round(mark.toward[1])],
-            in_layout=False,
-        )
-    axes.set_aspect("equal" if chart.isotropic else "auto")
+    if chart.crossed is not None:
+        x, y = chart.points[chart.crossed].T
+        axes.scatter(x, y, 1.3 * area, MARKED, marker="x", lw=0.8 * _scale())
+    axes.add_artist(NameLabels(axes, chart.marks))
+    if chart.view is None and chart.marks:
+        axes.update_datalim([(mark.x, mark.y) for mark in chart.marks])
+        axes.autoscale_view()
+    # Without axes a plot takes all its room, which its names need.
+    fills = not chart.x_label
+    if fills and chart.view is not None and chart.isotropic:
+        axes.ignore_existing_data_limits = True
+        axes.update_datalim(np.reshape(chart.view, (2, 2)).T)
+        axes.margins(0)
+        axes.autoscale()
+    axes.set_aspect("equal" if chart.isotropic else "auto", "datalim" if fills else "box")
     if not chart.x_label:
         axes.set_axis_off()
     if chart.colours.dtype.kind == "f":
@@ -194,22 +221,20 @@ def draw_scatter(axes: Axes, chart: Scatter) -> None:
 
 
 def scatter_keys(chart: Scatter) -> Keys:
-    """Of what is drawn, unless the plot names it itself."""
-    keys = [key for key in chart.legend() if chart.visible is None or chart.visible[chart.members(key)].any()]
-    if all(any((mark.text, mark.colour) == (key.name, key.colour) for mark in chart.marks) for key in keys):
-        return []
-    return [
-        (
-            key.name,
-            Line2D(
-                [],
-                [],
-                color=category_colour(key.colour),
-                ls="",
-                mew=0,
-                ms=7 * _scale(),
-                marker="s" if key.marker is None else _SHAPES[marker_shape(key.marker)],
-            ),
-        )
-        for key in keys
+    """Of what is drawn."""
+    keys = [
+        (key.name, _handle(chart, key))
+        for key in chart.legend()
+        if key.tint or chart.visible is None or chart.visible[chart.members(key)].any()
     ]
+    if chart.crossed is not None:
+        keys.append(("wrong", Line2D([], [], color=MARKED, ls="", marker="x", ms=6 * _scale())))
+    return keys
+
+
+def _handle(chart: Scatter, key: Key) -> Any:
+    colour, symbol = category_colour(key.colour), chart.symbol_of(key)
+    if symbol is None:
+        return Rectangle((0, 0), 1, 1, fc=to_rgba(colour, min(1.0, 1.5 * key.tint) or 1.0), lw=0)
+    looks: Any = {"mfc": "none"} if key.marker == chart.hollow else {"mew": 0}
+    return Line2D([], [], color=colour, ls="", ms=7 * _scale(), marker=_SHAPES[marker_shape(symbol)], **looks)

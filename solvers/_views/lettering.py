@@ -2,6 +2,8 @@
 
 import itertools
 import re
+import textwrap
+import unicodedata
 from collections.abc import Sequence
 
 
@@ -43,3 +45,18 @@ def short_number(value: float) -> str:
         if abs(value) >= size:
             return f"{value / (1e3 if letter == 'k' else size):.5g}{letter}" if letter else f"{value:.3g}"
     return f"{value:.5g}"
+
+
+def as_text(text: str) -> str:
+    """For matplotlib, which would typeset it as a formula."""
+    return text.replace("$", r"\$")
+
+
+def letters_wide(text: str) -> float:
+    """In average letters. Chinese takes two for each, and capitals a half more."""
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1.4 if c.isupper() else 1 for c in text)
+
+
+def wrapped(text: str, letters: float) -> str:
+    """In lines no wider than so many average letters."""
+    return textwrap.fill(text, max(4, int(letters * len(text) / (letters_wide(text) or 1))))

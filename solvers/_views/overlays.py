@@ -6,12 +6,14 @@ import numpy as np
 from contourpy import contour_generator
 from scipy.ndimage import gaussian_filter
 
-from .._core import Scatter, Shape
+from .._core import Landmark, Scatter, Shape
+from .lettering import short_names
 
 _MOST_TRAILS = 600
 _BINS = 80
 _HELD = (0.9, 0.5)
 _MOST_GROUPS = 12
+_MOST_NAMED_ROWS = 3000
 
 
 def trails(chart: Scatter, starts: np.ndarray) -> tuple[Shape, ...]:
@@ -27,6 +29,21 @@ def trails(chart: Scatter, starts: np.ndarray) -> tuple[Shape, ...]:
         Shape(list(lines[colours == colour]), colour, stroke=opacity)
         for colour in np.unique(colours).tolist()
     )
+
+
+def with_class_names(chart: Scatter) -> Scatter:
+    """Each class is named where it lies, so that colour is not the only cue: in each domain, if few."""
+    step, classes = 1 + len(chart.points) // _MOST_NAMED_ROWS, len(chart.colour_names)
+    points, colours, markers = chart.points[::step], chart.colours[::step], chart.markers[::step]
+    if classes * len(chart.marker_names) > _MOST_GROUPS:
+        markers = np.zeros_like(markers)
+    marks = []
+    for marker in np.unique(markers)[::-1] if classes <= _MOST_GROUPS else ():
+        for code, name in enumerate(short_names(chart.colour_names, 14)):
+            if len(own := points[(colours == code) & (markers == marker)]):
+                x, y = own[((own - own.mean(0)) ** 2).sum(1).argmin()].tolist()
+                marks.append(Landmark(name, x, y, code, backed=True))
+    return replace(chart, marks=tuple(marks))
 
 
 def with_contours(chart: Scatter) -> Scatter:

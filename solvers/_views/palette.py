@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from .._core import Heatmap, Scatter
+from .._core import Curves, Heatmap, Scatter
 
 # Okabe and Ito's colour-blind-safe set, then those of Paul Tol's that show on white and on near-black.
 _CATEGORIES = (
@@ -19,6 +19,7 @@ SCORES = ("#3b6fb6", "#9b7fc0", "#ee7f5a", "#d7191c")
 SIGNED_SCORES = ("#2166ac", "#67a9cf", "#c9c3b4", "#ef8a62", "#b2182b")
 DIVERGING = ("#2166ac", "#92c5de", "#f7f7f7", "#f4a582", "#b2182b")
 _SHAPES = ("circle", "triangle", "square", "diamond", "wedge", "plus", "cross", "star")
+_DASHES = ((), (4, 2), (1, 2), (6, 2, 1, 2), (9, 3), (4, 2, 1, 2, 1, 2))
 _SCORE_STEPS = 32
 
 
@@ -32,6 +33,12 @@ def category_colour(index: int) -> str:
 
 def marker_shape(index: int) -> str:
     return _SHAPES[index % len(_SHAPES)]
+
+
+def line_dashes(chart: Curves, index: int) -> tuple[float, ...]:
+    """Lengths of ink and gap in line widths; none for a solid line. Markers or bars need no dashes."""
+    lines = [at for at, series in enumerate(chart.series) if series.style == "line" and len(series.x) > 1]
+    return _DASHES[lines.index(index) % len(_DASHES)] if index in lines else ()
 
 
 def rgb(colours: tuple[str, ...] | list[str]) -> np.ndarray:

@@ -8,7 +8,7 @@ from .._core import Scatter
 from .._measures import Projection
 from .._project import COLOURINGS, ViewSettings
 from .colouring import Colouring, colours
-from .overlays import trails, with_contours
+from .overlays import trails, with_class_names, with_contours
 from .samples import NumberSamples, Samples, column_values
 from .scene import Scene
 from .space import Viewpoint
@@ -72,10 +72,14 @@ def stage_chart(
     )
     shapes = chart.shapes
     if settings.regions and stage in view.regions and not replaying:
-        shapes += view.regions[stage].shapes(in_colour=colouring in ("class", "prediction"))
+        shapes += view.regions[stage].shapes(
+            samples.class_names, in_colour=colouring in ("class", "prediction")
+        )
     if settings.trails and stage == "after" and shares_axes(scene, moment):
         shapes += trails(chart, view.plots["before"].points)
     chart = replace(chart, shapes=shapes)
+    if colouring in ("class", "prediction") and len(chart.marker_names) > 1 and not chart.marks:
+        chart = with_class_names(chart)
     return with_contours(chart) if settings.contours else chart
 
 
@@ -132,6 +136,8 @@ def colourings(scene: Scene, settings: ViewSettings) -> list[str]:
 def suited_colouring(scene: Scene, settings: ViewSettings) -> str:
     offered = colourings(scene, settings)
     best = "residual" if scene.view.kind in AGAINST_TRUTH else offered[0]
+    if scene.backdrop.narrow and scene.view.space is None and "class" in offered:
+        best = "class"  # few features leave room for the markers to tell the domains apart
     return next(name for name in (settings.colouring, best, offered[0]) if name in offered)
 
 

@@ -1,5 +1,6 @@
 """A classifier's decision regions on 2-D data."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
@@ -50,11 +51,17 @@ class Regions:
             ]
         return rings
 
-    def shapes(self, in_colour: bool) -> tuple[Shape, ...]:
+    def shapes(self, names: Sequence[str], in_colour: bool) -> tuple[Shape, ...]:
         """In the classes' colours where the points have them too, and otherwise in shades of grey."""
-        shades = np.linspace(0.02, 0.18, len(self.outlines))
+        shades = np.linspace(0.04, 0.22, len(self.outlines))
         return tuple(
-            Shape(rings, code if in_colour else -1, stroke=0, fill=0.14 if in_colour else float(shade))
+            Shape(
+                rings,
+                code if in_colour else -1,
+                stroke=0,
+                fill=0.14 if in_colour else float(shade),
+                name=f"predicted {names[code]}",
+            )
             for (code, rings), shade in zip(self.outlines.items(), shades, strict=True)
         )
 

@@ -112,12 +112,17 @@ def _against_truth(kind: str, backdrop: Backdrop, result: Result, progress: Prog
 def _tsne(kind: str, backdrop: Backdrop, result: Result, progress: Progress) -> View:
     from .._measures import tsne  # slow to import
 
-    starts, seed = _linear("pca", backdrop, result, progress).plots, result.experiment.settings.seed
+    starts, seed = _plane("pca", backdrop, result, progress).plots, result.experiment.settings.seed
     parts: dict[Stage, list[np.ndarray]] = {"before": backdrop.parts, "after": _adapted_parts(result)}
     return View(kind, {stage: tsne(parts[stage], starts[stage].points, seed, progress) for stage in parts})
 
 
-def _linear(kind: str, backdrop: Backdrop, result: Result, progress: Progress) -> View:
+def plain_view(kind: str, backdrop: Backdrop, result: Result, progress: Progress) -> View:
+    """Without regions or a replay, and so quickly made."""
+    return _MAKERS.get(kind, _plane)(kind, backdrop, result, progress)
+
+
+def _plane(kind: str, backdrop: Backdrop, result: Result, progress: Progress) -> View:
     before, parts = backdrop.plane(kind, progress), _adapted_parts(result)
     width, in_place = (
         parts[-1].shape[1],
@@ -134,7 +139,12 @@ def _linear(kind: str, backdrop: Backdrop, result: Result, progress: Progress) -
         if width <= 2:
             y_label = "adapted feature 2" if width == 2 else after.y_label
             after = replace(after, x_label="adapted feature 1", y_label=y_label)
-    view = View(kind, {"before": before, "after": after}, comparable=in_place)
+    return View(kind, {"before": before, "after": after}, comparable=in_place)
+
+
+def _linear(kind: str, backdrop: Backdrop, result: Result, progress: Progress) -> View:
+    view = _plane(kind, backdrop, result, progress)
+    before, after, in_place = view.plots["before"], view.plots["after"], view.comparable
     first = result.rescaled or (result.baseline if is_unadapted(result.prepared) else None)
     models = [own and own.model for own in (first, result.predictions)]
     if (

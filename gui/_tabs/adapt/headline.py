@@ -5,7 +5,6 @@ from functools import partial
 from PyQt6.QtWidgets import QWidget
 
 from ....solvers._core import TaskInDoubt, counted
-from ....solvers._examples import examples
 from ....solvers._pipeline import Settings
 from ....solvers._review import Verdict, verdict
 from ..._look import LinkButton, TonedLabel, stack, styled
@@ -69,7 +68,9 @@ class Headline(QWidget):
 
     def _refresh(self) -> None:
         runner, example = self._workspace.runner, self._workspace.session.document.example
-        self.guide.setText(examples()[example.name].text if example else "")
+        self.guide.setText(
+            example.example.guide(self._workspace.session.document.settings.method) if example else ""
+        )
         # The last answer stands while its successor is about to arrive, or a slider would make it flicker.
         scene = (
             runner.scene

@@ -10,13 +10,14 @@ from ....solvers._core import Scatter
 from ....solvers._methods import Iteration, convergence_pages
 from ....solvers._project import FileInput
 from ....solvers._views import Frame, Moment, Scene, Stage, shares_axes, stage_bounds, stage_chart
-from ..._look import GAP, Card, stack
+from ..._look import GAP, Card, FlowRow, holding, stack
 from ..._media.samples import sample_tiles
 from ..._plots.scatter_row import ScatterRow
 from ..._runner import State
 from ..._workspace import Workspace
 from ..base import Tab
 from .details import Details
+from .grid import MethodGrid
 from .headline import Headline
 from .scrubber import Scrubber
 from .tools import Tools
@@ -46,6 +47,7 @@ class AdaptTab(Tab):
         self.plots = ScatterRow(len(_STAGES))
         self.tools = Tools(session, runner, self.plots, self.selection)
         self.scrubber, self.details = Scrubber(session), Details(self.selection)
+        self.grid = MethodGrid(workspace, self.plots)
         self._lay_out()
         # The curves follow the points a moment later, so that the window answers in between.
         self._curves = QTimer(self)
@@ -70,16 +72,21 @@ class AdaptTab(Tab):
         return [chart for view in self.plots.views if not view.isHidden() and (chart := view.shown_chart())]
 
     def _lay_out(self) -> None:
-        controls = stack(self.view_bar, across=True)
-        controls.setContentsMargins(6, 0, 0, 0)
-        controls.addStretch(1)
-        controls.addWidget(self.tools)
+        controls = FlowRow(
+            self.grid.switch,
+            *self.view_bar.parts,
+            self.tools,
+            self.tools.brush,
+            right=1 + len(self.view_bar.parts),
+        )
+        timeline = holding(self.scrubber)
         self.scrubber.setContentsMargins(6, 0, 0, 0)
         self.splitter = QSplitter(Qt.Orientation.Vertical)
         self.splitter.setChildrenCollapsible(False)
         self.splitter.setHandleWidth(GAP)
-        self.splitter.addWidget(Card(stack(controls, self.plots, self.scrubber, grow=1), 6))
-        self.splitter.addWidget(Card(self.details, 4))
+        self.splitter.addWidget(Card(stack(controls, self.plots, timeline, grow=1), 6))
+        self.splitter.addWidget(details := Card(self.details, 4))
+        self.grid.displaced += [timeline, details]
         self.splitter.setSizes([6900, 3100])
         self.setLayout(stack(Card(self.headline), self.splitter, grow=1, gap=GAP))
 

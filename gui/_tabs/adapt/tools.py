@@ -1,15 +1,19 @@
 """The mouse tools of the plots: selecting, and playing with a toy's clouds."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import Enum
 from functools import partial
 
 import numpy as np
-from PyQt6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
-from PyQt6.QtWidgets import QButtonGroup, QHBoxLayout, QToolButton, QWidget
+from PyQt6.QtGui import QKeySequence, QShortcut
+from PyQt6.QtWidgets import QButtonGroup, QHBoxLayout, QWidget
 
-from ....solvers._examples import ExampleInput, Pose, turn
-from ....solvers._views import Viewpoint
+from ....solvers._core import Classes, Domain, Scatter
+from ....solvers._examples import ExampleInput, Motion, dragged
+from ....solvers._project import Slot
+from ....solvers._views import Viewpoint, with_class_names
+from ..._look import ToggleButton
 from ..._plots.gestures import Drag
 from ..._plots.scatter_row import ScatterRow
 from ..._plots.scatter_view import ScatterView
@@ -17,6 +21,7 @@ from ..._qt import signal
 from ..._runner import Runner
 from ..._selection import Selection
 from ..._session import Session
+from .brush import Brush
 
 
 class Tool(Enum):
@@ -24,25 +29,19 @@ class Tool(Enum):
 
     MOVE = "Move", "M", "Drag the background to pan, or a toy's cloud in Before to move it. Click opens a row"
     TURN = "Turn", "T", "Drag a toy's cloud in Before to turn it about the origin"
-    ADD = "Add outlier", "O", "Click in Before to add a point to the nearest source"
+    PAINT = "Paint", "P", "Drag in Before to paint points of a class, or click to add one"
+    ERASE = "Erase", "E", "Drag in Before to erase points"
     LASSO = "Lasso", "L", "Draw around points to select them"
 
 
-_FOR_TOYS = (Tool.TURN, Tool.ADD)
+_BRUSHES = (Tool.PAINT, Tool.ERASE)
+_FOR_TOYS = (Tool.TURN, *_BRUSHES)
 _DEGREES_A_PIXEL = 0.5
-
-
-class _ToolButton(QToolButton):
-    def paintEvent(self, a0: QPaintEvent | None) -> None:
-        """Fusion's pressed look is too faint in the dark theme."""
-        super().paintEvent(a0)
-        if self.isChecked():
-            QPainter(self).fillRect(2, self.height() - 4, self.width() - 4, 2, self.palette().highlight())
 
 
 class Tools(QWidget):
     view_turned = signal()
-    """The 3-D view has another ``viewpoint``."""
+    """The 3-D view has another ``viewpoint``, or the hand has let go of a finished result."""
 
     def __init__(self, session: Session, runner: Runner, plots: ScatterRow, selection: Selection) -> None:
         super().__init__()
@@ -51,24 +50,30 @@ class Tools(QWidget):
         self.viewpoint = Viewpoint()
         self.holding = False
         """A cloud is being dragged, and the Before plot follows the hand."""
-        self.buttons = {tool: _ToolButton() for tool in Tool}
+        self.brush = Brush(session)
+        self.buttons = {
+            tool: ToggleButton(tool.value[0], f"{tool.value[2]} ({tool.value[1]})") for tool in Tool
+        }
         group, row = QButtonGroup(self), QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(2)
         for tool, button in self.buttons.items():
-            name, key, tip = tool.value
             button.setAutoRaise(True)
-            button.setText(name)
-            button.setToolTip(f"{tip} ({key})")
-            QShortcut(QKeySequence(key), button).activated.connect(button.click)
-            button.setCheckable(True)
+            QShortcut(QKeySequence(tool.value[1]), button).activated.connect(button.click)
             group.addButton(button)
             row.addWidget(button)
+        group.buttonToggled.connect(lambda _, on: on and self._take_up())
+        self.brush.radius.valueChanged.connect(self._take_up)
         self.buttons[Tool.MOVE].setChecked(True)
         for view in plots.views:
             view.box.claim = partial(self._claim, view)
             view.box.click = partial(self._click, view)
         runner.scene_changed.connect(self._enable)
+
+    def paint_new_class(self) -> None:
+        if self._toy() is not None:
+            self.buttons[Tool.PAINT].click()
+            self.brush.choose_new_class()
 
     @property
     def _tool(self) -> Tool:
@@ -86,33 +91,59 @@ class Tools(QWidget):
 
     def _enable(self) -> None:
         playable = self._toy() is not None
-        if not playable and self._tool in _FOR_TOYS:
+        if not playable and self._tool in _FOR_TOYS and self._runner.scene_document == self._session.document:
             self.buttons[Tool.MOVE].setChecked(True)
         for tool in _FOR_TOYS:
             self.buttons[tool].setVisible(playable)
 
+    def _take_up(self) -> None:
+        self.brush.setVisible(self._tool in _BRUSHES)
+        if self._tool in _BRUSHES:
+            self.brush.take_up(erasing=self._tool is Tool.ERASE)
+            self._before.box.setCursor(self.brush.outline())
+        else:
+            self._before.box.unsetCursor()
+
     def _claim(self, view: ScatterView, start: np.ndarray) -> Drag | None:
+        scene, toy, chart, first = self._runner.scene, self._toy(), view.chart, complex(*start)
         if self._tool is Tool.LASSO:
             return view.lasso(start, self._selection.select)
-        if view is self._before and self._runner.scene and self._runner.scene.view.space:
-            return self._turn_view(start)
-        toy, chart, index = self._toy(), view.chart, view.nearest(start)
-        if view is not self._before or toy is None or chart is None or index < 0 or self._tool is Tool.ADD:
+        if view is not self._before or scene is None or chart is None:
             return None
-        members, part = chart.markers == chart.markers[index], self._part(chart.markers[index])
-        first, turning, gesture = toy.pose(part), self._tool is Tool.TURN, object()
+        if scene.view.space:
+            return self._turn_view(start)
+        if toy is None:
+            return None
+        if self._tool in _BRUSHES:
+            return self._editing(chart, self.brush.stroke(first, view.box.viewPixelSize()[0]))
+        if (index := view.nearest(start)) < 0:
+            return None
+        part, turning = self._drawn_slots()[chart.markers[index]].part, self._tool is Tool.TURN
+
+        def posed(_: ExampleInput, at: complex) -> ExampleInput:
+            motion = Motion.of(Motion(at * first.conjugate()).degrees) if turning else Motion(1, at - first)
+            return dragged(toy, part, motion)
+
+        return self._editing(chart, posed)
+
+    def _editing(self, chart: Scatter, edit: Callable[[ExampleInput, complex], ExampleInput]) -> Drag:
+        """The plot shows each edit at once, without waiting for its run."""
+        gesture, scene = object(), self._runner.scene
+        assert scene is not None
+        parts, classes = [slot.part for slot in self._drawn_slots()], scene.backdrop.prepared.classes
 
         def drag(position: np.ndarray, finished: bool) -> None:
-            points = chart.points.copy()
-            if turning:
-                degrees = float(np.angle(complex(*position) * complex(*start).conjugate(), deg=True))
-                points[members], pose = turn(points[members], degrees), first.turned(degrees)
-            else:
-                points[members] += position - start
-                pose = first.moved(*(position - start).tolist())
             self.holding = not finished
-            view.show_chart(replace(chart, points=points, shapes=view.chart.shapes if view.chart else ()))
-            self._pose(part, pose, gesture)
+            if (toy := self._session.document.example) is None:
+                return
+            self._session.edit_example(toy := edit(toy, complex(*position)), gesture)
+            if finished and self._runner.finished_scene is not None:
+                self.view_turned.emit()
+                return
+            slots = {slot.part: slot for slot in self._session.document.slots}
+            clouds = [(self._session.data[toy][part], sorted(slots[part].excluded)) for part in parts]
+            shapes = (self._before.chart or chart).shapes
+            self._before.show_chart(_redrawn(replace(chart, shapes=shapes), clouds, classes))
 
         return drag
 
@@ -127,21 +158,26 @@ class Tools(QWidget):
 
     def _click(self, view: ScatterView, position: np.ndarray) -> None:
         toy, scene = self._toy(), self._runner.scene
-        if scene is None:
-            return
-        if self._tool is not Tool.ADD:
+        if self._tool in _BRUSHES and view is self._before and toy is not None:
+            self._session.edit_example(self.brush.dab(toy, complex(*position), view.box.viewPixelSize()[0]))
+        elif scene is not None:
             self._selection.select(np.arange(len(scene.samples)) == view.nearest(position))
-        elif view is self._before and toy is not None:
-            sources = scene.backdrop.plane("pca").points[~scene.samples.in_target]
-            part = self._part(scene.samples.domain[int(np.linalg.norm(sources - position, axis=1).argmin())])
-            self._pose(part, toy.pose(part).with_point(*position.tolist()), None)
 
-    def _part(self, domain: int) -> int:
-        document = self._session.document
-        return document.slots[document.in_use()[domain]].part
+    def _drawn_slots(self) -> list[Slot]:
+        """Recommend may have left a source out."""
+        scene = self._runner.scene
+        names = scene.samples.domain_names if scene else ()
+        return [slot for slot in self._session.document.used_slots if slot.title in names]
 
-    def _pose(self, part: int, pose: Pose, gesture: object) -> None:
-        document = self._session.document
-        if document.example is not None:
-            posed = document.example.with_pose(part, pose)
-            self._session.edit(document.with_origin(document.example, posed), gesture)
+
+def _redrawn(chart: Scatter, clouds: Sequence[tuple[Domain, list[int]]], classes: Classes) -> Scatter:
+    """With the rows of those domains, but for the excluded ones, coloured by class or else by domain."""
+    rows = [np.delete(domain.X, excluded, axis=0) for domain, excluded in clouds]
+    markers = np.repeat(np.arange(len(rows)), [len(X) for X in rows])
+    moved = replace(
+        chart, points=np.concatenate(rows), markers=markers, visible=None, selected=None, marks=()
+    )
+    if chart.colour_names != classes.names:
+        return replace(moved, colours=markers, colour_names=chart.marker_names)
+    labels = np.concatenate([np.delete(domain.y, excluded) for domain, excluded in clouds])
+    return with_class_names(replace(moved, colours=classes.encode(labels, len(labels))))

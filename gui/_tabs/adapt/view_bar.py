@@ -4,15 +4,16 @@ from PyQt6.QtWidgets import QCheckBox, QComboBox, QLabel, QWidget
 
 from ....solvers._project import COLOURINGS, PROJECTIONS
 from ....solvers._views import colourings, short_names, suited_colouring
-from ..._look import stack, styled
+from ..._look import holding, styled
 from ..._panels.fields import ChoiceField
+from ..._qt import Owned
 from ..._runner import Runner
 from ..._session import Session
 
 
-class ViewBar(QWidget):
+class ViewBar(Owned):
     def __init__(self, session: Session, runner: Runner) -> None:
-        super().__init__()
+        super().__init__(session)
         self._session, self._runner = session, runner
         self.projection, self.colouring = ChoiceField({}), ChoiceField({})
         self.regions, self.trails, self.contours = (
@@ -20,7 +21,8 @@ class ViewBar(QWidget):
             QCheckBox("Trails"),
             QCheckBox("Density"),
         )
-        row = stack(across=True, gap=6)
+        self.parts: list[QWidget] = []
+        """For a row that may wrap between them."""
         for text, name, field, tip in (
             (
                 "View",
@@ -31,11 +33,11 @@ class ViewBar(QWidget):
             ("Colour", "colouring", self.colouring, "To colour by a feature, click it in What changed"),
         ):
             field.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+            field.setMaximumWidth(field.fontMetrics().horizontalAdvance("Predicted against true") + 20)
             field.setAccessibleName(text)
             field.setToolTip(tip)
             field.edited.connect(lambda value, _, name=name: session.set_view(**{name: value}))
-            row.addWidget(styled(QLabel(text), muted=True))
-            row.addWidget(field)
+            self.parts.append(holding(styled(QLabel(text), muted=True), field, across=True))
         for name, tip in (
             ("regions", "Tint the plane by the class that the classifier predicts"),
             (
@@ -47,15 +49,15 @@ class ViewBar(QWidget):
             box: QCheckBox = getattr(self, name)
             box.setToolTip(tip)
             box.clicked.connect(lambda on, name=name: session.set_view(**{name: on}))
-            row.addWidget(box)
-        self.setLayout(row)
+            self.parts.append(box)
         for event in (session.view_changed, runner.scene_changed):
             event.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         settings, scene = self._session.view, self._runner.scene
-        self.setEnabled(scene is not None)
+        for part in self.parts:
+            part.setEnabled(scene is not None)
         if scene is None:
             return
         titles = PROJECTIONS | ({"pca": "As it is"} if scene.backdrop.parts[-1].shape[1] <= 2 else {})
@@ -66,8 +68,8 @@ class ViewBar(QWidget):
         self.colouring.show_value(suited_colouring(scene, settings))
         for name, applies in (
             ("regions", bool(scene.view.regions)),
-            ("trails", scene.view.comparable),
-            ("contours", True),
+            ("trails", scene.view.comparable and not settings.grid),
+            ("contours", not settings.grid),
         ):
             getattr(self, name).setChecked(getattr(settings, name))
             getattr(self, name).setVisible(applies)

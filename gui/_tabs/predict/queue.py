@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PyQt6.QtCore import Qt, QTimer
+from PyQt6.QtCore import QEvent, QObject, Qt, QTimer
 from PyQt6.QtGui import QKeyEvent, QPalette, QShowEvent
 from PyQt6.QtWidgets import (
     QAbstractItemView,
@@ -30,6 +30,7 @@ from ..._workspace import Workspace
 
 _KEYS = "1234567890ABCDEFGHIJKLMOPQRTUVWXYZ"
 """S skips, and N starts a new class."""
+_COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 
 
 def _keys_of(names: Sequence[str]) -> list[str]:
@@ -168,6 +169,19 @@ class RowQueue(QWidget):
     def showEvent(self, a0: QShowEvent | None) -> None:
         super().showEvent(a0)
         QTimer.singleShot(0, self.setFocus)  # after the tab bar has taken it
+        if (window := self.window()) is not None:
+            window.installEventFilter(self)
+
+    def eventFilter(self, a0: QObject | None, a1: QEvent | None) -> bool:
+        """Keys that nothing else wanted are the queue's, as after a click on an export button."""
+        if not isinstance(a1, QKeyEvent) or not self.isVisible() or a1.modifiers() & _COMMAND_KEYS:
+            return False
+        if a1.type() == QEvent.Type.ShortcutOverride and a1.key() == Qt.Key.Key_Backspace:
+            a1.accept()  # elsewhere it excludes the selected rows
+            return True
+        if a1.type() == QEvent.Type.KeyPress and not self.hasFocus():
+            self.keyPressEvent(a1)
+        return False
 
     def keyPressEvent(self, a0: QKeyEvent | None) -> None:
         assert a0 is not None

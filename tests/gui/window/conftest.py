@@ -107,6 +107,12 @@ class User:
         QTest.keyClick(menu, Qt.Key.Key_Return)
         menu.hide()
 
+    def export(self, key):
+        self.press("Ctrl+E")
+        dialog = QApplication.activeModalWidget()
+        dialog.list.setCurrentRow(list(dialog.exports).index(key))
+        self.click(dialog.save)
+
     def tab(self, tabs, name):
         index = [tabs.tabText(index) for index in range(tabs.count())].index(name)
         self.click(tabs.tabBar(), tabs.tabBar().tabRect(index).center())

@@ -123,6 +123,7 @@ def test_a_point_is_painted_where_it_lies_as_a_marker_or_as_pixels(user, rows):
     user.launch().type(user.bench.sidebar.example.fields["rows"].text, str(rows))
     user.settle()
     user.click(user.adapt.view_bar.regions)
+    user.choose(user.adapt.view_bar.colouring, "domain")
     image = user.before.canvas.viewport().grab().toImage()
     for domain in range(3):
         centre = np.median(user.before.chart.points[domain * rows : (domain + 1) * rows : 2], 0)

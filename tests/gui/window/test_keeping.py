@@ -131,7 +131,7 @@ def test_each_export_is_written_and_the_model_and_script_repeat_the_run(user, fi
 def test_an_export_never_replaces_an_open_data_file(user, files):
     before = files[1].read_bytes()
     user.launch(*files).answers.append(files[1])
-    user.press("Ctrl+Shift+E")
+    user.export("rows")
     writer().finish()
     assert files[1].read_bytes() == before
     assert "is an input" in user.banner()
@@ -228,7 +228,7 @@ def test_an_export_never_replaces_a_label_file(user, files):
     table[["id", "label"]].to_csv(labels, index=False)
     table.drop(columns="label").to_csv(files[1], index=False)
     user.launch(*files).answers.append(labels)
-    user.press("Ctrl+Shift+E")
+    user.export("rows")
     writer().finish()
     assert "is an input" in user.banner()
     assert list(pd.read_csv(labels)) == ["id", "label"]

@@ -32,7 +32,8 @@ def test_the_turn_tool_turns_a_cloud_about_the_origin(user):
 
 
 def test_a_click_adds_an_outlier_that_the_solver_finds(user):
-    user.launch().click(user.adapt.tools.buttons[Tool.ADD])
+    user.launch().click(user.adapt.tools.buttons[Tool.PAINT])
+    user.choose(user.adapt.tools.brush.domain, "0")
     user.click_plot(user.before, (-4, 4))
     np.testing.assert_allclose(source_rows(user)[400], [-4, 4], atol=0.1)
     assert user.scene.samples.is_outlier[400]

@@ -110,7 +110,7 @@ def test_from_recommending_through_labelling_and_checking_to_a_reopened_project(
     assert tab.figure.text() == figure and not user.bench.projects.unsaved
     assert column(tab.pages.predictions, "Prediction") == answer.predictions.labels.tolist()
     user.answers.append(tmp_path / "report.html")
-    user.menu("Export report…")
+    user.export("report")
     writer().finish()
     page = (tmp_path / "report.html").read_text()
     assert figure in page and "--labels=labels.csv" in page and "<b>no" not in page
@@ -157,7 +157,7 @@ def test_what_is_highlighted_is_the_current_result_and_a_goal_revises_it(user, s
     user.settle()
     assert "GFK" in tab.choice.text()
     user.answers.append(tmp_path / "report.html")
-    user.menu("Export report…")
+    user.export("report")
     writer().finish()
     assert "Method: GFK" in (tmp_path / "report.html").read_text()
 
@@ -276,6 +276,6 @@ def test_a_report_says_how_the_files_were_read(user, study, tmp_path):
     study[0].write_text(study[0].read_text() + "# exported on a Monday\n")
     user.launch(*study[:2])
     user.answers.append(tmp_path / "report.html")
-    user.menu("Export report…")
+    user.export("report")
     writer().finish()
     assert "held no sample" in (tmp_path / "report.html").read_text()

@@ -72,7 +72,7 @@ def test_one_click_selects_the_rows_put_right(user, files):
 def test_a_loss_looks_like_one_and_offers_predict(user):
     headline = user.launch().adapt.headline
     assert (headline.change.tone, headline.recommend.isVisible()) == ("gain", False)
-    user.menu("Where each method fails")
+    user.menu("A turned source and a moved one")
     user.settle()
     assert headline.change.tone == "loss"
     user.click(headline.recommend)
@@ -114,7 +114,7 @@ def test_the_speed_paces_the_playback_and_its_export(user, files, tmp_path):
     user.settle()
     user.choose(user.adapt.scrubber.speed, "0.5")
     user.answers.append(tmp_path / "run.gif")
-    user.menu("Export animation…")
+    user.export("animation")
     writer().finish()
     picture = Image.open(tmp_path / "run.gif")
     picture.seek(1)

@@ -6,7 +6,7 @@ from sklearn.metrics import confusion_matrix
 
 from shiftlens.solvers import ShiftlensError, load_example
 from shiftlens.solvers._core.errors import Cancelled
-from shiftlens.solvers._examples.catalogue import ExampleInput, Pose, examples
+from shiftlens.solvers._examples.catalogue import ExampleInput, examples
 from shiftlens.solvers._pipeline.settings import Experiment, Settings
 from shiftlens.solvers._project.document import Document
 from shiftlens.solvers._views.backdrop import Frame
@@ -22,7 +22,7 @@ def example_scene(name, projection="pca", settings=None, **values):
     return watch(document.experiment({origin: domains}), projection)
 
 
-@pytest.mark.parametrize("name", examples())
+@pytest.mark.parametrize("name", [name for name, own in examples().items() if own.generator != "studio"])
 def test_each_example_shows_what_its_text_promises(name):
     result = example_scene(name).result
     if name == "failures":
@@ -40,13 +40,6 @@ def test_examples_check_their_knobs_and_follow_their_seed():
     assert not np.array_equal(first, other)
     with pytest.raises(ShiftlensError, match="noise must be from"):
         load_example("rdalr-toy", noise=-1)
-
-
-def test_poses_compose_as_the_hand_moved():
-    cloud = load_example("turned-clouds")[0]
-    posed = Pose().moved(1, 0).turned(90).with_point(5, 6).moved(0, 1).apply(cloud)
-    np.testing.assert_allclose(posed.X[:-1], np.column_stack([-cloud.X[:, 1], cloud.X[:, 0] + 2]), atol=1e-12)
-    np.testing.assert_allclose(posed.X[-1], [5, 7])
 
 
 def test_two_features_are_shown_as_they_are():

@@ -154,7 +154,9 @@ def test_the_3d_view_draws_each_domain_in_its_own_plane():
 def test_trails_join_before_and_after_and_a_contour_holds_its_share():
     source, target = load_example("turned-clouds")
     scene = watch(Experiment((source,), target, Settings("rdalr", preprocess="none")))
-    (shape,) = stage_chart(scene, "after", ViewSettings(regions=False, trails=True)).shapes
+    (shape,) = stage_chart(
+        scene, "after", ViewSettings(colouring="domain", regions=False, trails=True)
+    ).shapes
     np.testing.assert_allclose(
         np.array(shape.lines), np.stack([source.X, scene.result.adapted.sources[0]], 1)
     )
