@@ -248,10 +248,13 @@ class Workbench(Owned):
         for event in (self.projects.said, writer().written):
             event.connect(self.status.say)
         writer().written.connect(self._withdraw_complaint)
-        writer().noted.connect(partial(self.banner.tell, "export", error=False))
+        writer().noted.connect(self._tell_of_export)
         writer().failed.connect(self.workspace.complain)
         for tab in (*self._tabs, self.experiments.benchmark):
             tab.set_context(self.session.context())
+
+    def _tell_of_export(self, notes: str) -> None:
+        self.banner.tell("export", notes, error=False)
 
     def _protected(self) -> list[Path]:
         return [

@@ -14,7 +14,7 @@ from .._core import (
     check_figure_name,
     silent,
 )
-from .._export import all_parts, result_facts, write_features, write_parts
+from .._export import all_parts, check_own_table_name, result_facts, write_features, write_parts
 from .._methods import AUTO
 from .._pipeline import RECIPES, Result, run
 from .._project import COLOURINGS, PROJECTIONS, Project, Resolved, ViewSettings
@@ -87,6 +87,8 @@ def run_and_write(
     if (experiment := document.experiment(resolved.data)) is None:
         raise ShiftlensError("The project has no source or no target.")
     check_names(arguments, arguments.features)
+    for path in (arguments.table, arguments.corrected):
+        check_own_table_name(path, [experiment.target])
     check_figure_name(arguments.figure)
     check_animation_name(arguments.animation)
     guard(arguments, document.paths())

@@ -121,6 +121,7 @@ def counts_rows(names: Sequence[str]) -> bool:
 
 
 _whole: WeakKeyDictionary[Domain, np.ndarray] = WeakKeyDictionary()
+_salts: WeakKeyDictionary[Domain, np.ndarray] = WeakKeyDictionary()
 
 
 def fingerprints(domain: Domain, rows: np.ndarray) -> list[str]:
@@ -149,8 +150,10 @@ def _hashes(domain: Domain, rows: np.ndarray) -> np.ndarray:
         columns.append(("", np.array([known.media.text(row) for row in rows.tolist()], object)))
         return _of_columns(columns, len(rows))
     hashes, width = _of_columns(columns, len(rows)), domain.X.shape[1] - len(known.indicators)
-    names = range(width) if domain.feature_names is None else domain.feature_names[:width]
-    salts = _of_texts(folded(str(name)) for name in names)
+    if domain not in _salts:
+        names = range(width) if domain.feature_names is None else domain.feature_names[:width]
+        _salts[domain] = _of_texts(folded(str(name)) for name in names)
+    salts = _salts[domain]
     if sparse.issparse(domain.X):
         cells: Any = domain.X[rows][:, :width].tocoo()
         np.add.at(hashes, cells.row, _salted(_bits(cells.data), salts[cells.col]))

@@ -71,10 +71,11 @@ def rows_of_labels(entries: Sequence[RowLabel], domain: Domain, version: str) ->
 def found_again(keys: Sequence[RowKey], index: RowIndex, *, is_same_file: bool) -> np.ndarray:
     """In the same file, other reading options may have changed a row's values, but not its place."""
     found = find_rows(keys, index)
-    if is_same_file and (found == UNFOUND).all():
-        places = {number: row for row, number in enumerate(index.numbers)}
-        return np.array([places.get(key.number, UNFOUND) for key in keys], int)
-    return found
+    if not is_same_file:
+        return found
+    by_number = {number: row for row, number in enumerate(index.numbers)}
+    places = np.array([by_number.get(key.number, UNFOUND) for key in keys], int)
+    return places if ((found == UNFOUND) | (found == places)).all() else found
 
 
 def labels_for_rows(

@@ -23,7 +23,7 @@ from .features import FeatureTable
 
 _NO_PAIR = "Open data files or an example, then mark a source and a target to see what changed between them."
 _FEATURES = "0 is unchanged and 1 is no overlap. Click a feature to colour the plots by it."
-_EFFECT = "Effect: how far the predictions of trees trained on the sources move if that column is put back."
+_EFFECT = "Effect is on the predictions of a model of the sources."
 _ENCODED = (
     "An encoder's features mean nothing one by one. Click points at "
     "either end of the plot to see what differs."

@@ -12,6 +12,8 @@ from shiftlens.solvers import Domain, load_domains, run_experiment
 from shiftlens.solvers._cli.main import main
 from shiftlens.solvers._core import silent
 from shiftlens.solvers._export import FittedModel, apply_model, as_python, recommend_command
+from shiftlens.solvers._export.corrected import shared_embedding
+from shiftlens.solvers._pipeline import Experiment, Settings, run
 from shiftlens.solvers._project import load_project
 
 
@@ -184,3 +186,13 @@ def test_features_without_units_are_added_beside_the_users(folder):
     written = pd.read_csv("c.csv")
     assert written.iloc[:, :6].equals(pd.read_csv("town.csv"))
     assert np.allclose(written[["adapted_1", "adapted_2"]], result.adapted_target, atol=1e-5)
+
+
+def test_targets_that_were_adapted_apart_share_one_embedding():
+    lab, rng = weather(0).iloc[:, :4].to_numpy(), np.random.default_rng(0)
+    source = Domain("lab", lab, lab[:, 1] > 55)
+    targets = [Domain(name, lab * rng.uniform(0.2, 5, 4) + 30) for name in ("north", "south")]
+    results = [run(Experiment((source,), own, Settings("coral", preprocess="none"))) for own in targets]
+    (_, _, home), (_, _, north), (_, _, south) = shared_embedding(results)
+    assert np.abs(north - south).mean() < 0.2 * home.std(0).mean()
+    assert np.allclose(south.mean(0), home.mean(0))
