@@ -20,7 +20,7 @@ from ..solvers._core import (
 from ..solvers._encoders import Offer
 from ..solvers._examples import CREDIT, ExampleInput, fetch_office_caltech
 from ..solvers._project import Document, FileInput, identify
-from ..solvers._reading import NeedsChoice, Reading, ReadOptions, encoded, pinned, read_beside
+from ..solvers._reading import GapsOverTime, NeedsChoice, Reading, ReadOptions, encoded, pinned, read_beside
 from ._messages import Banner
 from ._preferences import remember_file
 from ._qt import Owned, signal
@@ -64,6 +64,9 @@ class Opener(Owned):
     def open_files(self, paths: Iterable[Path]) -> None:
         self._enqueue([_FileToOpen(path) for path in paths])
 
+    def read_again(self, path: Path, options: ReadOptions) -> None:
+        self._enqueue([_FileToOpen(path, options)])
+
     def open_example(self, name: str) -> None:
         origin = ExampleInput.of(name)
 
@@ -98,10 +101,16 @@ class Opener(Owned):
 
         path, options = self._previews[0]
         dialog = ImportPreview(path, options, self._window)
+        dialog.is_alone = self._is_alone(path)
         dialog.finished.connect(self._next_preview)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.chosen.connect(lambda chosen, reading: self._enqueue([_FileToOpen(path, chosen, reading)]))
         dialog.open()
+
+    def _is_alone(self, path: Path) -> bool:
+        others = [own.path for own in self._queue] + [own for own, _ in self._previews]
+        others += [file.path for file, _ in self._domains()]
+        return all(other.absolute() == path.absolute() for other in others)
 
     def abandon(self) -> None:
         self.worker.abandon()
@@ -198,7 +207,10 @@ class Opener(Owned):
     def _not_read(self, error: Exception) -> None:
         request = self._queue.pop(0)
         path = request.path
-        if isinstance(error, NeedsChoice):
+        if isinstance(error, GapsOverTime) and self._is_alone(path):
+            options = error.options or request.options or ReadOptions()
+            self._queue.insert(0, _FileToOpen(path, replace(options, missing="impute")))
+        elif isinstance(error, NeedsChoice):
             self.preview(path, error.options or request.options or ReadOptions())
         else:
             self._problems.append(describe(error))

@@ -37,6 +37,7 @@ from ._tabs.adapt.tab import AdaptTab
 from ._tabs.base import Tab
 from ._tabs.changes.tab import ChangesTab
 from ._tabs.experiments.tab import ExperimentsTab
+from ._tabs.over_time.tab import OverTimeTab
 from ._tabs.predict.tab import PredictTab
 from ._tabs.sources import SourcesTab
 from ._task_question import TaskQuestion
@@ -66,6 +67,8 @@ class Workbench(Owned):
         self.changes, self.sources, self.adapt = ChangesTab(space), SourcesTab(space), AdaptTab(space)
         self.predict, self.experiments = PredictTab(space), ExperimentsTab(space)
         self._tabs: list[Tab] = [self.changes, self.sources, self.adapt, self.predict, self.experiments]
+        self.over_time = OverTimeTab(space)
+        self._tabs.insert(1, self.over_time)
         self.inspector, self.task_question = Inspector(space), TaskQuestion(space)
         self.exporter = Exporter(space, window)
         self.exporter.shown_scatters = self.adapt.shown_scatters
@@ -78,6 +81,7 @@ class Workbench(Owned):
         self.sidebar = Sidebar(space)
         self.menus = Menus(window, self._commands())
         self.sidebar.domains.examples.setMenu(self.menus.menus["Examples"])
+        self.sidebar.add_page_controls("Over time", self.over_time.panel)
         self._starting, self._play_next = False, False
         self._lay_out()
         for owner in (self.opener, self.projects, self.applier):
@@ -121,11 +125,14 @@ class Workbench(Owned):
             "&Run": [
                 Command("&Run this tab", self.run_tab, ("Ctrl+R", "F5")),
                 Command("&Stop", self.status.stop_all, ("Esc",)),
-                Command("&Play the timeline", self.adapt.scrubber.toggle, ("Ctrl+P",)),
+                Command("&Play the timeline", self._play, ("Ctrl+P",)),
             ],
             "&View": view_commands(self.workspace, self._tabs, self.sidebar),
             "&Help": help_commands(self.window, lambda: self.menus.shortcuts()),
         }
+
+    def _play(self) -> None:
+        (self.over_time.player if self.over_time.isVisible() else self.adapt.scrubber).toggle()
 
     def _label_selection(self) -> None:
         TypedLabels(self.workspace).label_selection(self.window)
@@ -148,7 +155,11 @@ class Workbench(Owned):
         self.session.set_view(grid=is_studio)
 
     def _page_changed(self) -> None:
-        self.sidebar.show_run_controls(not self.experiments.benchmark.isVisibleTo(self.tabs))
+        is_over_time = self.tabs.currentWidget() is self.over_time
+        self.sidebar.page_controls.setVisible(is_over_time)
+        self.sidebar.show_run_controls(
+            not (is_over_time or self.experiments.benchmark.isVisibleTo(self.tabs))
+        )
 
     def _use_plugin(self, ids: Sequence[str]) -> None:
         self.sidebar.method.list_methods()
@@ -233,6 +244,8 @@ class Workbench(Owned):
             pages.currentChanged.connect(self._page_changed)
         self.watcher.reload_wanted.connect(self.opener.open_files)
         self.workspace.tab_wanted.connect(self._show_tab)
+        self.workspace.example_wanted.connect(self.opener.open_example)
+        self.workspace.reading_wanted.connect(self.opener.read_again)
         self.workspace.download_wanted.connect(self.opener.download)
         self.projects.plugins.loaded.connect(self._use_plugin)
         for event in (self.session.changed, self.runner.state_changed, self.workspace.selection.changed):

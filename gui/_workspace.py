@@ -21,6 +21,9 @@ class Workspace(Owned):
     tab_wanted = signal(str)
     """The ``key`` of a Tab."""
     download_wanted = signal()
+    example_wanted = signal(str)
+    reading_wanted = signal(object, object)
+    """A path, and the ReadOptions with which to read it again."""
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)

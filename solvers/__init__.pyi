@@ -8,6 +8,7 @@ from ._core import (
 from ._examples import load_example as load_example
 from ._export import (
     compare_methods as compare_methods,
+    monitor as monitor,
     recommend as recommend,
     run_experiment as run_experiment,
 )
@@ -24,6 +25,7 @@ from ._methods import (
     Problem as Problem,
     SkadaAdapter as SkadaAdapter,
 )
+from ._monitor import take_periods as take_periods
 from ._numerics import Affine as Affine
 from ._reading import load_domains as load_domains
 from ._views import describe_shift as describe_shift

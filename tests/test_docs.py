@@ -36,6 +36,7 @@ FOR_BUILT_IN_CHARTS = (
     "point_names",
     "colour",
     "band",
+    "span",
 )
 PUBLIC = [name for name in library.__all__ if not name.startswith("Shiftlens")]
 

@@ -18,7 +18,7 @@ from PyQt6.QtWidgets import (
 
 from ...solvers._core import Progress, Update, describe
 from ...solvers._encoders import Offer, offers
-from ...solvers._reading import Contents, NeedsChoice, Reading, ReadOptions, is_awaiting
+from ...solvers._reading import Contents, GapsOverTime, NeedsChoice, Reading, ReadOptions, is_awaiting
 from .._media.gallery import Gallery
 from .._qt import signal
 from .._text import caption, plain_label
@@ -45,6 +45,8 @@ def _attempt(path: Path, options: ReadOptions, progress: Progress) -> _Attempt:
 class ImportPreview(QDialog):
     chosen = signal(object, object)
     """On OK: the ReadOptions, and the Reading that they gave."""
+    is_alone = False
+    """No other file is open, or about to be."""
 
     def __init__(
         self, path: Path, options: ReadOptions, parent: QWidget | None, *, reading: Reading | None = None
@@ -131,6 +133,9 @@ class ImportPreview(QDialog):
 
     def _show(self, attempt: _Attempt) -> None:
         outcome, contents, encoders = attempt
+        if isinstance(outcome, GapsOverTime) and self.is_alone:
+            self._read(replace(self._options, missing="impute"))
+            return
         reading = self._reading = outcome if isinstance(outcome, Reading) else None
         self.ok.setEnabled(reading is not None)
         self.form.show_state(self._options, contents, reading.layouts[0] if reading else None)

@@ -35,7 +35,7 @@ class Sidebar(QWidget):
         self.pipeline = PipelinePanel(session, runner)
         self._example_section = Section("Example", self.example)
         sections = self._sections = QWidget()
-        column = QVBoxLayout(sections)
+        column = self._column = QVBoxLayout(sections)
         column.setContentsMargins(8, 6, 8, 2)
         column.setSpacing(8)
         column.addWidget(Section("Domains", self.domains))
@@ -87,6 +87,13 @@ class Sidebar(QWidget):
         bar = self._scroll.verticalScrollBar()
         needed = self._sections.minimumSizeHint().width() + (bar.sizeHint().width() if bar else 0)
         self.setMinimumWidth(max(needed, self.fontMetrics().horizontalAdvance("0" * 35)))
+
+    def add_page_controls(self, title: str, controls: QWidget) -> None:
+        """Of a page that has no use for the run's."""
+        self.page_controls = Section(title, controls)
+        self._column.insertWidget(1, self.page_controls)
+        self.page_controls.hide()
+        self._arrange()
 
     def show_run_controls(self, shown: bool) -> None:
         """They are put away beside a page that has methods and a Run button of its own."""

@@ -19,6 +19,7 @@ _COMMANDS = {
     "inspect": "show how feature files are read",
     "download": "fetch the Office-Caltech10 SURF features",
     "changes": "say how large the shift is, and which features changed",
+    "monitor": "find when one table changed, what it cost, and what would have helped",
     "run": "adapt sources to a target and predict its labels",
     "compare": "run several methods on the same data, the best first",
     "replay": "run a saved project again",
@@ -75,4 +76,4 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would complain at its exit
     for problem in report.problems:
         print(f"shiftlens-cli: {problem}", file=sys.stderr)
-    return 1 if report.problems else 0
+    return 1 if report.problems else report.status

@@ -26,6 +26,8 @@ class Report:
     """False where the command itself says how each file was read."""
     is_aligned: bool = True
     """False where its own notes do not say how the domains were matched with each other."""
+    status: int = 0
+    """The exit status where there is no problem."""
 
     def as_json(self) -> Any:
         return _plain(self.data)

@@ -18,6 +18,7 @@ from .charts import (
     Scatter as Scatter,
     Series as Series,
     Shape as Shape,
+    Span as Span,
 )
 from .domain import (
     Domain as Domain,

@@ -48,6 +48,15 @@ class Guide:
     position: float
 
 
+@dataclass(frozen=True)
+class Span:
+    """A named stretch of the x axis."""
+
+    name: str
+    start: float
+    end: float
+
+
 @dataclass(frozen=True, eq=False)
 class Curves:
     """A chart of series on shared axes. Bars of several series stand side by side; a NaN breaks a line.
@@ -80,6 +89,7 @@ class Curves:
     marker_sets: str = ""
     """The method parameter that dragging the marker sets."""
     caption: str = ""
+    span: Span | None = None
     by_iteration: bool = False
     """x counts solver iterations, so the timeline's cursor belongs here."""
 
@@ -134,6 +144,9 @@ class Heatmap:
     """Use a diverging scale around zero."""
     top: float | None = None
     """Makes the colours run from zero to this, so that two charts can share a scale."""
+    is_alarm: bool = False
+    """The colours run from blank to red, and the marks are dots."""
+    span: Span | None = None
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from .._core import Domain, ShiftlensError
 from . import toys
 from .digits import spoiled_digits
 from .pose import Motion, Pose
+from .seasons import air_station
 from .shapes import SHAPES, as_rows, shaped
 from .spectra import two_instruments
 from .spoiling import spoiled
@@ -27,6 +28,7 @@ _GENERATORS: dict[str, Callable[..., list[Domain]]] = {
     "class-planes": toys.class_planes,
     "graded-domains": toys.graded_domains,
     "digits": spoiled_digits,
+    "seasons": air_station,
     "failures": toys.failures,
     "two-instruments": two_instruments,
 }

@@ -25,8 +25,17 @@ from .label_files import (
     write_rows_to_label as write_rows_to_label,
 )
 from .library import recommend as recommend, run_experiment as run_experiment
+from .library_monitor import monitor as monitor
 from .library_result import checked_audit as checked_audit
 from .model import MODEL_KINDS as MODEL_KINDS, FittedModel as FittedModel
+from .over_time import (
+    advised_model as advised_model,
+    change_table as change_table,
+    monitoring_facts as monitoring_facts,
+    period_table as period_table,
+    policy_table as policy_table,
+    write_monitoring_report as write_monitoring_report,
+)
 from .own_columns import (
     check_own_table_name as check_own_table_name,
     own_table_kinds as own_table_kinds,

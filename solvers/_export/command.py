@@ -21,7 +21,7 @@ def recommend_command(document: Document, more: Mapping[str, Any]) -> str | None
     options = {name: value for name, value in given.items() if value != getattr(Settings, name)}
     options |= {**settings.parameters, **more}
     files = [slot.origin for slot in slots if isinstance(slot.origin, FileInput)]
-    if len(files) < len(slots) or any(slot.excluded for slot in slots):
+    if len(files) < len(slots) or any(slot.excluded or slot.excerpt for slot in slots):
         return None
     folder = DataFolder.of([file.path for file in files])
     *sources, target = (
@@ -34,14 +34,19 @@ def recommend_command(document: Document, more: Mapping[str, Any]) -> str | None
             reading["label_file"] = folder.input(file.path.parent / file.options.label_file)
     if files[0].options.label is None:  # a target read without labels must not take the source's away
         reading.pop("label", None)
-    for name, value in (reading | options).items():
+    return folder.around(shlex.join([*words, *as_flags(reading | options)]))
+
+
+def as_flags(options: Mapping[str, Any]) -> list[str]:
+    words = []
+    for name, value in options.items():
         flag = name.replace("_", "-")
-        if name in ("header", "categories", "day_first"):
+        if name in ("header", "categories", "day_first", "row_order"):
             words.append(f"--{flag}" if value else f"--no-{flag}")
         else:
             values = value if isinstance(value, list) else ["none" if value is False else value]
             words += [f"--{flag}={each}" for each in values]
-    return folder.around(shlex.join(words))
+    return words
 
 
 def portable(file: FileInput, folder: DataFolder) -> dict[str, Any]:

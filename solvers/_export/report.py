@@ -10,7 +10,7 @@ from typing import Any
 
 import jinja2
 
-from .._core import Chart, Progress, check_report_name, listed, replacing, silent
+from .._core import Chart, Domain, Progress, check_report_name, listed, replacing, silent
 from .._pipeline import Result
 from .._project import ViewSettings
 from .._review import (
@@ -54,9 +54,10 @@ def write_report(
         overview = value_charts(result)[::2]
     else:
         overview = [shares.chart()] if len(shares.names) <= _MOST_CLASSES else []
-    template = (resources.files("shiftlens.assets") / "report.html").read_text("utf-8")
-    page = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined).from_string(template)
-    text = page.render(
+    write_page(
+        "report.html",
+        path,
+        result.given.domains,
         target=result.experiment.target.name,
         rows=len(predictions.values),
         sources=listed((source.name for source in result.experiment.sources), 20),
@@ -65,32 +66,42 @@ def write_report(
         choice=choice_line(result),
         reasons=[reason(result), *goal_lines(result), *source_lines(result, progress), label_use(result)],
         audit=audit(result, checked, progress),
-        audit_figure=_figure([audit_chart(result, checked)]),
+        audit_figure=figure_for_page([audit_chart(result, checked)]),
         confusion=confusion_table(predictions, truth, _MOST_CONFUSED),
         ranking=ranking_line(predictions, truth),
-        reliability_figure=_figure([reliability_chart(predictions, truth)]),
+        reliability_figure=figure_for_page([reliability_chart(predictions, truth)]),
         warnings=cautions(result, progress),
         shift=changes.sentence(),
-        shift_figure=_figure([changes.scatter(ViewSettings()), *changes.distributions[:1]]),
-        feature_figure=_figure(changes.distributions[1:3]),
+        shift_figure=figure_for_page([changes.scatter(ViewSettings()), *changes.distributions[:1]]),
+        feature_figure=figure_for_page(changes.distributions[1:3]),
         features=feature_table(result, progress) if changes.features else None,
         source_table=source_table(result, progress),
         candidates=board and candidate_table(board, result),
         ranking_caveat=RANKING_CAVEAT,
         caveat=reading_caveat(predictions),
-        result_figure=_figure(stage_charts(scene, ViewSettings(colouring="prediction"))),
+        result_figure=figure_for_page(stage_charts(scene, ViewSettings(colouring="prediction"))),
         classes=class_table(result, truth, progress),
-        shares_figure=_figure(overview),
+        shares_figure=figure_for_page(overview),
         unusual=unusual_table(result, _UNUSUAL_ROWS, progress),
         notes=result.notes,
         repeat=repeat,
-        made=f"Shiftlens {metadata.version('shiftlens')} on {datetime.now().astimezone():%Y-%m-%d}",
     )
+
+
+def write_page(template: str, path: Path, domains: Sequence[Domain], /, **values: Any) -> None:
+    def source(name: str) -> str:
+        return (resources.files("shiftlens.assets") / name).read_text("utf-8")
+
+    pages = jinja2.Environment(
+        loader=jinja2.FunctionLoader(source), autoescape=True, undefined=jinja2.StrictUndefined
+    )
+    made = f"Shiftlens {metadata.version('shiftlens')} on {datetime.now().astimezone():%Y-%m-%d}"
+    text = pages.get_template(template).render(made=made, **values)
     with replacing(path) as scratch:
-        scratch.write_text(without_folders(text, result.given.domains), encoding="utf-8")
+        scratch.write_text(without_folders(text, domains), encoding="utf-8")
 
 
-def _figure(given: Sequence[Chart | None]) -> dict[str, Any] | None:
+def figure_for_page(given: Sequence[Chart | None]) -> dict[str, Any] | None:
     if not (charts := [chart for chart in given if chart is not None]):
         return None
     with tempfile.TemporaryDirectory() as folder:

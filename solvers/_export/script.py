@@ -6,7 +6,7 @@ from typing import Any
 
 from .._core import ShiftlensError
 from .._methods import method_entry, plugin_files
-from .._project import Document, FileInput, Input
+from .._project import Document, FileInput, Input, Slot
 from .command import portable
 from .private_paths import DataFolder
 
@@ -22,13 +22,15 @@ def as_python(
     files = [slot.origin.path for slot in slots if isinstance(slot.origin, FileInput)]
     folder = DataFolder.of(files or [Path("example")]) if is_for_others else None
     calls = [_loading_call(origin, folder) for origin in inputs]
-    *sources, target = (f"data_{inputs.index(slot.origin) + 1}[{slot.part}]" for slot in slots)
+    *sources, target = (_cut(f"data_{inputs.index(slot.origin) + 1}[{slot.part}]", slot) for slot in slots)
     keywords = document.settings.as_json()
     if any(slot.excluded for slot in slots):
         keywords["excluded"] = [sorted(slot.excluded) for slot in slots]
     if labels:
         keywords["labels"] = dict(labels)
     imports = sorted({call.partition("(")[0] for call in calls} | {"run_experiment"})
+    if any(slot.excerpt for slot in slots):
+        imports.append("take_periods")
     arguments = {name: repr(value) for name, value in keywords.items()}
     entry, plugin = method_entry(document.settings.method), []
     if Path(entry.origin) in plugin_files():
@@ -52,6 +54,13 @@ def as_python(
     ]
     script = "\n".join(lines)
     return (folder.around(script) if folder and (files or plugin) else script) + "\n"
+
+
+def _cut(domain: str, slot: Slot) -> str:
+    if slot.excerpt is None:
+        return domain
+    keywords = (f"{name}={value!r}" for name, value in vars(slot.excerpt).items() if value)
+    return f"take_periods({domain}, {', '.join(keywords)})"
 
 
 def _loading_call(origin: Input, folder: DataFolder | None) -> str:

@@ -2,12 +2,12 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 
 from .column_summary import ColumnSummary, filled_cells
 
@@ -97,7 +97,7 @@ def _stuck(usual: ColumnSummary, now: ColumnSummary, values: np.ndarray) -> Colu
     is_partial = now.commonest >= 0.6 and usual.commonest < 0.15 and not usual.categories
     if now.rows < 10 or not (is_whole or is_partial):
         return None
-    value = pd.Series(filled_cells(values)).mode()[0]
+    value = Counter(filled_cells(values).tolist()).most_common(1)[0][0]
     phrase = f"is stuck at {value if usual.categories else format(value, '.6g')}"
     if not is_whole:
         phrase += f" in {now.commonest:.0%} of rows"
@@ -105,17 +105,18 @@ def _stuck(usual: ColumnSummary, now: ColumnSummary, values: np.ndarray) -> Colu
 
 
 def _categories(usual: ColumnSummary, values: np.ndarray) -> ColumnChange:
-    shares = pd.Series(filled_cells(values)).astype(str).value_counts(normalize=True)
-    now = shares.reindex(usual.categories, fill_value=0.0).to_numpy()
+    counts = Counter(map(str, filled_cells(values).tolist()))
+    rows = counts.total()
+    now = np.array([counts.pop(value, 0) / rows for value in usual.categories])
     others, rare = 1 - now.sum(), 1 - usual.shares.sum()
     size = float(np.abs(now - usual.shares).sum() + abs(others - rare)) / 2
     at = int(np.abs(now - usual.shares).argmax())
     phrase = f"is {usual.categories[at]} in {now[at]:.0%} of rows, against the usual {usual.shares[at]:.0%}"
-    if others - rare > size / 2:
-        new = shares.drop(list(usual.categories), errors="ignore")
-        phrase = f"has new or rare values, such as {new.index[0]}, in {others:.0%} of rows"
-        if new.iloc[0] > max(rare, 0.8 * others):
-            phrase = f"has a new value, {new.index[0]}, in {new.iloc[0]:.0%} of rows"
+    if counts and others - rare > size / 2:
+        ((new, count),) = counts.most_common(1)
+        phrase = f"has new or rare values, such as {new}, in {others:.0%} of rows"
+        if count / rows > max(rare, 0.8 * others):
+            phrase = f"has a new value, {new}, in {count / rows:.0%} of rows"
     return ColumnChange(usual.name, "category", size, phrase)
 
 

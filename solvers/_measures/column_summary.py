@@ -1,11 +1,11 @@
 """What a column usually holds, in a form that can be saved with a model and gives away no row."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
-import pandas as pd
 
-from .._core import MOST_CATEGORIES, check_sizes, storable
+from .._core import MOST_CATEGORIES, check_sizes, is_labelled, storable
 
 _QUANTILES = 41
 # Each quantile is the mean of this many rows, and no rarer category is named.
@@ -44,16 +44,10 @@ class ColumnSummary:
         if rows < _CROWD:
             return cls(name, rows, gaps)
         if values.dtype == object:
-            counts = pd.Series(known).astype(str).value_counts()
-            named = counts.iloc[:MOST_CATEGORIES].loc[lambda count: count >= _CROWD]
-            return cls(
-                name,
-                rows,
-                gaps,
-                float(counts.iloc[0] / rows),
-                categories=tuple(named.index),
-                shares=named.to_numpy() / rows,
-            )
+            counts = Counter(map(str, known.tolist())).most_common(MOST_CATEGORIES)
+            named = {value: count / rows for value, count in counts if count >= _CROWD}
+            shares = np.array(list(named.values()))
+            return cls(name, rows, gaps, counts[0][1] / rows, categories=tuple(named), shares=shares)
         ordered = np.sort(known.astype(float))
         distinct, repeats = np.unique(ordered, return_counts=True)
         quantiles = _quantiles(ordered)
@@ -62,7 +56,7 @@ class ColumnSummary:
 
 
 def filled_cells(values: np.ndarray) -> np.ndarray:
-    return values[pd.notna(values) if values.dtype == object else np.isfinite(values)]
+    return values[is_labelled(values) if values.dtype == object else np.isfinite(values)]
 
 
 def quantile_count(rows: int) -> int:

@@ -12,7 +12,7 @@ from .._numerics import allowed_threads, reused_by_content
 from .models import Model
 from .training_set import TrainingSet
 
-_TREES, _BATCH = 100, 20
+_BATCH = 20
 _LEAF = -1
 _WORTH_THREADS = 20_000
 """Values in the rows. A smaller tree takes less time to grow than to set up."""
@@ -110,11 +110,12 @@ def grow_trees(kind: Callable[..., Any], training: TrainingSet) -> Forest:
     lightest = 0.0 if training.weights is None else 0.4 / len(training.X)
     forest = kind(warm_start=True, random_state=training.seed, min_weight_fraction_leaf=lightest)
     X = training.X.astype(np.float32)
+    forest.set_params(min_samples_leaf=training.leaf)
     forest.set_params(n_jobs=allowed_threads() if X.size > _WORTH_THREADS else 1)
 
     def trees() -> Iterator[Any]:
-        for done in range(0, _TREES, _BATCH):
-            training.report(done, _TREES)
+        for done in range(0, training.trees, _BATCH):
+            training.report(done, training.trees)
             forest.set_params(n_estimators=done + _BATCH).fit(
                 X, training.labels, sample_weight=training.weights
             )
@@ -122,5 +123,7 @@ def grow_trees(kind: Callable[..., Any], training: TrainingSet) -> Forest:
             forest.estimators_[done:] = [forest.estimator] * _BATCH  # only their number counts from here on
 
     return reused_by_content(
-        (kind, training.seed), training.arrays(), lambda: Forest.of(training.classes, trees())
+        (kind, training.seed, training.trees, training.leaf),
+        training.arrays(),
+        lambda: Forest.of(training.classes, trees()),
     )

@@ -30,6 +30,9 @@ class Learner(ABC):
     seed: int = 0
     labels: np.ndarray | None = None
     """The label that each class code stands for."""
+    trees: int = TrainingSet.trees
+    leaf: int = TrainingSet.leaf
+    """A forest's size, and the fewest rows in one of its leaves."""
 
     @classmethod
     @abstractmethod
@@ -57,7 +60,9 @@ class Learner(ABC):
             kept = weights > 0
             X, labels, weights = X[kept], labels[kept], weights[kept] / weights[kept].mean()
         return self._learn(
-            TrainingSet(X, labels, self._classes(labels), weights, self.C, self.seed, progress)
+            TrainingSet(
+                X, labels, self._classes(labels), weights, self.C, self.seed, progress, self.trees, self.leaf
+            )
         )
 
     @abstractmethod

@@ -20,6 +20,8 @@ class TrainingSet:
     C: float
     seed: int
     progress: Progress
+    trees: int = 100
+    leaf: int = 1
 
     def report(self, done: int = 0, total: int = 0) -> None:
         self.progress(Update("Training the model", done, total))

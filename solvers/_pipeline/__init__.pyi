@@ -3,7 +3,12 @@ from .baseline import is_unadapted as is_unadapted, unadapted as unadapted
 from .categories import without_indicators as without_indicators
 from .leaderboard import Candidate as Candidate, Leaderboard as Leaderboard
 from .preparation import Prepared as Prepared, aligned_domains as aligned_domains, prepare as prepare
-from .preprocess import RECIPES as RECIPES, ROW_STEPS as ROW_STEPS, Scaling as Scaling
+from .preprocess import (
+    RECIPES as RECIPES,
+    ROW_STEPS as ROW_STEPS,
+    Scaling as Scaling,
+    fit_scaling as fit_scaling,
+)
 from .ranking import (
     SourceAdvice as SourceAdvice,
     advice_chart as advice_chart,

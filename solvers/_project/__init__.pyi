@@ -1,5 +1,6 @@
 from .description import differences as differences, facts as facts, unusual_settings as unusual_settings
 from .document import Document as Document, FileInput as FileInput, Input as Input, Role as Role, Slot as Slot
+from .excerpts import Excerpt as Excerpt
 from .inputs import (
     MissingFile as MissingFile,
     Resolved as Resolved,
@@ -19,3 +20,4 @@ from .storage import (
     save_project as save_project,
 )
 from .view import COLOURINGS as COLOURINGS, PROJECTIONS as PROJECTIONS, ViewSettings as ViewSettings
+from .watched import Watched as Watched, with_period as with_period

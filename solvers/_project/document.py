@@ -14,6 +14,7 @@ from .._methods import methods
 from .._pipeline import Experiment, Settings
 from .._reading import ReadOptions
 from .edits import Edits, edited
+from .excerpts import Excerpt
 from .row_labels import RowLabel, found_again, labels_for_rows, rows_of_labels
 
 
@@ -63,6 +64,8 @@ class Slot:
     """What the user renamed it to. ``name`` stays the one in the data, by which it is found."""
     excluded_keys: tuple[RowKey, ...] = field(default=(), compare=False)
     """What the excluded rows are found by when the data changes."""
+    excerpt: Excerpt | None = None
+    """The periods that it is cut down to."""
 
     def excluding(self, rows: Iterable[int], domain: Domain) -> "Slot":
         rows = frozenset(rows)
@@ -75,6 +78,16 @@ class Slot:
             return self.excluding((), domain)
         found = found_again(self.excluded_keys, RowIndex.of(domain), is_same_file=is_same_file)
         return self.excluding(found[found != UNFOUND].tolist(), domain)
+
+    def within(self, domain: Domain) -> Domain:
+        return domain if self.excerpt is None else self.excerpt.of(domain)
+
+    @property
+    def key(self) -> str:
+        """What its typed labels are filed under."""
+        return (
+            self.name if self.excerpt is None else f"{self.name}: {self.excerpt.first}, {self.excerpt.last}"
+        )
 
     @property
     def title(self) -> str:
@@ -114,12 +127,12 @@ class Document:
 
     def losses_since(self, earlier: "Document") -> list[str]:
         """A sentence for each domain, and each one's exclusions, that reading the data again has cost."""
-        now = {(s.origin.path, s.name): s for s in self.slots if isinstance(s.origin, FileInput)}
+        now = {(s.origin.path, s.key): s for s in self.slots if isinstance(s.origin, FileInput)}
         said = []
         for old in earlier.slots:
-            if not isinstance(old.origin, FileInput):
+            if not isinstance(old.origin, FileInput) or old.excerpt:
                 continue
-            if (new := now.get((old.origin.path, old.name))) is None:
+            if (new := now.get((old.origin.path, old.key))) is None:
                 said.append(f"{old.origin.path.name} no longer holds the domain {old.name}.")
             elif lost := len(old.excluded) - len(new.excluded):
                 why = (
@@ -152,7 +165,7 @@ class Document:
 
     def domain(self, slot: Slot, data: Mapping[Input, Sequence[Domain]]) -> Domain:
         """As the user has edited it. It stays the same object for as long as data and edits do."""
-        return edited(data[slot.origin][slot.part], Edits(slot.alias, self.class_aliases))
+        return edited(slot.within(data[slot.origin][slot.part]), Edits(slot.alias, self.class_aliases))
 
     def experiment(self, data: Mapping[Input, Sequence[Domain]]) -> Experiment | None:
         slots = self.used_slots
@@ -163,7 +176,7 @@ class Document:
         return Experiment(tuple(sources), target, self.settings, excluded=excluded, labels=labels)
 
     def _placed_labels(self, slot: Slot, domain: Domain, checks: bool) -> list[tuple[RowLabel, int | None]]:
-        entries = [entry for entry in self.labels if (entry.domain, entry.checks) == (slot.name, checks)]
+        entries = [entry for entry in self.labels if (entry.domain, entry.checks) == (slot.key, checks)]
         return list(zip(entries, rows_of_labels(entries, domain, version_of(slot.origin)), strict=True))
 
     def typed_labels(self, slot: Slot, domain: Domain, *, checks: bool = False) -> dict[int, Any]:
@@ -188,7 +201,7 @@ class Document:
         """A label of None takes the row's typed label away."""
         replaced = {entry for entry, row in self._placed_labels(slot, domain, checks) if row in labels}
         given = {row: label for row, label in labels.items() if label is not None}
-        new = labels_for_rows(given, domain, slot.name, version_of(slot.origin), checks=checks)
+        new = labels_for_rows(given, domain, slot.key, version_of(slot.origin), checks=checks)
         return replace(self, labels=(*(entry for entry in self.labels if entry not in replaced), *new))
 
     def without_checks(self) -> "Document":
@@ -208,7 +221,7 @@ class Document:
             [
                 version_of(slot.origin),
                 options,
-                slot.name,
+                slot.key,
                 slot.alias,
                 sorted(slot.excluded),
                 self.class_aliases,
@@ -271,7 +284,7 @@ class Document:
         if self.example:  # its method was chosen for it, and not for these files
             document = Document(settings=Settings(self.settings.method) if is_plugin else Settings())
         mine = [isinstance(s.origin, FileInput) and s.origin.path == origin.path for s in document.slots]
-        known = {slot.name: slot for slot, is_mine in zip(document.slots, mine, strict=True) if is_mine}
+        known = {slot.key: slot for slot, is_mine in zip(document.slots, mine, strict=True) if is_mine}
         slots = [slot for slot, is_mine in zip(document.slots, mine, strict=True) if not is_mine]
         place = mine.index(True) if any(mine) else len(slots)
         for part, domain in enumerate(domains):

@@ -88,7 +88,11 @@ def _found_again(slot: Slot, origin: FileInput, domains: Sequence[Domain], chang
     else:
         return None
     slot = replace(slot, origin=origin, part=part, name=names[part])
-    return slot.following(domains[part]) if changed else slot.excluding(slot.excluded, domains[part])
+    try:
+        domain = slot.within(domains[part])
+    except ShiftlensError:  # the table no longer has those periods
+        return None
+    return slot.following(domain) if changed else slot.excluding(slot.excluded, domain)
 
 
 def relinked(document: Document, old: Path, new: Path) -> Document:

@@ -15,6 +15,7 @@ from .._methods import methods
 from .._pipeline import Result, Settings
 from .._reading import ReadOptions
 from .document import Document, FileInput, Input, Role, Slot
+from .excerpts import Excerpt
 from .migration import PROJECT_VERSION, current_project
 from .recommendation import Recommendation
 from .row_labels import RowLabel
@@ -151,6 +152,7 @@ def _stored_document(document: Document, folder: Path) -> dict[str, Any]:
                 "excluded": sorted(slot.excluded),
                 "excluded_keys": slot.excluded_keys,
                 "alias": slot.alias,
+                **({"excerpt": asdict(slot.excerpt)} if slot.excerpt else {}),
             }
             for slot in document.slots
         ],
@@ -193,6 +195,7 @@ def _document(stored: Mapping[str, Any], folder: Path, plugins: Mapping[str, str
             frozenset(map(int, entry["excluded"])),
             str(entry.get("alias", "")),
             tuple(starmap(_row_key, entry.get("excluded_keys", ()))),
+            excerpt=Excerpt(**entry["excerpt"]) if "excerpt" in entry else None,
         )
         for entry in stored["domains"]
     )

@@ -15,6 +15,7 @@ from .media.pending import (
 )
 from .options import (
     Column as Column,
+    GapsOverTime as GapsOverTime,
     LabelUnclear as LabelUnclear,
     NeedsChoice as NeedsChoice,
     ReadOptions as ReadOptions,

@@ -164,6 +164,10 @@ class NeedsChoice(ShiftlensError):
         super().__init__(f"{question} Set the option {option} to {values}." if values else question)
 
 
+class GapsOverTime(NeedsChoice):
+    """Of a table that has a time. If it is watched by itself, its gaps are to be kept, with no question."""
+
+
 class LabelUnclear(NeedsChoice):
     """Several columns of a table with a header could be the label, or none plainly is."""
 

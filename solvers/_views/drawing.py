@@ -121,6 +121,10 @@ def draw_curves(axes: Axes, chart: Curves, letters: float) -> None:
         keys += [(series.name, handle)] * bool(series.name)
     if chart.level is not None:
         keys.append((chart.level.name, axes.axhline(chart.level.position, color=GREY, ls="--")))
+    if (span := chart.span) is not None:
+        keys.append(
+            (span.name, axes.axvspan(span.start, span.end, color=category_colour(0), alpha=0.08, lw=0))
+        )
     if chart.marker is not None:
         keys.append((chart.marker.name, axes.axvline(chart.marker.position, color=MARKED)))
     axes.set(xscale="log" if chart.log_x else "linear", yscale="log" if chart.log_y else "linear")
@@ -157,6 +161,16 @@ def draw_heatmap(axes: Axes, chart: Heatmap, letters: float) -> None:
         ink = cell_ink(chart)
         for row, column, text in cells:
             axes.text(column, row, text, color=ink[row, column], ha="center", va="center", fontsize="x-small")
+    if (span := chart.span) is not None:
+        edge = Rectangle(
+            (span.start, -0.5), span.end - span.start, len(chart.values), fill=False, clip_on=False
+        )
+        axes.add_patch(edge).set(ec=category_colour(0), lw=1.5 * _scale())
+        axes.text(span.start, -0.5, f" {span.name}", color=category_colour(0), va="top", fontsize="small")
+    if chart.is_alarm:
+        rows, columns = np.reshape(chart.marked, (-1, 2)).T
+        axes.scatter(columns, rows, 10 * _scale() ** 2, "white", edgecolors="black", lw=0.5)
+        return
     for row, column in chart.marked:
         axes.add_patch(
             Rectangle((column - 0.47, row - 0.47), 0.94, 0.94, fill=False, ec=MARKED, lw=2 * _scale())

@@ -15,6 +15,7 @@ _CATEGORIES = (
 GREY = "#9a9a9a"
 MARKED = "#ff3b30"
 SEQUENTIAL = ("#440154", "#414487", "#2a788e", "#22a884", "#7ad151", "#fde725")
+ALARMING = ("#fdf6f3", "#fbe0d6", "#f4a58a", "#d6452f", "#8f1016")
 SCORES = ("#3b6fb6", "#9b7fc0", "#ee7f5a", "#d7191c")
 SIGNED_SCORES = ("#2166ac", "#67a9cf", "#c9c3b4", "#ef8a62", "#b2182b")
 DIVERGING = ("#2166ac", "#92c5de", "#f7f7f7", "#f4a582", "#b2182b")
@@ -54,7 +55,7 @@ def ramp(stops: tuple[str, ...], shares: np.ndarray) -> np.ndarray:
 def heat_scale(chart: Heatmap) -> tuple[tuple[str, ...], float, float]:
     """The colour stops, and the values at their two ends."""
     if chart.top is not None:
-        return SEQUENTIAL, 0.0, chart.top
+        return ALARMING if chart.is_alarm else SEQUENTIAL, 0.0, chart.top
     finite = chart.values[np.isfinite(chart.values)]
     if chart.signed:  # a few extreme cells would wash out the rest of a large matrix
         reach = float(np.percentile(np.abs(finite), 99 if finite.size > 400 else 100)) if finite.size else 0

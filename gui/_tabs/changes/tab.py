@@ -124,7 +124,8 @@ class ChangesTab(AskingTab):
         if self._by_size is not None:
             self.changes = self._by_size.by_effect() if self.order.currentIndex() else self._by_size
             self.features.show_features(self.changes)
-            self._show_pages(0)
+            names, wanted = [own.name for own in self.changes.features], self._session.view.feature
+            self._show_pages(names.index(wanted) if wanted in names else 0)
 
     def _show_pages(self, feature: int) -> None:
         assert self.changes is not None

@@ -242,7 +242,8 @@ def _rows_of_domains(job: Job, part: Part) -> dict[str, np.ndarray]:
     distinct = dict.fromkeys(names.tolist())
     if len(distinct) > MOST_DOMAINS:
         raise ShiftlensError(
-            f"In {table.owner}, {source} gives {len(distinct):,} domains; the limit is {MOST_DOMAINS}."
+            f"In {table.owner}, {source} gives {len(distinct):,} domains; the limit is {MOST_DOMAINS}. "
+            "If it is a time, leave the table whole, for Over time or the command monitor."
         )
     return {name if len(distinct) > 1 else "": np.flatnonzero(names == name) for name in distinct}
 

@@ -10,7 +10,8 @@ from scipy import sparse
 
 from ..._core import Domain, counted, listed, take_columns
 from ..job import Job
-from ..options import NeedsChoice
+from ..options import GapsOverTime, NeedsChoice
+from ..role import Role
 from .parts import Part
 
 _FEWEST_TO_BE_EMPTY = 5
@@ -67,7 +68,7 @@ def ask_about_gaps(part: Part, X: Any, bad: np.ndarray) -> NeedsChoice:
     line = f" (line {table.lines[row]})" if table.lines is not None and table.lines[row] != row + 1 else ""
     others = int(bad.sum()) - 1
     more = f", and gaps in {counted(others, 'more row')}" if others else ""
-    question = NeedsChoice(
+    question = (GapsOverTime if Role.TIME in part.roles.values() else NeedsChoice)(
         f"{table.owner} has {what} in row {row + 1}{line}, {table.describe(column)}{more}.",
         "missing",
         {f"Drop {counted(others + 1, 'row')}": "drop", "Impute each column's median": "impute"},

@@ -136,7 +136,7 @@ def test_any_two_runs_can_be_compared_and_one_restored(user, files):
     for method in ("gfk", "pca"):
         user.choose(user.bench.sidebar.method.choice, method)
         user.settle()
-    user.press("Ctrl+5")
+    user.press("Ctrl+6")
     tab = user.bench.experiments.compare
     first, _, third = (tab.table.visualItemRect(tab.table.topLevelItem(row)).center() for row in range(3))
     user.click(tab.table.viewport(), first)

@@ -216,7 +216,7 @@ def test_a_bad_number_is_refused_and_auto_shows_what_it_chose(user, files):
 def test_a_cell_of_the_rod_heatmap_picks_its_pair(user):
     user.launch().menu("Graded domains (for ROD)")
     user.settle()
-    user.press("Ctrl+2")
+    user.press("Ctrl+3")
     user.settle()
     tab = user.bench.sources
     tab.maps.setCurrentWidget(tab.heatmap)

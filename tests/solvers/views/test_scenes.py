@@ -22,7 +22,9 @@ def example_scene(name, projection="pca", settings=None, **values):
     return watch(document.experiment({origin: domains}), projection)
 
 
-@pytest.mark.parametrize("name", [name for name, own in examples().items() if own.generator != "studio"])
+@pytest.mark.parametrize(
+    "name", [name for name, own in examples().items() if own.generator not in ("studio", "seasons")]
+)
 def test_each_example_shows_what_its_text_promises(name):
     result = example_scene(name).result
     if name == "failures":
