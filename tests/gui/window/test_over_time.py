@@ -65,6 +65,7 @@ def test_from_a_drop_to_the_sentence_a_period_a_report_and_a_project(user, table
     assert tab.found.reference == range(8)
 
     tab.alarms.setFocus()
+    assert tab.alarms.cell == (0, 9)
     for key in [Qt.Key.Key_Left] * 3 + [Qt.Key.Key_Return]:
         QTest.keyClick(tab.alarms, key)
     user.settle()
