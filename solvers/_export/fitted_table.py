@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from .._core import Domain, Header, Indicator, Sureness, folded, recorded_column, storable, take_rows
-from .._measures import column_name
+from .._measures import FEWEST_ROWS, column_name
 from .._pipeline import without_indicators
 
 _MOST_ROWS_FOR_MEDIANS = 2000
@@ -38,8 +38,11 @@ class FittedTable:
         missing = next((header.missing for header in headers[::-1] if header.missing != "error"), "error")
         marks = tuple(dict.fromkeys(mark for header in headers for mark in header.missing_marks))
         target = aligned[-1]
+        # The medians of a few rows would give them away.
+        is_tiny = target.X.shape[0] < FEWEST_ROWS and target.provenance.gaps is None
+        medians = _medians(aligned[0] if is_tiny else target)
         place = (labelled.label, labelled.label_number, labelled.label_place)
-        return cls(target.provenance.indicators, missing, _medians(target), *place, labelled.others, marks)
+        return cls(target.provenance.indicators, missing, medians, *place, labelled.others, marks)
 
     def described(self, stand_in: Domain) -> Domain:
         """``stand_in`` with the label column and the categories. Its rows hold each class and category."""

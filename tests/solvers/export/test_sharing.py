@@ -196,3 +196,11 @@ def test_targets_that_were_adapted_apart_share_one_embedding():
     (_, _, home), (_, _, north), (_, _, south) = shared_embedding(results)
     assert np.abs(north - south).mean() < 0.2 * home.std(0).mean()
     assert np.allclose(south.mean(0), home.mean(0))
+
+
+def test_a_target_of_one_row_is_not_kept_as_its_own_summary(table, tmp_path):
+    row = table("field", 1).X[:1]
+    result = run_experiment(table("lab", 0), row, "nc", preprocess="none", classifier="logistic")
+    assert result.save_model(tmp_path / "m.npz") == 0
+    with np.load(tmp_path / "m.npz") as arrays:
+        assert not any(np.isin(row, arrays[name]).any() for name in arrays if name != "header")
