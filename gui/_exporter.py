@@ -27,6 +27,7 @@ from ..solvers._export import (
 from ..solvers._pipeline import Result
 from ..solvers._project import Document, FileInput, Input
 from ..solvers._reading import read
+from ..solvers._review import Checks
 from ..solvers._views import Entry, Scene, heading, replay_length, stage_charts, whole_figure
 from ._exports import FIGURE_KINDS, ask_where, writer
 from ._menus import Command
@@ -80,7 +81,7 @@ class Exporter(Owned):
         from ._dialogs.export import ExportDialog
 
         dialog = ExportDialog(self.exports(), self._previewer, self._parent)
-        dialog.chosen.connect(self._write)
+        dialog.chosen.connect(self.ask)
         dialog.open()
 
     def _of_result(self) -> dict[str, Export]:
@@ -123,43 +124,46 @@ class Exporter(Owned):
         found["features"] = Export(
             "Adapted features", "features", TABLE_KINDS, partial(write_features, result), is_large
         )
-        own_kinds = own_table_kinds([result.experiment.target])
-        found["corrected"] = Export(
-            "Your table with corrected features",
-            "corrected-table",
-            own_kinds,
-            partial(write_corrected, [result]),
-            is_large,
-        )
         found["unusual"] = Export(
-            "Unusual-row scores of both sides", "unusual-rows", TABLE_KINDS, partial(write_unusual, result)
+            "Unusual-row scores of both sides", "unusual-rows", TABLE_KINDS, partial(write_unusual, [result])
         )
         if result.predictions is None:
-            return found
-        target = [target_part(result)]
-        return found | {
-            "report": Export("Report", "report", {".html": "Web page"}, self._report(result), is_slow=True),
+            return found | _corrected([result])
+        return found | self.handover([result], [self._labels.typed(checks=True)])
+
+    def handover(self, results: Sequence[Result], checks: Checks) -> dict[str, Export]:
+        """Of one target or several."""
+        document = self._workspace.session.document
+        parts = [target_part(result) for result in results]
+        return {
+            "report": Export(
+                "Report", "report", {".html": "Web page"}, partial(_report, document, results, checks)
+            ),
             "table": Export(
                 "Your table with the predictions",
                 "table-with-predictions",
-                own_kinds,
-                partial(write_added, target),
-                is_large,
+                own_table_kinds(part.domain for part in parts),
+                partial(write_added, parts),
             ),
-            "predictions": Export(
-                "Predictions of the target", "predictions", TABLE_KINDS, partial(write_parts, target)
+            **_corrected(results),
+            "predictions": Export("Predictions", "predictions", TABLE_KINDS, partial(write_parts, parts)),
+            "model": Export(
+                "Model",
+                "model",
+                MODEL_KINDS,
+                lambda path: FittedModel.of_sites(results).save(path),
             ),
-            "model": Export("Model", "model", MODEL_KINDS, lambda path: FittedModel.of(result).save(path)),
         }
 
     def export(self, key: str) -> None:
         if chosen := self.exports().get(key):
-            self._write(chosen)
+            self.ask(chosen)
 
-    def _write(self, chosen: Export) -> None:
+    def ask(self, chosen: Export, whose: str = "") -> None:
         """The dialog's title says whose result it is."""
         result = self._workspace.runner.result
-        title = f"{chosen.title} of {heading(result)}" if result else chosen.title
+        whose = whose or (heading(result) if result else "")
+        title = f"{chosen.title} of {whose}" if whose else chosen.title
         if path := ask_where(self._parent, title, chosen.name, chosen.kinds):
             writer().write(path, chosen.write)
 
@@ -172,17 +176,23 @@ class Exporter(Owned):
             clipboard.setText(as_python(self._workspace.session.document, result.experiment.labels))
             self._workspace.status.say("Copied a script that reproduces this run")
 
-    def _report(self, result: Result) -> Callable[[Path], None]:
-        document, checked = self._workspace.session.document, self._labels.typed(checks=True)
 
-        def write(path: Path) -> None:
-            from ..solvers._export import write_report  # matplotlib is slow to import
+def _corrected(results: Sequence[Result]) -> dict[str, Export]:
+    kinds, write = (
+        own_table_kinds(own.experiment.target for own in results),
+        partial(write_corrected, results),
+    )
+    return {"corrected": Export("Your table with corrected features", "corrected-table", kinds, write)}
 
-            origins = dict.fromkeys(slot.origin for slot in document.used_slots)
-            noted = result.noting([note for origin in origins for note in _reading_notes(origin)])
-            write_report(noted, checked, _repeat(document, result, bool(checked)), path)
 
-        return write
+def _report(document: Document, results: Sequence[Result], checks: Checks, path: Path) -> None:
+    from ..solvers._export import write_report  # matplotlib is slow to import
+
+    documents = [document] if len(results) == 1 else list(document.sites().values())
+    origins = dict.fromkeys(slot.origin for own in documents for slot in own.used_slots)
+    notes = [note for origin in origins for note in _reading_notes(origin)]
+    repeats = (_repeat(*own) for own in zip(documents, results, map(bool, checks), strict=True))
+    write_report([result.noting(notes) for result in results], checks, "\n\n".join(repeats), path)
 
 
 def _draw(scene: Scene, scatters: Sequence[Scatter], size: str, path: Path) -> None:

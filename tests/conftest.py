@@ -4,6 +4,8 @@ import threading
 import zlib
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import settings
 
@@ -105,3 +107,26 @@ def colour_model(tmp_path_factory):
 def cases():
     """Small files of invented values, one folder for each kind of file that is easily misread."""
     return Path(__file__).parent / "fixtures" / "cases"
+
+
+@pytest.fixture(scope="session")
+def town():
+    """Makes a table of days, with a category and gaps, of which ``wet`` is the share with rain."""
+
+    def make(seed, wet=0.3, rows=300, damp=0.0):
+        rng = np.random.default_rng(seed)
+        rain = np.arange(rows) < wet * rows
+        table = pd.DataFrame(
+            {
+                "humidity": rng.normal(55 + damp + 14 * rain, 10),
+                "pressure": rng.normal(1018 - 6 * rain, 5),
+                "sunshine": np.where(rng.random(rows) < 0.05, np.nan, rng.normal(8 - 2 * rain, 2)),
+                "wind": np.where(rng.random(rows) < 0.3 + 0.3 * rain, "south", "west"),
+                "label": np.where(rain, "rain", "dry"),
+            }
+        )
+        table = table.round(2).sample(frac=1, random_state=seed).reset_index(drop=True)
+        table.attrs["name"] = f"town {seed}"
+        return table
+
+    return make

@@ -30,6 +30,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="your own table with them added: .csv, .xlsx, .parquet or .h5ad",
     )
+    parser.add_argument(
+        "--site",
+        default="",
+        metavar="NAME",
+        help="of a model for several targets (default: by the file's domains)",
+    )
     add_reader_arguments(parser)
 
 
@@ -37,7 +43,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     check_own_table_name(arguments.table)
     model = FittedModel.load(arguments.model)
     loaded = load_named(arguments.file, arguments, progress, partial(read_for_model, model))
-    applied = apply_model(model, loaded.domains, progress)
+    applied = apply_model(model, loaded.domains, progress, arguments.site)
     written = write_all(
         [
             (arguments.out, "the predictions", partial(write_parts, applied.parts)),

@@ -1,9 +1,8 @@
 """The files that run, replay and recommend write alike."""
 
 import argparse
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 from .._core import Progress, check_report_name, check_table_name
 from .._export import (
@@ -15,6 +14,7 @@ from .._export import (
     write_unusual,
 )
 from .._pipeline import Result
+from .._review import Checks
 from .guard import Writes
 from .notes import reading_notes
 from .repeating import repeating_command
@@ -47,30 +47,34 @@ def check_names(arguments: argparse.Namespace, *tables: Path | None) -> None:
 
 
 def handover(
-    result: Result,
-    checked: Mapping[int, Any],
+    results: Sequence[Result],
+    checks: Checks,
     arguments: argparse.Namespace,
     progress: Progress,
 ) -> list[Output]:
+    """Of one target or several."""
+
     def report(path: Path) -> None:
         from .._export import write_report  # matplotlib is slow to import
 
-        noted = result.noting(reading_notes(arguments))
-        write_report(noted, checked, repeating_command(arguments, result.experiment.target), path, progress)
+        noted = [result.noting(reading_notes(arguments)) for result in results]
+        write_report(
+            noted, checks, repeating_command(arguments, results[0].experiment.target), path, progress
+        )
 
     return [
         (
             arguments.table,
             "your table with the predictions",
-            lambda path: write_added([target_part(result, progress)], path),
+            lambda path: write_added([target_part(own, progress) for own in results], path),
         ),
         (
             arguments.corrected,
             "the corrected features",
-            lambda path: write_corrected([result], path, progress),
+            lambda path: write_corrected(results, path, progress),
         ),
-        (arguments.unusual, "how unusual each row is", lambda path: write_unusual(result, path, progress)),
-        (arguments.model, "the model", lambda path: FittedModel.of(result).save(path)),
+        (arguments.unusual, "how unusual each row is", lambda path: write_unusual(results, path, progress)),
+        (arguments.model, "the model", lambda path: FittedModel.of_sites(results).save(path)),
         (arguments.report, "the report", report),
     ]
 

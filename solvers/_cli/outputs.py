@@ -106,7 +106,7 @@ def run_and_write(
         result = run(experiment, progress, leaderboard=board)
     outputs.append((arguments.features, "the adapted features", partial(write_features, result)))
     checked = document.checks(resolved.data)
-    return result, write_all([*outputs, *handover(result, checked, arguments, progress)])
+    return result, write_all([*outputs, *handover([result], [checked], arguments, progress)])
 
 
 def _of_scene(

@@ -27,7 +27,7 @@ from .outputs import add_output_arguments, chosen_view, report, run_and_write
 from .plugins import add_plugin_argument, load_plugins
 from .reading import add_reader_arguments, load_files, only_domain
 from .sampling import add_sampling_arguments
-from .task import add_task_argument
+from .task import add_shares_argument, add_task_argument
 from .terminal import Once, Report, table
 
 
@@ -44,6 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--set", metavar="NAME=VALUE", action="append", default=[], help="a method's parameter; repeatable")
     add("--preprocess", choices=("auto", *RECIPES), default="auto", help="auto chooses from the data")
     add_task_argument(parser)
+    add_shares_argument(parser)
     add(
         "--classifier",
         choices=(*CLASSIFIERS | REGRESSORS,),

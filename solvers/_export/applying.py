@@ -1,12 +1,13 @@
 """Classifying a file with a saved model. It is read and matched as a run's target would be."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from .._core import Domain, Progress, counted, floats, folded, listed, take_rows
+from .._core import Domain, Progress, ShiftlensError, counted, floats, folded, listed, take_rows
 from .._measures import (
     FEWEST_ROWS,
     MOST_EFFECT_ROWS,
@@ -19,7 +20,7 @@ from .._measures import (
 from .._reading import NeedsChoice, Reading, ReadOptions, read_beside
 from .._tasks import TASK_KINDS, ClassScores
 from .columns import Part
-from .model import FittedModel
+from .model import FittedModel, site_of
 
 _MOST_NAMED, _MOST_FAULTS, _MOST_WEIGHED = 3, 8, 20
 
@@ -29,6 +30,9 @@ def read_for_model(
 ) -> tuple[ReadOptions, Reading]:
     """The options that held, and the reading. At a gap, NeedsChoice offers the model's own rule first."""
     own = model.columns()
+    if model.site_column is not None and options.domain_column is None:
+        with suppress(ShiftlensError):  # a file of one site need not have the column
+            return read_for_model(model, path, replace(options, domain_column=model.site_column), progress)
     options = replace(options, categories=options.categories and bool(own.provenance.indicators))
     try:
         return _read_with_columns(own, path, options, progress)
@@ -106,11 +110,13 @@ class Applied:
         return lines
 
 
-def apply_model(model: FittedModel, domains: Sequence[Domain], progress: Progress) -> Applied:
+def apply_model(model: FittedModel, domains: Sequence[Domain], progress: Progress, site: str = "") -> Applied:
+    """``site`` picks one part of a model by site for all ``domains``."""
     parts, drifts, notes, changes = [], [], [], []
     for given in domains:
-        domain, own = model.matched(given, progress)
-        predictions, drift = model.classify(domain, progress)
+        part = model.for_site(site or site_of(given))
+        domain, own = part.matched(given, progress)
+        predictions, drift = part.classify(domain, progress)
         parts.append(Part(replace(given, y=domain.y), np.arange(len(predictions.values)), predictions))
         drifts.append(drift)
         changes.append(_with_effects(model, domain, drift.changes if drift else (), progress))

@@ -9,7 +9,7 @@ from .._pipeline import Settings
 from .._project import Document, FileInput
 from .private_paths import DataFolder
 
-_FLAGS = ("target_per_class", "max_rows", "pca", "seed", "task")
+_FLAGS = ("target_per_class", "max_rows", "pca", "seed", "task", "shares")
 
 
 def recommend_command(document: Document, more: Mapping[str, Any]) -> str | None:
@@ -19,6 +19,8 @@ def recommend_command(document: Document, more: Mapping[str, Any]) -> str | None
     if settings != Settings(parameters=settings.parameters, **given):
         return None
     options = {name: value for name, value in given.items() if value != getattr(Settings, name)}
+    if isinstance(settings.shares, Mapping):
+        options["shares"] = ",".join(f"{name}={share:g}" for name, share in settings.shares.items())
     options |= {**settings.parameters, **more}
     files = [slot.origin for slot in slots if isinstance(slot.origin, FileInput)]
     if len(files) < len(slots) or any(slot.excluded or slot.excerpt for slot in slots):

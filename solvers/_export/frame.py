@@ -73,20 +73,27 @@ def write_parts(parts: Sequence[Part], path: Path, selected: np.ndarray | None =
     """As .csv, .npz or .mat. In the last two the probabilities are one matrix, beside ``classes``."""
     table = {name: own if selected is None else own[selected] for name, own in table_of(parts).items()}
     names = [name for name in table if name.startswith(PROBABILITY)]
-    if names and path.suffix.lower() != ".csv" and (predictions := parts[-1].predictions):
+    if names and path.suffix.lower() != ".csv":
         matrix = np.column_stack([table.pop(name) for name in names])
+        values = {
+            PROBABILITY + own.classes.names[code]: own.classes.values[code]
+            for own in filter(None, (part.predictions for part in parts))
+            for code in own.columns
+        }
         table |= {
             "probabilities": matrix.astype(float),
-            "classes": predictions.classes.values[predictions.columns],
+            "classes": np.array([values[name] for name in names], object),
         }
     write_table(table, path)
 
 
-def write_unusual(result: Result, path: Path, progress: Progress = silent) -> None:
-    table = table_of(
-        all_parts(result, None, progress), lambda column: column.name in ("domain", "row", "unusual")
-    )
-    write_table(table, path)
+def write_unusual(results: Sequence[Result], path: Path, progress: Progress = silent) -> None:
+    """A source row is unusual for one target, so with several targets only their rows are written."""
+    if len(results) == 1:
+        parts = all_parts(results[0], None, progress)
+    else:
+        parts = [target_part(result, progress) for result in results]
+    write_table(table_of(parts, lambda column: column.name in ("domain", "row", "unusual")), path)
 
 
 def write_features(result: Result, path: Path) -> None:

@@ -1,12 +1,19 @@
 """The window's whole pipeline as public functions."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Literal
 
-from .._core import Progress, ShiftlensError, as_domain, as_sources, silent
+import numpy as np
+from sklearn.base import clone
+
+from .._core import Domain, Progress, ShiftlensError, silent
 from .._methods import goal_parameters
-from .._pipeline import Experiment, Settings, run
+from .._pipeline import Settings, run
+from .._review import run_sites
+from .library_inputs import experiments_of, is_fitted
 from .library_result import ExperimentResult
+from .library_sites import Sites
 
 
 def run_experiment(
@@ -28,13 +35,16 @@ def run_experiment(
     labels: Mapping[int, Any] | None = None,
     task: Literal["auto", "classification", "regression"] = "auto",
     regressor: Any = None,
+    shares: Mapping[Any, float] | Literal["source", "labels"] | None = None,
+    model: Any = None,
+    label: str | None = None,
 ) -> ExperimentResult:
     """Preprocess raw domains, adapt, classify and score, as ``shiftlens-cli run`` does with the same flags.
 
     Parameters
     ----------
-    sources : Domain or matrix, or a list of them
-    target : Domain or matrix
+    sources : Domain, DataFrame or matrix, or a list of them
+    target : Domain, DataFrame or matrix
         Its labels serve for scoring only, unless ``target_per_class`` allows some.
     method : str or estimator
         "auto" is Recommend. Or another id such as "rdalr", an instance of `Method` such as ``GFK(20)``, or a
@@ -44,7 +54,8 @@ def run_experiment(
     preprocess : str
         "auto", or a recipe's id.
     classifier : str or estimator
-        An id such as "logistic", or any scikit-learn classifier. It is copied.
+        An id such as "logistic", or any scikit-learn classifier, of which a fresh copy is trained. One that
+        is fitted already also serves as ``model``.
     C : float
         The penalty on errors of the built-in SVMs and logistic regression.
     source_per_class, target_per_class : int
@@ -65,6 +76,13 @@ def run_experiment(
     regressor : str or estimator, optional
         "ridge" (the default), "pls", "knn", "random-forest", "extra-trees", or any scikit-learn regressor.
         It may be given as ``classifier`` too.
+    shares : dict, "source" or "labels", optional
+        The target's class mix, roughly: a share by class, where 0 says that it is absent and those that are
+        not named divide the rest; like the sources'; or as the labels that it learns from say.
+    model : fitted estimator, optional
+        Your own. It is the baseline, and is never refitted or fed rescaled rows.
+    label : str, optional
+        The label's column in a DataFrame.
 
     Returns
     -------
@@ -92,16 +110,25 @@ def run_experiment(
         pca=pca,
         seed=seed,
         task=task,
+        shares=shares,
     ).with_regressor(regressor)
-    given = tuple(as_sources(sources))
-    if len(excluded) not in (0, len(given) + 1):
+    option, notes = settings.task_kind.model_option, []
+    if is_fitted(fitted := getattr(settings, option)):
+        model = fitted if model is None else model
+        if clone(fitted) is fitted:  # it is frozen, and would be fed rows that it never saw the like of
+            settings = replace(settings, **{option: getattr(Settings, option)})
+        notes = [
+            f"The {option} is fitted already. The figures after adapting are a new model's, not its own."
+        ]
+    experiment, *others = experiments_of(sources, [target], settings, label, model)
+    if others:
+        raise ShiftlensError("The target holds several domains. Pick one, or give them all to recommend.")
+    if len(excluded) not in (0, len(experiment.domains)):
         raise ShiftlensError("excluded needs a list of rows for each source and one for the target.")
-    left_out = tuple(frozenset(rows) for rows in excluded)
-    result = run(
-        Experiment(given, as_domain(target, "target"), settings, excluded=left_out, labels=labels or {}),
-        progress or silent,
+    experiment = replace(
+        experiment, excluded=tuple(frozenset(rows) for rows in excluded), labels=labels or {}
     )
-    return ExperimentResult(result)
+    return ExperimentResult(run(experiment, progress or silent).noting(notes))
 
 
 def recommend(
@@ -112,14 +139,18 @@ def recommend(
     aim: Literal["accuracy", "balanced"] = "accuracy",
     threshold: float | None = None,
     task: Literal["auto", "classification", "regression"] = "auto",
-) -> ExperimentResult:
+    shares: Mapping[Any, float] | Literal["source", "labels"] | None = None,
+    model: Any = None,
+    label: str | None = None,
+) -> Any:
     """Label a target from labelled sources, given raw features and nothing to tune.
 
     Parameters
     ----------
-    sources : Domain or list of Domain
-    target : Domain or matrix
-        Any labels on it count as known, and are trained on.
+    sources : Domain or DataFrame, or a list of them
+    target : Domain, DataFrame or matrix, or a list of them
+        Any labels on it count as known, and are trained on. Several targets are each adapted for themselves,
+        and give a result by name for each, with a ``scoreboard``.
     progress : callable, optional
         It is called with each step's update, and cancels by raising.
     aim : "accuracy" or "balanced"
@@ -128,6 +159,13 @@ def recommend(
         Of two classes, the one that is rarer in the sources is predicted from this probability.
     task : "auto", "classification" or "regression"
         "auto" takes the labels as classes, and raises if they look like a continuous quantity.
+    shares : dict, "source" or "labels", optional
+        The target's class mix, roughly: a share by class, where 0 says that it is absent and those that are
+        not named divide the rest; like the sources'; or as the labels that it learns from say.
+    model : fitted estimator, optional
+        Your own. It is the baseline, and is never refitted or fed rescaled rows.
+    label : str, optional
+        The label's column in a DataFrame.
 
     Returns
     -------
@@ -142,6 +180,20 @@ def recommend(
     >>> len(recommend([source], target.X).predictions)
     60
     """
-    settings = Settings(parameters=goal_parameters(aim, threshold), target_per_class="all", task=task)
-    experiment = Experiment(tuple(as_sources(sources)), as_domain(target, "target"), settings)
-    return ExperimentResult(run(experiment, progress or silent, strict=True), is_recommendation=True)
+    settings = Settings(
+        parameters=goal_parameters(aim, threshold), target_per_class="all", task=task, shares=shares
+    )
+    is_several = isinstance(target, list | tuple) and all(
+        isinstance(own, Domain) or np.ndim(own) == 2 for own in target
+    )
+    if is_several and not target:
+        raise ShiftlensError("At least one target is needed.")
+    results = run_sites(
+        experiments_of(sources, target if is_several else [target], settings, label, model),
+        progress or silent,
+    )
+    return (
+        Sites(results)
+        if is_several or len(results) > 1
+        else ExperimentResult(results[0], is_recommendation=True)
+    )

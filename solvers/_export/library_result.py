@@ -43,8 +43,12 @@ class ExperimentResult:
     def __init__(self, result: Result, *, is_recommendation: bool = False) -> None:
         self._result, self._is_recommendation = result, is_recommendation
         after, empty = result.predictions, np.empty(0)
-        self.accuracy, self.baseline_accuracy, self.rescaled_accuracy = map(_accuracy, self._stages())
-        self.errors, self.baseline_errors, self.rescaled_errors = map(_errors, self._stages())
+        self.accuracy, self.baseline_accuracy, self.rescaled_accuracy, self.home_accuracy = map(
+            _accuracy, self._stages()
+        )
+        self.errors, self.baseline_errors, self.rescaled_errors, self.home_errors = map(
+            _errors, self._stages()
+        )
         self.predictions = after and after.labels
         has_classes = after is not None and after.task.has_classes
         self.confidences = after.confidence if after and has_classes else empty
@@ -58,7 +62,7 @@ class ExperimentResult:
         self.source_weights = None if weights is None else [np.array(own, float) for own in weights]
 
     def _stages(self) -> tuple[Predictions | None, ...]:
-        return self._result.predictions, self._result.baseline, self._result.rescaled
+        return self._result.predictions, self._result.baseline, self._result.rescaled, self._result.at_home
 
     def _by_domain(self, values: Any, left_out: np.ndarray) -> list[np.ndarray]:
         """For each source that was given, and then the target."""
@@ -141,7 +145,7 @@ class ExperimentResult:
         """One HTML page. ``audit`` holds labels as for `audit`."""
         from .report import write_report  # matplotlib is slow to import
 
-        write_report(self._result, audit or {}, self._call(), Path(path))
+        write_report([self._result], [audit or {}], self._call(), Path(path))
 
     def _parts(self) -> list[Part]:
         if self._is_recommendation:
@@ -152,7 +156,10 @@ class ExperimentResult:
         given = self._result.given
         name, keywords = "run_experiment", given.settings.as_json()
         if self._is_recommendation:
-            name, keywords = "recommend", {**keywords["parameters"], "task": keywords.get("task")}
+            name, keywords = (
+                "recommend",
+                {**keywords["parameters"], **{key: keywords.get(key) for key in ("task", "shares")}},
+            )
         arguments = "".join(f", {key}={value!r}" for key, value in keywords.items() if value)
         names = (
             f"# sources: {listed((source.name for source in given.sources), 20)}; target: {given.target.name}"

@@ -14,15 +14,18 @@ from .._core import (
     Classes,
     Domain,
     Encoding,
+    Fixable,
     NotStorable,
     Progress,
     Provenance,
+    Remedy,
     ShiftlensError,
     as_numbers,
     check_sizes,
     check_widths,
     class_key,
     counted,
+    folded,
     labelled,
     listed,
     packed,
@@ -31,13 +34,14 @@ from .._core import (
     storable,
     take_columns,
     unpacked,
+    words,
 )
 from .._measures import Drift, UsualRows
-from .._models import Model, rows_held, without_idle_rows
+from .._models import Model, beside_outputs, rows_held, without_idle_rows
 from .._numerics import Affine
 from .._pipeline import Result, Scaling, align, scaled_and_reduced, without_indicators
 from .._project import MODEL_VERSION, current_model
-from .._tasks import TASK_KINDS, Predictions
+from .._tasks import TASK_KINDS, Predictions, own_predictions
 from .fitted_table import FittedTable, recorded_columns, with_empty_columns
 
 MODEL_KINDS = {".npz": "Shiftlens model"}
@@ -69,6 +73,12 @@ class FittedModel:
     """Summaries of the target, to tell whether new rows have drifted."""
     fitted_rows: int = field(default=0, kw_only=True)
     """Of the sources and the target together."""
+    output_classes: Sequence[int] = ()
+    """Where it builds on the user's own model: the class code of each of that one's outputs."""
+    site: str = ""
+    site_column: str | int | None = None
+    other_sites: Sequence["FittedModel"] = ()
+    """A model for several targets is that of the first, with those of the others."""
 
     @classmethod
     def of(cls, result: Result) -> "FittedModel":
@@ -97,7 +107,49 @@ class FittedModel:
                 prepared.problem.target, recorded_columns(prepared.aligned[-1], prepared.rows[-1]), silent
             ),
             fitted_rows=sum(map(len, prepared.rows)),
+            output_classes=np.setdiff1d(np.concatenate(prepared.problem.source_codes), -1).tolist()
+            if result.fit._reads_outputs
+            else (),
+            site=site_of(result.experiment.target),
         )
+
+    @classmethod
+    def of_sites(cls, results: Sequence[Result]) -> "FittedModel":
+        first, *others = map(cls.of, results)
+        header = results[0].experiment.target.provenance.header
+        column = header.options.get("domain_column") if others and header else None
+        return replace(first, other_sites=others, site_column=column)
+
+    def for_site(self, name: str) -> "FittedModel":
+        """By the site's name, which ``name`` may hold among other words."""
+        if not self.other_sites:
+            return self
+        sites = [self, *self.other_sites]
+        fitting = [own for own in sites if folded(own.site) == folded(name)]
+        fitting = fitting or [
+            own for own in sites if f" {' '.join(words(own.site))} " in f" {' '.join(words(name))} "
+        ]
+        if len(fitting) != 1:
+            raise Fixable(
+                f"The model has one part for each of {listed((own.site for own in sites), 12)}, and "
+                f"{name} is none of them.",
+                *(Remedy(f"Use that of {own.site}", "site", own.site) for own in sites[:2]),
+            )
+        return fitting[0]
+
+    def _inputs(self, rows: np.ndarray, classes: Classes, matched: Domain, progress: Progress) -> np.ndarray:
+        """Without the outputs of the user's model, the rest of this one stands in for it."""
+        if not (codes := list(self.output_classes)):
+            return rows
+        theirs = Classes(classes.values[codes], tuple(classes.names[code] for code in codes))
+        if own := own_predictions(TASK_KINDS[self.task], theirs, matched):
+            return np.hstack([rows, own.raw])
+        if (rest := beside_outputs(self.classifier)) is None:
+            raise ShiftlensError(
+                f"This model corrects the outputs of your own, and {matched.name} has none. "
+                "Name them with the option model_output."
+            )
+        return np.hstack([rows, rest.scores(rows, progress)[:, np.isin(rest.classes, codes)]])
 
     def columns(self) -> Domain:
         """A stand-in for the data that the model was fitted on, to match a new file's columns against."""
@@ -131,6 +183,10 @@ class FittedModel:
             notes.append(
                 f"The gaps of {domain.name} take the medians of the data that the model was fitted for."
             )
+        if self.output_classes and not domain.provenance.outputs:
+            notes.append(
+                f"{domain.name} lacks the outputs of your own model, so it is predicted without them."
+            )
         return self.table.filled(domain), notes
 
     def predict(self, domain: Domain, progress: Progress) -> np.ndarray:
@@ -147,7 +203,9 @@ class FittedModel:
         )
         values = np.array(self.labels, object)
         classes = Classes(values, tuple(self.class_names or (str(class_key(value)) for value in self.labels)))
-        scores = self.classifier.scores(self.adaptation(rows), progress)
+        scores = self.classifier.scores(
+            self._inputs(self.adaptation(rows), classes, matched, progress), progress
+        )
         predictions = Predictions.of(
             task, classes, self.classifier, scores, "the model", probable=self.probable
         )
@@ -206,7 +264,9 @@ class FittedModel:
         sizes = (self.feature_names, self.scaling.mean, self.reduction.matrix, self.table.medians)
         check_sizes([self.width, *(len(part) for part in sizes if part is not None)])
         row = self.reduction(self.scaling(np.zeros((1, self.width))))
-        self.classifier.scores(self.adaptation(row))
+        self.classifier.scores(np.hstack([self.adaptation(row), np.ones((1, len(self.output_classes)))]))
+        for other in self.other_sites:
+            other._try_out()
         if self.reference is not None:
             check_sizes(*zip(self.reference.shape, (self.reference_rows, row.shape[1]), strict=True))
         if self.usual is not None:
@@ -215,3 +275,9 @@ class FittedModel:
             raise ValueError("a class has no label")
         if self.task not in TASK_KINDS:
             raise ValueError("its task is unknown")
+
+
+def site_of(domain: Domain) -> str:
+    """Its name without its file's, so that next month's file has the same sites."""
+    header = domain.provenance.header
+    return domain.name.removeprefix(f"{header.file.stem}_") if header and header.file else domain.name

@@ -15,6 +15,7 @@ from .._pipeline import Result
 from .._project import ViewSettings
 from .._review import (
     RANKING_CAVEAT,
+    Checks,
     audit,
     audit_chart,
     candidate_table,
@@ -31,6 +32,8 @@ from .._review import (
     ranking_line,
     reading_caveat,
     reason,
+    scoreboard,
+    sites_line,
     source_lines,
     source_table,
     unusual_table,
@@ -44,46 +47,21 @@ _MOST_CLASSES, _MOST_CONFUSED = 40, 12
 
 
 def write_report(
-    result: Result, checked: Mapping[int, Any], repeat: str, path: Path, progress: Progress = silent
+    results: Sequence[Result], checks: Checks, repeat: str, path: Path, progress: Progress = silent
 ) -> None:
-    """``checked`` holds the audit's labels by row, and ``repeat`` the command or script that repeats it."""
+    """Of one target or several. ``repeat`` is the command or script that repeats it."""
     check_report_name(path)
-    predictions, truth, board = result.pair()[1], evidence(result, checked), compared(result, progress)
-    changes, scene = find_changes(result.experiment, (), progress), scene_of(result, "auto", progress)
-    if (shares := estimated_shares(result, progress)) is None:
-        overview = value_charts(result)[::2]
-    else:
-        overview = [shares.chart()] if len(shares.names) <= _MOST_CLASSES else []
+    is_alone = len(results) == 1
     write_page(
         "report.html",
         path,
-        result.given.domains,
-        target=result.experiment.target.name,
-        rows=len(predictions.values),
-        sources=listed((source.name for source in result.experiment.sources), 20),
-        task=result.task,
-        verdict=verdict(result, checked),
-        choice=choice_line(result),
-        reasons=[reason(result), *goal_lines(result), *source_lines(result, progress), label_use(result)],
-        audit=audit(result, checked, progress),
-        audit_figure=figure_for_page([audit_chart(result, checked)]),
-        confusion=confusion_table(predictions, truth, _MOST_CONFUSED),
-        ranking=ranking_line(predictions, truth),
-        reliability_figure=figure_for_page([reliability_chart(predictions, truth)]),
-        warnings=cautions(result, progress),
-        shift=changes.sentence(),
-        shift_figure=figure_for_page([changes.scatter(ViewSettings()), *changes.distributions[:1]]),
-        feature_figure=figure_for_page(changes.distributions[1:3]),
-        features=feature_table(result, progress) if changes.features else None,
-        source_table=source_table(result, progress),
-        candidates=board and candidate_table(board, result),
-        ranking_caveat=RANKING_CAVEAT,
-        caveat=reading_caveat(predictions),
-        result_figure=figure_for_page(stage_charts(scene, ViewSettings(colouring="prediction"))),
-        classes=class_table(result, truth, progress),
-        shares_figure=figure_for_page(overview),
-        unusual=unusual_table(result, _UNUSUAL_ROWS, progress),
-        notes=result.notes,
+        [domain for result in results for domain in result.given.domains],
+        sites=[
+            _about(result, checked, is_alone, progress)
+            for result, checked in zip(results, checks, strict=True)
+        ],
+        opening=None if is_alone else sites_line(results, checks),
+        scoreboard=scoreboard(results, checks),
         repeat=repeat,
     )
 
@@ -99,6 +77,47 @@ def write_page(template: str, path: Path, domains: Sequence[Domain], /, **values
     text = pages.get_template(template).render(made=made, **values)
     with replacing(path) as scratch:
         scratch.write_text(without_folders(text, domains), encoding="utf-8")
+
+
+def _about(result: Result, checked: Mapping[int, Any], is_alone: bool, progress: Progress) -> dict[str, Any]:
+    predictions, truth, board = (
+        result.pair()[1],
+        evidence(result, checked),
+        compared(result, progress) if is_alone else None,
+    )
+    changes, scene = find_changes(result.experiment, (), progress), scene_of(result, "auto", progress)
+    if (shares := estimated_shares(result, progress)) is None:
+        overview = value_charts(result)[::2]
+    else:
+        overview = [shares.chart()] if len(shares.names) <= _MOST_CLASSES else []
+    return {
+        "target": result.experiment.target.name,
+        "rows": len(predictions.values),
+        "sources": listed((source.name for source in result.experiment.sources), 20),
+        "task": result.task,
+        "verdict": verdict(result, checked),
+        "choice": choice_line(result),
+        "reasons": [reason(result), *goal_lines(result), *source_lines(result, progress), label_use(result)],
+        "audit": audit(result, checked, progress),
+        "audit_figure": figure_for_page([audit_chart(result, checked)]),
+        "confusion": confusion_table(predictions, truth, _MOST_CONFUSED),
+        "ranking": ranking_line(predictions, truth),
+        "reliability_figure": figure_for_page([reliability_chart(predictions, truth)]),
+        "warnings": cautions(result, progress),
+        "shift": changes.sentence(),
+        "shift_figure": figure_for_page([changes.scatter(ViewSettings()), *changes.distributions[:1]]),
+        "feature_figure": figure_for_page(changes.distributions[1:3]),
+        "features": feature_table(result, progress) if changes.features else None,
+        "source_table": source_table(result, progress),
+        "candidates": board and candidate_table(board, result),
+        "ranking_caveat": RANKING_CAVEAT,
+        "caveat": reading_caveat(predictions),
+        "result_figure": figure_for_page(stage_charts(scene, ViewSettings(colouring="prediction"))),
+        "classes": class_table(result, truth, progress),
+        "shares_figure": figure_for_page(overview),
+        "unusual": unusual_table(result, _UNUSUAL_ROWS, progress),
+        "notes": result.notes,
+    }
 
 
 def figure_for_page(given: Sequence[Chart | None]) -> dict[str, Any] | None:

@@ -1,12 +1,13 @@
-from .average import GOAL as GOAL
 from .base import Method as Method, Needs as Needs, fit_method as fit_method
 from .blending import BLENDED as BLENDED, blend_member as blend_member
 from .decision import Decision as Decision
 from .diagnostics import Coupling as Coupling, OutlierScores as OutlierScores, Page as Page
 from .from_skada import as_method as as_method, title_of as title_of
 from .gfk import GFK as GFK
+from .goal import GOAL as GOAL
 from .iterations import Iteration as Iteration, convergence_pages as convergence_pages
 from .members import MEMBERS as MEMBERS
+from .output_correction import OutputCorrection as OutputCorrection
 from .pairs import Pairs as Pairs
 from .parameters import AUTO as AUTO, Choice as Choice, Number as Number, Parameter as Parameter
 from .plugins import (

@@ -6,33 +6,24 @@ import numpy as np
 
 from .._core import UNLABELLED, Progress, ShiftlensError
 from .._models import (
-    AIMS,
+    BesideOutputs,
     Learner,
     Mixture,
     Model,
+    Outputs,
     corrected_by_labels,
-    with_equal_classes,
-    with_threshold,
+    with_rare_classes_held,
 )
 from .._numerics import Affine
 from .base import Method, Needs
+from .goal import GOAL, with_goal
 from .members import MEMBERS
 from .parameters import Choice, Number
 from .problem import Problem
 from .record import Fit, Fitted
 
-GOAL = (
-    Choice("aim", "Aim at", "Balanced accuracy counts a rare class as much as a common one.", AIMS),
-    Number(
-        "threshold",
-        "Threshold",
-        "Of two classes, the sources' rarer one is predicted from this probability. 0 follows the aim.",
-        0,
-        0.99,
-        least=0,
-        advanced=True,
-    ),
-)
+_LABELS_TO_HALVE = 50
+"""The weight of the user's own model, which has not learned from them."""
 
 
 class Average(Method):
@@ -47,6 +38,22 @@ class Average(Method):
         *(
             Number(name, member.title, "Its weight. Only the ratios count.", 0, 1, least=0, advanced=True)
             for name, member in MEMBERS.items()
+        ),
+        Number(
+            "own",
+            "Your own model",
+            "Its weight, where the target has its outputs.",
+            0,
+            1,
+            least=0,
+            advanced=True,
+        ),
+        Choice(
+            "rare",
+            "With target labels",
+            "Held, a rare class keeps its rows unless the labels speak against them.",
+            ("free", "held"),
+            advanced=True,
         ),
         *GOAL,
     )
@@ -63,6 +70,8 @@ class Average(Method):
         spreading: float = 0.0,
         in_place: float = 0.0,
         self_training: float = 0.0,
+        own: float = 0.0,
+        rare: Literal["free", "held"] = "free",
         aim: Literal["accuracy", "balanced"] = "accuracy",
         threshold: float = 0.0,
     ) -> None:
@@ -75,6 +84,7 @@ class Average(Method):
         self.spreading = spreading
         self.in_place = in_place
         self.self_training = self_training
+        self.own, self.rare = own, rare
         self.aim = aim
         self.threshold = threshold
 
@@ -88,20 +98,33 @@ class Average(Method):
         if not self._weights():
             raise ShiftlensError("The average needs a weight above zero for at least one member.")
         summary = f"{len(self._weights())} averaged; each adapts the features inside its classifier"
-        return Fit.shared(problem, Affine(), summary=summary, _trainer=self._train)
+        return Fit.shared(
+            problem,
+            Affine(),
+            summary=summary,
+            _trainer=self._train,
+            _takes_shares=True,
+            _reads_outputs=bool(self.own) and problem._outputs is not None,
+        )
 
     def _train(self, fitted: Fitted, classifier: Learner, progress: Progress) -> Model:
         problem, weights = fitted.adapted, self._weights()
         members = [MEMBERS[name].fit(problem, progress)[1] for name in weights]
         model: Model = Mixture(members[0].classes, members, np.array(list(weights.values()), float))
         rows, codes = problem.labelled_sources()
-        if (problem.target_codes != UNLABELLED).any():
+        if known := int(np.sum(problem.target_codes != UNLABELLED)):
+            blind = model
             model = corrected_by_labels(
                 model, (rows, codes), problem.target, problem.target_codes, classifier.seed, progress
             )
-        if self.threshold:
-            return with_threshold(model, codes, self.threshold)
-        return with_equal_classes(model, codes, problem.target, progress) if self.aim == "balanced" else model
+            if self.rare == "held":
+                model = with_rare_classes_held(model, blind, codes, known, problem.target, progress)
+        if fitted.fit._reads_outputs:
+            own = Outputs(members[0].classes)
+            parts = BesideOutputs(model.classes, model, len(own.classes)), own
+            shares = sum(weights.values()), self.own / (1 + known / _LABELS_TO_HALVE)
+            model = Mixture(model.classes, parts, np.array(shares, float))
+        return with_goal(model, problem, fitted.model_inputs(), self.aim, self.threshold, progress)
 
     def _memory(self, source_rows: int, target_rows: int, width: int) -> int:
         needs = (Needs.of(MEMBERS[name].kind()).memory for name in self._weights())

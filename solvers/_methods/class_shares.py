@@ -1,13 +1,11 @@
 """Adjusting a classifier to the target's class shares, by EM (Saerens, Latinne and Decaestecker 2002)."""
 
 from .._core import Progress, one_hot
-from .._models import Learner, Model, Tilted, probabilities_over
+from .._models import Learner, Model, with_estimated_shares
 from .._numerics import Affine
 from .base import Method
 from .problem import Problem
 from .record import Fit, Fitted
-
-_ROUNDS = 100
 
 
 class ClassShares(Method):
@@ -24,12 +22,9 @@ class ClassShares(Method):
     def _train(self, fitted: Fitted, classifier: Learner, progress: Progress) -> Model:
         rows, codes = fitted.adapted.labelled_rows()
         model = classifier.train(rows, codes, progress)
-        trained = one_hot(codes, model.classes).mean(0)
-        odds = probabilities_over(model.classes, model, fitted.adapted.target, progress) / trained
-        shares = trained
-        for _ in range(_ROUNDS):  # one imagined row of each class keeps every share above zero
-            shares = (shares * ((1 / (odds @ shares)) @ odds) + 1) / (len(odds) + len(shares))
-        return Tilted(model.classes, model, shares / trained)
+        return with_estimated_shares(
+            model, one_hot(codes, model.classes).mean(0), fitted.adapted.target, progress
+        )
 
     def _memory(self, source_rows: int, target_rows: int, width: int) -> int:
         return 0

@@ -49,6 +49,10 @@ class Problem:
     seed: int = 0
     _wide: bool | None = None
     """Whether the data had many features of one kind, before any PCA."""
+    _shares: np.ndarray | None = None
+    """The target's class mix as the user tells it, by class code, with NaN where they do not."""
+    _outputs: np.ndarray | None = None
+    """The user's own model on the target: a probability for each class of the sources, or a number."""
 
     @classmethod
     def of(cls, sources: Sequence[Domain], target: Domain) -> "Problem":
@@ -67,6 +71,10 @@ class Problem:
             source_ids=[s.row_names for s in sources],
             target_ids=target.row_names,
         )
+
+    def _with_outputs(self) -> np.ndarray:
+        """The target as a model that builds on the user's own reads it."""
+        return self.target if self._outputs is None else np.hstack([self.target, self._outputs])
 
     def labelled_sources(self) -> tuple[np.ndarray, np.ndarray]:
         """The rows with their codes, or in regression with their values."""

@@ -65,6 +65,12 @@ class Fit:
     """Nearly the adapted sources that the same method would give with other parameters, if it can tell."""
     _decision: Decision | None = None
     """What Recommend arrived at."""
+    _carried_out: Mapping[str, Any] = field(default_factory=dict)
+    """The parameters with which it ran the decision's method."""
+    _reads_outputs: bool = False
+    """Whether its model takes the outputs of the user's own after the features."""
+    _takes_shares: bool = False
+    """Whether its model has the told class mix in it already."""
 
     @classmethod
     def shared(cls, problem: Problem, mapping: RowMap, **more: Any) -> "Fit":
@@ -129,6 +135,9 @@ class Fitted:
         if self.history and self.adapted.target_values is not None:  # a regressor would fit the tolerance
             rows = without_residue(rows, self.adapted.target)
         return classifier.train(rows, labels, progress, self.weights())
+
+    def model_inputs(self) -> np.ndarray:
+        return self.adapted._with_outputs() if self.fit._reads_outputs else self.adapted.target
 
     def diagnostics(self, progress: Progress) -> list[Diagnostic]:
         own = self.fit.diagnostics

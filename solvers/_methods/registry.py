@@ -20,6 +20,7 @@ from .jda import JDA
 from .linear_transport import LinearTransport
 from .meda import MEDA
 from .normalising import RankNormalising, ZScoring
+from .output_correction import OutputCorrection
 from .parameters import Parameter
 from .pooled_pca import PooledPCA
 from .rdalr.method import RDALR
@@ -95,6 +96,7 @@ _GROUPS = {
         "shares": MethodEntry("Estimated class shares", ClassShares),
     },
     "Adapting the model": {
+        "corrected": MethodEntry("The model, corrected", OutputCorrection),
         "self-training": MethodEntry("Self-training on GFK", SelfTraining),
         "meda": MethodEntry("MEDA (on GFK)", MEDA),
         "clusters": MethodEntry("Refinement by clusters", ClusterRefinement),

@@ -39,17 +39,22 @@ class SlopeBias(SourceOnly):
         return "it fits a line to the predictions"
 
     def _train(self, fitted: Fitted, classifier: Learner, progress: Progress) -> Model:
-        model, (rows, truth) = super()._train(fitted, classifier, progress), fitted.adapted.labelled_target()
-        predicted = predicted_values(model, rows, progress)
-        slope, bias = self._line(predicted, truth)
-        unseen = []
-        for row in range(0, len(truth), 1 + len(truth) // _MOST_LEFT_OUT) if len(truth) > 1 else ():
-            other_slope, other_bias = self._line(np.delete(predicted, row), np.delete(truth, row))
-            unseen.append(other_slope * predicted[row] + other_bias - truth[row])
-        return Blend(ONE_COLUMN, (model,), np.array([slope]), bias, conformal_half_width(np.array(unseen)))
+        model = super()._train(fitted, classifier, progress)
+        return with_line(model, *fitted.adapted.labelled_target(), self.correct == "both", progress)
 
-    def _line(self, predicted: np.ndarray, truth: np.ndarray) -> tuple[float, float]:
-        slope, varies = 1.0, np.ptp(predicted) > 1e-9 * np.abs(predicted).max()
-        if self.correct == "both" and len(truth) >= _FEWEST_FOR_SLOPE and varies:
-            slope = float(np.cov(predicted, truth)[0, 1] / predicted.var(ddof=1))
-        return slope, float(np.mean(truth - slope * predicted))
+
+def with_line(model: Model, rows: np.ndarray, truth: np.ndarray, sloped: bool, progress: Progress) -> Blend:
+    predicted = predicted_values(model, rows, progress)
+    slope, bias = _line(predicted, truth, sloped)
+    unseen = []
+    for row in range(0, len(truth), 1 + len(truth) // _MOST_LEFT_OUT) if len(truth) > 1 else ():
+        other_slope, other_bias = _line(np.delete(predicted, row), np.delete(truth, row), sloped)
+        unseen.append(other_slope * predicted[row] + other_bias - truth[row])
+    return Blend(ONE_COLUMN, (model,), np.array([slope]), bias, conformal_half_width(np.array(unseen)))
+
+
+def _line(predicted: np.ndarray, truth: np.ndarray, sloped: bool) -> tuple[float, float]:
+    slope, varies = 1.0, np.ptp(predicted) > 1e-9 * np.abs(predicted).max()
+    if sloped and len(truth) >= _FEWEST_FOR_SLOPE and varies:
+        slope = float(np.cov(predicted, truth)[0, 1] / predicted.var(ddof=1))
+    return slope, float(np.mean(truth - slope * predicted))

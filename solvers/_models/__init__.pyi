@@ -15,6 +15,7 @@ from .combined import (
     Mapped as Mapped,
     Mixture as Mixture,
     Tilted as Tilted,
+    normalised as normalised,
     probabilities_over as probabilities_over,
 )
 from .decision_rules import (
@@ -40,6 +41,15 @@ from .number_models import (
     ONE_COLUMN as ONE_COLUMN,
     Blend as Blend,
     predicted_values as predicted_values,
+)
+from .outputs import BesideOutputs as BesideOutputs, Outputs as Outputs, beside_outputs as beside_outputs
+from .priors import (
+    Recalibrated as Recalibrated,
+    factors_for as factors_for,
+    recalibrated as recalibrated,
+    with_estimated_shares as with_estimated_shares,
+    with_rare_classes_held as with_rare_classes_held,
+    with_shares as with_shares,
 )
 from .regressors import (
     REGRESSORS as REGRESSORS,

@@ -27,7 +27,9 @@ def probabilities_over(
 
 
 @dataclass(frozen=True, eq=False)
-class _Probable(Model):
+class Probable(Model):
+    """Its scores are probabilities."""
+
     def probabilities(self, scores: np.ndarray) -> np.ndarray:
         return scores
 
@@ -37,7 +39,7 @@ class _Probable(Model):
 
 @storable("mapped")
 @dataclass(frozen=True, eq=False)
-class Mapped(_Probable):
+class Mapped(Probable):
     """``model`` after a map of the rows. ``classes`` stand for the model's own, one for one."""
 
     mapping: Callable[[np.ndarray], np.ndarray]
@@ -49,7 +51,7 @@ class Mapped(_Probable):
 
 @storable("mixture")
 @dataclass(frozen=True, eq=False)
-class Mixture(_Probable):
+class Mixture(Probable):
     members: Sequence[Model]
     weights: np.ndarray
 
@@ -76,7 +78,7 @@ def likeness(
 
 @storable("corrected")
 @dataclass(frozen=True, eq=False)
-class Corrected(_Probable):
+class Corrected(Probable):
     """``base``, plus a kernel regression of what it got wrong on the rows at ``places``."""
 
     base: Model
@@ -94,7 +96,7 @@ class Corrected(_Probable):
 
 @storable("remembering")
 @dataclass(frozen=True, eq=False)
-class Remembering(_Probable):
+class Remembering(Probable):
     """``base``, except that each of ``rows`` gets its row of ``given`` as its probabilities."""
 
     base: Model
@@ -114,7 +116,7 @@ class Remembering(_Probable):
 
 @storable("tilted")
 @dataclass(frozen=True, eq=False)
-class Tilted(_Probable):
+class Tilted(Probable):
     """``base`` with each class's odds multiplied by its factor."""
 
     base: Model

@@ -1,6 +1,7 @@
 from .alignment import align as align
 from .baseline import is_unadapted as is_unadapted, unadapted as unadapted
 from .categories import without_indicators as without_indicators
+from .class_mix import source_shares as source_shares, told_shares as told_shares
 from .leaderboard import Candidate as Candidate, Leaderboard as Leaderboard
 from .preparation import Prepared as Prepared, aligned_domains as aligned_domains, prepare as prepare
 from .preprocess import (

@@ -59,7 +59,9 @@ def baselines(prepared: Prepared, progress: Progress) -> tuple[Settings, Predict
     """
     settings, problem = prepared.experiment.settings, prepared.problem
     recipe, task = baseline_recipe(prepared), settings.task_kind
-    plain = replace(settings, method="source-only", parameters={}, preprocess=recipe, target_per_class=0)
+    plain = replace(
+        settings, method="source-only", parameters={}, preprocess=recipe, target_per_class=0, shares=None
+    )
 
     def learner(of: Settings) -> Learner:
         return of.build_classifier(prepared.classes.values)

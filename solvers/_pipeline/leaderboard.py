@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .._core import storable
-from .._methods import Decision
+from .._methods import MEMBERS, Decision
 from .._tasks import Predictions
 
 
@@ -22,11 +22,12 @@ class Candidate:
     predicted: Any
     """As the user's own labels."""
     weight: float | None = None
-    """Its share of the recommendation; None if it is only there to compare."""
+    """Its share of the recommendation when it was compared; None if it is only there to compare."""
     objection: str = ""
     held_out: float | None = None
     """The accuracy, or the RMSE, on held-out source rows."""
     circular: float | None = None
+    member: str = ""
 
     def predictions(self, like: Predictions) -> Predictions:
         """To be scored as ``like`` is, which is of the same rows."""
@@ -56,3 +57,20 @@ class Leaderboard:
     @property
     def candidates(self) -> tuple[Candidate, ...]:
         return (self.recommended, *self.others)
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """By member, with "own" for the user's model. They follow the class mix, and so are not the
+        decision's.
+        """
+        parameters, weights = self.recommended.settings["parameters"], dict(self.decision.weights)
+        own = parameters.get("own", 0.0)
+        if self.decision.method == "average":
+            weights = {
+                name: parameters.get(name, 0.0) for name in MEMBERS if name in weights or parameters.get(name)
+            }
+            own = own / (1 + own)
+        return {
+            **{name: weight * (1 - own) for name, weight in weights.items()},
+            **({"own": own} if own else {}),
+        }

@@ -1,7 +1,7 @@
 """From an experiment to what a fit may see. Test labels stop here."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -17,7 +17,8 @@ from .._core import (
     take_rows,
     with_labels,
 )
-from .._methods import Method, Needs, Problem
+from .._measures import ColumnChange
+from .._methods import Method, Needs, OutputCorrection, Problem
 from .._numerics import Affine, principal, reused
 from .._tasks import Task, Truth
 from .alignment import align
@@ -28,6 +29,7 @@ from .recipe_choice import choose_recipe, recommended_recipe
 from .safety import safe_recipe
 from .settings import Experiment
 from .splits import per_class, rows_in_play
+from .units import restoring, unit_changes
 from .wide_sparse import DIRECTIONS, fullest_columns, reduced_sparse, stays_sparse
 
 
@@ -57,6 +59,8 @@ class Prepared:
     """In regression, every known label, for scoring and display only. Their rows have the code 0."""
     is_sparse: bool = False
     """The features were too many to make dense, and are reduced."""
+    restored: Mapping[int, ColumnChange] = field(default_factory=dict)
+    """The target's columns that were put back in their unit."""
 
     @property
     def known(self) -> np.ndarray:
@@ -151,6 +155,11 @@ def prepare(experiment: Experiment, method: Method, progress: Progress, *, named
             ("recipe", task), parts, lambda: _automatic(task, aligned, domains, is_sparse)
         )
     notes += reasons
+    mends = isinstance(method, OutputCorrection) or (Needs.of(method).chooses and recipe == "standard")
+    may_restore = mends and settings.preprocess == "auto"
+    restored = unit_changes(domains) if may_restore or recipe == "units" else {}
+    recipe = "units" if restored else recipe
+    notes += [f"{change}, so it is put back in the unit of the sources." for change in restored.values()]
     if is_sparse:
         data, scaling, reduction = reused(
             ("sparse", recipe, directions),
@@ -162,6 +171,9 @@ def prepare(experiment: Experiment, method: Method, progress: Progress, *, named
     else:
         scaled = preprocessed_together(domains, recipe, progress)
         data, scaling, reduction = [X for X, _ in scaled], scaled[-1][1], Affine()
+        if restored:
+            scaling = restoring(scaling, restored)
+            data[-1] = scaling(floats(domains[-1]), progress)
         if 0 < settings.pca < width:
             reduction = Affine(principal(data, settings.pca, progress).basis)
             data = [reduction(X) for X in data]
@@ -207,6 +219,7 @@ def prepare(experiment: Experiment, method: Method, progress: Progress, *, named
         aligned,
         values,
         is_sparse,
+        restored,
     )
 
 

@@ -28,10 +28,12 @@ class Recipe:
     centred_only: bool = False
     total_variance: float = 0.0
     """If set, all columns share the one scale that gives them this variance together."""
+    restores_units: bool = False
+    """A column of the target that is plainly in another unit is first put back in the sources'."""
 
     @property
     def sees_target(self) -> bool:
-        return self.z_score and (self.with_target or not self.shared)
+        return self.z_score and (self.with_target or self.restores_units or not self.shared)
 
 
 RECIPES = {
@@ -41,6 +43,7 @@ RECIPES = {
     "unit": Recipe("Unit rows", "length"),
     "unit-centre": Recipe("Unit rows, centred", "length", z_score=True, centred_only=True),
     "standard": Recipe("Z-score by the sources", z_score=True, shared=True),
+    "units": Recipe("Old units, z-score by the sources", z_score=True, shared=True, restores_units=True),
     "together": Recipe("Z-score together", z_score=True, shared=True, with_target=True),
     "centre": Recipe("Centre each domain", z_score=True, one_unit=True),
     "root": Recipe("Root histogram", "root", z_score=True, shared=True, damped=True),

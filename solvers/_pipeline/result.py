@@ -28,6 +28,9 @@ class Result:
     rescaled: Predictions | None = None
     """Of the same model after the preprocessing, where that is fitted on the target."""
     baseline_settings: Settings | None = None
+    """None where the baseline is the user's own model."""
+    at_home: Predictions | None = None
+    """That model's, of the sources."""
     seconds: float = 0.0
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()

@@ -1,23 +1,27 @@
 """The one pipeline behind the window, the command line and the benchmark."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from .._core import UNLABELLED, Progress, Update, counted, silent
+from .._core import UNLABELLED, Progress, Update, counted, quietly, silent
 from .._measures import Recorded
 from .._methods import Decision, Fitted, Method, Needs, Recommend, fit_method, lacking_labels
+from .._models import with_shares
 from .._numerics import Trained, training
-from .._tasks import Predictions, likely_task
+from .._tasks import OWN_TITLE, Predictions, likely_task
 from .baseline import baselines
+from .class_mix import shares_by_labels, source_shares, told_shares
 from .leaderboard import Candidate, Leaderboard
+from .own_model import about_outputs, at_home, own_model, with_units_restored
 from .preparation import Prepared, aligned_domains, prepare
 from .ranking import advise_sources
 from .result import Result, recipe_of
 from .safety import FEWEST_TARGET_ROWS
 from .settings import Experiment, Settings
+from .typos import without_typos
 
 
 def run(
@@ -49,19 +53,34 @@ def run(
             other = experiment.with_settings(method="rdalr", parameters={})
             result = run(other, monitor, baseline=baseline, previews=previews)
             return replace(result, notes=(f"{lack} RDALR runs in its place.", *result.notes))
+        prepared, typos = without_typos(prepared, monitor)
+        own = own_model(prepared)
+        mended = with_units_restored(prepared, own)
+        known = {
+            "_outputs": mended and mended.raw,
+            "_shares": _shares(experiment, prepared, monitor, trained),
+        }
+        prepared = replace(prepared, problem=replace(prepared.problem, **known))
         monitor(Update("Preprocessing", detail=prepared))
         fitted = fit_method(method, prepared.problem, monitor, previews=previews)
         result = Result(experiment, tuple(used), prepared, fitted, None, trained=models)
         notes, warnings = (
-            [*prepared.notes, *fitted.fit.notes],
-            [*_too_few_rows(method, prepared), *fitted.fit.warnings],
+            [*about_outputs(prepared, own), *prepared.notes, *fitted.fit.notes],
+            [*typos, *_too_few_rows(method, prepared), *fitted.fit.warnings],
         )
         if any((codes != UNLABELLED).any() for codes in prepared.problem.source_codes):
             predictions = predict(method, fitted, prepared, monitor)
             result = replace(result, predictions=predictions)
             notes += _about_the_model(method, settings)
             warnings += result.task.warnings(predictions, _source_labels(prepared))
-            if baseline:
+            if baseline and own:
+                result = replace(
+                    result,
+                    baseline=own.against(prepared.test),
+                    rescaled=mended.against(prepared.test) if mended and mended is not own else None,
+                    at_home=at_home(prepared),
+                )
+            elif baseline:
                 plain, before, rescaled = baselines(prepared, monitor)
                 result = replace(result, baseline=before, rescaled=rescaled, baseline_settings=plain)
             if decision := fitted.fit._decision or (leaderboard and leaderboard.decision):
@@ -79,14 +98,19 @@ def predict(method: Method, fitted: Fitted, prepared: Prepared, progress: Progre
     """Train the run's model on the adapted rows, and score it on the target."""
     settings, needs = prepared.experiment.settings, Needs.of(method)
     learner = settings.build_classifier(prepared.classes.values)
-    model = fitted.train(learner, progress)
+    model, inputs, shares = fitted.train(learner, progress), fitted.model_inputs(), prepared.problem._shares
+    if shares is not None and not fitted.fit._takes_shares:
+        model = with_shares(model, shares, inputs, progress)
+    title = needs.own_classifier or (
+        OWN_TITLE if fitted.fit._reads_outputs else needs.stand_in(learner).title
+    )
     predictions = Predictions.of(
         settings.task_kind,
         prepared.classes,
         model,
-        model.scores(fitted.adapted.target, progress),
-        needs.own_classifier or needs.stand_in(learner).title,
-        probable=bool(needs.own_classifier) or learner.probable,
+        model.scores(inputs, progress),
+        title,
+        probable=bool(needs.own_classifier) or fitted.fit._reads_outputs or learner.probable,
     )
     if needs.chooses and prepared.known.any():
         predictions = predictions.returning(prepared.target_labels, prepared.known)
@@ -106,9 +130,23 @@ def _worth_using(experiment: Experiment, progress: Progress) -> Sequence[int]:
     # With rows sampled, another set of sources would draw other rows.
     if count == 1 or settings.max_rows or experiment.split:
         return range(count)
-    return advise_sources(aligned_domains(experiment, progress)[0], [count], progress, settings.task)[
-        0
-    ].pooled
+    domains = aligned_domains(experiment, progress)[0]
+    return advise_sources(domains, [count], progress, settings.task)[0].pooled
+
+
+def _shares(
+    experiment: Experiment, prepared: Prepared, progress: Progress, trained: Trained | None
+) -> np.ndarray | None:
+    shares = experiment.settings.shares
+    if isinstance(shares, Mapping):
+        return told_shares(shares, prepared) if shares else None
+    if shares == "labels":
+        unlabelled = replace(experiment.with_settings(shares=None, target_per_class=0), labels={})
+        blind = run(
+            unlabelled, quietly(progress, Update("Estimating the class mix")), baseline=False, trained=trained
+        )
+        return blind.predictions and shares_by_labels(blind.predictions, prepared)
+    return None if shares is None else source_shares(prepared)
 
 
 def _source_labels(prepared: Prepared) -> np.ndarray:
@@ -133,7 +171,7 @@ def _leaderboard(
     prepared, asked = result.prepared, result.experiment.settings
     settings = replace(asked, preprocess=prepared.recipe)
     if result.fit._decision is not None:
-        settings = replace(settings, method=decision.method, parameters=dict(decision.parameters))
+        settings = replace(settings, method=decision.method, parameters=dict(result.fit._carried_out))
     recipe = recipe_of(prepared, settings.classifier_title)
     first = Candidate(
         f"Recommended {'average' if result.task.has_classes else 'blend'}",
@@ -170,6 +208,7 @@ def as_loaded(experiment: Experiment, progress: Progress) -> Prepared:
         preprocess="none",
         pca=0,
         source_per_class=0,
+        shares=None,
     )
     return prepare(
         replace(experiment, settings=settings, split=None), settings.build_method(), progress, named=True

@@ -1,12 +1,13 @@
 """Everything that decides a result, frozen."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Literal
 
 import numpy as np
 
 from .._core import Domain, Fixable, Remedy, ShiftlensError, TaskInDoubt, task_doubt
+from .._measures import ColumnChange
 from .._methods import Choice, Method, Needs, Number, as_method, method_entry, methods, title_of
 from .._models import Learner
 from .._tasks import TASK_KINDS, Task
@@ -37,6 +38,8 @@ class Settings:
     """A key of TASK_KINDS. "auto" is classification, unless the labels look like a quantity: an error."""
     regressor: Any = "ridge"
     """In regression it takes the classifier's place, and counts "per class" are of all rows."""
+    shares: Mapping[Any, float] | Literal["source", "labels"] | None = None
+    """The target's class mix: by class, like the sources', as its known labels say, or unknown."""
 
     def check(self) -> None:
         self.build_method()
@@ -53,6 +56,7 @@ class Settings:
         if not (isinstance(self.regressor, str) and isinstance(self.classifier, str)):
             self._check_estimators()
         Number("C", "", "", 0, 0).check(self.C)
+        self._check_shares()
         for name in ("source_per_class", "target_per_class", "max_rows", "pca", "seed"):
             if (name, getattr(self, name)) != ("target_per_class", "all"):
                 Number(name, "", "", 0, 0, least=0, integer=True).check(getattr(self, name))
@@ -66,6 +70,22 @@ class Settings:
             raise Fixable(
                 f"{type(self.classifier).__name__} is a regressor.",
                 Remedy("Predict the labels as numbers", "task", "regression"),
+            )
+
+    def _check_shares(self) -> None:
+        if self.shares is None:
+            return
+        if self.predicts_numbers:
+            raise Fixable(
+                "A class mix is about classes, and does not apply to regression.",
+                Remedy("Leave it unknown", "shares", None),
+            )
+        if isinstance(self.shares, Mapping):
+            for name, share in self.shares.items():
+                Number(f"The share of {name}", "", "", 0, 0, least=0).check(share)
+        elif self.shares not in ("source", "labels"):
+            raise ShiftlensError(
+                f'shares must give a share by class, or be "source" or "labels", not {self.shares!r}.'
             )
 
     def build_method(self) -> Method:
@@ -109,8 +129,10 @@ class Settings:
         return Needs.of(self.build_method()).own_classifier or self.build_classifier().title
 
     def as_json(self) -> dict[str, Any]:
-        """Those of regression are left out while they are at their defaults."""
-        unused = [name for name in ("task", "regressor") if getattr(self, name) == getattr(Settings, name)]
+        """Those of regression, and the class mix, are left out while they are at their defaults."""
+        unused = [
+            name for name in ("task", "regressor", "shares") if getattr(self, name) == getattr(Settings, name)
+        ]
         return {name: value for name, value in asdict(self).items() if name not in unused}
 
     @classmethod
@@ -146,6 +168,8 @@ class Experiment:
     """Rows to leave out: none, or a set for each source and then the target's."""
     labels: Mapping[int, Any] = field(default_factory=dict)
     """What the user says that target rows are, by index. Training uses these, whatever the settings."""
+    rerun: Callable[[Mapping[int, ColumnChange]], Mapping[str, np.ndarray]] | None = None
+    """The outputs of the user's own model, for the target with those columns put back."""
 
     @property
     def doubt(self) -> TaskInDoubt | None:

@@ -230,9 +230,11 @@ class Document:
 
     def with_settings(self, **changes: object) -> "Document":
         """Another method does not inherit the parameters of the last."""
-        fresh = (
+        fresh: dict[str, object] = (
             {"parameters": {}} if changes.get("method", self.settings.method) != self.settings.method else {}
         )
+        if changes.get("task") == "regression":
+            fresh["shares"] = None
         return replace(self, settings=replace(self.settings, **fresh | changes))
 
     def with_slot(self, index: int, **changes: object) -> "Document":
@@ -247,12 +249,23 @@ class Document:
         for other, slot in enumerate(self.slots):
             if role is slot.role is Role.TARGET:
                 document = document.with_slot(other, role=Role.UNUSED)
-        return document.with_slot(index, role=role)
+        return self._with_slots(document.with_slot(index, role=role).slots)
 
     def with_roles(self, sources: Iterable[int], target: int) -> "Document":
         roles = dict.fromkeys(sources, Role.SOURCE) | {target: Role.TARGET}
         slots = (replace(slot, role=roles.get(index, Role.UNUSED)) for index, slot in enumerate(self.slots))
-        return replace(self, slots=tuple(slots))
+        return self._with_slots(tuple(slots))
+
+    def _with_slots(self, slots: tuple[Slot, ...]) -> "Document":
+        """Shares that were told of one target say nothing of the next."""
+        before, after = ([own for own in each if own.role is Role.TARGET] for each in (self.slots, slots))
+        is_outdated = before != after and isinstance(self.settings.shares, Mapping)
+        return replace(self.with_settings(shares=None) if is_outdated else self, slots=slots)
+
+    def sites(self) -> dict[int, "Document"]:
+        """By slot, with each domain that is no source as the target."""
+        others = (index for index, slot in enumerate(self.slots) if slot.role is not Role.SOURCE)
+        return {index: self.with_role(index, Role.TARGET) for index in others}
 
     def without(self, index: int) -> "Document":
         return replace(self, slots=(*self.slots[:index], *self.slots[index + 1 :]))

@@ -86,4 +86,6 @@ class Recommendation:
 
 def _essence(settings: Settings) -> Settings:
     parameters = {name: value for name, value in settings.parameters.items() if name not in _FOLLOWED}
-    return replace(settings, parameters=parameters, target_per_class=0, task=settings.task_kind.key)
+    return replace(
+        settings, parameters=parameters, target_per_class=0, shares=None, task=settings.task_kind.key
+    )

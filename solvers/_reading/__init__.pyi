@@ -1,3 +1,4 @@
+from .frames import frames_as_domains as frames_as_domains, is_frame as is_frame
 from .given_labels import labels_from_file as labels_from_file, labels_held as labels_held
 from .loading import (
     load_domains as load_domains,

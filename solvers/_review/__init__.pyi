@@ -17,6 +17,12 @@ from .shift import (
     unusual as unusual,
     with_ties_unmoved as with_ties_unmoved,
 )
+from .sites import (
+    Checks as Checks,
+    run_sites as run_sites,
+    scoreboard as scoreboard,
+    sites_line as sites_line,
+)
 from .sources import source_report as source_report
 from .suggesting import TO_LABEL as TO_LABEL, to_label as to_label, to_label_besides as to_label_besides
 from .tables import (

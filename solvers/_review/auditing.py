@@ -50,7 +50,11 @@ def before_labelling(result: Result, progress: Progress) -> Predictions | None:
     """The same run without any target label. None if it had none, or cannot do without."""
     if not result.prepared.known.any() or result.given.settings.build_method().needs_target_labels():
         return None
-    experiment = replace(result.given.with_settings(target_per_class=0), labels={})
+    shares = result.given.settings.shares
+    experiment = replace(
+        result.given.with_settings(target_per_class=0, shares=None if shares == "labels" else shares),
+        labels={},
+    )
     blind = run(experiment, progress, baseline=False, trained=result.trained, leaderboard=result.leaderboard)
     now, then = result.pair()[1], blind.predictions
     return then and replace(

@@ -9,12 +9,11 @@ from .._core import Enough, Progress, ShiftlensError, ShiftlensWarning, Update, 
 from .._methods import MEMBERS, Decision, Problem
 from .._models import rbf_gamma, rbf_kernel
 from .._numerics import RidgeSystem, spread_rows
-from .._pipeline import RECIPES, Candidate, Leaderboard, Result, Settings, recipe_of, run
+from .._pipeline import RECIPES, Candidate, Leaderboard, Result, recipe_of, run
 from .finding import Finding
 from .plans import Plan, plans_for
 
 _SAMPLE, _RIDGE = 200, 0.3
-NO_ADAPTATION = "No adaptation"
 
 
 @Finding
@@ -45,14 +44,27 @@ def compared(result: Result, progress: Progress) -> Leaderboard | None:
     if same:
         others[same[0]] = replace(others[same[0]], title=baseline.title)
     else:
-        others.insert(sum(each.weight is not None for each in others), baseline)
+        others.insert(
+            sum(each.weight is not None for each in others),
+            _measured(baseline, result, result.adapted, result.pair()[0].values),
+        )
     return replace(board, recommended=first, others=tuple(others), notes=tuple(notes), compared=complete)
 
 
 def baseline_candidate(result: Result) -> Candidate:
-    before, settings = result.pair()[0], result.baseline_settings or Settings()
+    before, settings = result.pair()[0], result.baseline_settings
+    if settings is None:
+        settings = replace(
+            result.experiment.settings,
+            method="corrected",
+            parameters={},
+            preprocess="none",
+            target_per_class=0,
+            shares=None,
+        )
+        return Candidate("Your model", settings.as_json(), "As it is", before.labels, member="own")
     recipe = f"{RECIPES[settings.preprocess].title}; {before.title}"
-    return Candidate(NO_ADAPTATION, settings.as_json(), recipe, before.labels)
+    return Candidate("No adaptation", settings.as_json(), recipe, before.labels)
 
 
 def _tried(plan: Plan, result: Result, decision: Decision, progress: Progress) -> Candidate:
@@ -62,22 +74,28 @@ def _tried(plan: Plan, result: Result, decision: Decision, progress: Progress) -
         maps, model = MEMBERS[plan.member].fit(prepared.problem, progress)
         sources = [mapping(X) for mapping, X in zip(maps, prepared.problem.sources, strict=True)]
         adapted = replace(prepared.problem, sources=sources, target=model.mapping(prepared.problem.target))
-        values = model.predict(prepared.problem.target, progress)
+        values, title = model.predict(prepared.problem.target, progress), plan.settings.classifier_title
     else:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ShiftlensWarning)
             experiment = replace(result.experiment, settings=plan.settings, labels={})
             own = run(experiment, progress, baseline=False, trained=result.trained)
         assert own.predictions is not None
-        prepared, adapted, values = own.prepared, own.adapted, own.predictions.values
+        prepared, adapted, values, title = (
+            own.prepared,
+            own.adapted,
+            own.predictions.values,
+            own.predictions.title,
+        )
     candidate = Candidate(
         plan.title,
         plan.settings.as_json(),
-        recipe_of(prepared, plan.settings.classifier_title),
+        recipe_of(prepared, title),
         task.spelled(values, prepared.classes),
         decision.weights.get(plan.member),
         decision.objections.get(plan.member, ""),
         decision.held_out.get(plan.member),
+        member=plan.member,
     )
     return _measured(candidate, result, adapted, values)
 

@@ -35,13 +35,19 @@ def verdict(result: Result, checked: Mapping[int, Any] | None = None) -> Verdict
     target, method = result.experiment.target.name, settings.method_title
     balanced = settings.parameters.get("aim") == "balanced" or bool(settings.parameters.get("threshold"))
     advice = advise(before, after, truth.population - len(truth), balanced=balanced and task.has_classes)
+    home = []
+    if result.at_home and result.at_home.scores:
+        home = [
+            f"At home your model's {task.score_name} is {result.at_home.scores.figure}, "
+            "on rows that it may have been trained on."
+        ]
     if (gain := gain_of(before, after)) is None:
         figure, what = task.movement(before, after)
         said = "No target labels, so nothing says whether that is better."
         return Verdict(
             figure,
             f"{what} for {target}, by {before.title} before and {method} after",
-            sentences=(said,),
+            sentences=(*home, said),
             advice=advice,
         )
     stages = [before, after] if result.rescaled is None else [before, result.rescaled.against(truth), after]
@@ -59,7 +65,7 @@ def verdict(result: Result, checked: Mapping[int, Any] | None = None) -> Verdict
         f"{name} on {counted(len(truth), 'row')} of {target}, {steps}",
         gain.text,
         gain.tone,
-        tuple(filter(None, [*said, *task.remarks(before, after)])),
+        tuple(filter(None, [*said, *home, *task.remarks(before, after)])),
         advice,
         is_scored=True,
     )

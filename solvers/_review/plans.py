@@ -24,11 +24,24 @@ class Plan:
 def plans_for(result: Result, decision: Decision) -> list[Plan]:
     """The members by weight, then the comparisons. Those decide nothing, so the slow ones get less data."""
     base = replace(
-        result.experiment.settings, parameters={}, preprocess=result.prepared.recipe, target_per_class=0
+        result.experiment.settings,
+        parameters={},
+        preprocess=result.prepared.recipe,
+        target_per_class=0,
+        shares=None,
     )
     plans = (_for_classes if result.task.has_classes else _for_numbers)(
         base, decision, result.prepared.problem
     )
+    if result.prepared.problem._outputs is not None and result.task.has_classes:
+        corrections = (
+            ("with estimated class priors", {"priors": "estimated"}),
+            ("with the line set for balanced accuracy", {"aim": "balanced"}),
+        )
+        plans[:0] = [
+            Plan(f"Your model, {how}", replace(base, method="corrected", parameters=own))
+            for how, own in corrections
+        ]
     return sorted(plans, key=lambda plan: -decision.weights.get(plan.member, -1))
 
 

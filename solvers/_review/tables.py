@@ -60,7 +60,7 @@ def candidate_facts(board: Leaderboard, candidate: Candidate, result: Result) ->
         "title": candidate.title,
         "settings": {**candidate.settings, "parameters": dict(candidate.settings["parameters"])},
         "sources": list(prepared.problem.source_names),
-        "weight": candidate.weight,
+        "weight": board.weights.get(candidate.member, candidate.weight),
     }
     if own.task.has_classes:
         return facts | {
@@ -92,7 +92,7 @@ def candidate_table(board: Leaderboard, result: Result) -> TextTable:
         (
             candidate.title,
             *("-" if own[key] is None else text(own[key]) for key, (_, text, _) in shown.items()),
-            "to compare" if candidate.weight is None and candidate in board.others else candidate.objection,
+            "to compare" if own["weight"] is None and candidate in board.others else candidate.objection,
             candidate.recipe,
         )
         for own, candidate in zip(facts, board.candidates, strict=True)

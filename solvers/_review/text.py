@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from .._core import Progress, counted, number_text
+from .._core import Progress, counted, listed, number_text
 from .._measures import FEWEST_ROWS
 from .._methods import ERASES_CHANGE, MEMBERS
 from .._models import COVERAGE, FEWEST_FOR_INTERVALS, rarer_class
 from .._pipeline import Result, recipe_of
-from .._tasks import ClassScores, Predictions, Truth
+from .._tasks import OWN_TITLE, ClassScores, Predictions, Truth
 from .shares import estimated_shares
 from .shift import shift_report
 from .sources import source_report
@@ -17,7 +17,7 @@ RANKING_CAVEAT = (
     "The weights come from the data's shape, and are no estimate of how well it does on the target."
 )
 _CONFIDENCE_CAVEAT = "Confidence orders the rows from doubtful to sure. It is not the accuracy."
-_BLENDED = {"ridge": "Ridge", "extra-trees": "Extra trees"}
+_BLENDED = {"ridge": "Ridge", "extra-trees": "Extra trees", "own": "Your model"}
 _FIRST = {"recentre": ", after recentring", "standardise": ", after standardising by paired samples"}
 
 
@@ -27,7 +27,7 @@ def choice_line(result: Result) -> str:
         return f"Method: {result.experiment.settings.method_title} ({recipe})."
     decision = result.leaderboard.decision
     titles = _BLENDED | {name: member.title for name, member in MEMBERS.items()}
-    weights = sorted(decision.weights.items(), key=lambda entry: -entry[1])
+    weights = sorted(result.leaderboard.weights.items(), key=lambda entry: -entry[1])
     members = "; ".join(f"{titles[name]} ({weight:.0%})" for name, weight in weights if weight) or "Ridge"
     start = "Recommended" if decision.complete else "Best so far"
     if result.task.has_classes:
@@ -45,13 +45,53 @@ def reason(result: Result) -> str:
 
 def goal_lines(result: Result) -> list[str]:
     predictions, parameters = result.pair()[1], result.experiment.settings.parameters
+    said = _correction_lines(result) + _mix_lines(result)
     if predictions.intervals_trusted:
-        return [reading_caveat(predictions)]
+        return [*said, reading_caveat(predictions)]
     if threshold := parameters.get("threshold"):
-        return [f"{threshold_class(result)} is predicted from a probability of {threshold:.0%}."]
+        return [*said, f"{threshold_class(result)} is predicted from a probability of {threshold:.0%}."]
     if parameters.get("aim") == "balanced":
-        return ["It aims at balanced accuracy, so a rare class may be predicted with a low probability."]
-    return []
+        return [
+            *said,
+            "It aims at balanced accuracy, so a rare class may be predicted with a low probability.",
+        ]
+    return said
+
+
+def _mix_lines(result: Result) -> list[str]:
+    shares, names = result.prepared.problem._shares, result.prepared.classes.names
+    if shares is None:
+        return []
+    told = [code for code in result.pair()[1].columns if not np.isnan(shares[code])]
+    how = (
+        "By the labels, the class mix is"
+        if result.experiment.settings.shares == "labels"
+        else "The class mix is taken as"
+    )
+    return [f"{how} {listed(f'{names[code]} {shares[code]:.0%}' for code in told)}."]
+
+
+def _correction_lines(result: Result) -> list[str]:
+    """How to do the same to the user's own model, where that alone makes the predictions."""
+    before, after = result.pair()
+    if not before.title == after.title == OWN_TITLE or np.array_equal(before.values, after.values):
+        return []
+    if before.probabilities is None:
+        slope, bias = (
+            np.polyfit(before.values, after.values, 1)
+            if np.ptp(before.values)
+            else (1, after.values[0] - before.values[0])
+        )
+        return [
+            f"To correct your model, take {number_text(slope)} × its prediction "
+            f"{number_text(bias, signed=True)}."
+        ]
+    if len(before.columns) == 2 and len(chosen := before.probabilities[after.values == before.columns[1], 1]):
+        return [
+            f"To correct your model, predict {before.classes.names[before.columns[1]]} "
+            f"from its probability of {chosen.min():.1%}."
+        ]
+    return ["To correct your model, save this one and apply it to a table that holds your model's outputs."]
 
 
 def reading_caveat(predictions: Predictions) -> str:

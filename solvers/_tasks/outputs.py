@@ -31,7 +31,7 @@ def _likeliest_first(outputs: Mapping[str, np.ndarray]) -> list[str]:
 
 
 def _filled(values: np.ndarray) -> np.ndarray | None:
-    missing = ~np.isfinite(values).all(1)
+    missing = np.asarray(~np.isfinite(values).all(1))
     if missing.mean() > _MOST_MISSING:
         return None
     return np.where(missing[:, None], values[~missing].mean(0), values)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .._core import Chart, Curves, Domain, Progress, Scatter, as_domain, as_sources, silent
+from .._core import Chart, Curves, Domain, Progress, Scatter, silent
 from .._measures import (
     FEWEST_ROWS,
     GAPS_SUFFIX,
@@ -21,6 +21,7 @@ from .._methods import Page
 from .._numerics import reusing
 from .._pipeline import Experiment, as_loaded, as_recorded
 from .._project import ViewSettings
+from .._reading import frames_as_domains
 from .change_charts import (
     curves_chart,
     drift_chart,
@@ -178,8 +179,8 @@ def describe_shift(sources: Any, target: Any, progress: Progress | None = None) 
 
     Parameters
     ----------
-    sources : Domain or matrix, or a list of them
-    target : Domain or matrix
+    sources : Domain, DataFrame or matrix, or a list of them
+    target : Domain, DataFrame or matrix
     progress : callable, optional
         Gets each step's update, and cancels by raising.
 
@@ -195,5 +196,7 @@ def describe_shift(sources: Any, target: Any, progress: Progress | None = None) 
     >>> describe_shift(*load_example("turned-clouds")).size
     'large'
     """
-    experiment = Experiment(tuple(as_sources(sources)), as_domain(target, "target"))
+    given = list(sources) if isinstance(sources, list | tuple) else [sources]
+    *taught, target = (domain for own in frames_as_domains(given, [target], False) for domain in own)
+    experiment = Experiment(tuple(taught), target)
     return ShiftDescription.of(find_changes(experiment, (), progress or silent))

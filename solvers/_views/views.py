@@ -146,7 +146,7 @@ def _linear(kind: str, backdrop: Backdrop, result: Result, progress: Progress) -
     view = _plane(kind, backdrop, result, progress)
     before, after, in_place = view.plots["before"], view.plots["after"], view.comparable
     first = result.rescaled or (result.baseline if is_unadapted(result.prepared) else None)
-    models = [own and own.model for own in (first, result.predictions)]
+    models = [own and own.model for own in (first, None if result.fit._reads_outputs else result.predictions)]
     if (
         backdrop.parts[-1].shape[1] != 2
         or models[0] is None

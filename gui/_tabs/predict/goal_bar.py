@@ -1,6 +1,9 @@
 """What the user wants of the predictions. Only what applies is shown."""
 
+from collections.abc import Mapping
+
 from PyQt6.QtCore import QSignalBlocker, Qt
+from PyQt6.QtGui import QStandardItemModel
 from PyQt6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QWidget
 
 from ....solvers._core import labelled
@@ -10,15 +13,23 @@ from ....solvers._review import threshold_class
 from ..._look import stack
 from ..._session import Session
 from ..._text import plain_label
+from .mix_bars import MixBars
 
 _AIMS = {"accuracy": "Most rows right", "balanced": "Each class equally (balanced)"}
-_THRESHOLD = "threshold"
+_THRESHOLD, _TOLD = "threshold", "told"
+_MIXES = {
+    None: "Unknown",
+    "source": "Like the sources'",
+    _TOLD: "These shares",
+    "labels": "As the labels say",
+}
 
 
 class GoalBar(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self._result: Result | None = None
         self.aim, self.threshold, self.use_labels = QComboBox(), QSpinBox(), QCheckBox()
         self._title = plain_label("Aim", wrap=False)
         self.aim.setToolTip("With a rare class, getting most rows right may mean missing most of that class")
@@ -30,12 +41,24 @@ class GoalBar(QWidget):
         self.threshold.setAccessibleName("Threshold")
         self.threshold.setKeyboardTracking(False)
         self.use_labels.setToolTip("Otherwise the labels in the target's file serve for scoring only")
-        self.setLayout(stack(self._title, self.aim, self.threshold, self.use_labels, across=True, gap=6))
+        self.mix, self._mix_title = QComboBox(), plain_label("Class mix", wrap=False)
+        self.mix_bars = MixBars(session)
+        """They stand apart from the bar, in a row of their own."""
+        for value, text in _MIXES.items():
+            self.mix.addItem(text, value)
+        self.mix.setAccessibleName("Class mix")
+        self.mix.setToolTip(
+            "How common each class is in the target. The data cannot tell, and a rough answer helps"
+        )
+        parts = self._mix_title, self.mix, self._title, self.aim, self.threshold, self.use_labels
+        self.setLayout(stack(*parts, across=True, gap=6))
+        self.mix.activated.connect(self._edit_mix)
         self.aim.activated.connect(self._edit_goal)
         self.threshold.valueChanged.connect(self._edit_goal)
         self.use_labels.clicked.connect(self._edit_labels)
 
     def refresh(self, result: Result | None) -> None:
+        self._refresh_mix(result)
         document = self._session.document
         settings, choices = document.settings, dict(_AIMS)
         threshold, entry = settings.parameters.get("threshold"), methods().get(settings.method)
@@ -69,6 +92,32 @@ class GoalBar(QWidget):
         self.use_labels.setText(f"Learn from {some}")
         self.use_labels.setChecked(bool(count))
         self.use_labels.setVisible(target is not None and bool(labelled(target).any()))
+
+    def _refresh_mix(self, result: Result | None) -> None:
+        shares = self._session.document.settings.shares
+        has_classes = result is not None and result.task.has_classes
+        for widget in (self._mix_title, self.mix):
+            widget.setVisible(has_classes or shares is not None)
+        self.mix.setCurrentIndex(list(_MIXES).index(_TOLD if isinstance(shares, Mapping) else shares))
+        model = self.mix.model()
+        assert isinstance(model, QStandardItemModel)
+        for mix, applies in (
+            (_TOLD, has_classes),
+            ("labels", result is not None and result.prepared.known.any()),
+        ):
+            if item := model.item(list(_MIXES).index(mix)):
+                item.setEnabled(bool(applies))
+        self.mix_bars.setVisible(has_classes and shares is not None)
+        self._result = result
+        if result is not None and has_classes and shares is not None:
+            self.mix_bars.show_result(result)
+
+    def _edit_mix(self) -> None:
+        if (mix := self.mix.currentData()) != _TOLD:
+            self._session.edit(self._session.document.with_settings(shares=mix))
+        elif self._result is not None:
+            self.mix_bars.show_result(self._result)
+            self.mix_bars.tell()
 
     def _edit_goal(self) -> None:
         document, aim = self._session.document, self.aim.currentData()

@@ -38,6 +38,7 @@ from ..._text import ElidedLabel
 from ..._typed_labels import TypedLabels
 from ..._workspace import Workspace
 from .label_pages import AuditPage, LabelPage
+from .sites_page import SitesPage
 from .tables import PredictionModel, TextModel, TextTableView
 
 _UNUSUAL_ROWS, _MOST_CONFUSED = 100, 4
@@ -75,6 +76,7 @@ class ResultPages(FlatTabs):
         self.prediction_view.header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.prediction_view.setSortingEnabled(True)
         self.labelling, self.auditing = LabelPage(workspace), AuditPage(workspace)
+        self.sites = SitesPage(workspace)
         self.only_to_label = QCheckBox("Only the rows most worth labelling")
         self.open_button = LinkButton("Open in Adapt ›", "See the highlighted candidate's plots and settings")
         self.colour_button = LinkButton("Colour the plots by it ›")
@@ -135,6 +137,7 @@ class ResultPages(FlatTabs):
             beside(_about(RANKING_CAVEAT), self.open_button),
             self.candidate_view,
         )
+        add("Sites", self.sites.show_result, (), self.sites)
         add("Why", self._show_reasons, _FOR_REASONS, stack(self.reasons, self._source_view, grow=0, gap=6))
 
     def turn_to(self, page: QWidget) -> None:
@@ -156,6 +159,7 @@ class ResultPages(FlatTabs):
             (self.class_charts, has_classes),
             (self.values, not has_classes),
             (self.candidate_view, self._recommendation(result) is not None),
+            (self.sites, len(self._workspace.session.document.sites()) > 1),
         ):
             if self.isTabVisible(at := self.indexOf(part.parentWidget())) != applies:
                 self.setTabVisible(at, applies)

@@ -86,6 +86,7 @@ class PredictTab(Tab):
                     action.setEnabled(command.enabled())
 
         self.export_menu.aboutToShow.connect(fill)
+        self.pages.sites.offer_exports(exporter)
 
     def _lay_out(self) -> None:
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -99,7 +100,14 @@ class PredictTab(Tab):
         self._body = QStackedWidget()
         for page in (self.hint, self.pages):
             self._body.addWidget(page)
-        self.setLayout(stack(Card(stack(self._summary, bar, gap=6)), Card(self._body, 4), grow=1, gap=GAP))
+        self.setLayout(
+            stack(
+                Card(stack(self._summary, bar, self.goal.mix_bars, gap=6)),
+                Card(self._body, 4),
+                grow=1,
+                gap=GAP,
+            )
+        )
 
     def _refresh(self) -> None:
         runner, document, target = self.workspace.runner, self.workspace.session.document, self._labels.target

@@ -1,18 +1,20 @@
 """Recommend as a method: it decides on an average or a blend, and is then that."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 
-from ..._core import Enough, Progress, ShiftlensError, listed
+from ..._core import UNLABELLED, Enough, Progress, ShiftlensError, listed
 from ..._models import Blend, Learner, Model, check_threshold
 from ..._numerics import trained_once
-from ..average import GOAL, Average
+from ..average import Average
 from ..base import Method, Needs
 from ..baselines import NaiveCombination
 from ..blending import Blending
 from ..decision import Decision
+from ..goal import GOAL
 from ..member_cache import source_arrays
 from ..members import MEMBERS
 from ..problem import Problem
@@ -22,6 +24,8 @@ from .class_rule import decide_classes
 from .number_rule import decide_numbers
 
 _FEWEST_NUMBERS = 3
+_OWN_IN_AVERAGE, _OWN_IN_BLEND = 0.33, 0.5
+"""The members' weights sum to 1, so the user's model has a quarter of an average, and half of a blend."""
 _KINDS = {"average": Average, "blend": Blending, "nc": NaiveCombination}
 
 
@@ -51,27 +55,28 @@ class Recommend(Method):
         elif self.threshold:
             check_threshold(len(np.unique(problem.labelled_sources()[1])), self.threshold)
         decision = self.decided or _decide(problem, progress)
-        decision = replace(decision, parameters={**decision.parameters, **goal})
-        fit = _KINDS[decision.method](**decision.parameters).adapt(problem, progress)
-
-        def train(fitted: Fitted, classifier: Learner, progress: Progress) -> Model:
-            model = replace(fitted, fit=fit).train(classifier, progress)
-            if isinstance(model, Blend) and model.half_width is None:
-                return replace(model, half_width=decision.half_width, trusted=False)
-            return model
-
+        parameters = {**decision.parameters, **_for_what_is_known(decision, problem), **goal}
+        fit = _KINDS[decision.method](**parameters).adapt(problem, progress)
         return replace(
             fit,
             notes=(*decision.notes, *(note for note in fit.notes if note is not ERASES_CHANGE)),
             summary=fit.summary if decision.complete else "stopped early",
-            _trainer=train,
+            _trainer=partial(_train, fit, decision),
             _decision=decision,
+            _carried_out=parameters,
         )
 
     def _memory(self, source_rows: int, target_rows: int, width: int) -> int:
         return max(
             Needs.of(member.kind()).memory(source_rows, target_rows, width) for member in MEMBERS.values()
         )
+
+
+def _train(fit: Fit, decision: Decision, fitted: Fitted, classifier: Learner, progress: Progress) -> Model:
+    model = replace(fitted, fit=fit).train(classifier, progress)
+    if isinstance(model, Blend) and model.half_width is None:
+        return replace(model, half_width=decision.half_width, trusted=False)
+    return model
 
 
 def goal_parameters(aim: str, threshold: float | None) -> dict[str, Any]:
@@ -96,6 +101,24 @@ def lacking_labels(problem: Problem) -> str:
         f"Recommend needs {needed}, and found {found} in {listed(problem.source_names)}. "
         "If a label column was missed, name it with the reading option label."
     )
+
+
+def _for_what_is_known(decision: Decision, problem: Problem) -> dict[str, Any]:
+    """Parameters that follow the user's labels, class mix and model, with no new search."""
+    parameters: dict[str, Any] = {}
+    if (
+        decision.method == "blend"
+        and problem._outputs is not None
+        and decision.parameters["transfer"] == "nothing"
+    ):
+        parameters["own"] = _OWN_IN_BLEND
+    if decision.method != "average":
+        return parameters
+    if problem._outputs is not None:
+        parameters["own"] = _OWN_IN_AVERAGE
+    if (problem.target_codes != UNLABELLED).any() and problem._shares is None:
+        parameters["rare"] = "held"
+    return parameters
 
 
 def _decide(problem: Problem, progress: Progress) -> Decision:

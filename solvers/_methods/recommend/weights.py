@@ -31,6 +31,8 @@ RECENTRING = ("z_scored", "ranked", "self_training")
 _SAME_SHARES = {"always": 12.0, "explained": -18.0}
 """Set by hand: where other class shares explain two thirds of the shift, nothing may assume equal ones."""
 _NEGLIGIBLE = 0.02
+_HEDGE = 0.12
+"""Of the vote, for logistic regression whatever the answers. It costs little, and spares the worst losses."""
 
 
 def signals(situation: Situation) -> dict[str, float]:
@@ -88,6 +90,8 @@ def _answers_to(situation: Situation, rule: Rule | None) -> dict[str, float]:
 def weigh(situation: Situation, rule: Rule | None = None) -> dict[str, float]:
     """Every member that suits this kind of data, in whole percent. One of no account gets 0."""
     shares = shares_of_vote(situation.wide, _answers_to(situation, rule))
+    shares = {name: (1 - _HEDGE) * share for name, share in shares.items()}
+    shares["logistic"] += _HEDGE
     return {name: round(float(share), 2) if share >= _NEGLIGIBLE else 0.0 for name, share in shares.items()}
 
 

@@ -83,7 +83,7 @@ def test_from_recommending_through_labelling_and_checking_to_a_reopened_project(
     answer = tab.result
     assert answer.predictions.labels[taught].tolist() == [*NAMES[y[taught[:2]]], "=new"]
     assert user.scene.result is answer and queue.relatives.isVisible()
-    assert to_label(first)[0] not in to_label(answer) and queue.classes.item(2).text() == "[3]   =new"
+    assert taught[0] not in to_label(answer) and queue.classes.item(2).text() == "[3]   =new"
 
     user.click(tab.to_check)
     queue, checked = tab.pages.auditing.queue, []
@@ -279,3 +279,42 @@ def test_a_report_says_how_the_files_were_read(user, study, tmp_path):
     user.export("report")
     writer().finish()
     assert "held no sample" in (tmp_path / "report.html").read_text()
+
+
+def test_dragging_the_class_mix_moves_the_predictions(user, study):
+    tab = recommend(user, *study[:2])
+    bars, before = tab.goal.mix_bars, np.sum(tab.result.predictions.values == 1)
+    assert not bars.isVisible()
+    user.choose(tab.goal.mix, "told")
+    user.settle()
+    bar, shown = bars.bars[1], []
+    bar.sliderReleased.connect(lambda: shown.append(bar.rows))
+    user.drag(bar, [QPoint(20, 30), QPoint(20, 8)])
+    user.settle()
+    assert bar.value() > 70 and bars.bars[0].value() == 100 - bar.value()
+    assert tab.result.predictions.probabilities[:, 1].mean() == pytest.approx(bar.value() / 100, abs=0.01)
+    assert before < np.sum(tab.result.predictions.values == 1) == pytest.approx(shown[0], abs=1)
+    user.session.undo()
+    user.settle()
+    assert np.sum(tab.result.predictions.values == 1) == pytest.approx(before, abs=1)
+    assert user.session.document.with_roles([1], 0).settings.shares is None
+
+
+def test_all_sites_get_a_score_and_one_table(user, town, tmp_path):
+    paths = [tmp_path / f"{name}.csv" for name in ("home", "bay", "cove")]
+    for seed, path in enumerate(paths):
+        town(seed, rows=90, damp=20 * seed).dropna().to_csv(path, index=False)
+    tab = recommend(user, *paths)
+    user.session.edit(user.session.document.with_roles([0], 1))
+    user.settle()
+    user.tab(tab.pages, "Sites")
+    user.settle()
+    page, results = tab.pages.sites, tab.pages.sites.results
+    assert column(page.board, "Site") == ["bay", "cove"]
+    user.click(page.view.viewport(), page.view.visualRect(page.board.index(1, 0)).center())
+    user.settle()
+    assert page.results is results
+    assert tab.result.predictions.scores.figure == column(page.board, "After")[1]
+    table = pd.read_csv(export(user, page, "Your table with the pre", tmp_path / "all.csv"))
+    assert list(table.prediction) == [label for own in results for label in own.predictions.labels]
+    assert page.opening.text() in export(user, page, "Report", tmp_path / "all.html").read_text("utf-8")

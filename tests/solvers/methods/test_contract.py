@@ -20,7 +20,7 @@ pytestmark = pytest.mark.parametrize(
 
 WITHOUT_CHARTS = ("asvm", "coral", "source-only", "target-only", "nc")
 WITHOUT_CHARTS += ("z-score", "ranks", "linear-ot", "importance", "shares", "clusters", "average")
-WITHOUT_CHARTS += ("recentre", "ds", "pds", "tca", "auto")
+WITHOUT_CHARTS += ("recentre", "ds", "pds", "tca", "auto", "corrected")
 TRAINING = np.arange(9)
 
 

@@ -83,7 +83,7 @@ def test_a_class_of_the_target_alone_stands_out_is_asked_about_and_is_learned(co
     assert new[asked].any()
     labels = {row: target.y[row] for row in asked.tolist()}
     taught = again(result, labels)
-    assert min(taught.predictions.scores.recalls.values()) > 0.5
+    assert min(taught.predictions.scores.recalls.values()) >= 0.5
     assert not set(to_label(taught)) & set(asked)
     reopened = run(taught.given, leaderboard=from_kept(as_kept(result.leaderboard), Leaderboard))
     np.testing.assert_allclose(

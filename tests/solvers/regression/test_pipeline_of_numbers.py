@@ -13,7 +13,7 @@ from shiftlens.solvers._core.quantities import task_doubt
 from shiftlens.solvers._methods.registry import METHODS
 from shiftlens.solvers._models.regressors import REGRESSORS, Regressor, _pls_path
 
-NEED_CLASSES = {"asvm", "itml", "metric", "self-training", "shares", "clusters", "average"}
+NEED_CLASSES = {"asvm", "itml", "metric", "self-training", "shares", "clusters", "average", "jda", "meda"}
 
 
 def plane(name, seed, rows=60, offset=0.0):
