@@ -100,7 +100,10 @@ class Opener(Owned):
         from ._dialogs.import_preview import ImportPreview
 
         path, options = self._previews[0]
-        dialog = ImportPreview(path, options, self._window)
+        others = [domain for file, domain in self._domains() if file.path != path.absolute()]
+        dialog = ImportPreview(
+            path, options, self._window, others=others, task=self._session.document.settings.task
+        )
         dialog.is_alone = self._is_alone(path)
         dialog.finished.connect(self._next_preview)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

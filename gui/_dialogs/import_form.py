@@ -17,13 +17,23 @@ from PyQt6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QSpinBox,
+    QToolTip,
     QVBoxLayout,
     QWidget,
 )
 
-from ...solvers._core import folded
+from ...solvers._core import ShiftlensError, folded
 from ...solvers._encoders import Offer
-from ...solvers._reading import Column, Contents, Layout, ReadOptions, Role, as_columns, relative_to_data
+from ...solvers._reading import (
+    Column,
+    Contents,
+    Layout,
+    ReadOptions,
+    Role,
+    as_columns,
+    as_image_shape,
+    relative_to_data,
+)
 from .._qt import signal
 from .._text import plain_label, rich
 from .._theme import VisibleTicks
@@ -105,6 +115,10 @@ class ImportForm(QWidget):
         self.missing_marks.editingFinished.connect(self._set_missing_marks)
         place = list(_CAPTIONS).index("missing") + 2  # below it, with the encoder's note above
         self._form.insertRow(place, "Also missin&g", self.missing_marks)
+        self.image_shape = QLineEdit()
+        self.image_shape.setPlaceholderText("Automatic; or such as 28x28, or none")
+        self.image_shape.editingFinished.connect(self._set_image_shape)
+        self._form.addRow("Pi&xels a row", self.image_shape)
         self.use = QComboBox()
         self.use.addItems(_MARKS.values())
         self.use.activated.connect(lambda index: self._mark(list(_MARKS)[index]))
@@ -172,6 +186,8 @@ class ImportForm(QWidget):
         with QSignalBlocker(self.skip_rows):
             self.skip_rows.setValue(-1 if options.skip_rows is None else options.skip_rows)
         self.missing_marks.setText("; ".join(options.missing_marks))
+        shape = options.image_shape
+        self.image_shape.setText("{}x{}".format(*shape) if shape else "" if shape is None else "none")
         has_cells = contents.is_text or bool(contents.sheets)
         for is_shown, widgets in (
             (bool(contents.matrices) or options.variable is not None, [self.boxes["variable"]]),
@@ -206,7 +222,8 @@ class ImportForm(QWidget):
         shown["pictures"] &= "text" not in decided
         for option, is_shown in shown.items():
             self._form.setRowVisible(self.boxes[option], is_shown)
-        self._form.setRowVisible(self.missing_marks, not is_encoded)
+        for field in (self.missing_marks, self.image_shape):
+            self._form.setRowVisible(field, not is_encoded)
         self._form.setRowVisible(self.encoder_note, bool(self.encoder_note.text()))
         for widget in self._column_list:
             widget.setVisible(is_table)
@@ -305,6 +322,17 @@ class ImportForm(QWidget):
         marks = tuple(filter(None, map(str.strip, re.split(r";|,\s|,(?=-)", self.missing_marks.text()))))
         if marks != self._options.missing_marks:
             self._set(missing_marks=marks)
+
+    def _set_image_shape(self) -> None:
+        try:
+            shape = as_image_shape(self.image_shape.text().strip() or None)
+        except ShiftlensError as error:
+            QToolTip.showText(
+                self.image_shape.mapToGlobal(self.image_shape.rect().bottomLeft()), rich(str(error))
+            )
+            return
+        if shape != self._options.image_shape:
+            self._set(image_shape=shape)
 
     def _choose(self, option: str, value: Any) -> None:
         if value is _BROWSE or value is _BROWSE_FOLDER:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...solvers._core import Domain, labelled
+from ...solvers._core import Domain, labelled, shown_media
 from ...solvers._encoders import Offer
 from .._media.gallery import Gallery
 from .._media.tiles import Tile
@@ -23,7 +23,7 @@ def show_sample(gallery: Gallery, domains: Sequence[Domain]) -> None:
     """Rows from all over each domain, captioned as they were understood."""
     tiles = []
     for domain in domains:
-        if (media := domain.provenance.media) is None:
+        if (media := shown_media(domain, domains)) is None:
             continue
         for row in np.unique(
             np.linspace(0, len(media) - 1, _SAMPLED // len(domains) + 1).astype(int)

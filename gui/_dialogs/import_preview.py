@@ -1,8 +1,10 @@
 """The dialog that shows how a file is read, asks what no rule can settle, and lets the user change it all."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from PyQt6.QtCore import QSize, Qt
 from PyQt6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -12,11 +14,12 @@ from PyQt6.QtWidgets import (
     QPlainTextEdit,
     QProgressBar,
     QPushButton,
+    QScrollArea,
     QVBoxLayout,
     QWidget,
 )
 
-from ...solvers._core import Progress, Update, describe
+from ...solvers._core import Domain, Progress, Update, describe
 from ...solvers._encoders import Offer, offers
 from ...solvers._reading import Contents, GapsOverTime, NeedsChoice, Reading, ReadOptions, is_awaiting
 from .._media.gallery import Gallery
@@ -30,16 +33,18 @@ from .import_tables import TextTable, show_domains, show_first_rows
 _MOST_ANSWER_BUTTONS = 6
 _LONGEST_QUESTION = 400
 
-_Attempt = tuple[Reading | Exception | None, Contents, list[Offer]]
+_Attempt = tuple[Reading | Exception | None, Contents, list[Offer], ReadOptions]
 
 
-def _attempt(path: Path, options: ReadOptions, progress: Progress) -> _Attempt:
-    from ...solvers._reading import try_reading  # imported in the worker, so the dialog opens at once
+def _attempt(
+    path: Path, options: ReadOptions, others: Sequence[Domain], task: str, progress: Progress
+) -> _Attempt:
+    from ...solvers._reading import try_reading_beside  # in the worker, so the dialog opens at once
 
-    outcome, contents = try_reading(path, options, progress)
+    outcome, contents, held = try_reading_beside(path, options, progress, others, task)
     domains = outcome.domains if isinstance(outcome, Reading) else ()
     media = [domain.provenance.media for domain in domains if domain.provenance.media]
-    return outcome, contents, offers(media) if media else []
+    return outcome, contents, offers(media) if media else [], held
 
 
 class ImportPreview(QDialog):
@@ -49,12 +54,22 @@ class ImportPreview(QDialog):
     """No other file is open, or about to be."""
 
     def __init__(
-        self, path: Path, options: ReadOptions, parent: QWidget | None, *, reading: Reading | None = None
+        self,
+        path: Path,
+        options: ReadOptions,
+        parent: QWidget | None,
+        *,
+        reading: Reading | None = None,
+        others: Sequence[Domain] = (),
+        task: str = "auto",
     ) -> None:
-        """``reading`` is what ``options`` gave, where that is known; otherwise the file is read."""
+        """``reading`` is what ``options`` gave, where that is known; otherwise the file is read.
+
+        ``others`` are the domains of other open files, whose label column it may have to share.
+        """
         super().__init__(parent)
-        self._path = path
-        self._options = options
+        self._path, self._others, self._task = path, others, task
+        self._options = self._held = options
         self._reading: Reading | None = None
         self._worker = Worker(self)
         self.form = ImportForm(path)
@@ -77,13 +92,14 @@ class ImportPreview(QDialog):
         self._worker.busy_changed.connect(self._bar.setVisible)
         self._buttons.accepted.connect(self.accept)
         self._buttons.rejected.connect(self.reject)
-        self._show((reading, reading.contents if reading else Contents(), []))
+        self._show((reading, reading.contents if reading else Contents(), [], options))
         if reading is None:
             self._read(options)
 
     def _lay_out(self) -> None:
         self.setWindowTitle(f"How {self._path.name} is read")
-        self.resize(1160, 700)
+        screen = self.screen()
+        self.resize(QSize(1160, 700).boundedTo(0.92 * screen.availableSize() if screen else QSize(1160, 700)))
         self._banner.setFrameShape(QFrame.Shape.StyledPanel)
         font = self.question.font()
         font.setBold(True)
@@ -109,7 +125,13 @@ class ImportPreview(QDialog):
         self.ok.setDefault(True)
         grid = QGridLayout(self)
         grid.addWidget(self._banner, 0, 0, 1, 2)
-        grid.addWidget(self.form, 1, 0)
+        scroll = QScrollArea()  # the form is taller than a small screen
+        scroll.setWidget(self.form)
+        scroll.setWidgetResizable(True)
+        scroll.setFrameShape(QFrame.Shape.NoFrame)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.setMinimumWidth(self.form.minimumSizeHint().width() + 20)
+        grid.addWidget(scroll, 1, 0)
         grid.addLayout(results, 1, 1)
         grid.addWidget(self._bar, 2, 0)
         grid.addWidget(self._buttons, 2, 1)
@@ -122,9 +144,9 @@ class ImportPreview(QDialog):
         self._bar.setRange(0, 0)
         path = self._path
         self._worker.submit(
-            lambda progress: _attempt(path, options, progress),
+            lambda progress: _attempt(path, options, self._others, self._task, progress),
             self._show,
-            on_error=lambda error: self._show((error, Contents(), [])),
+            on_error=lambda error: self._show((error, Contents(), [], options)),
         )
 
     def _show_progress(self, update: Update) -> None:
@@ -132,7 +154,7 @@ class ImportPreview(QDialog):
         self._bar.setValue(100 * update.done // max(update.total, 1))
 
     def _show(self, attempt: _Attempt) -> None:
-        outcome, contents, encoders = attempt
+        outcome, contents, encoders, self._held = attempt
         if isinstance(outcome, GapsOverTime) and self.is_alone:
             self._read(replace(self._options, missing="impute"))
             return
@@ -179,7 +201,7 @@ class ImportPreview(QDialog):
         reading = self._reading
         if reading is not None:
             super().accept()
-            self.chosen.emit(self._options, reading)
+            self.chosen.emit(self._held, reading)
 
     def done(self, a0: int) -> None:
         self._reading = None

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from PyQt6.QtCore import QEvent, QRect, Qt
 from PyQt6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPalette
 from PyQt6.QtWidgets import QBoxLayout, QWidget
 
 from ...solvers._views import Relatives, RowFacts, Samples, row_title
 from .._look import TonedLabel, stack, styled
+from .._media.thumbnails import pixmap_of
 from .._media.view import MediaView
+from .._plots.chart_view import ChartView
 from .._qt import signal
 from .._text import ElidedLabel, rich
 
@@ -50,6 +53,35 @@ class Pairs(QWidget):
                 )
 
 
+class PictureStrip(QWidget):
+    """A few square pictures side by side, each over its title."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pictures: Sequence[tuple[str, np.ndarray]] = ()
+        styled(self, scale=0.8).setFixedHeight(7 * self.fontMetrics().height())
+
+    def show_pictures(self, pictures: Sequence[tuple[str, np.ndarray]]) -> None:
+        self.pictures = pictures
+        self.setAccessibleName(", ".join(title for title, _ in pictures))
+        self.setVisible(bool(pictures))
+        self.update()
+
+    def paintEvent(self, a0: QPaintEvent | None) -> None:
+        painter, line = QPainter(self), self.fontMetrics().height()
+        width = self.width() // max(1, len(self.pictures))
+        for place, (title, rgb) in enumerate(self.pictures):
+            pixmap = pixmap_of(rgb).scaled(
+                width - 4, self.height() - line - 2, Qt.AspectRatioMode.KeepAspectRatio
+            )
+            painter.drawPixmap(place * width + (width - pixmap.width()) // 2, 0, pixmap)
+            painter.drawText(
+                QRect(place * width, pixmap.height() + 2, width, line),
+                int(Qt.AlignmentFlag.AlignHCenter),
+                title,
+            )
+
+
 class Relative(QWidget):
     """Another row in brief: its picture over its class, or else its class and its name or prose in a line."""
 
@@ -68,7 +100,7 @@ class Relative(QWidget):
         self.media.clicked.connect(self.clicked)
 
     def show_sample(self, samples: Samples, index: int) -> None:
-        media = samples.domains[samples.domain[index]].provenance.media
+        media = samples.media(index)
         self.media.show_row(media, int(samples.row[index]))
         self.label.setText(samples.label_text(samples.truth[index]) or "unlabelled")
         self.name.setText(row_title(samples, index))
@@ -110,7 +142,7 @@ class RelativesView(QWidget):
         self.title.setText(relatives.title)
         self.outcome.show_text(relatives.outcome, relatives.tone)
         self.about.setText(relatives.about)
-        media = samples.domains[samples.domain[relatives.indices[0]]].provenance.media
+        media = samples.media(relatives.indices[0])
         pictures = media is not None and media.kind == "image"
         self._rows.setDirection(
             QBoxLayout.Direction.LeftToRight if pictures else QBoxLayout.Direction.TopToBottom
@@ -127,7 +159,9 @@ class RowView(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.media = MediaView(side=170)
+        self.media, self.pictures = MediaView(side=170), PictureStrip()
+        self.curve: ChartView | None = None
+        """It is made when a spectrum is first opened."""
         self.facts, self.errors, self.values = Pairs(), Pairs(), Pairs()
         self.relatives = [RelativesView() for _ in range(3)]
         self._error_title = ElidedLabel("What could not be rebuilt (E)", bold=True)
@@ -139,7 +173,9 @@ class RowView(QWidget):
             stack(self._error_title, self.errors),
             stack(self._value_title, self._value_note, self.values, gap=2),
         )
-        column = stack(self.media, self.facts, *self.relatives, errors, values, gap=12)
+        column = self._column = stack(
+            self.media, self.pictures, self.facts, *self.relatives, errors, values, gap=12
+        )
         column.addStretch(1)
         self.setLayout(column)
         self.setContentsMargins(0, 0, 5, 0)
@@ -149,6 +185,15 @@ class RowView(QWidget):
     def show_row(self, samples: Samples, index: int, facts: RowFacts) -> None:
         domain = samples.domains[samples.domain[index]]
         self.media.show_row(domain.provenance.media, int(samples.row[index]))
+        self.pictures.show_pictures(facts.pictures)
+        if facts.curve is not None:
+            if self.curve is None:
+                self.curve = ChartView()
+                self.curve.setFixedHeight(14 * self.fontMetrics().height())
+                self._column.insertWidget(0, self.curve)
+            self.curve.show_chart(facts.curve)
+        if self.curve is not None:
+            self.curve.setVisible(facts.curve is not None)
         for place, view in enumerate(self.relatives):
             view.setVisible(place < len(facts.relatives))
             if place < len(facts.relatives):

@@ -3,7 +3,7 @@
 import numpy as np
 from PyQt6.QtCore import QSize
 
-from ...solvers._core import Media
+from ...solvers._core import Media, shown_media
 from ...solvers._views import Samples
 from .._qt import signal
 from .gallery import Gallery
@@ -13,12 +13,14 @@ _NOTHING = Media.of("image", [""])
 
 
 def has_media(samples: Samples | None) -> bool:
-    return samples is not None and any(domain.provenance.media is not None for domain in samples.domains)
+    return samples is not None and any(
+        shown_media(domain, samples.domains) is not None for domain in samples.domains
+    )
 
 
 def sample_tile(samples: Samples, index: int) -> Tile:
     """Captioned with its class, and with the prediction where that is another."""
-    media = samples.domains[samples.domain[index]].provenance.media
+    media = samples.media(index)
     true, predicted = (
         samples.label_text(codes[index]) for codes in (samples.truth, samples.predicted["after"])
     )

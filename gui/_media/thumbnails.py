@@ -18,7 +18,7 @@ _MOST_WAITING = 400
 _MOST_PIXELS_KEPT = 16_000_000
 _decoder = ThreadPoolExecutor(1, "shiftlens-thumbnails")
 
-_Key = tuple[str, int]
+_Key = tuple[object, int]
 
 
 class Thumbnails(Owned):
@@ -43,7 +43,7 @@ class Thumbnails(Owned):
 
     def get(self, media: Media, row: int, side: float) -> QPixmap | None:
         """At least ``side`` device pixels long. None until it has arrived, and null if it cannot be shown."""
-        key = (media.items[row], next((size for size in _SIZES if size >= side), _SIZES[-1]))
+        key = (media.key(row), next((size for size in _SIZES if size >= side), _SIZES[-1]))
         if key in self._kept:
             self._kept.move_to_end(key)
             return self._kept[key]
@@ -63,7 +63,7 @@ class Thumbnails(Owned):
         arrivals = [self._decoded.popleft() for _ in range(len(self._decoded))]
         for key, rgb in arrivals:
             self._asked.discard(key)
-            self._kept[key] = QPixmap() if rgb is None else _pixmap(rgb)
+            self._kept[key] = QPixmap() if rgb is None else pixmap_of(rgb)
             self._pixels += key[1] ** 2
         while self._pixels > _MOST_PIXELS_KEPT:
             self._pixels -= self._kept.popitem(last=False)[0][1] ** 2
@@ -88,7 +88,7 @@ def _decode_newest(
         decoded.append((key, rgb))
 
 
-def _pixmap(rgb: np.ndarray) -> QPixmap:
+def pixmap_of(rgb: np.ndarray) -> QPixmap:
     height, width, _ = rgb.shape
     pixels = rgb.tobytes()
     return QPixmap.fromImage(QImage(pixels, width, height, 3 * width, QImage.Format.Format_RGB888).copy())

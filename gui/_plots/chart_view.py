@@ -53,6 +53,7 @@ class ChartView(Pane):
         self.chart, self.marker, self._groups = chart, None, []
         self.plot.clear()
         self._show_frame(chart)
+        self.plot.setAspectLocked(isinstance(chart, Heatmap) and chart.is_picture)
         self.plot.invertY(isinstance(chart, Heatmap))
         self.plot.setMouseEnabled(
             *[isinstance(chart, Curves) or max(chart.values.shape) > _MOST_UNZOOMED] * 2

@@ -9,6 +9,7 @@ from scipy import sparse
 from .._core import (
     Classes,
     Domain,
+    PixelGrid,
     Progress,
     ShiftlensError,
     as_numbers,
@@ -16,6 +17,7 @@ from .._core import (
     labelled,
     listed,
     number_text,
+    pixel_grid,
     task_doubt,
 )
 from .._reading import Layout
@@ -53,13 +55,17 @@ def _file_facts(loaded: Loaded) -> dict[str, Any]:
     return {
         "file": loaded.path,
         "options": loaded.options.as_json(),
-        "domains": [_domain_facts(domain, layout) for domain, layout in pairs if domain in loaded.domains],
+        "domains": [
+            _domain_facts(domain, layout, pixel_grid(domain, reading.domains))
+            for domain, layout in pairs
+            if domain in loaded.domains
+        ],
         "notes": reading.notes,
         "skipped": [{"file": path, "reason": reason} for path, reason in reading.skipped],
     }
 
 
-def _domain_facts(domain: Domain, layout: Layout) -> dict[str, Any]:
+def _domain_facts(domain: Domain, layout: Layout, grid: PixelGrid | None) -> dict[str, Any]:
     rows, width = domain.X.shape
     classes = Classes.of([domain.y], [domain.class_names])
     codes = classes.encode(domain.y, rows)
@@ -77,6 +83,7 @@ def _domain_facts(domain: Domain, layout: Layout) -> dict[str, Any]:
         "dropped": [{"column": name, "reason": reason} for name, reason in layout.dropped],
         "categories": layout.categories,
         "media": domain.provenance.media and domain.provenance.media.kind,
+        "image_shape": grid and [grid.height, grid.width],
         "encoder": domain.provenance.encoding and domain.provenance.encoding.title,
         "labelled": labelled(domain).sum(),
         "classes": dict(zip(classes.names, np.bincount(codes[codes >= 0]).tolist(), strict=True)),
@@ -108,6 +115,7 @@ def _domain_text(facts: dict[str, Any]) -> str:
         "format": facts["format"],
         "encoder": facts["encoder"],
         "each row has": {"image": "a picture", "text": "a text"}.get(facts["media"]),
+        "each row is": facts["image_shape"] and "a picture of {} x {}".format(*facts["image_shape"]),
         "variable": facts["variable"],
         "samples are": facts["orientation"],
         "split by": facts["split"],

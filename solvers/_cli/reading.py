@@ -107,6 +107,7 @@ def add_reader_arguments(parser: argparse.ArgumentParser) -> None:
         default="error",
         help="at a missing or infinite value: stop (the default), drop its row, or use its column's median",
     )
+    add("--image-shape", metavar="HxW", help="each row is a picture of this size, such as 28x28; or none")
     add("--text", metavar="COLUMN", type=_column_or_none, help="prose to encode in place of the numbers")
     add(
         "--pictures",

@@ -93,6 +93,12 @@ from .pictures import (
     BadPicture as BadPicture,
     open_picture as open_picture,
 )
+from .pixels import (
+    PixelGrid as PixelGrid,
+    enlarged as enlarged,
+    pixel_grid as pixel_grid,
+    shown_media as shown_media,
+)
 from .progress import (
     Hurry as Hurry,
     Progress as Progress,

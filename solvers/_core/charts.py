@@ -147,6 +147,8 @@ class Heatmap:
     is_alarm: bool = False
     """The colours run from blank to red, and the marks are dots."""
     span: Span | None = None
+    is_picture: bool = False
+    """Its cells are square."""
 
 
 @dataclass(frozen=True)

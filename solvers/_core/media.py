@@ -29,6 +29,10 @@ class Media:
     def __getitem__(self, rows: np.ndarray) -> "Media":
         return replace(self, items=self.items[rows])
 
+    def key(self, row: int) -> object:
+        """Equal for rows that show the same."""
+        return self.items[row]
+
     def text(self, row: int) -> str:
         """The row's prose, or the name of its picture's file."""
         return self.items[row] if self.kind == "text" else PurePath(self.items[row]).name

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -60,6 +60,8 @@ class Provenance:
     """By column, the predictions and probabilities of the user's own model: numbers, or text with None."""
     dropped: Mapping[str, np.ndarray] = field(default_factory=dict)
     """By feature, the rows that were left out for their gaps. A part of a domain has none."""
+    image_shape: tuple[int, int] | Literal[False] | None = None
+    """The height and width of the picture that each row is, where that was stated; False if it is none."""
     drawn: Any = None
     """For a toy, X itself: it was drawn about an origin that is part of its story."""
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import ndimage
 
-from .._core import Domain
+from .._core import Domain, Provenance
 
 
 def spoiled_digits(rng: np.random.Generator, blur: float, thickness: int, noise: float) -> list[Domain]:
@@ -20,6 +20,11 @@ def spoiled_digits(rng: np.random.Generator, blur: float, thickness: int, noise:
     }
     hands = np.array_split(rng.permutation(len(images)), len(faults))
     return [
-        Domain(name, spoil(images[rows]).reshape(len(rows), -1), labels[rows])
+        Domain(
+            name,
+            spoil(images[rows]).reshape(len(rows), -1),
+            labels[rows],
+            provenance=Provenance(image_shape=(16, 16)),
+        )
         for (name, spoil), rows in zip(faults.items(), hands, strict=True)
     ]

@@ -7,6 +7,7 @@ from .loading import (
     read_beside as read_beside,
     read_frame as read_frame,
     try_reading as try_reading,
+    try_reading_beside as try_reading_beside,
 )
 from .media.pending import (
     anchored as anchored,
@@ -21,6 +22,7 @@ from .options import (
     NeedsChoice as NeedsChoice,
     ReadOptions as ReadOptions,
     as_columns as as_columns,
+    as_image_shape as as_image_shape,
     relative_to_data as relative_to_data,
 )
 from .own_tables import OwnTable as OwnTable, own_table as own_table, places_in_file as places_in_file

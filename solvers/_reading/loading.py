@@ -15,7 +15,7 @@ from .formats.dispatch import read_stored
 from .job import IsArchive, Job
 from .layouts.assembly import reading_of
 from .media.pending import anchored, encoded, encoded_alike
-from .options import LATEST_RULES, Column, LabelUnclear, ReadOptions, as_columns, as_marks
+from .options import LATEST_RULES, Column, LabelUnclear, ReadOptions, as_columns, as_image_shape, as_marks
 from .report import Contents, Reading
 
 if TYPE_CHECKING:
@@ -51,6 +51,7 @@ def load_domains(
     id_column: Column | None = None,
     model_output: Column | Sequence[Column] = (),
     missing_marks: Any = (),
+    image_shape: Sequence[int] | str | Literal[False] | None = None,
     rules: int = LATEST_RULES,
 ) -> list[Domain]:
     """The domains in a file, folder, archive or data frame, with their values as stored.
@@ -103,6 +104,8 @@ def load_domains(
         Your own model's predictions or probabilities. Like a time and an id, they are no features.
     missing_marks : value or list of values
         What else stands for a gap: -999 in any column but the label, or "depth=0" in one.
+    image_shape : (height, width) or False, optional
+        Of the grey or colour picture that each row is, line by line. It changes only how rows are shown.
     rules : int
         2 for the rules and encoders with which projects of format 2 were read.
 
@@ -141,6 +144,7 @@ def load_domains(
         id_column=id_column,
         model_output=as_columns(model_output),
         missing_marks=as_marks(missing_marks),
+        image_shape=as_image_shape(image_shape),
         rules=rules,
     )
     source = Path(path) if isinstance(path, str | os.PathLike) else path
@@ -168,7 +172,7 @@ def read_frame(frame: "pd.DataFrame", options: ReadOptions, progress: Progress) 
 
     name = frame_name(frame)
     job = Job(Path(re.sub(r"[/\\.]", "_", name)), options, progress, "data frame", is_file=False)
-    return encoded(reading_of(job, [frame_table(job, frame)]), options, progress)
+    return encoded(_shaped(reading_of(job, [frame_table(job, frame)]), options), options, progress)
 
 
 def read_alike(
@@ -224,16 +228,44 @@ def try_reading(
         return error.with_traceback(None), job.contents  # the traceback would keep the whole table alive
 
 
+def try_reading_beside(
+    path: Path, options: ReadOptions, progress: Progress, others: Sequence[Domain], task: str = "auto"
+) -> tuple[Reading | ShiftlensError, Contents, ReadOptions]:
+    """As ``try_reading``, with the label that the file will have beside ``others``, and its options."""
+
+    def unencoded(path: Path, options: ReadOptions, progress: Progress) -> Reading:
+        return _read(Job(path.expanduser(), options, progress))
+
+    outcome, contents = try_reading(path, options, progress)
+    if not others or not isinstance(outcome, Reading):
+        return outcome, contents, options
+    ((_, held, reading),) = reread_alike(unencoded, [(path, options, outcome)], progress, others, task)
+    return reading, contents if reading is outcome else reading.contents, held
+
+
 def _read(job: Job) -> Reading:
     job.tick()
     if job.path.is_dir():
         job.path = job.path.resolve() if job.path.name in ("", "..") else job.path
-        return read_folder(job, job.path, _read_file)
+        return _shaped(read_folder(job, job.path, _read_file), job.options)
     try:
-        return _read_file(job)
+        return _shaped(_read_file(job), job.options)
     except IsArchive:
-        return read_archive(job, _read_file)
+        return _shaped(read_archive(job, _read_file), job.options)
 
 
 def _read_file(job: Job) -> Reading:
     return reading_of(job, read_stored(job))
+
+
+def _shaped(reading: Reading, options: ReadOptions) -> Reading:
+    if (shape := options.image_shape) is None:
+        return reading
+    for domain in reading.domains:
+        if shape and (width := domain.X.shape[1]) not in (pixels := shape[0] * shape[1], 3 * pixels):
+            raise ShiftlensError(
+                f"A picture of {shape[0]} x {shape[1]} has {pixels:,} values, or {3 * pixels:,} in colour, "
+                f"and the rows of {domain.name} have {width:,}."
+            )
+    domains = [replace(own, provenance=replace(own.provenance, image_shape=shape)) for own in reading.domains]
+    return replace(reading, domains=domains)

@@ -1,6 +1,7 @@
 """What the user can say about how a file is read."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -56,6 +57,8 @@ class ReadOptions:
     model_output: tuple[Column, ...] = ()
     missing_marks: tuple[str, ...] = ()
     """What else stands for a gap: -999 in any column but the label, or depth=0 in one."""
+    image_shape: tuple[int, int] | Literal[False] | None = None
+    """The height and width of the picture that each row is; False where the rows only look like pictures."""
     rules: int = LATEST_RULES
     """The format version whose rules decide the rest, so that an earlier project reads as it did."""
 
@@ -64,6 +67,7 @@ class ReadOptions:
             object.__setattr__(self, name, as_columns(getattr(self, name)))
         for name in ("unlabelled", "missing_marks"):
             object.__setattr__(self, name, as_marks(getattr(self, name)))
+        object.__setattr__(self, "image_shape", as_image_shape(self.image_shape))
         for name, (is_valid, expected) in _CHECKS.items():
             value = getattr(self, name)
             if value is not None and not is_valid(value):
@@ -104,6 +108,19 @@ def as_columns(columns: Any) -> tuple[Column, ...]:
 
 def as_marks(marks: Any) -> tuple[str, ...]:
     return tuple(map(str, as_columns(marks)))
+
+
+def as_image_shape(shape: Any) -> tuple[int, int] | Literal[False] | None:
+    """From two numbers, or from text such as 28x28 or none."""
+    if shape is None or shape is False or (isinstance(shape, str) and shape.strip().lower() == "none"):
+        return None if shape is None else False
+    parts = re.split(r"\s*[xX×,*]\s*|\s+", shape.strip()) if isinstance(shape, str) else as_columns(shape)
+    sides = [int(side) if str(side).isdecimal() else 0 for side in parts]
+    if sides[2:] not in ([], [1], [3]) or len(sides) < 2 or not all(sides):
+        raise ShiftlensError(
+            f"The image shape must be a height and a width, such as 28x28, or none; not {shape!r}."
+        )
+    return sides[0], sides[1]
 
 
 def relative_to_data(label_file: Path, data: Path) -> str:

@@ -1,12 +1,26 @@
 """The charts of what changed. The sources count as one, in the first one's colour."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from .._core import UNLABELLED, Curves, Domain, Progress, Series, ShiftlensError, Update, listed, quietly
+from .._core import (
+    UNLABELLED,
+    Curves,
+    Domain,
+    Heatmap,
+    PixelGrid,
+    Progress,
+    Series,
+    ShiftlensError,
+    Update,
+    listed,
+    quietly,
+)
 from .._measures import GAPS_SUFFIX, Recorded, sample_rows
 from .._pipeline import Experiment, Settings, as_loaded, as_recorded
 from .samples import NumberSamples, Samples
@@ -16,6 +30,23 @@ _DRIFT_ROWS = 400
 _MOST_BARS = 16
 _MOST_GAPS = 8
 _FEWEST_ORDERED = 12
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = re.compile(rf"(?<![a-z])({'|'.join(_MONTHS)})(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?(?![a-z])")
+_PASSING = {
+    "hour",
+    "day",
+    "week",
+    "month",
+    "quarter",
+    "q",
+    "year",
+    "time",
+    "t",
+    "period",
+    "step",
+    "batch",
+    "wave",
+}
 
 
 _Sides = list[tuple[str, int, np.ndarray]]
@@ -84,21 +115,49 @@ def _distribution(name: str, values: np.ndarray, sides: _Sides, among: np.ndarra
     )
 
 
+def ordered_places(rows: np.ndarray, names: Sequence[str] | None) -> tuple[str, np.ndarray] | None:
+    """An axis's label and values for features with an order, as in a spectrum.
+
+    Their names are numbers in order, or each is like its neighbour.
+    """
+    if rows.shape[1] < _FEWEST_ORDERED:
+        return None
+    if (x := _axis_values(names)) is not None:
+        return "position", x
+    z = rows - rows.mean(0)
+    z /= np.where(z.std(0) > 0, z.std(0), 1)
+    beside, apart = (np.median((z * np.roll(z, gap, 1)).mean(0)) for gap in (1, rows.shape[1] // 3))
+    if beside < 0.4 or 1 - beside > 0.7 * (1 - apart):
+        return None
+    return "feature", np.arange(1, rows.shape[1] + 1)
+
+
+def pixel_charts(
+    source: np.ndarray, target: np.ndarray, grid: PixelGrid, samples: Samples
+) -> tuple[Heatmap, ...]:
+    """Each side's mean picture, and how the mean and the spread of each pixel have changed."""
+    pictures = [grid.arranged(sample_rows(X)).mean(-1) for X in (source, target)]
+    means, spreads = ([measure(own, axis=0) for own in pictures] for measure in (np.mean, np.std))
+    chart = partial(Heatmap, x_label="", y_label="", is_picture=True)
+    return (
+        *(
+            chart(f"Mean of {side}", values=mean, value_label="value")
+            for (side, *_), mean in zip(_sides(samples), means, strict=True)
+        ),
+        *(
+            chart(f"Change in the {name}", values=after - before, value_label="target − source", signed=True)
+            for name, (before, after) in (("mean", means), ("spread", spreads))
+        ),
+    )
+
+
 def curves_chart(
     source: np.ndarray, target: np.ndarray, names: Sequence[str] | None, samples: Samples
 ) -> Curves | None:
-    """For ordered features, as in a spectrum: their names are numbers in order, or each is like its
-    neighbour."""
-    if source.shape[1] < _FEWEST_ORDERED:
+    parts = [sample_rows(X) for X in (source, target)]
+    if (axis := ordered_places(parts[0], names)) is None:
         return None
-    x, parts = _axis_values(names), [sample_rows(X) for X in (source, target)]
-    if x is None:
-        z = parts[0] - parts[0].mean(0)
-        z /= np.where(z.std(0) > 0, z.std(0), 1)
-        beside, apart = (np.median((z * np.roll(z, gap, 1)).mean(0)) for gap in (1, source.shape[1] // 3))
-        if beside < 0.4 or 1 - beside > 0.7 * (1 - apart):
-            return None
-    places = np.arange(1, source.shape[1] + 1) if x is None else x
+    x_label, places = axis
     series = tuple(
         Series(
             side, places, X.mean(0), colour=colour, band=(np.percentile(X, 10, 0), np.percentile(X, 90, 0))
@@ -108,7 +167,7 @@ def curves_chart(
     caption = "Each line is a domain's mean row, and its band holds eight rows in ten."
     return Curves(
         "The features in their order",
-        "feature" if x is None else "position",
+        x_label,
         "value",
         series,
         caption=caption,
@@ -190,10 +249,32 @@ def gaps_chart(recorded: Recorded, samples: Samples) -> Curves | None:
     )
 
 
+def in_time_order(domains: Sequence[Domain]) -> list[Domain] | None:
+    """If their names are dates, or count something that passes. Numbered sites and people have no order."""
+    names = [domain.name.lower() for domain in domains]
+    numbered = [_MONTH.sub(lambda month: f" {_MONTHS.index(month[1]) + 1} ", name) for name in names]
+    stems = {tuple(re.findall(r"[^\W\d_]+", name)) for name in numbered}
+    # A year counts for most wherever it stands.
+    times = [
+        tuple(map(int, sorted(re.findall(r"\d+", name), key=lambda n: len(n) != 4))) for name in numbered
+    ]
+    if len(stems) > 1 or not all(times) or len(set(times)) < len(times):
+        return None
+    is_dated = numbered != names or all(1900 <= time[0] <= 2100 for time in times)
+    if not is_dated and not _PASSING.intersection(*stems):
+        return None
+    return [domains[at] for at in sorted(range(len(times)), key=times.__getitem__)]
+
+
 def drift_chart(source: Domain, series: Sequence[Domain], progress: Progress) -> Curves | None:
-    """A domain that cannot be compared, for too few rows or other columns, is a break in the lines."""
+    """A domain that cannot be compared, for too few rows or other columns, is a break in the lines.
+
+    Domains with no order get bars, as a line would show a trend that is not there.
+    """
     if len(series) < 3:
         return None
+    ordered = in_time_order(series)
+    series = ordered or [domain for domain in series if domain is not source]
     figures = np.full((len(series), 2), np.nan)
     for at, domain in enumerate(series):
         step = quietly(progress, Update("Comparing each domain", at, len(series)))
@@ -208,14 +289,16 @@ def drift_chart(source: Domain, series: Sequence[Domain], progress: Progress) ->
             features = recorded.most_shifted(loaded.problem.target.shape[1] + len(recorded.gaps), step)
             figures[at] = 2 * shift.auc - 1, np.mean([feature.gap for feature in features] or 0)
     lines = tuple(
-        Series(name, np.arange(len(series)), values, "line+points", colour=colour)
+        Series(name, np.arange(len(series)), values, "line+points" if ordered else "bars", colour=colour)
         for name, values, colour in zip(("whole rows", "the average feature"), figures.T, (5, 2), strict=True)
     )
-    caption = f"0 is no different from {source.name}, and 1 is no overlap with it. A steady climb is drift."
+    caption = f"0 is no different from {source.name}, and 1 is no overlap with it."
+    if ordered:
+        caption += " A steady climb is drift."
     names = tuple(domain.name for domain in series)
     return Curves(
         f"Each domain against {source.name}",
-        "domain, in order",
+        "domain, in order" if ordered else "domain",
         "change",
         lines,
         x_names=names,

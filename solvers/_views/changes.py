@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .._core import Chart, Curves, Domain, Progress, Scatter, silent
+from .._core import Chart, Curves, Domain, Progress, Scatter, pixel_grid, silent
 from .._measures import (
     FEWEST_ROWS,
     GAPS_SUFFIX,
@@ -26,7 +26,9 @@ from .change_charts import (
     curves_chart,
     drift_chart,
     gaps_chart,
+    in_time_order,
     labels_chart,
+    pixel_charts,
     recorded_chart,
     shares_chart,
 )
@@ -37,6 +39,7 @@ from .plots import scatter_of
 from .samples import NumberSamples, Samples
 
 MOST_FEATURES = 200
+_MOST_TYPICAL = 60
 _MANY_GAPS = 0.25
 _MOST_FAULTS = 5
 
@@ -97,6 +100,12 @@ class Changes:
         chart = scatter_of(self.samples, self.plot, "As loaded", colouring)
         return with_contours(chart) if settings.contours else chart
 
+    def typical(self) -> tuple[np.ndarray, np.ndarray]:
+        """The samples of the sources, and of the target, that are most plainly of their side; those first."""
+        order = np.argsort(self.plot.points[:, 0], kind="stable")
+        in_target = self.samples.in_target[order]
+        return order[~in_target][:_MOST_TYPICAL], order[in_target][::-1][:_MOST_TYPICAL]
+
     def figure(self) -> tuple[list[list[Chart]], str]:
         charts: list[Chart] = [self.scatter(ViewSettings()), *self.distributions[:3]]
         charts += [chart for page in self.pages for chart in page.charts]
@@ -125,11 +134,16 @@ def find_changes(
             )
         distributions = tuple(recorded_chart(feature.name, recorded, samples) for feature in features)
         source, width = np.concatenate(in_play[:-1]), problem.target.shape[1] - len(recorded.indicators)
+        sides, grid = (
+            (source[:, :width], in_play[-1][:, :width]),
+            pixel_grid(prepared.aligned[0], samples.domains),
+        )
+        pixels = [Page("Pixels", pixel_charts(*sides, grid, samples))] if grid else []
         charts = {
-            "Curves": curves_chart(
-                source[:, :width], in_play[-1][:, :width], names and names[:width], samples
+            "Curves": None if pixels else curves_chart(*sides, names and names[:width], samples),
+            "Drift" if in_time_order(series) else "Each domain": drift_chart(
+                experiment.sources[0], series, progress
             ),
-            "Drift": drift_chart(experiment.sources[0], series, progress),
             **(
                 {"Labels": labels_chart(samples)}
                 if isinstance(samples, NumberSamples)
@@ -137,7 +151,7 @@ def find_changes(
             ),
             "Gaps": gaps_chart(recorded, samples),
         }
-    pages = tuple(Page(name, (chart,)) for name, chart in charts.items() if chart is not None)
+    pages = (*pixels, *(Page(name, (chart,)) for name, chart in charts.items() if chart is not None))
     return Changes(samples, shift, plot, features, distributions, pages, prepared.notes)
 
 

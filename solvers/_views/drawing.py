@@ -148,7 +148,13 @@ def _colour_bar(axes: Axes, stops: tuple[str, ...], low: float, high: float, lab
 
 def draw_heatmap(axes: Axes, chart: Heatmap, letters: float) -> None:
     scale = _colour_bar(axes, *heat_scale(chart), chart.value_label)
-    axes.imshow(chart.values, cmap=scale.cmap, norm=scale.norm, aspect="auto", interpolation="nearest")
+    axes.imshow(
+        chart.values,
+        cmap=scale.cmap,
+        norm=scale.norm,
+        aspect="equal" if chart.is_picture else "auto",
+        interpolation="nearest",
+    )
     for axis, names in ((axes.xaxis, chart.column_names), (axes.yaxis, chart.row_names)):
         if names:
             _name_ticks(axis, names, letters)

@@ -6,10 +6,11 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
-from .._core import UNLABELLED, Domain, row_blocks
+from .._core import UNLABELLED, Curves, Domain, row_blocks
 from .._measures import stacked_rows
 from .._methods import Problem
 from .._pipeline import Prepared
+from .row_pictures import row_curve, row_pictures
 from .samples import Samples, Side, feature_names
 from .scene import Scene
 
@@ -39,6 +40,9 @@ class RowFacts:
     """The features that hold most of what could not be rebuilt, with their shares of it."""
     values: tuple[tuple[str, str], ...]
     values_note: str
+    pictures: tuple[tuple[str, np.ndarray], ...] = ()
+    """Of a row of pixels, by title."""
+    curve: Curves | None = None
 
 
 def inspect_row(scene: Scene, index: int) -> RowFacts:
@@ -59,12 +63,15 @@ def inspect_row(scene: Scene, index: int) -> RowFacts:
         heaviest = np.flatnonzero(samples.in_target)[np.argsort(-weights)[:_NEIGHBOURS]]
         relatives.append(Relatives("Rebuilt from", "Heaviest target rows", tuple(heaviest.tolist())))
         errors = _largest_errors(scene.coupling.errors(source, place), scene.backdrop.prepared)
+    if pictures := row_pictures(scene, index):  # they say more than a list of pixels would
+        return RowFacts(row_title(samples, index), tuple(facts), tuple(relatives), (), (), "", pictures)
     return RowFacts(
         row_title(samples, index),
         tuple(facts),
         tuple(relatives),
         errors,
         *row_values(samples.domains[samples.domain[index]], int(samples.row[index])),
+        curve=row_curve(scene, index),
     )
 
 

@@ -136,7 +136,7 @@ def _chart(result: Result, backdrop: Backdrop, progress: Progress) -> Scatter:
             truth = np.where(samples.in_target, samples.predicted["after"], samples.truth)
             samples = replace(samples, truth=truth)
     elif is_scored and not has_classes:
-        kind, colouring = "predicted", "residual"
+        kind, colouring = "predicted", "value"
     plot = plain_view(kind, backdrop, result, progress).plots["after"]
     chart = scatter_of(samples, plot, "", colours(samples, "after", colouring))
     rows = np.arange(len(samples)) if chart.visible is None else np.flatnonzero(chart.visible)

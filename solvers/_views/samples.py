@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 from scipy import sparse
 
-from .._core import UNLABELLED, Domain, folded, number_text, row_numbers
+from .._core import UNLABELLED, Domain, Media, folded, number_text, row_numbers, shown_media
 from .._methods import OutlierScores
 from .._pipeline import Prepared, Result
 from .._tasks import Errors, Predictions, Tone
@@ -91,6 +91,10 @@ class Samples(ABC):
     def name(self, index: int) -> str:
         names = self.domains[self.domain[index]].row_names
         return "" if names is None else str(names[self.row[index]])
+
+    def media(self, index: int) -> Media | None:
+        """Of that sample's domain."""
+        return shown_media(self.domains[self.domain[index]], self.domains)
 
     def keys(self) -> np.ndarray:
         """A number for each sample that means the same row in any other Samples of these domains."""

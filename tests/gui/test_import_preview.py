@@ -1,11 +1,13 @@
 import threading
 
 import numpy as np
+import pandas as pd
 import pytest
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QFileDialog
 
 from shiftlens.gui._dialogs.import_preview import ImportPreview
+from shiftlens.solvers import load_domains
 from shiftlens.solvers._core.progress import silent
 from shiftlens.solvers._encoders.dinov2 import Dinov2
 from shiftlens.solvers._encoders.hub import Published
@@ -200,3 +202,18 @@ def test_columns_can_be_marked_and_missing_values_named(qtbot, preview):
     marks = {"as_category": ["R&D"], "time": ["id"], "missing_marks": ["-999", "mass=2.25"]}
     assert options == {"label": "colour", "missing": "impute", **marks}
     assert list(domain.provenance.categorical) == ["R&D"] and domain.provenance.gaps.nnz == 1
+
+
+def test_the_label_shown_is_the_one_that_the_open_files_will_give_it(qtbot, tmp_path):
+    table = pd.DataFrame(
+        {"a": np.arange(30) % 11 / 7, "b": np.arange(30) % 13 / 3, "visits": np.arange(30) % 3}
+    )
+    table.assign(label=["x", "y"] * 15).to_csv(tmp_path / "lab.csv", index=False)
+    table.to_csv(path := tmp_path / "field.csv", index=False)
+    shown = []
+    for others in ((), load_domains(tmp_path / "lab.csv")):
+        qtbot.addWidget(dialog := ImportPreview(path, ReadOptions(), None, others=others))
+        qtbot.waitUntil(dialog.ok.isEnabled)
+        shown.append(dialog.form.boxes["label"].currentText())
+    assert "visits" in shown[0]
+    assert shown[1] == "Automatic: none"

@@ -33,7 +33,7 @@ class ViewBar(Owned):
             ("Colour", "colouring", self.colouring, "To colour by a feature, click it in What changed"),
         ):
             field.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-            field.setMaximumWidth(field.fontMetrics().horizontalAdvance("Predicted against true") + 20)
+            field.setMaximumWidth(field.fontMetrics().horizontalAdvance("Predicted against true") + 36)
             field.setAccessibleName(text)
             field.setToolTip(tip)
             field.edited.connect(lambda value, _, name=name: session.set_view(**{name: value}))

@@ -7,12 +7,12 @@ import numpy as np
 from PyQt6.QtGui import QShowEvent
 from PyQt6.QtWidgets import QComboBox
 
-from ....solvers._core import describe
+from ....solvers._core import describe, pixel_grid
 from ....solvers._methods import AUTO, Page
 from ....solvers._views import Changes, find_changes
 from ..._context import Context
 from ..._look import GAP, Card, LinkButton, stack, styled
-from ..._media.samples import sample_tiles
+from ..._media.samples import has_media, sample_tiles
 from ..._plots.pages import PagedCharts
 from ..._plots.pane import Caption
 from ..._plots.scatter_row import ScatterRow
@@ -20,14 +20,12 @@ from ..._text import ElidedLabel
 from ..._workspace import Workspace
 from ..base import AskingTab
 from .features import FeatureTable
+from .typical import TypicalRows
 
 _NO_PAIR = "Open data files or an example, then mark a source and a target to see what changed between them."
 _FEATURES = "0 is unchanged and 1 is no overlap. Click a feature to colour the plots by it."
 _EFFECT = "Effect is on the predictions of a model of the sources."
-_ENCODED = (
-    "An encoder's features mean nothing one by one. Click points at "
-    "either end of the plot to see what differs."
-)
+_ENCODED = "An encoder's features mean nothing one by one, so compare the rows at either end of the plot."
 
 
 class ChangesTab(AskingTab):
@@ -42,6 +40,8 @@ class ChangesTab(AskingTab):
         self.headline, self.sentence = styled(ElidedLabel(), scale=1.9, bold=True), ElidedLabel(lines=3)
         self.plots, self.features, self.details = ScatterRow(1), FeatureTable(), PagedCharts()
         self.plot, self._how = self.plots.views[0], Caption()
+        self.typical = TypicalRows()
+        self.typical.opened.connect(self._open)
         self.by_domain = LinkButton("Colour by domain again")
         self.order = QComboBox()
         self.order.addItems(["by size", "by effect on predictions"])
@@ -130,9 +130,20 @@ class ChangesTab(AskingTab):
     def _show_pages(self, feature: int) -> None:
         assert self.changes is not None
         own = self.changes.distributions[feature : feature + 1]
-        pages = [*[Page("Feature", own)] * len(own), *self.changes.pages]
-        self.details.show_pages(pages)
-        self._lower.setVisible(bool(pages))
+        pages, shift = list(self.changes.pages), self.changes.shift
+        if own:  # a map of all the pixels says more than one pixel does
+            pages.insert(
+                int(pixel_grid(self.changes.samples.domains[0], self.changes.samples.domains) is not None),
+                Page("Feature", own),
+            )
+        others = {}
+        if has_media(self.changes.samples) and shift is not None and shift.size != "none":
+            self.typical.show_changes(self.changes)
+            others = {"Typical rows": self.typical}
+        self.details.show_pages(pages, others)
+        if others and not own:
+            self.details.setCurrentWidget(self.typical)
+        self._lower.setVisible(bool(pages or others))
 
     def _draw(self) -> None:
         if self.changes is not None and self.isVisible():
@@ -155,8 +166,9 @@ class ChangesTab(AskingTab):
         self._session.set_view(colouring=AUTO)
 
     def _click(self, position: np.ndarray) -> None:
+        self._open(self.plot.nearest(position))
+
+    def _open(self, index: int) -> None:
         if self.changes is not None:
             samples = self.changes.samples
-            self.workspace.selection.select_among(
-                samples, np.arange(len(samples)) == self.plot.nearest(position)
-            )
+            self.workspace.selection.select_among(samples, np.arange(len(samples)) == index)

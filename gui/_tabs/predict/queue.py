@@ -18,7 +18,7 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from ....solvers._core import Domain, row_numbers
+from ....solvers._core import Domain, row_numbers, shown_media
 from ....solvers._views import RowFacts, inspect_row, row_values
 from ..._inspector.row import Pairs, RelativesView
 from ..._look import GAP, stack, styled
@@ -140,8 +140,10 @@ class RowQueue(QWidget):
                 else f": {target.row_names[row]}"
             )
             self.title.setText(f"{target.name}, row {row_numbers(target)[row]}{name}")
-            self.media.show_row(target.provenance.media, row)
-            self.values.show_pairs(row_values(target, row)[0])
+            session = self._workspace.session
+            beside = filter(None, map(session.domain, session.document.slots))
+            self.media.show_row(media := shown_media(target, list(beside)), row)
+            self.values.show_pairs(row_values(target, row)[0] if media is target.provenance.media else ())
             self.relatives.hide()
             self._find_relatives()
 

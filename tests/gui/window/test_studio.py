@@ -1,0 +1,159 @@
+import numpy as np
+import pandas as pd
+from PyQt6.QtCore import Qt
+from PyQt6.QtTest import QTest
+from PyQt6.QtWidgets import QApplication
+
+from shiftlens.gui._tabs.adapt.tools import Tool
+from shiftlens.solvers import compare_methods
+from shiftlens.solvers._project import load_project
+
+PLUGIN = """
+from shiftlens.solvers import Method
+
+class Broken(Method):
+    def adapt(self, problem, progress):
+        raise KeyError("oops")
+"""
+
+
+def studio(user):
+    user.launch().menu("Studio: draw your own shift")
+    user.settle()
+    return user.bench.sidebar.example
+
+
+def domains(user):
+    return user.scene.result.experiment.domains
+
+
+def test_a_drawn_shift_defeats_rdalr_and_the_grid_shows_who_survives(user):
+    panel, grid = studio(user), user.adapt.grid
+    user.click(panel.shapes["blobs"])
+    start = domains(user)[1].X[domains(user)[1].X[:, 1].argmin()]
+    user.drag_plot(user.before, start, start - (2, 0))
+    assert abs(float(panel.fields["translation"].text.text()) - 2) < 0.1
+    rows = compare_methods(*domains(user)).rows
+    shown = [tile.entry for tile in grid.tiles]
+    assert [(e.method, e.scores["accuracy"]) for e in shown] == [(r["method"], r["accuracy"]) for r in rows]
+    assert user.scene.result.predictions.scores.accuracy < 0.7 < 0.95 < shown[0].scores["accuracy"]
+
+    user.click(grid.tiles[0])
+    assert user.scene.result.experiment.settings.method == shown[0].method
+    assert (user.after.isVisible(), grid.isVisible()) == (True, False)
+    user.press("Ctrl+G")
+    grid.menu.aboutToShow.emit()
+    next(action for action in grid.menu.actions() if action.text() == "Recentring").trigger()
+    user.settle()
+    assert "recentre" in [entry.method for entry in grid.finished_entries()]
+
+
+def test_painting_and_erasing_are_undone_saved_and_exported(user, tmp_path):
+    panel, tools = studio(user), user.adapt.tools
+    user.press("Ctrl+G")
+    user.click(panel.add_source)
+    user.settle()
+    user.press("P")
+    user.choose(tools.brush.label, "C")
+    user.drag_plot(user.before, (-1, 1.3), (1, 1.3))
+    target = domains(user)[2]
+    assert set(target.y[300:]) == {"C"}
+    assert np.abs(target.X[300:, 1] - 1.3).max() < 0.5
+    user.click(tools.buttons[Tool.ERASE])
+    user.choose(tools.brush.domain, "0")
+    user.click_plot(user.before, domains(user)[0].X[0])
+    assert [len(domain.X) < 300 for domain in domains(user)] == [True, False, False]
+
+    user.answers += [tmp_path / "toy.shiftlens", tmp_path / "toy.csv"]
+    user.press("Ctrl+S")
+    assert load_project(tmp_path / "toy.shiftlens").document == user.session.document
+    user.export("example")
+    user.qtbot.waitUntil((tmp_path / "toy.csv").exists)
+    np.testing.assert_allclose(
+        pd.read_csv(tmp_path / "toy.csv")[["x", "y"]], np.vstack([d.X for d in domains(user)])
+    )
+    for sizes in ([300, 300, len(target.X)], [300, 300, 300], [300, 300]):
+        user.press("Ctrl+Z")
+        assert [len(domain.X) for domain in domains(user)] == sizes
+
+
+def test_the_first_screen_shows_classes_and_is_worked_by_keys(user):
+    plot, inspector = user.launch().before, user.bench.inspector
+    legend = [key.name for key in plot.chart.legend()]
+    assert legend == ["source 1", "source 2", "target", "A", "B", "predicted A", "predicted B"]
+    assert (plot.accessibleName(), inspector.isVisible()) == ("Plot: Before", False)
+    user.press("M")
+    plot.setFocus()
+    QTest.keyClick(plot, Qt.Key.Key_PageDown)
+    first = domains(user)[0].X[0]
+    for _ in range(2):
+        QTest.keyPress(plot, Qt.Key.Key_Right, Qt.KeyboardModifier.ShiftModifier)
+    QTest.keyRelease(plot, Qt.Key.Key_Shift)
+    np.testing.assert_allclose(domains(user)[0].X[0] - first, [16 * plot.box.viewPixelSize()[0], 0], atol=0.1)
+    QTest.keyClick(plot, Qt.Key.Key_Return)
+    assert (user.adapt.selection.count, inspector.isVisible()) == (1, True)
+    user.press("Backspace")
+    assert len(user.scene.samples) == 1199
+    assert "RDALR" in user.adapt.headline.guide.text()
+    user.click(user.bench.sidebar.method.shortcuts["gfk"])
+    user.settle()
+    assert "RDALR" not in user.adapt.headline.guide.text()
+
+
+def test_real_data_fills_the_grid_and_a_plugin_that_fails_costs_one_tile(user, files, tmp_path, monkeypatch):
+    from shiftlens.solvers._methods import registry
+
+    monkeypatch.setitem(registry.METHODS, "broken", None)  # so that it is taken out again
+    del registry.METHODS["broken"]
+    (tmp_path / "broken.py").write_text(PLUGIN)
+    user.launch(*files, method="gfk").bench.projects.plugins.load(tmp_path / "broken.py")
+    user.bench.workspace.choose_method("gfk")
+    user.press("Ctrl+G")
+    user.settle()
+    *good, broken = user.adapt.grid.finished_entries()
+    assert (len(good), "oops" in broken.problem) == (9, True)
+    assert all(len(entry.chart.marks) == 4 for entry in good)  # the class map's corners
+    user.press("Ctrl+E")
+    dialog = QApplication.activeModalWidget()
+    dialog.list.setCurrentRow(list(dialog.exports).index("grid-table"))
+    user.qtbot.waitUntil(lambda: dialog.previews.currentWidget() is dialog.table, timeout=30_000)
+    assert dialog.table.item(0, 0).text() == good[0].method
+    dialog.reject()
+
+
+def test_a_small_screen_holds_every_tab_and_banners_keep_their_place(user):
+    banner = user.launch().bench.banner
+    for topic, text in (("a", "one"), ("b", "one"), ("c", "two"), ("d", "three"), ("recovery", "four")):
+        banner.tell(topic, text)
+    assert [message.isVisible() for message in banner.messages.values()] == [False, False, True, True]
+    user.menu("Turned clouds")
+    user.settle()
+    assert user.banner() == "four"
+    user.window.resize(960, 500)
+    for index in range(user.bench.tabs.count()):
+        user.bench.tabs.setCurrentIndex(index)
+        user.settle()
+        assert (user.window.width(), user.window.height()) == (960, 500)
+        assert not user.bench.scroller.horizontalScrollBar().isVisible(), user.bench.tabs.tabText(index)
+    user.bench.tabs.setCurrentWidget(user.adapt)
+    user.settle()
+    assert user.before.canvas.height() > 120
+
+
+def test_label_keys_work_after_an_export_and_backspace_undoes(user):
+    user.launch().menu("Digits: blurred, thickened, noisy")
+    user.settle()
+    user.adapt.selection.open(0)
+    pages = user.tab(user.bench.tabs, "Predict").pages
+    user.settle()
+    pages.turn_to(pages.labelling)
+    user.settle()
+    assert pages.labelling.queue.media.tile.is_picture
+    user.bench.sidebar.run.setFocus()  # as any button that was clicked has it
+    user.press("3")
+    assert [label.label for label in user.session.document.labels] == [3]
+    user.settle()
+    user.adapt.selection.open(0)
+    user.press("Backspace")
+    assert user.session.document.labels == ()
+    assert not any(slot.excluded for slot in user.session.document.slots)
