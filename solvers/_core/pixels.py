@@ -77,6 +77,8 @@ def _recognised(domain: Domain) -> PixelGrid | None:
         return None
     X = _dense(domain.X[:: 1 + rows // _SAMPLE])
     z = (X - X.mean(0)) / np.where(X.std(0) > 0, X.std(0), 1)
+    if not stated:  # a tall grey picture is otherwise as good as three colour planes, one above the other
+        grids = [grid for grid in grids if grid.channels == 1 or _has_alike_channels(grid.arranged(z))]
     likeness = {grid: _likeness(grid.arranged(z)) for grid in grids}
     fitting = [grid for grid in grids if stated or _is_picture(grid, *likeness[grid])]
     return max(fitting, key=lambda grid: (sum(likeness[grid][:2]), grid.channels), default=None)
@@ -91,18 +93,23 @@ def _may_be_pixels(domain: Domain) -> bool:
     return domain.provenance.encoding is None and len(stems) <= 3
 
 
+def _mean_product(first: np.ndarray, second: np.ndarray) -> float:
+    """Blank margins do not count."""
+    products = (first * second).mean(0)
+    return float(products.sum() / max(1, np.count_nonzero(products)))
+
+
+def _has_alike_channels(z: np.ndarray) -> bool:
+    return _mean_product(z[..., 1:], z[..., :-1]) > _ALIKE_IN_SQUARE
+
+
 def _likeness(z: np.ndarray) -> tuple[float, float, float]:
-    """Of a pixel to the next, to the one below, and to the one half a line on. Blank margins do not count."""
-
-    def mean_product(first: np.ndarray, second: np.ndarray) -> float:
-        products = (first * second).mean(0)
-        return float(products.sum() / max(1, np.count_nonzero(products)))
-
+    """Of a pixel to the next, to the one below, and to the one half a line on."""
     half = max(1, z.shape[2] // 2)
     return (
-        mean_product(z[:, :, 1:], z[:, :, :-1]),
-        mean_product(z[:, 1:], z[:, :-1]),
-        mean_product(z[:, :, half:], z[:, :, :-half]),
+        _mean_product(z[:, :, 1:], z[:, :, :-1]),
+        _mean_product(z[:, 1:], z[:, :-1]),
+        _mean_product(z[:, :, half:], z[:, :, :-half]),
     )
 
 

@@ -154,6 +154,6 @@ def test_label_keys_work_after_an_export_and_backspace_undoes(user):
     assert [label.label for label in user.session.document.labels] == [3]
     user.settle()
     user.adapt.selection.open(0)
-    user.press("Backspace")
+    QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Backspace)
     assert user.session.document.labels == ()
     assert not any(slot.excluded for slot in user.session.document.slots)
