@@ -1,12 +1,13 @@
 """A file's bytes, unpacked if need be, with progress reported as they are read."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import IO, Any
 
 from ..._core import ShiftlensError
@@ -19,6 +20,7 @@ _MOST_BYTES_A_READ = 1 << 23
 # What a file without a byte-order mark may be, in order. Guessing by letter frequencies fails on files
 # that are nearly all digits, even for UTF-8, so any other code page needs the option.
 _ENCODINGS = ["utf-8", "cp1252", "latin-1"]
+_MARKED_ENCODINGS = ("utf-32le", "utf-32be", "utf-16le", "utf-16be")  # the first mark starts as the third
 _OTHER_ENCODINGS = {
     "Chinese": "gb18030",
     "Japanese": "cp932",
@@ -114,15 +116,22 @@ def _own_up(job: Job, start: bytes, encoding: str, *, may_ask: bool) -> None:
     job.note(f"{said}, so it is read as {encoding}. If its text looks wrong, set the option encoding.")
 
 
+def _likely_encoding(start: bytes) -> str:
+    for encoding in _MARKED_ENCODINGS:
+        if start.startswith("\ufeff".encode(encoding)):
+            return encoding
+    for encoding in _ENCODINGS[:-1]:
+        with suppress(UnicodeDecodeError):  # a longer file's start may end in half a character
+            codecs.getincrementaldecoder(encoding)().decode(start, final=len(start) < _SNIFFED_BYTES)
+            return encoding
+    return _ENCODINGS[-1]
+
+
 def decoded(job: Job, stream: IO[bytes], *, may_ask: bool = False) -> io.TextIOWrapper:
     encoding = job.options.encoding
     if encoding is None:
-        from bs4 import UnicodeDammit  # slow to import, and the first result does not need it
-
         start = head(stream, _SNIFFED_BYTES)
-        if len(start) == _SNIFFED_BYTES:  # do not end in half a character
-            start = start.rstrip(bytes(range(0x80, 0x100)))
-        encoding = UnicodeDammit(start, user_encodings=_ENCODINGS).original_encoding
+        encoding = _likely_encoding(start)
         if encoding in _ENCODINGS[1:]:
             _own_up(job, start, encoding, may_ask=may_ask)
     job.contents.decided["encoding"] = encoding

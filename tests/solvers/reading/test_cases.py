@@ -118,9 +118,20 @@ def test_arff_dense_and_sparse(write, rows):
     assert domain.provenance.categorical["soil"].tolist() == ["sand", "wet clay", "sand"]
 
 
-def test_a_short_row_of_arff_is_named(write):
+@pytest.mark.parametrize(
+    "row", ["1,2", "x,2020-01-01,sand,0,oak", "1,2020-01-01,'sand,0,oak", "{7 1}", "{0 1"]
+)
+def test_a_faulty_row_of_arff_is_named(write, row):
     with pytest.raises(ShiftlensError, match=r"Row 2 of a\.arff"):
-        load_domains(write(ARFF + "1,2020-01-01,sand,0,oak\n1,2\n", "a.arff"))
+        load_domains(write(f"{ARFF}1,2020-01-01,sand,0,oak\n{row}\n", "a.arff"))
+
+
+def test_arff_quotes_escapes_and_weights(write):
+    labels = {r"'it\'s, {so}'": "it's, {so}", r'"a \"b\" \\"': 'a "b" \\', r"'caf\u00e9 5\%'": "café 5%"}
+    rows = "".join(f"'{at}.5' , 2020-01-01,sand,{at}, {label}, {{2}}\n" for at, label in enumerate(labels))
+    (domain,) = load_domains(write(ARFF + rows, "a.arff"))
+    assert domain.y.tolist() == list(labels.values())
+    assert domain.X[:, 0].tolist() == [0.5, 1.5, 2.5]
 
 
 @pytest.mark.parametrize("file", ["batches", "older"])
