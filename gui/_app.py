@@ -13,17 +13,15 @@ from ..solvers._core import describe
 from ._display import display_problem
 
 if TYPE_CHECKING:  # Qt is imported only once the display has been checked
-    from PyQt6.QtWidgets import QApplication
+    from ._application import Application
 
 
-def prepare_application() -> "QApplication":
-    from PyQt6.QtWidgets import QApplication
-
+def prepare_application() -> "Application":
+    from ._application import Application
     from ._preferences import preferences
     from ._theme import apply_theme, system_theme
 
-    app = QApplication(["shiftlens"])
-    app.setApplicationName("Shiftlens")
+    app = Application()
     apply_theme(preferences().value("theme", system_theme()))
     # Drawing gives up the interpreter at each call into Qt, and waits this long to get it back.
     sys.setswitchinterval(0.0005)
@@ -62,6 +60,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         window.complain(describe(error))
 
     sys.excepthook = report
+    app.file_wanted.connect(lambda path: window.open_paths([path]))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends it; unsaved work is offered at the next start
     window.show()
     QTimer.singleShot(0, window.fill)

@@ -6,6 +6,7 @@ from importlib import metadata
 
 from PyQt6.QtWidgets import QMessageBox, QWidget
 
+from ..solvers._desktop import DesktopChange, add_to_desktop, is_on_desktop, remove_from_desktop
 from ..solvers._examples import STUDIO, examples
 from ._applying import Applier
 from ._choosing import FileChooser
@@ -18,6 +19,7 @@ from ._projects import Projects
 from ._tabs.base import Tab
 from ._text import caption
 from ._theme import THEMES, apply_theme, current_theme
+from ._worker import Worker
 from ._workspace import Workspace
 
 _MOUSE_HELP = (
@@ -87,6 +89,22 @@ def preferences_command(window: QWidget) -> Command:
         Preferences(window).open()
 
     return Command("Pre&ferences…", show, ("Ctrl+,",))
+
+
+def desktop_commands(workspace: Workspace) -> Listing:
+    worker = Worker(workspace)
+    workspace.watch(worker)
+
+    def make(change: Callable[[], DesktopChange]) -> None:
+        worker.submit(
+            lambda _: change(), lambda made: workspace.banner.tell("desktop", made.summary, error=False)
+        )
+
+    commands = [
+        Command("&Add Shiftlens, and open projects in it", partial(make, add_to_desktop)),
+        Command("&Remove Shiftlens", partial(make, remove_from_desktop), enabled=is_on_desktop),
+    ]
+    return Listing("&Desktop menu", lambda: commands)
 
 
 def example_commands(opener: Opener) -> list[MenuItem]:

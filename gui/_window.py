@@ -3,12 +3,11 @@
 import gc
 from collections.abc import Sequence
 from functools import cache
-from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QSize, Qt
-from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PyQt6.QtWidgets import QMainWindow
 
 from ..solvers import _views
@@ -31,7 +30,6 @@ class MainWindow(QMainWindow):
         self._paths, self._plugins = list(paths), plugins
         self._closed = False
         self.setWindowTitle("Shiftlens")
-        self.setWindowIcon(QIcon(str(resources.files("shiftlens.assets") / "icon.svg")))
         self.setAcceptDrops(True)
         restored, screen = self.restoreGeometry(stored_bytes("geometry")), self.screen()
         assert screen is not None
@@ -65,10 +63,15 @@ class MainWindow(QMainWindow):
             a0.acceptProposedAction()
 
     def dropEvent(self, a0: QDropEvent | None) -> None:
-        if a0 is not None and self.bench is not None:
-            self.bench.files.open_paths(_dropped_paths(a0))
-        elif a0 is not None:
-            self._paths += _dropped_paths(a0)
+        if a0 is not None:
+            self.open_paths(_dropped_paths(a0))
+
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        """Now, or as soon as the window has filled."""
+        if self.bench is None:
+            self._paths += paths
+        else:
+            self.bench.files.open_paths(paths)
 
     def closeEvent(self, a0: QCloseEvent | None) -> None:
         assert a0 is not None

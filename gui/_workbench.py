@@ -15,6 +15,7 @@ from ..solvers._views import heading
 from ._applying import Applier
 from ._choosing import FileChooser
 from ._commands import (
+    desktop_commands,
     edit_commands,
     example_commands,
     file_commands,
@@ -119,6 +120,7 @@ class Workbench(Owned):
             "&Edit": [
                 *edit_commands(self.workspace, self.exporter, self._label_selection),
                 None,
+                desktop_commands(self.workspace),
                 preferences_command(self.window),
             ],
             "E&xamples": example_commands(self.opener),

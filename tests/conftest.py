@@ -1,5 +1,8 @@
+import ast
 import itertools
 import os
+import subprocess
+import sys
 import threading
 import zlib
 from pathlib import Path
@@ -130,3 +133,31 @@ def town():
         return table
 
     return make
+
+
+@pytest.fixture
+def private_desktop(tmp_path, monkeypatch):
+    """Menus and file types that are not the user's own."""
+    from shiftlens.solvers._desktop import macos, remove_from_desktop
+
+    home = tmp_path / "desktop"
+    for name in ("HOME", "USERPROFILE", "APPDATA", "XDG_DATA_HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.setenv(name, str(home))
+    monkeypatch.setattr(macos, "announce", lambda *_: None)
+    if sys.platform == "win32":
+        monkeypatch.setattr("shiftlens.solvers._desktop.windows._CLASSES", r"Software\ShiftlensTests")
+    yield home
+    remove_from_desktop()
+
+
+@pytest.fixture(scope="session")
+def typed():
+    """Gives the words that a program gets when a command is pasted into this system's shell."""
+
+    def words(command):
+        echo = f'"{sys.executable}" -c "import sys; print(ascii(sys.argv[1:]))" '
+        if sys.platform == "win32":  # cmd /c takes one line
+            command = command.partition("\nrem ")[0]
+        return ast.literal_eval(subprocess.check_output(echo + command, shell=True, text=True))
+
+    return words

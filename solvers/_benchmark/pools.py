@@ -21,7 +21,7 @@ from typing import Any
 import psutil
 from threadpoolctl import threadpool_limits
 
-from .._core import Domain, ShiftlensError, ShiftlensWarning
+from .._core import Domain, ShiftlensError, ShiftlensWarning, install_command
 from .._methods import load_plugin, plugin_files
 from .plan import Trial
 from .trial import Score, TrialRunner
@@ -111,7 +111,9 @@ def dask_pool(domains: Sequence[Domain], address: str) -> Iterator[Pool]:
         from distributed import Client
         from distributed.comm.addressing import get_address_host_port
     except ImportError:
-        raise ShiftlensError('A scheduler needs Dask: pip install "shiftlens[dask]".') from None
+        raise ShiftlensError(
+            f"A scheduler needs Dask. Install it with: {install_command('dask[distributed]')}"
+        ) from None
     try:
         get_address_host_port(address)  # a Client that is given a malformed one hangs as it is collected
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)

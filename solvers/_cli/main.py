@@ -1,7 +1,7 @@
 """The shiftlens-cli entry point."""
 
 import argparse
-import io
+import errno
 import json
 import os
 import sys
@@ -12,7 +12,7 @@ from importlib import import_module, metadata
 from .._core import Fixable, ShiftlensError, ShiftlensWarning, describe
 from .guard import guard
 from .notes import reading_notes, with_notes
-from .terminal import as_flag, progress_bars
+from .terminal import as_flag, prepare_streams, progress_bars
 
 # Each command is a module here with add_arguments(parser) and execute(arguments, progress) -> Report.
 _COMMANDS = {
@@ -29,6 +29,7 @@ _COMMANDS = {
     "bench": "compare methods under a protocol",
     "analyse": "compute the data behind one of the papers' figures",
     "cache": "show the caches' sizes, or clear them",
+    "desktop": "add Shiftlens to the desktop's menu, and have projects open in it",
 }
 
 
@@ -48,11 +49,10 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    prepare_streams()
     words = list(sys.argv[1:] if argv is None else argv)
     arguments = _parser(words[0] if words else "").parse_args(words)
     arguments.words = words
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with progress_bars() as progress, warnings.catch_warnings():
             warnings.simplefilter("ignore", ShiftlensWarning)  # reports carry these as notes
@@ -72,7 +72,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             json.dumps(report.as_json(), indent=2, allow_nan=False) if arguments.json else report.text,
             flush=True,
         )
-    except BrokenPipeError:  # the reader has seen enough, as head does
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # the second is Windows' word for a closed pipe
+            raise
+        # The reader has seen enough, as head does.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would complain at its exit
     for problem in report.problems:
         print(f"shiftlens-cli: {problem}", file=sys.stderr)

@@ -1,7 +1,6 @@
 """The command that was typed, as a report gives it: with its paths from the data's folder."""
 
 import argparse
-import shlex
 from pathlib import Path
 
 from .._core import Domain
@@ -44,4 +43,4 @@ def repeating_command(arguments: argparse.Namespace, target: Domain) -> str:
             words.append(flag + equals + moved(value))
         elif not equals:
             next(given)
-    return folder.around(shlex.join(words))
+    return folder.command(words)

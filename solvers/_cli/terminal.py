@@ -1,8 +1,12 @@
 """What commands print: reports, tables and progress bars."""
 
 import argparse
+import codecs
+import io
 import math
+import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +16,24 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from .._core import Hurry, Progress, Remedy, Update
+from .._core import Hurry, Progress, Remedy, Update, shell_command
+
+_IN_ASCII = {
+    "→": "->",
+    "←": "<-",
+    "−": "-",
+    "–": "-",
+    "×": "x",
+    "±": "+/-",
+    "…": "...",
+    "≥": ">=",
+    "≤": "<=",
+    "α": "alpha",
+    "β": "beta",
+    "λ": "lambda",
+    "μ": "mu",
+    "ρ": "rho",
+}
 
 
 @dataclass(frozen=True)
@@ -33,9 +54,24 @@ class Report:
         return _plain(self.data)
 
 
+def prepare_streams() -> None:
+    """A file or a pipe gets UTF-8, where Windows would use a code page that has no arrow and few names."""
+    codecs.register_error("shiftlens", _in_ascii)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            is_settled = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=stream.encoding if is_settled else "utf-8", errors="shiftlens")
+
+
+def _in_ascii(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    sign = error.object[error.start]
+    return _IN_ASCII.get(sign) or sign.encode("ascii", "backslashreplace").decode(), error.start + 1
+
+
 def as_flag(remedy: Remedy) -> str:
     flag = f"--{remedy.option.replace('_', '-')}"
-    return flag if remedy.value is True else f"{flag} {remedy.value}"
+    return flag if remedy.value is True else shell_command([flag, str(remedy.value)])
 
 
 class Once(argparse.Action):

@@ -115,6 +115,11 @@ from .quantities import (
     quantity_name as quantity_name,
     task_doubt as task_doubt,
 )
+from .shell import (
+    install_command as install_command,
+    shell_command as shell_command,
+    shell_comment as shell_comment,
+)
 from .spelling import respell as respell, spellings as spellings
 from .storage import (
     NotStorable as NotStorable,

@@ -3,6 +3,8 @@
 import hashlib
 import os
 import shutil
+import sys
+import time
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -56,12 +58,35 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(written.fileno())
         if final.exists():
             shutil.copymode(final, scratch)
-        scratch.replace(final)
+        _put_in_place(scratch, final, path)
     except OSError as error:
         raise ShiftlensError(f"Cannot write {path}: {error.strerror or error}.") from error
     finally:
         if scratch.exists():
+            with suppress(OSError):  # Windows deletes no file that is read-only
+                scratch.chmod(0o600)
             scratch.unlink()
+
+
+def _put_in_place(scratch: Path, final: Path, named: Path) -> None:
+    """Windows replaces no file that is open. A virus scanner lets go in a moment, and Excel does not."""
+    for pause in (0.05, 0.15, 0.3, None):
+        try:
+            scratch.replace(final)
+            return
+        except PermissionError as error:
+            if pause is None:
+                raise _held(named) from error
+            time.sleep(pause)
+
+
+def _held(path: Path) -> ShiftlensError:
+    if path.exists() and not os.access(path, os.W_OK):
+        return ShiftlensError(f"Cannot write {path}: it is read-only. Choose another name.")
+    return ShiftlensError(
+        f"Cannot write {path}: another program, such as Excel, seems to have it open. "
+        "Close it there and try again, or choose another name."
+    )
 
 
 def refuse_overwriting(inputs: Iterable[Path], outputs: Iterable[Path | None]) -> None:
@@ -74,6 +99,11 @@ def refuse_overwriting(inputs: Iterable[Path], outputs: Iterable[Path | None]) -
             raise ShiftlensError(
                 f"Cannot write {path}: its folder does not exist, or you may not write to it."
             )
+        if sys.platform == "win32" and path.is_file():  # so that it is said before the work, and not after
+            try:
+                path.open("rb+").close()
+            except PermissionError as error:
+                raise _held(path) from error
         if (identity := _identity(path)) in wanted:
             raise ShiftlensError(f"{path} is named for two outputs. Give each a file of its own.")
         wanted[identity] = path
@@ -86,11 +116,12 @@ def refuse_overwriting(inputs: Iterable[Path], outputs: Iterable[Path | None]) -
 
 
 def _identity(path: Path) -> object:
-    try:
+    with suppress(OSError):
         status = path.stat()
-    except OSError:
-        return os.path.normcase(path.resolve())
-    return status.st_dev, status.st_ino
+        if status.st_ino:  # some of Windows' network and cloud drives give every file the number 0
+            return status.st_dev, status.st_ino
+    name = str(path.resolve())
+    return name.lower() if sys.platform in ("win32", "darwin") else name
 
 
 def file_stamp(path: Path) -> tuple[int, int] | None:

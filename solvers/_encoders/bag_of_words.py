@@ -1,12 +1,11 @@
 """The papers' pipeline, with SIFT for their SURF: local descriptors, counted on an 800-word codebook."""
 
-import sys
 from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
 
-from .._core import Encoding, Progress, ShiftlensError, Update, open_picture, row_blocks
+from .._core import Encoding, Progress, ShiftlensError, Update, install_command, open_picture, row_blocks
 from .base import CountingEncoder, Describe
 
 _WORDS = 800
@@ -25,8 +24,7 @@ class BagOfWords(CountingEncoder):
             import cv2
         except ImportError as error:
             raise ShiftlensError(
-                f'The encoder sift needs OpenCV. Install it with: "{sys.executable}" -m pip install '
-                "opencv-python-headless"
+                f"The encoder sift needs OpenCV. Install it with: {install_command('opencv-python-headless')}"
             ) from error
 
         def describe(path: str) -> np.ndarray:

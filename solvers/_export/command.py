@@ -1,6 +1,5 @@
 """A recommendation as the command that repeats it."""
 
-import shlex
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -36,7 +35,7 @@ def recommend_command(document: Document, more: Mapping[str, Any]) -> str | None
             reading["label_file"] = folder.input(file.path.parent / file.options.label_file)
     if files[0].options.label is None:  # a target read without labels must not take the source's away
         reading.pop("label", None)
-    return folder.around(shlex.join([*words, *as_flags(reading | options)]))
+    return folder.command([*words, *as_flags(reading | options)])
 
 
 def as_flags(options: Mapping[str, Any]) -> list[str]:

@@ -1,6 +1,5 @@
 """A table's history as JSON, tables of text, a page and a model."""
 
-import shlex
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -200,6 +199,4 @@ def _repeat(found: Monitoring, file: FileInput | None) -> str:
     is_part = domain.provenance.header is not None and domain.provenance.header.rows > domain.X.shape[0]
     name = folder.input(file.path) + (f"::{domain.name}" if is_part else "")
     options = {"classifier" if key == "model" else key: value for key, value in options.items()}
-    return folder.around(
-        shlex.join(["shiftlens-cli", "monitor", name, *as_flags(portable(file, folder) | options)])
-    )
+    return folder.command(["shiftlens-cli", "monitor", name, *as_flags(portable(file, folder) | options)])

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .._core import Domain, listed
+from .._core import Domain, listed, shell_command, shell_comment
 
 
 @dataclass
@@ -42,11 +42,18 @@ class DataFolder:
             path.relative_to(self.path).as_posix() if path.is_relative_to(self.path) else path.name
         )
 
-    def around(self, code: str) -> str:
-        """``code``, whose paths came from here, with a comment that says where to run it."""
+    def command(self, words: Sequence[str]) -> str:
+        """A command whose paths came from here, with a comment that says where to run it."""
+        return f"{shell_command(words)}\n{shell_comment(self._where())}"
+
+    def script(self, code: str) -> str:
+        """The same for Python."""
+        return f"{code.rstrip()}\n# {self._where()}"
+
+    def _where(self) -> str:
         strays = " ".join(listed(dict.fromkeys(self._strays), 20).split())
         copied = f", with a copy of {strays} in it" if strays else ""
-        return f"{code.rstrip()}\n# Run it in the data's folder{copied}."
+        return f"Run it in the data's folder{copied}."
 
 
 def _absolute(path: Path) -> Path:

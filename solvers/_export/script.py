@@ -53,7 +53,7 @@ def as_python(
         f'print("adapted:", result.{score})',
     ]
     script = "\n".join(lines)
-    return (folder.around(script) if folder and (files or plugin) else script) + "\n"
+    return (folder.script(script) if folder and (files or plugin) else script) + "\n"
 
 
 def _cut(domain: str, slot: Slot) -> str:

@@ -14,8 +14,19 @@ def _libraries() -> ThreadpoolController:
 
 
 def allowed_threads() -> int:
-    """As many as matrix products may use, so that one limit, such as OMP_NUM_THREADS, holds for all work."""
-    return max((library["num_threads"] for library in _libraries().info()), default=1)
+    """As many as matrix products may use, so that one limit, such as OMP_NUM_THREADS, holds for all work.
+
+    Apple's Accelerate does not tell its limit. There that of scikit-learn's OpenMP stands for it.
+    """
+    if limits := _limits(_libraries()):
+        return max(limits)
+    from joblib import cpu_count  # slow to import
+
+    return min([cpu_count(), *_limits(ThreadpoolController().select(user_api="openmp"))])
+
+
+def _limits(libraries: ThreadpoolController) -> list[int]:
+    return [library["num_threads"] for library in libraries.info() if library["num_threads"]]
 
 
 def scipy_on_one_thread() -> AbstractContextManager[object]:

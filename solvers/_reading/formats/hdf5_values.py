@@ -1,13 +1,12 @@
 """The datasets and groups of an HDF5 file as arrays, sparse matrices, lists and dicts."""
 
-import sys
 from importlib import import_module
 from typing import Any
 
 import h5py
 import numpy as np
 
-from ..._core import ShiftlensError, text_of
+from ..._core import ShiftlensError, install_command, text_of
 from ..job import Job
 from ..limits import check_dense
 from ..table import Unreadable
@@ -93,7 +92,7 @@ def _load_filters(job: Job, dataset: Any) -> None:
             except ImportError:
                 raise ShiftlensError(
                     f"{job.name} is packed with {_FILTERS.get(code, f'the HDF5 filter {code}')}. "
-                    f'Save it with gzip, or run: "{sys.executable}" -m pip install hdf5plugin'
+                    f"Save it with gzip, or run: {install_command('hdf5plugin')}"
                 ) from None
 
 

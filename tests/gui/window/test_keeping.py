@@ -11,6 +11,7 @@ from PyQt6.QtWidgets import QApplication, QLabel, QPushButton, QToolButton
 
 from shiftlens.gui._exports import writer
 from shiftlens.solvers._cli.main import main
+from shiftlens.solvers._desktop import is_on_desktop
 
 
 @pytest.fixture
@@ -232,3 +233,13 @@ def test_an_export_never_replaces_a_label_file(user, files):
     writer().finish()
     assert "is an input" in user.banner()
     assert list(pd.read_csv(labels)) == ["id", "label"]
+
+
+def test_the_window_adds_itself_to_the_desktop_and_removes_itself(user, private_desktop):
+    menu = user.launch().bench.menus.menus["Desktop menu"]
+    for place, said in enumerate(("is now in", "is no longer in")):
+        menu.aboutToShow.emit()
+        assert menu.actions()[1].isEnabled() == is_on_desktop() == bool(place)
+        menu.actions()[place].trigger()
+        user.qtbot.waitUntil(lambda said=said: said in user.banner())
+    assert not is_on_desktop()

@@ -1,5 +1,4 @@
 import json
-import shlex
 import shutil
 import threading
 from dataclasses import replace
@@ -59,7 +58,7 @@ def column(model, title):
 
 
 def test_from_recommending_through_labelling_and_checking_to_a_reopened_project(
-    user, study, tmp_path, monkeypatch
+    user, study, tmp_path, monkeypatch, typed
 ):
     lab, field, y = study
     tab, untouched = recommend(user, lab, field), field.read_bytes()
@@ -117,7 +116,7 @@ def test_from_recommending_through_labelling_and_checking_to_a_reopened_project(
     export(user, tab, "Export the accuracy", tmp_path / "checked-labels.csv")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(class_rule, "assess", assess)
-    words = shlex.split(BeautifulSoup(page, "html.parser").pre.text, comments=True)
+    words = typed(BeautifulSoup(page, "html.parser").pre.text)
     assert main([*words[1:], "--out", "again.csv"]) == 0
     assert (
         pd.read_csv("again.csv").prediction.replace("'=new", "=new").tolist()

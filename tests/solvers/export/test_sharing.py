@@ -1,6 +1,5 @@
 """What is handed to others holds no row that it can do without, and no folder of this machine."""
 
-import shlex
 from pathlib import Path
 
 import numpy as np
@@ -90,7 +89,7 @@ def test_a_model_of_format_2_still_tells_drift(cli, tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore:Skipped")
-def test_a_report_holds_no_path_and_its_command_repeats_the_run(folder, cli, monkeypatch):
+def test_a_report_holds_no_path_and_its_command_repeats_the_run(folder, cli, monkeypatch, typed):
     (folder / "sites").mkdir()
     Path("home.csv").rename("sites/home.csv")
     Path("sites/gone.csv").write_text("a,b\n1,\n2,3\n")
@@ -105,7 +104,7 @@ def test_a_report_holds_no_path_and_its_command_repeats_the_run(folder, cli, mon
     assert "private" not in script + command and "sites::" in command
 
     monkeypatch.chdir(folder)
-    assert cli(*shlex.split(page.pre.text, comments=True)[1:-1])["predictions"] == first["predictions"]
+    assert cli(*typed(page.pre.text)[1:-1])["predictions"] == first["predictions"]
     exec(script, names := {})
     assert names["result"].predictions.tolist() == first["predictions"]
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 from sklearn.ensemble import RandomForestClassifier
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController, threadpool_limits
 
 from shiftlens.solvers import Domain
 from shiftlens.solvers._models import Classifier, rbf_kernel, transduction
-from shiftlens.solvers._numerics import RidgeSystem, allowed_threads, reusing
+from shiftlens.solvers._numerics import RidgeSystem, allowed_threads, reusing, threads
 from shiftlens.solvers._pipeline.running import run
 from shiftlens.solvers._pipeline.settings import Experiment, Settings
 
@@ -59,6 +59,15 @@ def test_self_training_in_single_precision_labels_as_in_double(kind, monkeypatch
 def test_one_thread_limit_holds_for_all_work():
     with threadpool_limits(1):
         assert allowed_threads() == 1
+
+
+def test_with_no_blas_in_sight_work_still_gets_every_core_that_it_may_use(monkeypatch):
+    """As with Apple's Accelerate."""
+    monkeypatch.setattr(threads, "_libraries", lambda: ThreadpoolController().select(user_api="none"))
+    monkeypatch.setattr("joblib.cpu_count", lambda: 8)
+    for limit, allowed in ((1, 1), (3, 3), (16, 8)):
+        with threadpool_limits(limit, "openmp"):
+            assert allowed_threads() == allowed
 
 
 def test_a_shared_forest_grown_on_threads_is_scikit_learns():
