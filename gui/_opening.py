@@ -188,7 +188,7 @@ class Opener(Owned):
             self.worker.stop()
             self.preview(request.path, request.options or ReadOptions())
 
-        download = f", a download of {offer.download_bytes / 1e6:.0f} MB" * bool(offer.download_bytes)
+        download = f", a download of {offer.download_bytes / 1e6:.0f} MB" if offer.download_bytes else ""
         text = (
             f"Encoding {request.path.name} with {offer.title}{download}. What is finished is kept, so you "
             "can stop now and go on later."

@@ -161,7 +161,8 @@ class DomainsPanel(QWidget):
                     slot.title,
                     f"{rows:,} rows of {width:,} features, {labelled(domain).sum():,} labelled",
                 ]
-                facts += [f"{len(slot.excluded):,} rows excluded"] * bool(slot.excluded)
+                if slot.excluded:
+                    facts.append(f"{len(slot.excluded):,} rows excluded")
                 facts += [str(slot.origin.path)] if isinstance(slot.origin, FileInput) else []
                 item.setToolTip(0, rich("\n".join(facts)))
 

@@ -149,7 +149,7 @@ class SourcesTab(AskingTab):
         own = None if target is None else self.advice[target]
         if own is None or target is None:
             self.headline.setText(self.title)
-            self.sentence.setText("Mark a target to get advice on it." * bool(self.advice))
+            self.sentence.setText("Mark a target to get advice on it." if self.advice else "")
         else:
             pooled = (
                 f"pool {len(own.pooled)} sources"

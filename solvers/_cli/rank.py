@@ -35,7 +35,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     header = [str(place + 1) for place in range(len(names))] if numbered else names
     rows = [
         [
-            f"{i + 1}. " * numbered + name,
+            f"{i + 1}. {name}" if numbered else name,
             *("-" if i == j else f"{value:.3g}" for j, value in enumerate(matrix.values[i])),
             matrix.verdict(i),
         ]

@@ -26,6 +26,7 @@ from .domain import (
     as_sources as as_sources,
     check_widths as check_widths,
     floats as floats,
+    in_order_of as in_order_of,
     labelled as labelled,
     recorded_column as recorded_column,
     row_ids as row_ids,

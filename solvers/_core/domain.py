@@ -73,7 +73,10 @@ def _as_matrix(name: str, values: Any, has_categories: bool) -> Any:
         if matrix.dtype == object:
             matrix = matrix.astype(float)
     except (TypeError, ValueError) as error:
-        raise ShiftlensError(f"The features of {name} are not a table of numbers: {error}") from error
+        said = f"The features of {name} are not a table of numbers: {error}."
+        if hasattr(values, "columns"):
+            said += " load_domains reads a data frame's labels, categories and gaps."
+        raise ShiftlensError(said) from error
     if matrix.dtype.kind not in "biuf":
         raise ShiftlensError(f"The features of {name} must be real numbers, not {matrix.dtype}.")
     if matrix.ndim != 2 or not matrix.shape[0] or not (matrix.shape[1] or has_categories):
@@ -157,7 +160,21 @@ def floats(domain: Domain) -> np.ndarray:
 
 
 def as_domain(value: Any, name: str) -> Domain:
-    return value if isinstance(value, Domain) else Domain(name, value)
+    """A data frame keeps the names of its columns."""
+    if isinstance(value, Domain):
+        return value
+    names = list(getattr(value, "columns", ()))
+    is_named = bool(names) and all(isinstance(own, str) for own in names)
+    return Domain(name, value, feature_names=names if is_named else None)
+
+
+def in_order_of(names: Sequence[str] | None, domain: Domain) -> Domain:
+    """The domain with its features in that order, if it has just those."""
+    own = [] if domain.feature_names is None else list(domain.feature_names)
+    if names is None or list(names) == own or len(own) > len(set(own)) or sorted(names) != sorted(own):
+        return domain
+    places = {name: at for at, name in enumerate(own)}
+    return take_columns(domain, np.array([places[name] for name in names]))
 
 
 def as_sources(values: Any) -> list[Domain]:

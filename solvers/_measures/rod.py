@@ -17,6 +17,7 @@ from .._core import (
     as_domain,
     check_widths,
     floats,
+    in_order_of,
     listed,
     quietly,
     silent,
@@ -47,7 +48,8 @@ def rank_of_domain(a: Any, b: Any, n_components: int | Literal["auto"] = "auto")
     >>> rank_of_domain(first, near, 5) < rank_of_domain(first, far, 5)
     True
     """
-    return float(rod_matrix([as_domain(a, "a"), as_domain(b, "b")], n_components).values[0, 1])
+    a = as_domain(a, "a")
+    return float(rod_matrix([a, in_order_of(a.feature_names, as_domain(b, "b"))], n_components).values[0, 1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +64,7 @@ class RodMatrix:
 
     def verdict(self, target: int) -> str:
         best, *others = (
-            self.names[source] + " [no labels]" * (source in self.unlabelled)
+            self.names[source] + (" [no labels]" if source in self.unlabelled else "")
             for source in self.rivals[target]
         )
         return f"{best} (too close to call against {listed(others, 3)})" if others else best

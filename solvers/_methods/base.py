@@ -3,7 +3,7 @@
 import numbers
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -21,6 +21,7 @@ from .._core import (
     as_domain,
     as_sources,
     floats,
+    in_order_of,
     silent,
 )
 from .._models import Learner
@@ -75,6 +76,7 @@ class Method(Estimator, ABC):
     """When a source is sampled: whether the other rows are still passed, without their labels."""
     _chooses: ClassVar[bool] = False
     """Whether it also wants the sources, the preprocessing and the baseline's model chosen for it."""
+    _feature_names: Sequence[str] | None = None
     _previewed = False
     """Whether its fit is to keep what previews at other parameters need."""
 
@@ -98,14 +100,14 @@ class Method(Estimator, ABC):
 
         ``progress`` is called with each step's update, and cancels the fit by raising.
         """
-        self._fit_record(_problem(sources, target), progress or silent)
+        self._fit_record(self._problem(sources, target), progress or silent)
         return self
 
     def fit_transform(
         self, sources: Any, target: Any, progress: Progress | None = None
     ) -> tuple[list[np.ndarray], np.ndarray]:
         """Fit, and return the adapted rows: one array for each source, and the target's."""
-        problem = _problem(sources, target)
+        problem = self._problem(sources, target)
         adapted = fit_method(self, problem, progress or silent).adapted
         pairs = zip([*adapted.sources, adapted.target], [*problem.sources, problem.target], strict=True)
         *adapted_sources, adapted_target = (new.copy() if new is old else new for new, old in pairs)
@@ -114,12 +116,18 @@ class Method(Estimator, ABC):
     def transform(self, X: Any, domain: int | str | Domain = "target") -> np.ndarray:
         """Adapt unseen rows of ``domain``: "target", "source" (the only one), a source index or a name."""
         self._check_fitted("_maps")
-        given = as_domain(X, "X")
+        given = in_order_of(self._feature_names, as_domain(X, "X"))
         if given.X.shape[1] != self.n_features_in_:
             raise ShiftlensError(f"The fit had {self.n_features_in_} features, and X has {given.X.shape[1]}.")
         rows = floats(given)
         mapped = self._map_of(domain.name if isinstance(domain, Domain) else domain)(rows)
         return mapped.copy() if mapped is rows else mapped
+
+    def _problem(self, sources: Any, target: Any) -> Problem:
+        given = [*as_sources(sources), as_domain(target, "target")]
+        self._feature_names = given[0].feature_names
+        *sources, target = (in_order_of(self._feature_names, domain) for domain in given)
+        return Problem.of(sources, target)
 
     def _memory(self, source_rows: int, target_rows: int, width: int) -> int:
         """Roughly the bytes that a fit needs beyond its input."""
@@ -174,10 +182,6 @@ class Method(Estimator, ABC):
             f'domain must be "target", a source\'s index from 0 to {len(maps) - 2}, or one of the names '
             f"{', '.join(self._names)}; not {domain!r}."
         )
-
-
-def _problem(sources: Any, target: Any) -> Problem:
-    return Problem.of(as_sources(sources), as_domain(target, "target"))
 
 
 def fit_method(method: Method, problem: Problem, progress: Progress, *, previews: bool = False) -> Fitted:

@@ -12,6 +12,7 @@ from .._models import (
     Learner,
     Model,
     Neighbourhood,
+    has_clusters,
     probabilities_over,
     self_train,
 )
@@ -64,6 +65,8 @@ class ClusterRefinement(Method):
         codes = np.concatenate([*problem.source_codes, problem.target_codes])
         classes, sizes = np.unique(codes[codes != UNLABELLED], return_counts=True)
         kept = spread_rows(problem.target, _MOST_ROWS)
+        if not has_clusters(len(kept), len(classes)):
+            return base
         neighbourhood = Neighbourhood.of(problem.target, progress)
         places, known = neighbourhood(problem.target[kept]), problem.target_codes[kept]
         clusters = reused_by_content(

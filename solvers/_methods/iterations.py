@@ -96,4 +96,4 @@ def convergence_pages(history: Sequence[Iteration]) -> list[Page]:
         )
         for name, line in zip(last.statistics, lines("statistics"), strict=True)
     ]
-    return [*pages, *[Page("Solver state", tuple(state))] * bool(state)]
+    return [*pages, Page("Solver state", tuple(state))] if state else pages

@@ -81,13 +81,16 @@ class ITML(Method):
         root = basis @ (learned.factor - np.eye(basis.shape[1])) @ basis.T
         root[np.diag_indices_from(root)] += 1
         labelled = len(problem.labelled_rows()[1])
+        notes, warnings = [], []
+        if len(rows) < labelled:
+            notes.append(f"The metric is learned on {len(rows):,} of {labelled:,} labelled rows.")
+        if not learned.converged:
+            warnings.append(f"The metric was still changing after {self.max_iter} iterations.")
         return Fit.shared(
             problem,
             Affine(root),
-            notes=[f"The metric is learned on {len(rows):,} of {labelled:,} labelled rows."]
-            * (len(rows) < labelled),
-            warnings=[f"The metric was still changing after {self.max_iter} iterations."]
-            * (not learned.converged),
+            notes=notes,
+            warnings=warnings,
             summary=f"{len(constraints.bounds):,} pairs, {len(learned.objectives) - 1} iterations",
             diagnostics=lambda _: [_metric_page(np.array(learned.objectives), learned.factor)],
         )

@@ -28,7 +28,7 @@ class Recentring(Method):
         *sources, target = (
             Affine(offset=centre - X.mean(0, dtype=float)) for X in (*problem.sources, problem.target)
         )
-        notes = [ERASES_CHANGE] * (problem.source_values is not None)
+        notes = [] if problem.source_values is None else [ERASES_CHANGE]
         return Fit(sources if len(sources) > 1 else [Affine()], target, notes=notes)
 
     def _memory(self, source_rows: int, target_rows: int, width: int) -> int:

@@ -105,12 +105,16 @@ class SelfTraining(Method):
         *source_maps, target_map = (damping.then(columns) for damping in dampings)
         if gains is not None and target_map.matrix is not None:
             target_map = replace(target_map, matrix=gains[:, None] * target_map.matrix)
-        sampled = max(len(problem.labelled_rows()[1]), len(problem.target)) > _MOST_ROWS
+        notes = []
+        if max(len(problem.labelled_rows()[1]), len(problem.target)) > _MOST_ROWS:
+            notes.append(f"Self-training learns from {_MOST_ROWS:,} rows a side, and labels them all.")
+        if self.rounds and len(self._history) == 1:
+            notes.append("The target has too few rows to a class for them to learn from each other.")
         return Fit(
             source_maps,
             target_map,
-            notes=[f"Self-training learns from {_MOST_ROWS:,} rows a side, and labels them all."] * sampled,
-            summary=f"{self.rounds} rounds with its own kernel classifier",
+            notes=notes,
+            summary=f"{max(len(self._history) - 1, 0)} rounds with its own kernel classifier",
             diagnostics=list(self._rounds()),
             _trainer=self._train,
         )

@@ -37,9 +37,9 @@ class SubspaceMethod(Method):
         self.n_components = n_components
 
     def adapt(self, problem: Problem, progress: Progress) -> Fit:
-        notes = [f"The {len(problem.sources)} sources are pooled into one subspace."] * (
-            len(problem.sources) > 1
-        )
+        notes = []
+        if len(problem.sources) > 1:
+            notes.append(f"The {len(problem.sources)} sources are pooled into one subspace.")
         if self.n_components == AUTO:
             found = automatic_dimension(problem.sources, problem.target, progress)
             self.n_components_ = found.d

@@ -62,6 +62,7 @@ from .transduction import (
     Clusters as Clusters,
     ClusterView as ClusterView,
     KernelView as KernelView,
+    has_clusters as has_clusters,
     in_working_precision as in_working_precision,
     neighbour_graph as neighbour_graph,
     self_train as self_train,

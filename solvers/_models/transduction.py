@@ -21,12 +21,18 @@ _SMOOTHING = 0.5
 _TEMPERATURE = 0.5
 """In standard deviations of the scores."""
 _MOST_IN_DOUBLE = 800
+_FEWEST_A_CLASS = 4
 T = TypeVar("T")
 
 
 def in_working_precision(rows: np.ndarray) -> np.ndarray:
     """Single where the kernel is large. The ridges keep its rounding far below the scores' own noise."""
     return rows.astype(np.float32 if len(rows) > _MOST_IN_DOUBLE else np.float64, copy=False)
+
+
+def has_clusters(rows: int, classes: int) -> bool:
+    """With fewer rows to a class, a row's neighbours are of other classes and can only mislead it."""
+    return rows >= _FEWEST_A_CLASS * classes
 
 
 class KernelView:
@@ -162,16 +168,17 @@ def self_train(
     ``views`` gives each view its weight. ``known`` holds the class column of each target row whose label is
     given, and UNLABELLED elsewhere.
     """
-    given = known != UNLABELLED
-    scores, history = [view.first_scores for view in views], []
+    given, is_clustered = known != UNLABELLED, has_clusters(len(known), len(shares))
+    scores, history, rounds = [view.first_scores for view in views], [], rounds if is_clustered else 0
     for done in range(rounds + 1):
         progress(Update("Self-training", done, rounds + 1))
         if history:
             guesses = np.exp(history[-1])
             guesses[given] = np.eye(len(shares))[known[given]]
             scores = [view.scores(guesses - shares) for view in views]
-        opinions = [smoothed(own, view.graph) for view, own in zip(views, scores, strict=True)]
-        mean = np.average(opinions, 0, list(views.values()))
+        if is_clustered:
+            scores = [smoothed(own, view.graph) for view, own in zip(views, scores, strict=True)]
+        mean = np.average(scores, 0, list(views.values()))
         spread = max(float((mean - mean.mean(0)).std()), 1e-3)
         history.append(balanced(mean / (_TEMPERATURE * spread) + log_prior, shares, balance))
     return history

@@ -118,7 +118,8 @@ def draw_curves(axes: Axes, chart: Curves, letters: float) -> None:
             axes.annotate(
                 as_text(name), (place[0], place[1]), (3, 3), textcoords="offset points", fontsize="x-small"
             )
-        keys += [(series.name, handle)] * bool(series.name)
+        if series.name:
+            keys.append((series.name, handle))
     if chart.level is not None:
         keys.append((chart.level.name, axes.axhline(chart.level.position, color=GREY, ls="--")))
     if (span := chart.span) is not None:

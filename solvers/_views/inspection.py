@@ -97,7 +97,8 @@ def row_values(domain: Domain, row: int) -> tuple[tuple[tuple[str, str], ...], s
     )
     texts = [(name, values[row] or "(blank)") for name, values in domain.provenance.categorical.items()]
     shown = [
-        (str(names[at]), f"{numbers[at]:.6g}" + " (filled in)" * (at in filled)) for at in columns.tolist()
+        (str(names[at]), f"{numbers[at]:.6g}" + (" (filled in)" if at in filled else ""))
+        for at in columns.tolist()
     ]
     return (*texts, *shown), note
 

@@ -18,7 +18,7 @@ def short_names(names: Sequence[str], most: int = 22) -> list[str]:
             start = _shared_words([distinct[0][:start]] * 2)
 
     def shortened(name: str) -> str:
-        text = "…" * bool(start) + name[start : len(name) - end] + "…" * bool(end)
+        text = ("…" if start else "") + name[start : len(name) - end] + ("…" if end else "")
         return text if len(text) <= most else f"{text[: most // 2]}…{text[most // 2 - most + 1 :]}"
 
     return [name and shortened(name) for name in names]

@@ -62,7 +62,7 @@ def coupling_pages(coupling: Coupling, samples: Samples) -> list[Page]:
         row_names=source_ticks,
         column_names=target_ticks,
         caption="Red blocks on the diagonal mean that a row is rebuilt from rows with a like label."
-        + " A sample of rows is shown." * thinned,
+        + (" A sample of rows is shown." if thinned else ""),
         signed=True,
     )
     series = tuple(

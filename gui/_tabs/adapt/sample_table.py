@@ -59,7 +59,7 @@ class SampleModel(QAbstractTableModel):
             samples.label_text(samples.predicted["before"][sample]),
             samples.label_text(samples.predicted["after"][sample]),
             "" if np.isnan(score) else f"{score:.4g}",
-            "yes" * bool(samples.is_outlier[sample]),
+            "yes" if samples.is_outlier[sample] else "",
         )[index.column()]
 
 

@@ -282,8 +282,10 @@ class BenchmarkTab(Tab):
         self.export_button.setEnabled(shown and self._request is not None)
         self.download_button.setVisible(not running)
         self.pages.setEnabled(not stale or not shown)
-        warning = "Out of date: this result is of other domains or settings. " * stale
-        warning += obstacle or "Press Run for a new one." * stale
+        warning = obstacle
+        if stale:
+            remedy = obstacle or "Press Run for a new one."
+            warning = f"Out of date: this result is of other domains or settings. {remedy}"
         self._warning_shown = bool(warning)
         font = self.status.font()
         font.setBold(self._warning_shown)

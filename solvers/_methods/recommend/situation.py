@@ -15,7 +15,8 @@ WIDE = 200
 SKEW_PROBE = "in_place"
 """The member whose predictions tell the skew. It is not recentred, which would hide that."""
 _ROWS_A_CLASS = 3
-_SAMPLE = 700
+_SAMPLE, _LARGEST_SAMPLE = 700, 3000
+"""It grows with the classes, as a row can be held out only beside others of its class."""
 _RIDGE = 0.1
 _MMD_NOISE = 0.005
 
@@ -50,7 +51,7 @@ def assess(problem: Problem, progress: Progress) -> Situation:
     wide = problem.target.shape[1] >= WIDE if problem._wide is None else problem._wide
     rows, codes = problem.labelled_sources()
     classes, sizes = np.unique(codes, return_counts=True)
-    kept = spread_rows(rows, _SAMPLE, codes)
+    kept = spread_rows(rows, min(max(_SAMPLE, _ROWS_A_CLASS * len(classes)), _LARGEST_SAMPLE), codes)
     source, codes = rows[kept].astype(float), codes[kept]
     target = problem.target[spread_rows(problem.target, max(_SAMPLE, 4 * _ROWS_A_CLASS * len(classes)))]
     few_rows = len({row.tobytes() for row in target}) < max(20, _ROWS_A_CLASS * len(classes))

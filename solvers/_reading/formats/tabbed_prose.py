@@ -107,8 +107,8 @@ def _quoted_rows(text: str) -> list[tuple[int, list[str]]]:
 
 def _fitted(row: list[str], width: int, prose: int) -> list[str]:
     """Tabs too many belong to the prose, and a line without any is prose alone."""
-    if len(row) < width:
-        row = [""] * prose * (len(row) == 1) + row
+    if len(row) == 1 < width:
+        row = [""] * prose + row
     end = prose + 1 + max(len(row) - width, 0)
     cells = [*row[:prose], " ".join(row[prose:end]), *row[end:]]
     return [cell.strip() for cell in cells + [""] * width][:width]

@@ -358,7 +358,6 @@ def _check_features(part: Part) -> None:
         )
     if not part.columns:
         columns = listed(f"{table.name(at)[:40]} ({role})" for at, role in sorted(part.roles.items()))
-        hint = " To read categories alone, say whether it has a header." * (
-            table.names is None and len(with_role(part, Role.CATEGORY)) >= 3
-        )
+        may_have_header = table.names is None and len(with_role(part, Role.CATEGORY)) >= 3
+        hint = " To read categories alone, say whether it has a header." if may_have_header else ""
         raise NoFeatures(f"{table.owner} holds no numeric features. Its columns are {columns}.{hint}")

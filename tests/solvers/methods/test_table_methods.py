@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from scipy.stats import norm
+from sklearn.ensemble import ExtraTreesClassifier
 
 from shiftlens.solvers import Domain, run_experiment
 from shiftlens.solvers._core.progress import silent
@@ -54,3 +55,23 @@ def test_clusters_carry_labels_across_a_line_that_cuts_them():
     settings = {"classifier": "extra-trees", "preprocess": "standard"}
     found = run_experiment(Domain("a", source, y), Domain("b", target, y), "clusters", **settings)
     assert found.baseline_accuracy < 0.9 < 0.97 < found.accuracy
+
+
+def many_classes(classes, rows_a_class):
+    y, centres = np.arange(classes * rows_a_class) % classes, 3 * normal(9, classes, 8)
+    return [Domain(name, centres[y] + 0.5 * normal(seed, len(y), 8), y) for seed, name in enumerate("ab")]
+
+
+@pytest.mark.parametrize("method", ["clusters", "self-training"])
+def test_classes_of_two_rows_are_not_smoothed_away(method):
+    found = run_experiment(*many_classes(60, 2), method, classifier="extra-trees", preprocess="standard")
+    assert found.accuracy > found.baseline_accuracy - 0.03 > 0.85
+
+
+def test_trees_of_many_classes_do_as_well_as_those_that_split_by_gini():
+    source, target = many_classes(150, 4)
+    found = run_experiment(source, target, "nc", classifier="extra-trees", preprocess="none")
+    exact = ExtraTreesClassifier(random_state=0).fit(source.X, source.y).predict_proba(target.X)
+    assert found.accuracy > np.mean(exact.argmax(1) == target.y) - 0.02
+    assert found.probabilities.sum(1) == pytest.approx(1)
+    assert np.corrcoef(exact.ravel(), found.probabilities.ravel())[0, 1] > 0.97

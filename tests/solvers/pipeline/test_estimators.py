@@ -1,6 +1,7 @@
 """Estimators in place of ids, and weights on their way to the classifier."""
 
 import numpy as np
+import pandas as pd
 import pytest
 import skada
 import sklearn
@@ -9,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
-from shiftlens.solvers import run_experiment
+from shiftlens.solvers import rank_of_domain, run_experiment
 from shiftlens.solvers._benchmark.protocols import Contender
 from shiftlens.solvers._benchmark.tuning import tuned
 from shiftlens.solvers._core.domain import Domain
@@ -118,3 +119,15 @@ def test_weights_reach_the_benchmarks_tuning(monkeypatch):
     source, target = mislabelled()
     tuned(Problem.of([source], target), contender, (1.0, 2.0), 2, silent)
     assert [weights[:120].max() / weights[:120].min() for weights in seen] == pytest.approx([1e4] * 4)
+
+
+def test_data_frames_are_matched_by_the_names_of_their_columns():
+    rng = np.random.default_rng(0)
+    source, target = (pd.DataFrame(rng.normal(size=(40, 4)) * [1, 2, 4, 8], columns=[*"abcd"]) for _ in "st")
+    turned, gfk = target[[*"dcba"]], GFK(2)
+    wanted = GFK(2).fit_transform(source.to_numpy(), target.to_numpy())[1]
+    np.testing.assert_allclose(gfk.fit_transform(source, turned)[1], wanted)
+    np.testing.assert_allclose(gfk.transform(turned), wanted)
+    assert rank_of_domain(source, turned, 2) == pytest.approx(rank_of_domain(source.values, target.values, 2))
+    with pytest.raises(ShiftlensError, match="load_domains reads"):
+        GFK(2).fit(source.assign(town="Perth"), target)
