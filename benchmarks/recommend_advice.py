@@ -1,6 +1,7 @@
-"""Measure Recommend's advice: rows to label, sources and unusual rows. SHIFTLENS_DATA names the data."""
+"""Rows to label, the user's model, sources and unusual rows: python -m benchmarks.recommend_advice [PART...]"""
 
 import os
+import sys
 import time
 import warnings
 from dataclasses import replace
@@ -8,13 +9,13 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from shiftlens.solvers import Domain, ShiftlensError, load_domains
+from shiftlens.solvers import Domain, ShiftlensError, load_domains, run_experiment
 from shiftlens.solvers._core import silent
 from shiftlens.solvers._pipeline import (
     Experiment,
@@ -32,6 +33,7 @@ from .recommend_real_tasks import REAL_SETS, real_domains, real_tasks
 from .recommend_tasks import Task, rows_of
 
 _LABELLED_SETS = ("cwru-load", "defect-promise", "dsads-position", "dsads-subject", "weather-aus")
+_WITH_RARE_CLASSES = ("defect-promise", "weather-aus")
 
 
 def twenty_labels(data: Path) -> pd.DataFrame:
@@ -39,14 +41,17 @@ def twenty_labels(data: Path) -> pd.DataFrame:
     batches = (load_domains(data / f"gas-drift/{name}.dat")[0] for name in ("batch1", "batch4"))
     gas = Task("gas", "", *(Domain(batch.name, batch.X[:, 1:], batch.y) for batch in batches))
     rows = {}
-    for task in (*real_tasks(data, _LABELLED_SETS, 0, 1), gas):
+    for task in (*real_tasks(data, _LABELLED_SETS, 0, 1), gas, *real_tasks(data, _WITH_RARE_CLASSES, 1, 6)):
         experiment = Experiment((task.source,), task.target)
         first = run(experiment)
         labels, started = {row: task.target.y[row] for row in to_label(first).tolist()}, time.process_time()
         taught = run(replace(experiment, labels=labels), trained=first.trained)
         seconds = time.process_time() - started
         before, after = (each.predictions.against(taught.prepared.test).scores for each in (first, taught))
-        rows[task.group] = {
+        classes, sizes = np.unique(task.source.y, return_counts=True)
+        rare = taught.prepared.classes.encode(classes, len(classes))[sizes < 0.6 * sizes.mean()]
+        drops = [before.recalls[code] - after.recalls[code] for code in rare if code in before.recalls]
+        rows[f"{task.group} {task.name}"] = {
             "before": 100 * before.accuracy,
             "after": 100 * after.accuracy,
             "before, balanced": 100 * before.balanced_accuracy,
@@ -54,8 +59,22 @@ def twenty_labels(data: Path) -> pd.DataFrame:
             "classes lost": sum(
                 before.recalls[code] > 0.5 and after.recalls[code] < 0.1 for code in before.recalls
             ),
+            "a rare class's drop": 100 * np.mean(drops) if drops else np.nan,
             "CPU seconds": seconds,
         }
+    return pd.DataFrame(rows).T
+
+
+def own_model(data: Path) -> pd.DataFrame:
+    """Accuracy of boosted trees of the source, and of Recommend when it is given them."""
+    rows = {}
+    for task in real_tasks(data, REAL_SETS, 0, 3):
+        model = HistGradientBoostingClassifier(
+            max_iter=30, max_features=0.2, learning_rate=0.2, random_state=0
+        )
+        found = run_experiment(task.source, task.target, model=model.fit(task.source.X, task.source.y))
+        before, after = 100 * found.baseline_accuracy, 100 * found.accuracy
+        rows[f"{task.group} {task.name}"] = {"own": before, "Recommend": after, "gain": after - before}
     return pd.DataFrame(rows).T
 
 
@@ -115,7 +134,8 @@ def missing_classes(data: Path) -> pd.DataFrame:
 
 def main() -> None:
     warnings.simplefilter("ignore")
-    for measure in (twenty_labels, missing_classes, source_choices):
+    measures = {each.__name__: each for each in (twenty_labels, own_model, missing_classes, source_choices)}
+    for measure in (measures[name] for name in sys.argv[1:] or measures):
         table = measure(Path(os.environ["SHIFTLENS_DATA"]))
         table.loc["mean"] = table.mean()
         print(f"\n{measure.__doc__}\n{table.round(2).to_string()}", flush=True)

@@ -18,6 +18,7 @@ from shiftlens.solvers._core import silent
 from shiftlens.solvers._methods import MEMBERS
 from shiftlens.solvers._methods.recommend.situation import SKEW_PROBE, Situation, assess
 from shiftlens.solvers._methods.recommend.weights import Rule, weigh
+from shiftlens.solvers._models import factors_for
 from shiftlens.solvers._numerics import training
 from shiftlens.solvers._pipeline import Experiment, align, run
 from shiftlens.solvers._review import compared
@@ -47,6 +48,14 @@ class Run:
     def probabilities(self, rule: Rule | None = None) -> np.ndarray:
         weights = {name: weight for name, weight in weigh(self.situation, rule).items() if weight}
         return np.average([self.members[name] for name in weights], 0, list(weights.values()))
+
+    def told(self) -> np.ndarray:
+        """Its probabilities once it is told the target's class shares, to the nearest 5%."""
+        probabilities, known = self.probabilities(), self.truth[self.truth >= 0]
+        shares = np.round(20 * np.bincount(known, minlength=probabilities.shape[1]) / len(self.truth))
+        if not shares.any():
+            return probabilities
+        return probabilities * factors_for(probabilities, shares / shares.sum())
 
     def accuracy(self, predicted: np.ndarray, *, balanced: bool = False) -> float:
         right = predicted == self.truth

@@ -13,7 +13,7 @@ from .recommend_rule import left_out_predictions
 from .recommend_runs import Run, runs
 
 _SKADA = ("skada SA", "skada CORAL", "skada OT")
-_COLUMNS = ("Logistic", "Forest", *_SKADA, "Recommend", "Left out", "Hindsight")
+_COLUMNS = ("Logistic", "Forest", *_SKADA, "Recommend", "Left out", "Hindsight", "Told the mix")
 _BALANCED = ("Logistic", "Forest", "Recommend")
 _ONE_ROW = ("R's tables", "Real shifts, skewed", "More real shifts")
 """Sections whose sets get no rows of their own."""
@@ -28,6 +28,7 @@ def task_table(every: Sequence[Run]) -> pd.DataFrame:
             "Recommend": probabilities.argmax(1),
             "Left out": left_out[run],
             "Hindsight": run.candidates[best],
+            "Told the mix": run.told().argmax(1),
         }
         predicted = run.rivals | ours
         row = {"Section": run.section, "Set": run.group, "Task": run.name}
@@ -65,7 +66,8 @@ def main() -> None:
     print_markdown(
         ["Loss", *shown], [[f"{row.Set}: {row.Task}", *row[shown]] for _, row in losses.iterrows()]
     )
-    print(f"\nLeft out, {np.sum(tasks['Left out'] < tasks.Logistic - 2)} of {len(tasks)} lose over 2.")
+    for column in ("Left out", "Told the mix"):
+        print(f"{column}, {np.sum(tasks[column] < tasks.Logistic - 2)} of {len(tasks)} lose over 2.")
     print(f"Mean confidence misses by {(tasks.Confidence - tasks.Recommend).abs().mean():.1f} points.")
     print(f"Every task is in {keep / 'tasks.csv'}.")
 

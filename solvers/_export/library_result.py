@@ -1,6 +1,6 @@
 """A result as the library's users hold it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -119,27 +119,21 @@ class ExperimentResult:
 
     def save_predictions(self, path: str | PathLike[str]) -> None:
         """`to_frame`, as .csv, .npz or .mat."""
-        write_parts(self._parts(), self._unread(path))
+        write_parts(self._parts(), unread([self._result], path))
 
     def save_table(self, path: str | PathLike[str]) -> list[str]:
         """The target's own file with the predictions added, as ``--table`` writes it. Returns any notes."""
-        return write_added([target_part(self._result)], self._unread(path))
+        return write_added([target_part(self._result)], unread([self._result], path))
 
     def save_corrected(self, path: str | PathLike[str]) -> list[str]:
         """The target's own file with its features corrected. Returns notes, which say in what units."""
-        return write_corrected([self._result], self._unread(path))
+        return write_corrected([self._result], unread([self._result], path))
 
     def save_model(self, path: str | PathLike[str]) -> int:
         """For ``shiftlens-cli apply``. Returns how many rows of your data it holds, at most."""
         model = FittedModel.of(self._result)
-        model.save(Path(path))
+        model.save(unread([self._result], path))
         return model.rows_held()
-
-    def _unread(self, path: str | PathLike[str]) -> Path:
-        headers = (domain.provenance.header for domain in self._result.given.domains)
-        refuse_overwriting([header.file for header in headers if header and header.file], [Path(path)])
-        refuse_replacing_labels(Path(path), is_for_labels=False)
-        return Path(path)
 
     def save_report(self, path: str | PathLike[str], audit: Mapping[int, Any] | None = None) -> None:
         """One HTML page. ``audit`` holds labels as for `audit`."""
@@ -171,6 +165,14 @@ class ExperimentResult:
 
     def __repr__(self) -> str:
         return f"<{self._result.experiment.settings.method_title}: {verdict(self._result).line}>"
+
+
+def unread(results: Sequence[Result], path: str | PathLike[str]) -> Path:
+    """``path``, unless it is one of the inputs or holds labels."""
+    headers = (domain.provenance.header for own in results for domain in own.given.domains)
+    refuse_overwriting([header.file for header in headers if header and header.file], [Path(path)])
+    refuse_replacing_labels(Path(path), is_for_labels=False)
+    return Path(path)
 
 
 def checked_audit(result: Result, labels: Mapping[int, Any], progress: Progress) -> Audit | NumberAudit:

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 from .._core import ShiftlensError
 from .._pipeline import Result
 from .._review import Checks, scoreboard, sites_line
-from .frame import as_frame, table_of, target_part, write_parts
-from .library_result import ExperimentResult
+from .corrected import write_corrected
+from .frame import as_frame, table_of, target_part, write_added, write_parts
+from .library_result import ExperimentResult, unread
 from .model import FittedModel
 
 if TYPE_CHECKING:
@@ -46,11 +47,19 @@ class Sites(Mapping[str, ExperimentResult]):
         return as_frame(table_of([target_part(own) for own in self._results]))
 
     def save_predictions(self, path: str | PathLike[str]) -> None:
-        write_parts([target_part(own) for own in self._results], Path(path))
+        write_parts([target_part(own) for own in self._results], unread(self._results, path))
 
-    def save_model(self, path: str | PathLike[str]) -> None:
-        """One file, which ``shiftlens-cli apply`` applies by site."""
-        FittedModel.of_sites(self._results).save(Path(path))
+    def save_table(self, path: str | PathLike[str]) -> list[str]:
+        return write_added([target_part(own) for own in self._results], unread(self._results, path))
+
+    def save_corrected(self, path: str | PathLike[str]) -> list[str]:
+        return write_corrected(self._results, unread(self._results, path))
+
+    def save_model(self, path: str | PathLike[str]) -> int:
+        """One file, which ``shiftlens-cli apply`` applies by site. Returns how many rows it holds."""
+        model = FittedModel.of_sites(self._results)
+        model.save(unread(self._results, path))
+        return model.rows_held()
 
     def save_report(self, path: str | PathLike[str], audit: Audits | None = None) -> None:
         from .report import write_report  # matplotlib is slow to import
