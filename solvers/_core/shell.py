@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 _BARE_IN_CMD = re.compile(r"[\w+=:./\\-]+")
-_ESCAPED_IN_CMD = {"%": "^%", "\n": "^\n\n"}
+_OUTSIDE_QUOTES = {"%": "%", "\n": "^\n\n"}
 
 
 def shell_command(words: Iterable[str]) -> str:
@@ -19,11 +19,11 @@ def shell_comment(text: str) -> str:
 
 
 def _cmd_word(word: str) -> str:
-    """cmd.exe expands %NAME% and ends a line even between quotes, so those signs are escaped outside them."""
+    """cmd.exe ends a line and expands %NAME% even between quotes. No variable is called "NAME" with them."""
     if _BARE_IN_CMD.fullmatch(word):
         return word
     pieces = re.split(r"([%\n])" if word.count("%") > 1 else r"(\n)", word)
-    return "".join(_ESCAPED_IN_CMD[piece] if at % 2 else _quoted(piece) for at, piece in enumerate(pieces))
+    return "".join(_OUTSIDE_QUOTES[piece] if at % 2 else _quoted(piece) for at, piece in enumerate(pieces))
 
 
 def _quoted(text: str) -> str:

@@ -90,4 +90,5 @@ def _guid(text: str) -> bytes:
 def _call(interface: ctypes.c_void_p, method: str, *arguments: object) -> None:
     """A failure raises OSError."""
     table = ctypes.cast(interface, ctypes.POINTER(ctypes.POINTER(ctypes.c_void_p)))[0]
-    ctypes.WINFUNCTYPE(ctypes.HRESULT, ctypes.c_void_p)(table[_SLOTS[method]])(interface, *arguments)
+    kinds = [{str: ctypes.c_wchar_p, int: ctypes.c_int}.get(type(own), ctypes.c_void_p) for own in arguments]
+    ctypes.WINFUNCTYPE(ctypes.HRESULT, ctypes.c_void_p, *kinds)(table[_SLOTS[method]])(interface, *arguments)

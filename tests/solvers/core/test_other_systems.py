@@ -26,7 +26,7 @@ def test_a_copied_command_gives_its_words_back_through_the_shell(typed):
         ("--label=data/a.csv::x", "--label=data/a.csv::x"),
         ("it's R&D.csv", '"it\'s R&D.csv"'),
         ('a\\"b\\', '"a\\\\""b\\\\"'),
-        ("a%PATH%b", '"a"^%"PATH"^%"b"'),
+        ("a%PATH%b", '"a"%"PATH"%"b"'),
     ],
 )
 def test_commands_are_quoted_for_cmd_on_windows(monkeypatch, word, written):
