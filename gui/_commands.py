@@ -16,9 +16,12 @@ from ._opening import Opener
 from ._plots.keys import KEYS_HELP
 from ._preferences import preferences, recent_files
 from ._projects import Projects
+from ._tabs.adapt.tab import AdaptTab
 from ._tabs.base import Tab
 from ._text import caption
 from ._theme import THEMES, apply_theme, current_theme
+from ._tours.steps import TOURS
+from ._tours.tours import Tours
 from ._worker import Worker
 from ._workspace import Workspace
 
@@ -114,6 +117,30 @@ def example_commands(opener: Opener) -> list[MenuItem]:
         if name == STUDIO or example.generator != STUDIO  # its presets are listed in its own panel
     )
     return [*own, None, Command("Office-Caltech10 (download)", opener.download)]
+
+
+def solver_commands(workspace: Workspace, adapt: AdaptTab) -> list[MenuItem]:
+    scrubber = adapt.scrubber
+
+    def in_adapt(act: Callable[[], object]) -> Callable[[], object]:
+        return lambda: (workspace.tab_wanted.emit(adapt.key), act())
+
+    def can_step() -> bool:
+        return scrubber.can_step
+
+    return [
+        Command("&Play, pause or resume", scrubber.toggle, ("Ctrl+P",)),
+        Command("Step by an &update", in_adapt(scrubber.by_update.click), ("F11",), can_step),
+        Command("Step by an &iteration", in_adapt(scrubber.by_iteration.click), ("F10",), can_step),
+        Command(
+            "&How it works", in_adapt(adapt.explain.toggle), ("Ctrl+H",), checked=adapt.explain.isChecked
+        ),
+        Command("S&weep a parameter", in_adapt(lambda: adapt.details.setCurrentWidget(adapt.details.sweep))),
+    ]
+
+
+def tour_commands(tours: Tours) -> list[MenuItem]:
+    return [Command(f"Tour of &{name}", partial(tours.open, name)) for name in TOURS]
 
 
 def view_commands(workspace: Workspace, tabs: Sequence[Tab], sidebar: QWidget) -> list[MenuItem]:

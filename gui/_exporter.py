@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PyQt6.QtWidgets import QApplication, QWidget
 
-from ..solvers._core import TABLE_KINDS, Scatter, ShiftlensError, silent
+from ..solvers._core import TABLE_KINDS, Scatter, ShiftlensError, silent, write_table
 from ..solvers._export import (
     MODEL_KINDS,
     Comparison,
@@ -24,7 +24,7 @@ from ..solvers._export import (
     write_parts,
     write_unusual,
 )
-from ..solvers._pipeline import Result
+from ..solvers._pipeline import Result, trace_of
 from ..solvers._project import Document, FileInput, Input
 from ..solvers._reading import read
 from ..solvers._review import Checks
@@ -111,6 +111,14 @@ class Exporter(Owned):
         if replay_length(scene):
             found["animation"] = Export(
                 "Animation", "animation", {".gif": "Animated GIF"}, animate, is_slow=True
+            )
+        if scene.history:
+            found["trace"] = Export(
+                "Curves by iteration",
+                "trace",
+                TABLE_KINDS,
+                lambda path: write_table(trace_of(result.given).columns(), path),
+                is_slow=True,
             )
         is_large = sum(rows.size for rows in scene.backdrop.parts) > _MOST_CELLS_PREVIEWED
         parts, selected = all_parts(result, scene), self._workspace.selection.mask

@@ -1,6 +1,7 @@
 """Running the session's document, and knowing whether the scene on screen belongs to it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 
@@ -9,7 +10,7 @@ from PyQt6.QtCore import QTimer
 from ..solvers._numerics import Trained
 from ..solvers._pipeline import Leaderboard, Result
 from ..solvers._project import Document, Input, Recommendation, Record
-from ..solvers._views import Frame, Preview, Scene, scene_of, watch
+from ..solvers._views import Frame, Pacer, Preview, Scene, Timeline, scene_of, watch
 from ._qt import Owned, signal
 from ._session import Session
 from ._worker import Worker
@@ -30,8 +31,8 @@ class State(Enum):
 class Runner(Owned):
     state_changed = signal()
     scene_changed = signal()
-    iterated = signal(list)
-    """New Frames of the scene, which has no result yet."""
+    iterated = signal()
+    """The scene, which has no result yet, has more frames."""
     failed = signal(object)
 
     def __init__(self, session: Session) -> None:
@@ -55,6 +56,9 @@ class Runner(Owned):
         self._running: tuple[Document, object] | None = None
         self._quick, self._drawing = False, ""
         self._held: list[Scene | Frame | Preview] = []
+        self._pacer, self._timeline = Pacer(), Timeline()
+        self._redrawing = Worker(self)
+        """For another projection of an unfinished run, which may still hold the ``worker``."""
         # A run that ends within this time goes straight to its result, so that the plots do not flicker.
         self._patience = QTimer(self)
         self._patience.setSingleShot(True)
@@ -83,6 +87,41 @@ class Runner(Owned):
         soon = self._running is None or self._patience.isActive() or self.preview is not None
         about_to = self.state is State.RUNNING and soon
         return self.scene is not None and self.scene_document != self._session.document and not about_to
+
+    @property
+    def is_paused(self) -> bool:
+        return self._pacer.is_holding
+
+    @property
+    def is_iterating(self) -> bool:
+        """The scene is of a solver that is under way, or paused."""
+        return (
+            self._running is not None
+            and self.scene is not None
+            and self.scene.frames is self._timeline.frames
+        )
+
+    def pause(self) -> None:
+        """Once the iteration under way is whole."""
+        if self._running is not None and not self.is_paused:
+            self._pacer.go_on()
+            self.state_changed.emit()
+
+    def resume(self) -> None:
+        self._pacer.resume()
+        self.state_changed.emit()
+
+    def step(self, *, by_update: bool) -> None:
+        """From where it is paused."""
+        self._pacer.go_on(by_update=by_update)
+
+    def step_into(self, iteration: int, *, by_update: bool) -> None:
+        """Solve again, and pause after that iteration or after its first update."""
+        if self._session.ready and self._session.document.in_use():
+            self._end(State.RUNNING, announce=False)
+            self._pacer.go_on(into=iteration, by_update=by_update)
+            self._start()
+            self.state_changed.emit()
 
     def run(self) -> None:
         self._end(State.RUNNING)
@@ -138,6 +177,7 @@ class Runner(Owned):
             earlier=earlier,
             trained={key: model for models in self._trained.values() for key, model in models.items()},
             leaderboard=recommendation and recommendation.answering(document),
+            pacer=self._pacer,
         )
         self._patience.start()
         self.worker.submit(
@@ -149,6 +189,9 @@ class Runner(Owned):
 
     def _receive(self, details: Sequence[object]) -> None:
         self._held += [detail for detail in details if isinstance(detail, Scene | Frame | Preview)]
+        if any(isinstance(detail, Pacer) for detail in details):
+            self._patience.stop()
+            self.preview = None
         if self._patience.isActive() or self._running is None:
             return
         held, self._held, self._quick = self._held, [], False
@@ -159,10 +202,19 @@ class Runner(Owned):
                 held = []
                 self._end(State.RUNNING, announce=False)
                 self._start_if_waiting()
-            self._show(first.opening if isinstance(first, Preview) else first, document)
+            self._show(
+                self._with_frames(first.opening if isinstance(first, Preview) else first, held), document
+            )
             self.state_changed.emit()
-        if frames := [detail for detail in held if isinstance(detail, Frame)]:
-            self.iterated.emit(frames)
+        elif held and self.scene is not None:
+            self.scene = self._with_frames(self.scene, held)
+            self.iterated.emit()
+
+    def _with_frames(self, scene: Scene, details: Sequence[object]) -> Scene:
+        for detail in details:
+            if isinstance(detail, Frame):
+                self._timeline.add(detail)
+        return replace(scene, frames=self._timeline.frames, history=tuple(self._timeline.history))
 
     def _finished(self, scene: Scene, document: Document, gesture: object) -> None:
         assert scene.result is not None
@@ -187,6 +239,8 @@ class Runner(Owned):
 
     def _reproject(self) -> None:
         scene, document = self.scene, self.scene_document
+        if scene is not None and scene.result is None:
+            self._reproject_unfinished(scene)
         if scene is None or scene.result is None or self.state is State.RUNNING:
             return
         kind = scene.suited(self._session.view.projection)
@@ -210,6 +264,16 @@ class Runner(Owned):
             self.worker.submit(partial(scene.viewed, kind), show, on_error=self._not_drawn)
         elif kind != scene.view.kind:
             show(self._viewed[kind])
+
+    def _reproject_unfinished(self, scene: Scene) -> None:
+        def show(viewed: Scene) -> None:
+            if self.scene is not None and self.scene.result is None and self.scene.scoring is viewed.scoring:
+                self._show(replace(self.scene, view=viewed.view), self.scene_document)
+
+        self._redrawing.abandon()
+        kind = scene.suited(self._session.view.projection)
+        if kind != scene.view.kind and self.preview is None:
+            self._redrawing.submit(partial(scene.viewed, kind), show, on_error=self.failed.emit)
 
     def _not_drawn(self, error: Exception) -> None:
         self._keep_view()
@@ -236,6 +300,7 @@ class Runner(Owned):
         """Drop any run under way."""
         self.worker.abandon()
         self._patience.stop()
+        self._pacer, self._timeline = Pacer(), Timeline()
         self._running, self._held, self._drawing, self.state = None, [], "", state
         self._previewing, self.preview = False, self.preview if state is State.RUNNING else None
         if announce:

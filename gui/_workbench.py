@@ -21,6 +21,8 @@ from ._commands import (
     file_commands,
     help_commands,
     preferences_command,
+    solver_commands,
+    tour_commands,
     view_commands,
 )
 from ._exporter import Exporter
@@ -42,6 +44,7 @@ from ._tabs.over_time.tab import OverTimeTab
 from ._tabs.predict.tab import PredictTab
 from ._tabs.sources import SourcesTab
 from ._task_question import TaskQuestion
+from ._tours.tours import Tours
 from ._typed_labels import TypedLabels
 from ._watching import Watcher
 from ._worker import Worker
@@ -80,6 +83,7 @@ class Workbench(Owned):
             "Label…", "Give the selected target rows a class (Ctrl+L)", self._label_selection
         )
         self.sidebar = Sidebar(space)
+        self.tours = Tours(space, window)
         self.menus = Menus(window, self._commands())
         self.sidebar.domains.examples.setMenu(self.menus.menus["Examples"])
         self.sidebar.add_page_controls("Over time", self.over_time.panel)
@@ -128,9 +132,15 @@ class Workbench(Owned):
                 Command("&Run this tab", self.run_tab, ("Ctrl+R", "F5")),
                 Command("&Stop", self.status.stop_all, ("Esc",)),
                 Command("&Play the timeline", self._play, ("Ctrl+P",)),
+                None,
+                *solver_commands(self.workspace, self.adapt),
             ],
             "&View": view_commands(self.workspace, self._tabs, self.sidebar),
-            "&Help": help_commands(self.window, lambda: self.menus.shortcuts()),
+            "&Help": [
+                *tour_commands(self.tours),
+                None,
+                *help_commands(self.window, lambda: self.menus.shortcuts()),
+            ],
         }
 
     def _play(self) -> None:
@@ -176,6 +186,8 @@ class Workbench(Owned):
         for name, splitter in self._splitters.items():
             preferences().setValue(name, splitter.saveState())
         self.adapt.scrubber.pause()
+        self.workspace.moments.want(scores=False)
+        self.tours.close()
         writer().finish()
         writer().inputs, writer().protected = [], list
         self.watcher.timer.stop()
@@ -250,7 +262,12 @@ class Workbench(Owned):
         self.workspace.reading_wanted.connect(self.opener.read_again)
         self.workspace.download_wanted.connect(self.opener.download)
         self.projects.plugins.loaded.connect(self._use_plugin)
-        for event in (self.session.changed, self.runner.state_changed, self.workspace.selection.changed):
+        for event in (
+            self.session.changed,
+            self.runner.state_changed,
+            self.runner.iterated,
+            self.workspace.selection.changed,
+        ):
             event.connect(lambda *_: self.menus.refresh())
         self.opener.opened.connect(self._opened)
         self.opener.example_opened.connect(self.projects.detach)

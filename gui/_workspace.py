@@ -6,7 +6,9 @@ from typing import Any
 
 from PyQt6.QtCore import QObject
 
+from ..solvers._project import Document
 from ._messages import Banner
+from ._moments import Moments
 from ._qt import Owned, signal
 from ._runner import Runner
 from ._selection import Selection
@@ -29,10 +31,14 @@ class Workspace(Owned):
         super().__init__(parent)
         self.session = Session(self)
         self.runner = Runner(self.session)
+        self.moments = Moments(self.runner)
         self.selection = Selection(self)
         self.banner, self.status = Banner(), StatusBar()
         self.label_files: set[Path] = set()
         """Those that were imported, which no export may replace."""
+        self.picked: Document | None = None
+        """The last one that was loaded from a sweep, by its score."""
+        self.moments.worker.failed.connect(self.complain)
         self.runner.scene_changed.connect(self._carry_selection)
         for worker in (self.session.worker, self.runner.worker):
             self.watch(worker)

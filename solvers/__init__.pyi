@@ -11,6 +11,7 @@ from ._export import (
     monitor as monitor,
     recommend as recommend,
     run_experiment as run_experiment,
+    sweep as sweep,
 )
 from ._measures import rank_of_domain as rank_of_domain
 from ._methods import (

@@ -60,7 +60,7 @@ def library_surface():
             continue
         yield from arguments_of(name, value)
         for member in ("fit", "fit_transform", "transform", "kernel_matrix", "get_params", "set_params"):
-            if hasattr(value, member):
+            if callable(getattr(value, member, None)):
                 yield from arguments_of(f"{name}.{member}", getattr(value, member))
     for key, entry in METHODS.items():
         yield f"method {key}"

@@ -59,7 +59,7 @@ class Inspector(QWidget):
         self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 28))
         self.clear.clicked.connect(lambda: workspace.selection.select(None))
         self.row.chosen.connect(workspace.selection.open)
-        for event in (workspace.selection.changed, workspace.runner.scene_changed):
+        for event in (workspace.selection.changed, workspace.runner.scene_changed, workspace.moments.moved):
             event.connect(lambda *_: self._refresh())
         workspace.runner.state_changed.connect(self._enable)
         self._refresh()
@@ -81,7 +81,7 @@ class Inspector(QWidget):
             button.setEnabled(self._workspace.runner.state is State.CURRENT)
 
     def _refresh(self) -> None:
-        scene, mask = self._workspace.runner.scene, self._workspace.selection.mask
+        scene, mask = self._workspace.moments.scene, self._workspace.selection.mask
         self.worker.abandon()
         self._enable()
         if scene is None or mask is None:

@@ -94,7 +94,7 @@ class Axis(pg.AxisItem):
             return stdTicks
         if room > 70:
             return [(1, (decades[:, None] + np.log10([1, 2, 5])).ravel().tolist())]
-        step = np.ceil((60 if self.orientation == "bottom" else 20) / max(room, 1e-9))
+        step = np.ceil((42 if self.orientation == "bottom" else 20) / max(room, 1e-9))
         return [(step, decades[decades % step == 0].tolist())]
 
     def logTickStrings(self, values: Any, scale: float, spacing: float) -> Any:

@@ -1,6 +1,6 @@
 """Charts under named tabs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from PyQt6.QtCore import QSignalBlocker
 from PyQt6.QtGui import QShowEvent
@@ -19,8 +19,9 @@ class PageView(QWidget):
 
     view_added = signal(object)
 
-    def __init__(self) -> None:
+    def __init__(self, make_view: Callable[[], ChartView] = ChartView) -> None:
         super().__init__()
+        self._make_view = make_view
         self.views: list[ChartView] = []
         self.tall = False
         """It needs more height than a curve does."""
@@ -44,7 +45,7 @@ class PageView(QWidget):
         if charts is None:
             return
         while len(self.views) < max(1, len(charts)):
-            self.views.append(ChartView())
+            self.views.append(self._make_view())
             self._row.addWidget(self.views[-1], 1)
             self.view_added.emit(self.views[-1])
         for index, view in enumerate(self.views):
@@ -65,8 +66,13 @@ class PagedCharts(FlatTabs):
         self.pages: dict[str, PageView] = {}
         self.currentChanged.connect(self._remember_choice)
 
-    def show_pages(self, pages: Sequence[Page], others: Mapping[str, QWidget] | None = None) -> None:
-        tabs: dict[str, QWidget] = {}
+    def show_pages(
+        self,
+        pages: Sequence[Page],
+        others: Mapping[str, QWidget] | None = None,
+        first: Mapping[str, QWidget] | None = None,
+    ) -> None:
+        tabs: dict[str, QWidget] = dict(first or {})
         for page in pages:
             if page.name not in self.pages:
                 self.pages[page.name] = PageView()

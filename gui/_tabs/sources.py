@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from PyQt6.QtWidgets import QFrame, QPlainTextEdit, QPushButton
+from PyQt6.QtWidgets import QFrame, QPlainTextEdit, QPushButton, QWidget
 
 from ...solvers._core import Domain, Progress, ShiftlensError, describe, take_rows
 from ...solvers._measures import RodMatrix
@@ -23,7 +23,7 @@ from .base import AskingTab
 _ABOUT = (
     "The suggested source is the one whose rows lie nearest to the target's. On real shifts that picks "
     "better than the GFK paper's rank of domain (ROD), which weighs how far two domains' subspaces and "
-    "spreads differ. Click a cell to adapt that pair."
+    "spreads differ. Click a cell to adapt that pair, and to open its ROD into its terms."
 )
 
 
@@ -37,7 +37,11 @@ class SourcesTab(AskingTab):
         self.advice: Sequence[SourceAdvice] = ()
         self.suggestions, self.heatmap, self.maps = ChartView(), ChartView(), FlatTabs()
         self.maps.addTab(self.suggestions, "Nearest rows")
-        self.maps.addTab(self.heatmap, "Rank of domain (ROD)")
+        self.terms, self._ranks = ChartView(), QWidget()
+        self._ranks.setLayout(ranks := stack(gap=0))
+        ranks.addWidget(self.heatmap, 3)
+        ranks.addWidget(self.terms, 2)
+        self.maps.addTab(self._ranks, "Rank of domain (ROD)")
         self.headline, self.sentence = (
             styled(ElidedLabel(self.title), scale=1.9, bold=True),
             ElidedLabel(lines=2),
@@ -64,7 +68,7 @@ class SourcesTab(AskingTab):
         row.addWidget(Card(self.maps, 4), 7)
         row.addWidget(Card(side), 3)
         self.setLayout(stack(Card(top), row, grow=1, gap=GAP))
-        self.maps.currentChanged.connect(lambda: form.setVisible(self.maps.currentWidget() is self.heatmap))
+        self.maps.currentChanged.connect(lambda: form.setVisible(self.maps.currentWidget() is self._ranks))
         self.use.clicked.connect(self._use_suggested)
         for view in (self.suggestions, self.heatmap):
             view.cell_clicked.connect(self._pick)
@@ -158,6 +162,11 @@ class SourcesTab(AskingTab):
             )
             self.headline.setText(f"For {own.names[target]}, {pooled}")
             self.sentence.setText(own.in_words())
+        if self.matrix is not None and len(used := self._session.document.in_use()) > 1:
+            self.terms.show_chart(self.matrix.terms_chart(used[-1], used[0]))
+            self.terms.show()
+        else:
+            self.terms.hide()
         self.use.setVisible(own is not None and list(own.pooled) != self._session.document.in_use()[:-1])
 
     def _use_suggested(self) -> None:

@@ -8,10 +8,10 @@ import numpy as np
 
 from .._core import Curves, Heatmap, Progress, Series
 from .._methods import Problem
-from .._pipeline import Experiment, Settings, prepare
+from .._pipeline import Experiment, Grid, Settings, prepare
 from .plan import Study, Task
 from .runner import Execution
-from .summary import Cell
+from .summary import Cell, Tally, tallied
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +39,15 @@ def with_methods(study: Study, methods: Sequence[str]) -> Study:
 def fixing(name: str, **values: Any) -> str:
     """The name of the contender ``name`` with some more parameters fixed."""
     return name + ("," if ":" in name else ":") + ",".join(f"{key}={value}" for key, value in values.items())
+
+
+def swept(
+    study: Study, name: str, grid: Grid, task: Task, execution: Execution, progress: Progress
+) -> tuple[list[Cell], Tally]:
+    """The contender ``name`` at each of the grid's points, over the protocol's trials."""
+    names = [fixing(name, **point) for point in grid.points()]
+    tally = tallied(with_methods(study, names), [task], execution, progress)
+    return [tally.cell(each, task) for each in names], tally
 
 
 def by_direction(tasks: Sequence[Task]) -> list[list[Task]]:

@@ -7,7 +7,17 @@ import numpy as np
 from .._core import Curves, Domain, Guide, Heatmap, Progress, Series, ShiftlensError
 from .._measures import RodMatrix, automatic_dimension, disagreement, rod_matrix
 from .._numerics import reusing
-from .findings import Findings, by_direction, curve, data_row, fixing, means, preprocessed_rows, with_methods
+from .._pipeline import Axis, Grid
+from .findings import (
+    Findings,
+    by_direction,
+    curve,
+    data_row,
+    means,
+    preprocessed_rows,
+    swept,
+    with_methods,
+)
 from .plan import Study, Task
 from .runner import Execution
 from .summary import Tally, tallied
@@ -27,13 +37,12 @@ def accuracy_by_dimension(study: Study, execution: Execution, progress: Progress
             chosen = automatic_dimension(problem.sources, problem.target, progress).d
             sdm = disagreement(problem.sources, problem.target, max(chosen, *asked), progress)
         dimensions = sorted({chosen, *(d for d in asked if d <= len(sdm))})
-        swept = {c.name: [fixing(c.name, n_components=d) for d in dimensions] for c in contenders}
-        tally = tallied(
-            with_methods(study, list(itertools.chain(*swept.values()))), tasks, execution, progress
-        )
+        grid = Grid((Axis("n_components", "subspace dimension d", tuple(dimensions)),))
         series = [Series("SDM", np.arange(1, len(sdm) + 1), sdm)]
         for contender, task in itertools.product(contenders, tasks):
-            cells = [tally.cell(name, task) for name in swept[contender.name]]
+            cells, tally = swept(study, contender.name, grid, task, execution, progress)
+            notes += tally.notes()
+            problems += tally.problems()
             labels = (
                 f"{task.target_per_class} target labels a class" if task.target_per_class else "unsupervised"
             )
@@ -49,8 +58,6 @@ def accuracy_by_dimension(study: Study, execution: Execution, progress: Progress
                 title, "subspace dimension d", "SDM, and accuracy", tuple(series), log_x=True, marker=marker
             )
         )
-        notes += tally.notes()
-        problems += tally.problems()
     return Findings(charts, rows, list(dict.fromkeys(notes)), problems)
 
 

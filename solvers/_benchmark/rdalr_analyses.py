@@ -5,24 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from .._core import Classes, Curves, Heatmap, Progress, Series, ShiftlensError, counted, folded, listed
+from .._core import Classes, Curves, Progress, Series, ShiftlensError, counted, folded, listed
 from .._methods import fit_method
-from .._pipeline import Experiment, prepare
-from .findings import Findings, by_direction, curve, data_row, fixing, means, with_methods
+from .._pipeline import Axis, Experiment, Grid, prepare
+from .findings import Findings, by_direction, curve, data_row, means, swept
 from .plan import Study
 from .protocols import METRICS, Contender
 from .runner import Execution, run_trials
 from .summary import Cell, Tally, tallied
 
 
-def _swept(contender: Contender, parameter: str) -> tuple[float | str, ...]:
+def _listed(contender: Contender, parameter: str) -> tuple[float | str, ...]:
     """The values listed for ``parameter``, rising. With no list, the one value that it has."""
     values = contender.grid.get(parameter, [contender.settings.parameters.get(parameter, "auto")])
     return tuple(sorted(values, key=lambda value: (isinstance(value, str), value)))
-
-
-def _tick(value: float | str) -> str:
-    return value if isinstance(value, str) else f"{value:g}"
 
 
 def convergence(study: Study, execution: Execution, progress: Progress) -> Findings:
@@ -69,30 +65,20 @@ def alpha_beta_map(study: Study, execution: Execution, progress: Progress) -> Fi
     """The lists given for alpha and beta are swept here, not cross-validated."""
     charts, rows, notes, problems = [], [], [], []
     for contender, task in itertools.product(study.protocol.contenders(), study.tasks()):
-        alphas, betas = _swept(contender, "alpha"), _swept(contender, "beta")
+        alphas, betas = _listed(contender, "alpha"), _listed(contender, "beta")
         if len(task.sources) == 1:
             betas = betas[:1]
             notes.append("With one source beta has no effect, so only alpha is varied.")
-        names = {(a, b): fixing(contender.name, alpha=a, beta=b) for a in alphas for b in betas}
-        tally = tallied(with_methods(study, list(names.values())), [task], execution, progress)
-        cells = {pair: tally.cell(name, task) for pair, name in names.items()}
         unit = contender.settings.parameters.get("alpha_unit", "absolute")
+        label = "alpha, times its collapse value" if unit == "collapse" else "alpha"
+        grid = Grid((Axis("alpha", label, alphas), Axis("beta", "beta", betas)))
+        cells, tally = swept(study, contender.name, grid, task, execution, progress)
         rows += [
-            data_row(study, contender.name, task, cell, alpha=alpha, alpha_unit=unit, beta=beta)
-            for (alpha, beta), cell in cells.items()
+            data_row(study, contender.name, task, cell, alpha=at["alpha"], alpha_unit=unit, beta=at["beta"])
+            for at, cell in zip(grid.points(), cells, strict=True)
         ]
-        charts.append(
-            Heatmap(
-                f"{contender.title}: {study.title(task)}",
-                "beta",
-                "alpha, times its collapse value" if unit == "collapse" else "alpha",
-                100 * means(list(cells.values())).reshape(len(alphas), len(betas)),
-                f"{METRICS[study.protocol.metric]} (%)",
-                row_names=tuple(map(_tick, alphas)),
-                column_names=tuple(map(_tick, betas)),
-                cell_format=".1f",
-            )
-        )
+        title, metric = f"{contender.title}: {study.title(task)}", METRICS[study.protocol.metric]
+        charts.append(grid.chart(title, f"{metric} (%)", 100 * means(cells)))
         notes += tally.notes()
         problems += tally.problems()
     return Findings(charts, rows, list(dict.fromkeys(notes)), problems)

@@ -1,16 +1,14 @@
 """shiftlens-cli analyse: the data behind one of the papers' figures."""
 
 import argparse
-import math
 from dataclasses import asdict, replace
-from typing import Any
 
 from .._benchmark import ANALYSES, Study, references, write_rows, write_text
 from .._core import Progress, ShiftlensError, check_figure_name
 from .._views import FIGURE_SIZES
 from .guard import Writes
 from .studies import add_study_arguments, chosen_execution, chosen_protocol, load_all
-from .terminal import Report, table
+from .terminal import Report, cell_text, table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,12 +41,6 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
         from .._views import save_figure  # matplotlib is slow to import
 
         save_figure(found.chart_rows(), arguments.figure, size=arguments.figure_size)
-    grid = [list(row) for row in found.rows[:1]] + [list(map(_shown, row.values())) for row in found.rows]
+    grid = [list(row) for row in found.rows[:1]] + [list(map(cell_text, row.values())) for row in found.rows]
     data = {"protocol": asdict(protocol), "rows": found.rows, "notes": found.notes}
     return Report("\n".join([table(grid), "", *found.notes]).strip(), data, found.problems, is_aligned=False)
-
-
-def _shown(value: Any) -> str:
-    if isinstance(value, float):
-        return f"{value:.4g}" if math.isfinite(value) else "-"
-    return "-" if value is None else str(value)

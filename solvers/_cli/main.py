@@ -22,6 +22,7 @@ _COMMANDS = {
     "monitor": "find when one table changed, what it cost, and what would have helped",
     "run": "adapt sources to a target and predict its labels",
     "compare": "run several methods on the same data, the best first",
+    "sweep": "run at each value of one parameter or two, and compare",
     "replay": "run a saved project again",
     "apply": "predict a new file with a saved model",
     "rank": "rank the sources of each domain by ROD",

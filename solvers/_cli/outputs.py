@@ -13,14 +13,17 @@ from .._core import (
     check_animation_name,
     check_figure_name,
     silent,
+    together,
+    write_table,
 )
 from .._export import all_parts, check_own_table_name, result_facts, write_features, write_parts
 from .._methods import AUTO
-from .._pipeline import RECIPES, Result, run
+from .._pipeline import RECIPES, Result, Trace, Tracer, run
 from .._project import COLOURINGS, PROJECTIONS, Project, Resolved, ViewSettings
 from .._review import cautions, choice_line, verdict
 from .._views import (
     FIGURE_SIZES,
+    Pacer,
     Scene,
     heading,
     stage_charts,
@@ -41,6 +44,12 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
         action=Writes,
         metavar="FILE",
         help="predictions, outlier scores and 2-D points: .csv, .npz, .mat",
+    )
+    add(
+        "--trace",
+        action=Writes,
+        metavar="FILE",
+        help="a row an iteration, with its objective, residuals and accuracy: .csv, .npz or .mat",
     )
     add("--features", action=Writes, metavar="FILE", help="the adapted features: .csv, .npz or .mat")
     add("--figure", action=Writes, metavar="FILE", help="the whole result as one figure: .pdf, .svg or .png")
@@ -86,27 +95,41 @@ def run_and_write(
     document = resolved.document
     if (experiment := document.experiment(resolved.data)) is None:
         raise ShiftlensError("The project has no source or no target.")
-    check_names(arguments, arguments.features)
+    check_names(arguments, arguments.features, arguments.trace)
     for path in (arguments.table, arguments.corrected):
         check_own_table_name(path, [experiment.target])
     check_figure_name(arguments.figure)
     check_animation_name(arguments.animation)
     guard(arguments, document.paths())
     board, outputs = project.recommendation and project.recommendation.answering(document), []
-    if arguments.out or arguments.figure or arguments.animation:
-        scene = watch(experiment, view.projection, progress, leaderboard=board)
-        if arguments.projection not in (None, AUTO, scene.view.kind):
-            offered = ", ".join(scene.projections())
-            raise ShiftlensError(
-                f"The projection {arguments.projection} does not apply to this run. These do: {offered}."
+    with Tracer(progress) as tracer:
+        observer = tracer if arguments.trace else silent
+        if arguments.out or arguments.figure or arguments.animation:
+            pacer = Pacer() if arguments.animation else None  # for each picture's own predictions
+            scene = watch(
+                experiment, view.projection, progress, leaderboard=board, pacer=pacer, observer=observer
             )
-        assert scene.result is not None
-        result, outputs = scene.result, _of_scene(scene, scene.result, view, arguments, progress)
-    else:
-        result = run(experiment, progress, leaderboard=board)
+            if arguments.projection not in (None, AUTO, scene.view.kind):
+                offered = ", ".join(scene.projections())
+                raise ShiftlensError(
+                    f"The projection {arguments.projection} does not apply to this run. These do: {offered}."
+                )
+            assert scene.result is not None
+            result, outputs = scene.result, _of_scene(scene, scene.result, view, arguments, progress)
+        else:
+            result = run(experiment, together(observer, progress), leaderboard=board)
+        if arguments.trace:
+            outputs.append(_of_trace(tracer.finish(), result, arguments.trace))
     outputs.append((arguments.features, "the adapted features", partial(write_features, result)))
     checked = document.checks(resolved.data)
     return result, write_all([*outputs, *handover([result], [checked], arguments, progress)])
+
+
+def _of_trace(trace: Trace, result: Result, path: Path) -> Output:
+    what = "the trace"
+    if not trace.history:
+        what = f"an empty trace, as {result.experiment.settings.method_title} does not iterate,"
+    return path, what, partial(write_table, trace.columns())
 
 
 def _of_scene(

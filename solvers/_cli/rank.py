@@ -49,6 +49,11 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
         "d": matrix.d,
         "preprocess": recipe,
         "rod": matrix.values,
+        "terms": [
+            {"domains": [names[i], names[j]], "angles": angles, "divergences": divergences}
+            for (i, j), (angles, divergences) in matrix.terms.items()
+            if i < j
+        ],
         "distances": [own.distances for own in advice],
         "targets": [
             {

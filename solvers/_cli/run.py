@@ -36,9 +36,21 @@ def _count_or_all(text: str) -> int | str:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_experiment_arguments(parser)
+    parser.add_argument("--save", action=Writes, metavar="P.shiftlens", help="keep the run as a project")
+    add_output_arguments(parser)
+
+
+def add_experiment_arguments(parser: argparse.ArgumentParser, *, needs_files: bool = True) -> None:
     add = parser.add_argument
-    add("--source", metavar="FILE", nargs="+", action="extend", required=True, help="repeatable")
-    add("--target", metavar="FILE", action=Once, required=True, help="its labels serve for scoring only")
+    add("--source", metavar="FILE", nargs="+", action="extend", required=needs_files, help="repeatable")
+    add(
+        "--target",
+        metavar="FILE",
+        action=Once,
+        required=needs_files,
+        help="its labels serve for scoring only",
+    )
     add("--method", metavar="ID", help="listed below (default: auto, which is Recommend, or the plug-in's)")
     add_plugin_argument(parser)
     add("--set", metavar="NAME=VALUE", action="append", default=[], help="a method's parameter; repeatable")
@@ -63,8 +75,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="and on N, or all, of the target",
     )
     add_sampling_arguments(parser)
-    add("--save", action=Writes, metavar="P.shiftlens", help="keep the run as a project")
-    add_output_arguments(parser)
+    add("--stop-after", metavar="N", type=int, default=0, help="keep iteration N as the result")
     add_reader_arguments(parser)
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
     parser.epilog = "methods, and their parameters for --set:\n" + table(
@@ -72,7 +83,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _settings(arguments: argparse.Namespace) -> Settings:
+def chosen_settings(arguments: argparse.Namespace) -> Settings:
     loaded = load_plugins(arguments)
     arguments.method = arguments.method or (loaded or [Settings.method])[0]
     entry, parameters = method_entry(arguments.method), {}
@@ -92,8 +103,8 @@ def _settings(arguments: argparse.Namespace) -> Settings:
     return settings
 
 
-def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
-    settings = _settings(arguments)
+def chosen_files(arguments: argparse.Namespace, progress: Progress) -> Resolved:
+    settings = chosen_settings(arguments)
     slots = []
     data: dict[Input, Sequence[Domain]] = {}
     files = load_files([*arguments.source, arguments.target], arguments, progress)
@@ -102,9 +113,14 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
         origin = identify(loaded.path, loaded.options, loaded.reading, progress)
         data[origin] = loaded.reading.domains
         slots += [Slot(origin, data[origin].index(domain), domain.name, role) for domain in loaded.domains]
-    document = Document(tuple(slots), settings)
+    return Resolved(Document(tuple(slots), settings), data, ())
+
+
+def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
+    resolved = chosen_files(arguments, progress)
+    document = resolved.document
     view = chosen_view(ViewSettings(projection="pca"), arguments)
-    result, written = run_and_write(Resolved(document, data, ()), Project(), view, arguments, progress)
+    result, written = run_and_write(resolved, Project(), view, arguments, progress)
     if arguments.save:
         board, view = result.leaderboard, replace(view, projection=arguments.projection or AUTO)
         recommendation = Recommendation.of(document, board) if board and board.decision.complete else None

@@ -95,6 +95,12 @@ def _plain(value: Any) -> Any:
     return value if value is None or isinstance(value, int | float | str) else str(value)
 
 
+def cell_text(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.4g}" if math.isfinite(value) else "-"
+    return "-" if value is None else str(value)
+
+
 def table(rows: Sequence[Sequence[object]]) -> str:
     """Rows of equal length as aligned columns."""
     cells = [[str(cell) for cell in row] for row in rows]

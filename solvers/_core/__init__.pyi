@@ -106,6 +106,7 @@ from .progress import (
     Update as Update,
     quietly as quietly,
     silent as silent,
+    together as together,
 )
 from .provenance import Provenance as Provenance, Times as Times
 from .quantities import (

@@ -38,7 +38,7 @@ class Cancelled(Exception):
 
 
 class Enough(Cancelled):
-    """Raised at an Update that ``may_end_early``: the work is to finish with what it has."""
+    """Raised at an Update that ``may_end_early``, or at a kept iteration: finish with what there is."""
 
 
 def describe(error: BaseException) -> str:

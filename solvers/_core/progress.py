@@ -40,6 +40,10 @@ def quietly(progress: Progress, update: Update) -> Progress:
     return lambda _: progress(update)
 
 
+def together(first: Progress, second: Progress) -> Progress:
+    return lambda update: (first(update), second(update))
+
+
 class Hurry:
     """Lets a first Stop keep the best answer so far, where there is one."""
 

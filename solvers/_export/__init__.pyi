@@ -27,6 +27,7 @@ from .label_files import (
 from .library import recommend as recommend, run_experiment as run_experiment
 from .library_monitor import monitor as monitor
 from .library_result import checked_audit as checked_audit
+from .library_sweep import sweep as sweep
 from .model import MODEL_KINDS as MODEL_KINDS, FittedModel as FittedModel
 from .over_time import (
     advised_model as advised_model,

@@ -38,6 +38,7 @@ def run_experiment(
     shares: Mapping[Any, float] | Literal["source", "labels"] | None = None,
     model: Any = None,
     label: str | None = None,
+    stop_after: int = 0,
 ) -> ExperimentResult:
     """Preprocess raw domains, adapt, classify and score, as ``shiftlens-cli run`` does with the same flags.
 
@@ -83,6 +84,8 @@ def run_experiment(
         Your own. It is the baseline, and is never refitted or fed rescaled rows.
     label : str, optional
         The label's column in a DataFrame.
+    stop_after : int
+        Keep that iteration of an iterative method as the result. 0 lets it run to its end.
 
     Returns
     -------
@@ -111,6 +114,7 @@ def run_experiment(
         seed=seed,
         task=task,
         shares=shares,
+        stop_after=stop_after,
     ).with_regressor(regressor)
     option, notes = settings.task_kind.model_option, []
     if is_fitted(fitted := getattr(settings, option)):

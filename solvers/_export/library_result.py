@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .._core import Progress, ShiftlensError, listed, refuse_overwriting, silent
-from .._pipeline import Result
+from .._pipeline import Result, trace_of
 from .._review import (
     SCORES,
     audit,
@@ -116,6 +116,10 @@ class ExperimentResult:
     def to_frame(self) -> "pd.DataFrame":
         """What the command of the same name writes with ``--out``."""
         return as_frame(table_of(self._parts()))
+
+    def trace(self) -> "pd.DataFrame":
+        """A row an iteration, as ``--trace`` writes it. The method is run once more, and scored each time."""
+        return as_frame(trace_of(self._result.given).columns())
 
     def save_predictions(self, path: str | PathLike[str]) -> None:
         """`to_frame`, as .csv, .npz or .mat."""

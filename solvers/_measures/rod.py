@@ -2,16 +2,19 @@
 
 import itertools
 import numbers
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 
 from .._core import (
+    Curves,
     Domain,
+    Guide,
     Heatmap,
     Progress,
+    Series,
     ShiftlensError,
     Update,
     as_domain,
@@ -59,6 +62,8 @@ class RodMatrix:
     values: np.ndarray
     rivals: tuple[tuple[int, ...], ...]
     """For each target its best source, then any that is too close to call."""
+    terms: Mapping[tuple[int, int], np.ndarray]
+    """For each pair of domains: the principal angles, over the divergence along each pair of directions."""
     unlabelled: frozenset[int] = frozenset()
     """Domains that would need labels to be trained on."""
 
@@ -68,6 +73,23 @@ class RodMatrix:
             for source in self.rivals[target]
         )
         return f"{best} (too close to call against {listed(others, 3)})" if others else best
+
+    def terms_chart(self, target: int, source: int) -> Curves:
+        """One cell, opened."""
+        angles, divergences = self.terms[target, source]
+        pairs = np.arange(1, len(angles) + 1)
+        return Curves(
+            f"{self.names[source]} → {self.names[target]}: ROD {self.values[target, source]:.3g}",
+            "pair of directions, closest first",
+            "value",
+            (
+                Series("angle (radians)", pairs, angles, "line+points", colour=1),
+                Series("divergence", pairs, divergences, "line+points", colour=2),
+                Series("angle × divergence", pairs, angles * divergences, "bars", colour=0),
+            ),
+            level=Guide("ROD, their mean", float(self.values[target, source])),
+            caption="A pair counts only if its directions differ, and the spreads along them differ too.",
+        )
 
     def chart(self) -> Heatmap:
         return Heatmap(
@@ -102,12 +124,14 @@ def rod_matrix(
         highest = max(d, min(rank, data[0].shape[1] - 1))
         nearby = list(dict.fromkeys([d, max(1, d - 2), min(highest, d + 2)]))
         spreads = [_Spread(X, max(nearby), domain.name) for X, domain in zip(data, domains, strict=True)]
-    values = np.zeros((len(nearby), len(data), len(data)))
+    values, terms = np.zeros((len(nearby), len(data), len(data))), {}
     for done, (i, j) in enumerate(pairs):
         progress(Update("Ranking domains", done, len(pairs)))
-        values[:, i, j] = values[:, j, i] = [_rod(spreads[i], spreads[j], size) for size in nearby]
+        found = [_terms(spreads[i], spreads[j], size) for size in nearby]
+        values[:, i, j] = values[:, j, i] = [np.mean(angles * divergences) for angles, divergences in found]
+        terms[i, j] = terms[j, i] = found[0]
     rivals = tuple(_rivals(values[:, target], target) for target in range(len(data)))
-    return RodMatrix(tuple(domain.name for domain in domains), d, values[0], rivals)
+    return RodMatrix(tuple(domain.name for domain in domains), d, values[0], rivals, terms)
 
 
 def _common_dimension(
@@ -137,13 +161,13 @@ class _Spread:
         self.variances = (X @ self.basis.astype(X.dtype)).var(0, dtype=np.float64)
 
 
-def _rod(a: _Spread, b: _Spread, d: int) -> float:
+def _terms(a: _Spread, b: _Spread, d: int) -> np.ndarray:
     path = Geodesic.between(a.basis[:, :d], b.basis[:, :d])
     # Each domain's variance along its own principal vectors, which lie in its subspace.
     first = a.variances[:d] @ (a.basis[:, :d].T @ path.at(0)) ** 2
     second = b.variances[:d] @ (b.basis[:, :d].T @ path.at(1)) ** 2
     symmetric_kl = (first - second) ** 2 / (2 * first * second)
-    return float(np.mean(path.angles * symmetric_kl))
+    return np.array([path.angles, symmetric_kl])
 
 
 def _rivals(values: np.ndarray, target: int) -> tuple[int, ...]:

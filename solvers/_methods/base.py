@@ -12,6 +12,7 @@ import numpy as np
 from .._core import (
     UNLABELLED,
     Domain,
+    Enough,
     Fixable,
     Progress,
     Remedy,
@@ -26,11 +27,12 @@ from .._core import (
 )
 from .._models import Learner
 from .._numerics import reusing
+from .diagnostics import Workings
 from .estimator import Estimator
 from .iterations import Iteration
 from .parameters import Parameter
 from .problem import Problem
-from .record import Fit, Fitted, RowMap
+from .record import Fit, Fitted, RowMap, snapshot_of
 
 Reporter = Callable[[Update | Iteration], object]
 
@@ -77,8 +79,8 @@ class Method(Estimator, ABC):
     _chooses: ClassVar[bool] = False
     """Whether it also wants the sources, the preprocessing and the baseline's model chosen for it."""
     _feature_names: Sequence[str] | None = None
-    _previewed = False
-    """Whether its fit is to keep what previews at other parameters need."""
+    _watched = False
+    """Whether its fit is to report from within its iterations, and keep what previews need."""
 
     @abstractmethod
     def adapt(self, problem: Problem, progress: Reporter) -> Fit:
@@ -137,7 +139,13 @@ class Method(Estimator, ABC):
         """What it trains when ``classifier`` is chosen."""
         return classifier
 
-    def _fit_record(self, problem: Problem, progress: Progress) -> tuple[Fit, list[Iteration]]:
+    def _workings(self, sources: int) -> Workings | None:
+        """Its formulas, for that many sources."""
+        return None
+
+    def _fit_record(
+        self, problem: Problem, progress: Progress, stop_after: int = 0
+    ) -> tuple[Fit, list[Iteration]]:
         for parameter in self.parameters:
             parameter.check(getattr(self, parameter.name))
         if self.needs_target_labels() and (problem.target_codes == UNLABELLED).all():
@@ -150,17 +158,32 @@ class Method(Estimator, ABC):
         vars(self).pop("_maps", None)  # a fit that is cancelled must not leave the last one half standing
         history: list[Iteration] = []
 
+        stopped: list[Iteration] = []
+
         def report(step: Update | Iteration) -> None:
             update = step if isinstance(step, Update) else Update("Iterating", step.number, 0, step)
-            if isinstance(update.detail, Iteration):
-                history.append(replace(update.detail, sources=None))
+            done = update.detail
+            if not isinstance(done, Iteration) or done._update:
+                progress(update)
+                return
+            history.append(done._bare())
             progress(update)
+            if 0 < stop_after <= done.number:
+                stopped.append(done)
+                raise Enough
 
         progress(Update("Fitting"))
         with reusing():
-            fit = self.adapt(problem, report)
+            try:
+                fit = self.adapt(problem, report)
+            except Enough:
+                if not stopped:
+                    raise
+                fit = _as_it_stands(stopped[-1], problem)
         if not isinstance(fit, Fit):
             raise ShiftlensError(f"{type(self).__name__}.adapt must return a Fit, not {type(fit).__name__}.")
+        if stopped:
+            fit = replace(fit, summary=f"kept at iteration {stopped[-1].number}", _is_kept=True)
         self._maps = [*fit.source_maps, fit.target_map]
         self._names = (*problem.source_names, problem.target_name)
         self.n_features_in_, self.notes_ = problem.target.shape[1], list(fit.notes)
@@ -184,9 +207,20 @@ class Method(Estimator, ABC):
         )
 
 
-def fit_method(method: Method, problem: Problem, progress: Progress, *, previews: bool = False) -> Fitted:
-    method._previewed = previews
-    fit, history = method._fit_record(problem, progress)
+def _as_it_stands(step: Iteration, problem: Problem) -> Fit:
+    if (snapshot := snapshot_of(step, problem)) is None:
+        raise Fixable(
+            "An iteration of this method cannot be kept, as it reports neither its sources nor its fit.",
+            Remedy("Run it to the end", "stop_after", 0),
+        )
+    return snapshot.fit()
+
+
+def fit_method(
+    method: Method, problem: Problem, progress: Progress, *, watched: bool = False, stop_after: int = 0
+) -> Fitted:
+    method._watched = watched
+    fit, history = method._fit_record(problem, progress, stop_after)
     return Fitted.of(fit, problem, history)
 
 
@@ -201,6 +235,7 @@ class Needs:
     memory: Callable[[int, int, int], int]
     """Bytes, from the sources' rows, the target's rows and the width."""
     stand_in: Callable[[Learner], Learner]
+    workings: Callable[[int], Workings | None]
 
     @classmethod
     def of(cls, method: Method) -> "Needs":
@@ -211,4 +246,5 @@ class Needs:
             method._chooses,
             method._memory,
             method._stand_in,
+            method._workings,
         )

@@ -45,8 +45,27 @@ class Coupling:
     sources: Sequence[np.ndarray]
     target: np.ndarray
     singular_values: Sequence[np.ndarray]
-    errors: Callable[[int, int], np.ndarray]
-    """What is left over of a row, feature by feature, from its source's index and its own."""
+    terms: Callable[[int, np.ndarray], tuple[np.ndarray, np.ndarray, np.ndarray]]
+    """W S, T Z and E in the problem's features, from a source's index and some of its rows."""
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A line of a method's workings."""
+
+    key: str
+    words: str
+    tex: str
+    """In the part of TeX that matplotlib typesets."""
+    reason: str
+
+
+@dataclass(frozen=True)
+class Workings:
+    """How a method works: what it is after, and the steps by which it gets there."""
+
+    goal: Formula
+    steps: tuple[Formula, ...]
 
 
 Diagnostic = Page | Curves | OutlierScores | Coupling | Geodesic

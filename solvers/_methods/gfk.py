@@ -4,16 +4,52 @@ from typing import Literal
 
 import numpy as np
 
-from .._core import Curves, Progress, Series
+from .._core import Progress
 from .._measures import subspace
 from .._numerics import Affine, Geodesic
-from .diagnostics import Page
+from .diagnostics import Formula, Workings
 from .parameters import Choice
 from .problem import Problem
 from .record import Fit
 from .subspace import DIMENSION, SubspaceMethod
 
 _BASES = ("pca", "pls")
+_WORKINGS = Workings(
+    Formula(
+        "goal",
+        "Compare two rows in every subspace on the way",
+        r"\int_0^1 (\Phi(t)^\top x)^\top (\Phi(t)^\top y)\,dt \ =\ x^\top G\,y",
+        "No single subspace is trusted: the kernel adds up the views from all of them.",
+    ),
+    (
+        Formula(
+            "subspaces",
+            "Find each domain's subspace",
+            r"P_S,\ P_T \in \mathbb{R}^{D \times d}",
+            "Each domain is summed up by its d main directions.",
+        ),
+        Formula(
+            "angles",
+            "Pair their directions",
+            r"P_S^\top P_T = U \cos\Theta\ V^\top",
+            "The principal angles Θ say how far each direction of the source is from its partner.",
+        ),
+        Formula(
+            "flow",
+            "Turn each pair, by t",
+            r"\Phi(t) = P_S U \cos t\Theta + R \sin t\Theta",
+            "Each direction turns in a plane of its own, toward R, from the source's subspace at t = 0 to "
+            "the target's at t = 1.",
+        ),
+        Formula(
+            "",
+            "Add up the whole flow",
+            r"G = \int_0^1 \Phi(t)\,\Phi(t)^\top dt",
+            "G keeps the direction halfway between each pair, damps the one in which the two differ, and "
+            "drops all others.",
+        ),
+    ),
+)
 
 
 class GFK(SubspaceMethod):
@@ -70,6 +106,9 @@ class GFK(SubspaceMethod):
     def needs_target_labels(self) -> bool:
         return self.target_basis == "pls"
 
+    def _workings(self, sources: int) -> Workings:
+        return _WORKINGS
+
     def _adapt_subspaces(self, problem: Problem, d: int, progress: Progress) -> Fit:
         source_name = " + ".join(problem.source_names)
         if self.source_basis == "pls":
@@ -83,12 +122,4 @@ class GFK(SubspaceMethod):
         self.source_basis_, self.target_basis_ = source[:, : self.n_components_], target
         flow = Geodesic.between(self.source_basis_, self.target_basis_)
         self.angles_, self.components_ = flow.angles, flow.kernel_factor().T
-        angles = Curves(
-            "Angles between the two subspaces",
-            "pair of directions, the closest first",
-            "degrees",
-            (Series("angle", np.arange(1, len(flow.angles) + 1), np.degrees(flow.angles), "bars"),),
-            caption="At 0° source and target share a direction; at 90° one "
-            "has a direction that the other lacks.",
-        )
-        return Fit.shared(problem, Affine(self.components_.T), diagnostics=(Page("Angles", (angles,)), flow))
+        return Fit.shared(problem, Affine(self.components_.T), diagnostics=(flow,))

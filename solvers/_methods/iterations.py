@@ -1,13 +1,27 @@
 """One step of any iterative method, and the curves of all its steps."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, ClassVar
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from .._core import Curves, Guide, Series
-from .diagnostics import Page
+from .diagnostics import Diagnostic, Page
+
+if TYPE_CHECKING:
+    from .record import Fit
+
+CONVERGENCE_PAGES = ("Convergence", "Solver state")
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """A copy of a method's state. It is quick to take, and any thread may work with it later."""
+
+    fit: Callable[[], "Fit"]
+    nbytes: int
+    diagnostics: Callable[[], Sequence[Diagnostic]] = tuple
 
 
 @dataclass(frozen=True)
@@ -28,7 +42,10 @@ class Iteration:
     statistics : dict, optional
         Anything else worth a curve, by name.
     sources : list of arrays, or a function that returns one, optional
-        The adapted source rows as they stand, in the target's space. With them the plots move.
+        The adapted source rows as they stand, in the target's space. With them the plots move, the
+        step is scored, and the user can keep it as the result.
+    fit : function, optional
+        For a method that also moves the target: it returns the `Fit` as it stands, to be scored or kept.
 
     Examples
     --------
@@ -47,6 +64,11 @@ class Iteration:
         default=None, repr=False, compare=False
     )
 
+    fit: Callable[[], "Fit"] | None = field(default=None, repr=False, compare=False)
+    _snapshot: Callable[[], Snapshot] | None = field(default=None, repr=False, compare=False)
+    _update: str = ""
+    """In a report from within an iteration: the key of the update that was just made."""
+
     _words: ClassVar[Mapping[str, str]] = {}
     """Plain words for a name that is a formula."""
     _captions: ClassVar[Mapping[str, str]] = {
@@ -55,10 +77,15 @@ class Iteration:
     }
     """How to read each chart."""
 
+    def _bare(self) -> "Iteration":
+        """Its figures alone, which hold on to none of the method's arrays."""
+        return replace(self, sources=None, fit=None, _snapshot=None)
 
-def convergence_pages(history: Sequence[Iteration]) -> list[Page]:
+
+def convergence_charts(history: Sequence[Iteration]) -> dict[str, Curves]:
+    """Under "residuals" if there are any, "objective", and the name of each statistic."""
     if not history:
-        return []
+        return {}
     last, x = history[-1], np.array([step.number for step in history])
 
     def lines(group: str) -> list[Series]:
@@ -71,29 +98,29 @@ def convergence_pages(history: Sequence[Iteration]) -> list[Page]:
             for name in getattr(last, group)
         ]
 
-    def chart(key: str, title: str, y_label: str, series: Sequence[Series], **more: Any) -> Curves:
-        caption = last._captions.get(key, "Its value after each step.")
-        return Curves(title, "iteration", y_label, tuple(series), by_iteration=True, caption=caption, **more)
+    charts: dict[str, Curves] = {}
 
+    def add(key: str, title: str, y_label: str, series: Sequence[Series], **more: Any) -> None:
+        caption = last._captions.get(key, "Its value after each step.")
+        charts[key] = Curves(
+            title, "iteration", y_label, tuple(series), by_iteration=True, caption=caption, **more
+        )
+
+    if last.residuals:
+        level = Guide("tolerance", last.tolerance) if last.tolerance else None
+        add("residuals", "Left to solve", "residual", lines("residuals"), log_y=True, level=level)
     total = Series("total", x, np.array([step.objective for step in history], float))
     # The total is drawn first and would vanish under a term that is all of it, so such terms are left out.
     terms = lines("terms")
-    terms = terms if sum(bool(term.y.any()) for term in terms) > 1 else []
-    pages = [Page("Objective", (chart("objective", "Objective", "value", [total, *terms]),))]
-    if last.residuals:
-        level = Guide("tolerance", last.tolerance) if last.tolerance else None
-        left = chart(
-            "residuals", "Left to solve", "largest error", lines("residuals"), log_y=True, level=level
-        )
-        pages.insert(0, Page("Convergence", (left,)))
-    state = [
-        chart(
-            name,
-            line.name[:1].upper() + line.name[1:],
-            line.name,
-            [line],
-            log_y=bool(0 < 20 * line.y.min() < line.y.max()),
-        )
-        for name, line in zip(last.statistics, lines("statistics"), strict=True)
-    ]
-    return [*pages, Page("Solver state", tuple(state))] if state else pages
+    add("objective", "Objective", "value", [total, *terms] if sum(t.y.any() for t in terms) > 1 else [total])
+    for name, line in zip(last.statistics, lines("statistics"), strict=True):
+        is_wide = bool(0 < 20 * line.y.min() < line.y.max())
+        add(name, line.name[:1].upper() + line.name[1:], line.name, [line], log_y=is_wide)
+    return charts
+
+
+def convergence_pages(history: Sequence[Iteration]) -> list[Page]:
+    charts = convergence_charts(history)
+    main = tuple(charts.pop(key) for key in ("residuals", "objective") if key in charts)
+    pages = map(Page, CONVERGENCE_PAGES, (main, tuple(charts.values())))
+    return [page for page in pages if page.charts]

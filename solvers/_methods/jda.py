@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -71,7 +72,10 @@ class JDA(TCA):
                 "gap between the domains": float(gaps[0]),
                 "gaps between the classes": float(gaps[1:].sum()),
             }
-            step = Relabelling(number, float(gaps.sum()), terms=terms, statistics={"changed": changed})
+            fit = partial(Fit.shared, problem, space.mapping(components))
+            step = Relabelling(
+                number, float(gaps.sum()), terms=terms, statistics={"changed": changed}, fit=fit
+            )
             progress(Update("Iterating", number, self.rounds, step))
             if not changed:
                 break

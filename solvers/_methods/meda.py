@@ -5,6 +5,10 @@ On GFK's features it minimises, over kernel machines f,
 where M measures the gaps between means and L is the Laplacian of the graph of neighbours.
 """
 
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 
 from .._core import UNLABELLED, Progress, Update, counted, one_hot
@@ -103,10 +107,15 @@ class MEDA(Method):
         ).T
         features = rbf_kernel(rows, centres, gamma) @ root
         classes = np.unique(known[known != UNLABELLED])
-        weights, rounds = self._rounds(rows, features, gamma, classes, known, first, from_target, progress)
-        model = kind(classes, centres, root @ weights, np.zeros(len(classes)), gamma)
-        summary = f"{counted(rounds, 'round')} with its own kernel classifier"
-        return Fit.shared(problem, flow, summary=summary, _trainer=lambda *_: model)
+
+        def fit(weights: np.ndarray) -> Fit:
+            model = kind(classes, centres, root @ weights, np.zeros(len(classes)), gamma)
+            return Fit.shared(problem, flow, _trainer=lambda *_: model)
+
+        weights, rounds = self._rounds(
+            rows, features, gamma, classes, known, first, from_target, fit, progress
+        )
+        return replace(fit(weights), summary=f"{counted(rounds, 'round')} with its own kernel classifier")
 
     def _flow(self, problem: Problem, progress: Progress) -> Affine:
         most = min(self.n_components, problem.target.shape[1] // 2)
@@ -127,6 +136,7 @@ class MEDA(Method):
         known: np.ndarray,
         codes: np.ndarray,
         from_target: np.ndarray,
+        fit: Callable[[np.ndarray], Fit],
         progress: Progress,
     ) -> tuple[np.ndarray, int]:
         """The features' weights. Only M changes between rounds, and it has low rank (Woodbury's identity)."""
@@ -160,7 +170,9 @@ class MEDA(Method):
             }
             changed = 100 * float(np.mean((codes != last)[from_target]))
             statistics = {"changed": changed, "class balance (μ)": balance}
-            step = Relabelling(number, sum(terms.values()), terms=terms, statistics=statistics)
+            step = Relabelling(
+                number, sum(terms.values()), terms=terms, statistics=statistics, fit=partial(fit, weights)
+            )
             progress(Update("Iterating", number, self.rounds, step))
             if not changed:
                 break

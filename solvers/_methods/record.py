@@ -8,10 +8,10 @@ import numpy as np
 
 from .._core import UNLABELLED, Curves, Progress, ShiftlensError
 from .._models import Learner, Model
-from .._numerics import without_residue
+from .._numerics import Affine, without_residue
 from .decision import Decision
 from .diagnostics import Diagnostic, Page
-from .iterations import Iteration, convergence_pages
+from .iterations import Iteration, Snapshot, convergence_pages
 from .problem import Problem
 
 RowMap = Callable[[np.ndarray], np.ndarray]
@@ -71,6 +71,8 @@ class Fit:
     """Whether its model takes the outputs of the user's own after the features."""
     _takes_shares: bool = False
     """Whether its model has the told class mix in it already."""
+    _is_kept: bool = False
+    """It ended at an iteration that the user named."""
 
     @classmethod
     def shared(cls, problem: Problem, mapping: RowMap, **more: Any) -> "Fit":
@@ -143,3 +145,26 @@ class Fitted:
         own = self.fit.diagnostics
         found = [*convergence_pages(self.history), *(own(progress) if callable(own) else own)]
         return [Page(each.title, (each,)) if isinstance(each, Curves) else each for each in found]
+
+
+def snapshot_of(step: Iteration, problem: Problem) -> Snapshot | None:
+    """It must be taken while the step is being reported. None if the method tells nothing of its rows."""
+    if step._snapshot is not None:
+        return step._snapshot()
+    if step.fit is not None:
+        fit = step.fit()
+        return Snapshot(lambda: fit, sum(X.nbytes for X in fit.adapted_sources or ()))
+    if (given := sources_of(step, problem)) is None:
+        return None
+    sources = [X.copy() for X in given]  # the method may go on to write into its own
+    moved = Fit.shared(problem, Affine(), adapted_sources=sources)
+    return Snapshot(lambda: moved, sum(X.nbytes for X in sources))
+
+
+def sources_of(step: Iteration, problem: Problem) -> list[np.ndarray] | None:
+    if step.sources is None:
+        return None
+    sources = [np.asarray(X) for X in (step.sources() if callable(step.sources) else step.sources)]
+    if [X.shape for X in sources] != [X.shape for X in problem.sources]:
+        raise ShiftlensError("An Iteration's sources must have the shapes of the problem's.")
+    return sources

@@ -57,7 +57,9 @@ class SubspaceMethod(Method):
         def diagnostics(progress: Progress) -> Iterable[Diagnostic]:
             curve = disagreement(problem.sources, problem.target, max(LARGEST_AUTOMATIC, d), progress)
             marker = Guide(f"{'automatic' if self.n_components == AUTO else 'chosen'} d = {d}", d)
-            return [Page("Disagreement (SDM)", (sdm_chart(curve, marker, DIMENSION.name),)), *own]
+            if len(curve) <= 2:
+                return own
+            return [*own, Page("Dimension (SDM)", (sdm_chart(curve, marker, DIMENSION.name),))]
 
         return replace(
             fit,

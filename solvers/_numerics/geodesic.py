@@ -30,6 +30,11 @@ class Geodesic:
     def at(self, t: float) -> np.ndarray:
         return self.start * np.cos(t * self.angles) + self.direction * np.sin(t * self.angles)
 
+    def stretches(self) -> tuple[np.ndarray, np.ndarray]:
+        """The kernel's eigenvalues in each pair's plane: along the direction halfway, and across it."""
+        sinc = np.sinc(self.angles / np.pi)
+        return (1 + sinc) / 2, (1 - sinc) / 2
+
     def kernel_factor(self) -> np.ndarray:
         """L, of D x 2d, with ``L L'`` the integral of ``Phi(t) Phi(t)'`` over [0, 1] (Gong et al., Eq. 4).
 
@@ -37,5 +42,5 @@ class Geodesic:
         """
         half = self.angles / 2
         across = self.direction * np.cos(half) - self.start * np.sin(half)
-        sinc = np.sinc(self.angles / np.pi)
-        return np.hstack([self.at(0.5) * np.sqrt((1 + sinc) / 2), across * np.sqrt((1 - sinc) / 2)])
+        major, minor = np.sqrt(self.stretches())
+        return np.hstack([self.at(0.5) * major, across * minor])

@@ -1,7 +1,8 @@
 from .alignment import align as align
-from .baseline import is_unadapted as is_unadapted, unadapted as unadapted
+from .baseline import baselines as baselines, is_unadapted as is_unadapted, unadapted as unadapted
 from .categories import without_indicators as without_indicators
 from .class_mix import source_shares as source_shares, told_shares as told_shares
+from .grid import Axis as Axis, Grid as Grid
 from .leaderboard import Candidate as Candidate, Leaderboard as Leaderboard
 from .preparation import Prepared as Prepared, aligned_domains as aligned_domains, prepare as prepare
 from .preprocess import (
@@ -19,7 +20,21 @@ from .ranking import (
 )
 from .recipe_choice import shared_recipe as shared_recipe
 from .result import Result as Result, recipe_of as recipe_of
-from .running import as_loaded as as_loaded, as_recorded as as_recorded, preview as preview, run as run
+from .running import (
+    as_loaded as as_loaded,
+    as_recorded as as_recorded,
+    flattery as flattery,
+    preview as preview,
+    run as run,
+)
 from .settings import Experiment as Experiment, Settings as Settings, Split as Split
 from .splits import per_class as per_class
+from .tracing import (
+    Trace as Trace,
+    Tracer as Tracer,
+    can_predict as can_predict,
+    main_score as main_score,
+    predict_with as predict_with,
+    trace_of as trace_of,
+)
 from .wide_sparse import scaled_and_reduced as scaled_and_reduced

@@ -11,7 +11,7 @@ from .._measures import Recorded
 from .._methods import Decision, Fitted, Method, Needs, Recommend, fit_method, lacking_labels
 from .._models import with_shares
 from .._numerics import Trained, training
-from .._tasks import OWN_TITLE, Predictions, likely_task
+from .._tasks import OWN_TITLE, Predictions, Task, likely_task
 from .baseline import baselines
 from .class_mix import shares_by_labels, source_shares, told_shares
 from .leaderboard import Candidate, Leaderboard
@@ -62,7 +62,9 @@ def run(
         }
         prepared = replace(prepared, problem=replace(prepared.problem, **known))
         monitor(Update("Preprocessing", detail=prepared))
-        fitted = fit_method(method, prepared.problem, monitor, previews=previews)
+        fitted = fit_method(
+            method, prepared.problem, monitor, watched=previews, stop_after=settings.stop_after
+        )
         result = Result(experiment, tuple(used), prepared, fitted, None, trained=models)
         notes, warnings = (
             [*about_outputs(prepared, own), *prepared.notes, *fitted.fit.notes],
@@ -72,6 +74,8 @@ def run(
             predictions = predict(method, fitted, prepared, monitor)
             result = replace(result, predictions=predictions)
             notes += _about_the_model(method, settings)
+            if fitted.fit._is_kept and predictions.truth is not None:
+                warnings.append(flattery(f"Iteration {fitted.history[-1].number}", result.task))
             warnings += result.task.warnings(predictions, _source_labels(prepared))
             if baseline and own:
                 result = replace(
@@ -117,8 +121,17 @@ def predict(method: Method, fitted: Fitted, prepared: Prepared, progress: Progre
     return predictions.against(prepared.test)
 
 
+def flattery(what: str, task: Task) -> str:
+    return (
+        f"{what} was picked by hand. If that went by the {task.score_name} on these same rows, "
+        "the score flatters: expect worse on new ones."
+    )
+
+
 def preview(earlier: Result, settings: Settings, progress: Progress) -> Result | None:
     """Roughly the result with ``settings``, which differ only in the method's parameters; or None."""
+    if settings.stop_after:
+        return None
     fitted = earlier.fitted.preview(method := settings.build_method(), progress)
     if fitted is None or earlier.predictions is None:
         return None

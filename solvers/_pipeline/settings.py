@@ -40,6 +40,8 @@ class Settings:
     """In regression it takes the classifier's place, and counts "per class" are of all rows."""
     shares: Mapping[Any, float] | Literal["source", "labels"] | None = None
     """The target's class mix: by class, like the sources', as its known labels say, or unknown."""
+    stop_after: int = 0
+    """An iterative method's result is that of this iteration; 0 lets it run to its end."""
 
     def check(self) -> None:
         self.build_method()
@@ -57,7 +59,7 @@ class Settings:
             self._check_estimators()
         Number("C", "", "", 0, 0).check(self.C)
         self._check_shares()
-        for name in ("source_per_class", "target_per_class", "max_rows", "pca", "seed"):
+        for name in ("source_per_class", "target_per_class", "max_rows", "pca", "seed", "stop_after"):
             if (name, getattr(self, name)) != ("target_per_class", "all"):
                 Number(name, "", "", 0, 0, least=0, integer=True).check(getattr(self, name))
 
@@ -129,9 +131,11 @@ class Settings:
         return Needs.of(self.build_method()).own_classifier or self.build_classifier().title
 
     def as_json(self) -> dict[str, Any]:
-        """Those of regression, and the class mix, are left out while they are at their defaults."""
+        """Those of regression, the class mix and ``stop_after`` are left out while they are at their defaults."""
         unused = [
-            name for name in ("task", "regressor", "shares") if getattr(self, name) == getattr(Settings, name)
+            name
+            for name in ("task", "regressor", "shares", "stop_after")
+            if getattr(self, name) == getattr(Settings, name)
         ]
         return {name: value for name, value in asdict(self).items() if name not in unused}
 

@@ -19,5 +19,15 @@ from .storage import (
     load_project as load_project,
     save_project as save_project,
 )
+from .sweeping import (
+    FLATTERS as FLATTERS,
+    Sweep as Sweep,
+    document_at as document_at,
+    grid_of as grid_of,
+    sweep_document as sweep_document,
+    sweep_experiment as sweep_experiment,
+    sweepable as sweepable,
+    usual_values as usual_values,
+)
 from .view import COLOURINGS as COLOURINGS, PROJECTIONS as PROJECTIONS, ViewSettings as ViewSettings
 from .watched import Watched as Watched, with_period as with_period

@@ -229,13 +229,16 @@ class Document:
         )
 
     def with_settings(self, **changes: object) -> "Document":
-        """Another method does not inherit the parameters of the last."""
+        """Another method does not inherit the parameters of the last, nor another run a kept iteration."""
         fresh: dict[str, object] = (
             {"parameters": {}} if changes.get("method", self.settings.method) != self.settings.method else {}
         )
         if changes.get("task") == "regression":
             fresh["shares"] = None
-        return replace(self, settings=replace(self.settings, **fresh | changes))
+        changed = replace(self.settings, **fresh | changes)
+        if changed != self.settings and "stop_after" not in changes:
+            changed = replace(changed, stop_after=0)
+        return replace(self, settings=changed)
 
     def with_slot(self, index: int, **changes: object) -> "Document":
         slot = replace(self.slots[index], **changes)

@@ -10,7 +10,7 @@ PROJECTIONS = {
     "predicted": "Predicted against true",
     "residuals": "Residuals",
     "shift": "Shift",
-    "space": "Subspaces in 3-D",
+    "space": "Subspaces and flow",
     "pca": "Main directions (PCA)",
     "classes": "Class directions",
     "tsne": "Neighbourhoods (t-SNE)",

@@ -26,10 +26,23 @@ from .lineup import (
     ranked as ranked,
     usual_methods as usual_methods,
 )
-from .matrices import Confusion as Confusion, confusion as confusion
+from .matrices import (
+    COUPLING_PAGE as COUPLING_PAGE,
+    Confusion as Confusion,
+    confusion as confusion,
+    equation as equation,
+)
+from .moments import (
+    curve_work as curve_work,
+    dimension_work as dimension_work,
+    moment_work as moment_work,
+    scene_at as scene_at,
+)
 from .number_views import value_charts as value_charts
 from .overlays import with_class_names as with_class_names
+from .pacing import Pacer as Pacer
 from .palette import (
+    DIVERGING as DIVERGING,
     GREY as GREY,
     MARKED as MARKED,
     category_colour as category_colour,
@@ -60,6 +73,19 @@ from .reliability import reliability_chart as reliability_chart
 from .samples import NumberSamples as NumberSamples, Samples as Samples, Side as Side
 from .scene import Preview as Preview, Scene as Scene, scene_of as scene_of, watch as watch
 from .sizes import FIGURE_SIZES as FIGURE_SIZES
+from .solver_charts import (
+    SCORE as SCORE,
+    Pin as Pin,
+    in_parts as in_parts,
+    overlaid as overlaid,
+    scored_pages as scored_pages,
+    swing as swing,
+    trace_charts as trace_charts,
+    trace_so_far as trace_so_far,
+)
 from .space import Viewpoint as Viewpoint
 from .summary import heading as heading, whole_figure as whole_figure
+from .timeline import Timeline as Timeline
+from .turn import shows_turn as shows_turn, with_turn as with_turn
+from .typesetting import outlines as outlines
 from .views import Stage as Stage

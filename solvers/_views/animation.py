@@ -6,10 +6,11 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
-from .._core import Progress, ShiftlensError, Update, check_animation_name, replacing, silent
+from .._core import Progress, ShiftlensError, Update, check_animation_name, quietly, replacing, silent
 from .._project import ViewSettings
 from .._review import verdict
 from .figures import draw_figure, lettered
+from .moments import moment_work, scene_at
 from .plots import moment_at, replay_length, stage_charts, step_milliseconds
 from .scene import Scene
 from .sizes import FigureSize
@@ -27,13 +28,17 @@ def save_animation(scene: Scene, settings: ViewSettings, path: Path, progress: P
     if not last or scene.result is None:
         raise ShiftlensError("This method has no iterations and no geodesic, so there is nothing to animate.")
     steps = np.unique(np.linspace(0, last, _MOST_PICTURES).round().astype(int)).tolist()
-    title, pictures = f"{heading(scene.result)}\n{verdict(scene.result).line}", []
+    pictures = []
     with lettered(_SIZE):
         for done, step in enumerate(steps):
-            progress(Update("Drawing the animation", done, len(steps)))
-            canvas = FigureCanvasAgg(
-                draw_figure([stage_charts(scene, settings, moment_at(scene, step))[-2:]], title, _SIZE)
-            )
+            progress(drawing := Update("Drawing the animation", done, len(steps)))
+            moment = moment_at(scene, step)
+            if moment is not None and (score := moment_work(scene, moment)):
+                score(quietly(progress, drawing))
+            then = scene_at(scene, moment)
+            said = verdict(then.result).line if then.result and then.result.predictions else " "
+            charts = stage_charts(then, settings, moment)[-2:]
+            canvas = FigureCanvasAgg(draw_figure([charts], f"{heading(scene.result)}\n{said}", _SIZE))
             canvas.draw()
             pictures.append(Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB"))
     # One palette for all, or the colours would flicker.

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from .._core import UNLABELLED, Progress, ShiftlensError, silent
+from .._core import UNLABELLED, Progress, silent
 from .._measures import MOST_VOTERS, ClassMap, Projection, Votes, project
-from .._methods import Iteration, Problem
+from .._methods import Iteration, Problem, Snapshot, snapshot_of, sources_of
 from .._pipeline import Prepared, is_unadapted, unadapted
 from .class_view import class_view
 from .samples import Samples
@@ -28,6 +28,12 @@ class Frame:
     """On the axes of each of the Backdrop's planes, side by side; of up to three features, the rows
     themselves."""
     class_points: np.ndarray | None = None
+    snapshot: Snapshot | None = None
+    """All else of that moment, if it is kept."""
+
+    @property
+    def key(self) -> tuple[int, str]:
+        return self.iteration.number, self.iteration._update
 
 
 class Backdrop:
@@ -87,20 +93,21 @@ class Backdrop:
         points = self._once("points", lambda: layout.place(self.votes_before(progress)))
         return class_view(layout, self.samples, points, self.mapped)
 
-    def frame(self, iteration: Iteration, progress: Progress) -> Frame:
-        """All replayable views are recorded, so that choosing another never means solving again."""
-        given = iteration.sources() if callable(iteration.sources) else iteration.sources
-        sources = self.parts[:-1] if given is None else [np.asarray(X) for X in given]
-        if [X.shape for X in sources] != [X.shape for X in self.parts[:-1]]:
-            raise ShiftlensError("An Iteration's sources must have the shapes of the problem's.")
-        iteration = replace(iteration, sources=None)
+    def frame(self, iteration: Iteration, progress: Progress, *, whole: bool = False) -> Frame:
+        """All replayable views are recorded, so that choosing another never means solving again.
+
+        A ``whole`` frame has a snapshot too.
+        """
+        problem = self.prepared.problem
+        given = sources_of(iteration, problem)
+        snapshot = snapshot_of(replace(iteration, sources=given), problem) if whole else None
+        sources = given or self.parts[:-1]
         if self.narrow:
-            return Frame(iteration, np.concatenate(sources, dtype=np.float32))
+            return Frame(iteration._bare(), np.concatenate(sources, dtype=np.float32), None, snapshot)
         planes = [self.plane(kind, progress) for kind in ("pca", "classes")[: 1 + self.has_classes]]
         points = np.hstack([plane.place(sources) for plane in planes]).astype(np.float32)
-        return Frame(
-            iteration, points, self.class_points(sources, progress=progress) if self.has_classes else None
-        )
+        votes = self.class_points(sources, progress=progress) if self.has_classes else None
+        return Frame(iteration._bare(), points, votes, snapshot)
 
     def class_points(
         self, sources: Sequence[np.ndarray], target: np.ndarray | None = None, progress: Progress = silent

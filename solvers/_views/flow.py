@@ -6,11 +6,40 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from .._core import silent
+from .._core import Curves, Series, silent
 from .._measures import Projection, facing, project
+from .._methods import Page
 from .._numerics import Geodesic
 from .backdrop import Backdrop, on_same_axes
 from .class_view import class_view
+
+FLOW_PAGE = "Flow"
+
+
+def flow_page(path: Geodesic) -> Page:
+    """One pair of directions or two are better seen in the picture of the subspaces."""
+    pairs, across = np.arange(1, len(path.angles) + 1), "pair of directions, closest first"
+    if len(pairs) <= 2:
+        return Page(FLOW_PAGE, ())
+    angles = Curves(
+        "Principal angles",
+        across,
+        "degrees",
+        (Series("angle", pairs, np.degrees(path.angles), "bars"),),
+        caption="At 0° source and target share a direction; at 90° one has a direction that the other lacks.",
+    )
+    halfway, between = path.stretches()
+    stretch = Curves(
+        "What G stretches",
+        across,
+        "weight in G",
+        (
+            Series("halfway", pairs, halfway, "line+points"),
+            Series("difference", pairs, between, "line+points"),
+        ),
+        caption="G keeps the direction halfway between a pair and damps their difference. All others get 0.",
+    )
+    return Page(FLOW_PAGE, (angles, stretch))
 
 
 class Flow:

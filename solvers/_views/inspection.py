@@ -46,13 +46,13 @@ class RowFacts:
 
 
 def inspect_row(scene: Scene, index: int) -> RowFacts:
-    samples, result = scene.samples, scene.result
+    samples, adapted = scene.samples, scene.adapted()
     facts = [(f"True {samples.noun}", samples.label_text(samples.truth[index]) or "unknown")]
     if score := samples.outlier_text(index):
         facts.append(("Outlier score", score))
     stages: dict[Side, Problem] = {
         "before": scene.backdrop.unadapted(),
-        **({"after": result.adapted} if result else {}),
+        **({"after": adapted} if adapted else {}),
     }
     relatives = [_nearest(samples, index, side, problem) for side, problem in stages.items()]
     errors: tuple[tuple[str, str], ...] = ()
@@ -62,7 +62,9 @@ def inspect_row(scene: Scene, index: int) -> RowFacts:
         weights = scene.coupling.target @ scene.coupling.sources[source][place]
         heaviest = np.flatnonzero(samples.in_target)[np.argsort(-weights)[:_NEIGHBOURS]]
         relatives.append(Relatives("Rebuilt from", "Heaviest target rows", tuple(heaviest.tolist())))
-        errors = _largest_errors(scene.coupling.errors(source, place), scene.backdrop.prepared)
+        errors = _largest_errors(
+            scene.coupling.terms(source, np.array([place]))[2][0], scene.backdrop.prepared
+        )
     if pictures := row_pictures(scene, index):  # they say more than a list of pixels would
         return RowFacts(row_title(samples, index), tuple(facts), tuple(relatives), (), (), "", pictures)
     return RowFacts(

@@ -8,7 +8,9 @@ from .._core import UNLABELLED, Curves, Heatmap, Series
 from .._methods import Coupling, Page
 from .samples import NumberSamples, Samples, Side
 
+COUPLING_PAGE = "Rebuilt from (Z)"
 _LARGEST_SIDE = 400
+_EQUATION_SHAPE = (12, 48)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +50,7 @@ def confusion(samples: Samples, side: Side) -> Confusion | None:
     return Confusion(chart, np.where(scored, cells, -1))
 
 
-def coupling_pages(coupling: Coupling, samples: Samples) -> list[Page]:
+def coupling_page(coupling: Coupling, samples: Samples) -> Page:
     """Z ordered by class. It is formed only for the rows that are drawn."""
     source_rows, source_ticks = _by_class(samples, ~samples.in_target)
     target_rows, target_ticks = _by_class(samples, samples.in_target)
@@ -69,16 +71,45 @@ def coupling_pages(coupling: Coupling, samples: Samples) -> list[Page]:
         Series(name, np.arange(1, len(values) + 1), values, "line+points")
         for name, values in zip(samples.domain_names, coupling.singular_values, strict=False)
     )
-    caption = "A quick fall means that a few patterns do all the rebuilding."
+    caption = "Their number is Z's rank. A quick fall means that a few do all the rebuilding."
     spectrum = Curves("Strength of each pattern", "pattern", "singular value of Z", series, caption=caption)
-    return [Page("Rebuilt from (Z)", (heatmap,)), Page("Patterns", (spectrum,))]
+    return Page(COUPLING_PAGE, (heatmap, spectrum) if coupling.target.shape[1] > 2 else (heatmap,))
+
+
+def equation(coupling: Coupling) -> tuple[np.ndarray, str]:
+    """W S, T Z and E as the paper lays them out, for an even sample of rows and features; and a caption.
+
+    They are scaled for drawing, to lie mostly between -1 and 1.
+    """
+    sizes = [len(Z) for Z in coupling.sources]
+    chosen, starts = _evenly(sum(sizes), _EQUATION_SHAPE[1]), np.cumsum([0, *sizes])
+    owners = np.searchsorted(starts, chosen, "right") - 1
+    terms = np.concatenate(
+        [coupling.terms(at, chosen[owners == at] - starts[at]) for at in np.unique(owners).tolist()], axis=1
+    ).transpose(0, 2, 1)
+    width = terms.shape[1]
+    features = _evenly(width, _EQUATION_SHAPE[0])
+    across = f"Across: {len(chosen)} of {sum(sizes):,} source rows."
+    down = (
+        "Down: the features." if len(features) == width else f"Down: {len(features)} of {width:,} features."
+    )
+    terms = terms[:, features] / (float(np.percentile(np.abs(terms[0]), 98)) or 1.0)
+    largest = float(np.abs(terms[2]).max())
+    if not 0 < largest < 0.5:
+        return terms, f"{across} {down}"
+    terms[2] *= (gain := int(min(1 / largest, 10)))
+    return terms, f"{across} {down} E is drawn {gain} times as strong."
+
+
+def _evenly(count: int, most: int) -> np.ndarray:
+    return np.linspace(0, count - 1, min(count, most)).round().astype(int)
 
 
 def _by_class(samples: Samples, among: np.ndarray) -> tuple[np.ndarray, tuple[str, ...]]:
     """Evenly thinned rows in class order, and each class's name at the middle of its run."""
     truth = samples.truth[among]
     rows = np.argsort(truth, kind="stable")
-    rows = rows[np.linspace(0, len(rows) - 1, min(len(rows), _LARGEST_SIDE)).round().astype(int)]
+    rows = rows[_evenly(len(rows), _LARGEST_SIDE)]
     ticks = [""] * len(rows)
     if isinstance(samples, NumberSamples):
         for at in np.linspace(0, len(rows) - 1, 9).astype(int)[1::2]:

@@ -1,5 +1,6 @@
 """A scene's scatter plots as charts: coloured, with their overlays, at any moment of the replay."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,10 +8,12 @@ import numpy as np
 from .._core import Scatter
 from .._measures import Projection
 from .._project import COLOURINGS, ViewSettings
+from .backdrop import Frame
 from .colouring import Colouring, colours
 from .overlays import trails, with_class_names, with_contours
 from .samples import NumberSamples, Samples, column_values
 from .scene import Scene
+from .scoring import START
 from .space import Viewpoint
 from .views import AGAINST_TRUTH, Stage
 
@@ -25,10 +28,13 @@ class Moment:
     plot: Projection
     title: str
     t: float | None = None
+    frame: Frame | None = None
+    key: Hashable = None
+    """Under which it is scored."""
 
 
 def replay_length(scene: Scene) -> int:
-    """The last step, which is the result itself. It is 0 if there is nothing to replay."""
+    """The last step, which is the result itself once there is one. It is 0 if there is nothing to replay."""
     return FLOW_STEPS + 1 if scene.flow else len(scene.frames)
 
 
@@ -38,13 +44,19 @@ def step_milliseconds(steps: int, speed: float) -> float:
 
 
 def moment_at(scene: Scene, step: int) -> Moment | None:
-    if step >= replay_length(scene):
+    if step >= replay_length(scene) and scene.result is not None:
         return None
     if scene.view.along_flow is not None:
         t = step / FLOW_STEPS
-        return Moment(scene.view.along_flow(t), f"{t:.0%} of the way to the target's subspace", t)
-    frame = scene.frames[step - 1] if step else None
-    return Moment(scene.at(frame), f"Iteration {frame.iteration.number if frame else 0}")
+        return Moment(
+            scene.view.along_flow(t), f"{t:.0%} of the way to the target's subspace", t, key=("t", step)
+        )
+    if not step:
+        return Moment(scene.at(None), "Not adapted yet", key=START)
+    frame = scene.frames[step - 1]
+    number, update = frame.key
+    title = f"Iteration {number}, after updating {update}" if update else f"Iteration {number}"
+    return Moment(scene.at(frame), title, frame=frame, key=frame.key)
 
 
 def stage_chart(
@@ -71,7 +83,7 @@ def stage_chart(
         selected=selected,
     )
     shapes = chart.shapes
-    if settings.regions and stage in view.regions and not replaying:
+    if settings.regions and stage in view.regions and (not replaying or scene.whole is not None):
         shapes += view.regions[stage].shapes(
             samples.class_names, in_colour=colouring in ("class", "prediction")
         )
@@ -134,7 +146,7 @@ def colourings(scene: Scene, settings: ViewSettings) -> list[str]:
 
 
 def suited_colouring(scene: Scene, settings: ViewSettings) -> str:
-    offered = colourings(scene, settings)
+    offered = colourings(scene.whole or scene, settings)
     best = "residual" if scene.view.kind in AGAINST_TRUTH else offered[0]
     if scene.backdrop.narrow and scene.view.space is None and "class" in offered:
         best = "class"  # few features leave room for the markers to tell the domains apart

@@ -28,7 +28,7 @@ def row_pictures(scene: Scene, index: int) -> tuple[tuple[str, np.ndarray], ...]
             ("As adapted", grid.picture(_unscaled(adapted, prepared) + (0 if mean is None else mean)))
         )
     if scene.coupling is not None and not samples.in_target[index]:
-        error = grid.arranged(_unscaled(scene.coupling.errors(part, place), prepared)).mean(-1)
+        error = grid.arranged(_unscaled(scene.coupling.terms(part, np.array([place]))[2][0], prepared)).mean(-1)
         pictures.append(("Left over (E)", ramp(DIVERGING, 0.5 + 0.5 * error / (np.abs(error).max() or 1))))
     return tuple(pictures)
 

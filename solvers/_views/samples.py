@@ -63,10 +63,10 @@ class Samples(ABC):
             np.zeros(len(domain), bool),
         )
 
-    def completed(self, result: Result, outliers: OutlierScores | None) -> "Samples":
+    def completed(self, result: Result | None, outliers: OutlierScores | None) -> "Samples":
         predicted: dict[Side, np.ndarray] = {
-            "before": self.spread(result.baseline),
-            "after": self.spread(result.predictions),
+            "before": self.spread(result and result.baseline),
+            "after": self.spread(result and result.predictions),
         }
         score, flagged = self.outlier_score.copy(), self.is_outlier.copy()
         if outliers is not None:

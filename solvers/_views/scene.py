@@ -1,22 +1,24 @@
 """All there is to see of a run: from any Result, or while it is being solved."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from .._core import Progress, Update, quietly, silent
 from .._measures import Projection
-from .._methods import Coupling, Iteration, OutlierScores, Page
+from .._methods import Coupling, Diagnostic, Fitted, Iteration, Needs, OutlierScores, Page, Problem, Workings
 from .._numerics import Geodesic, Trained, reusing
 from .._pipeline import RECIPES, Experiment, Leaderboard, Prepared, Result, preview, run
 from .._project import PROJECTIONS
 from .._review import unusual, verdict
 from .backdrop import Backdrop, Frame
-from .flow import Flow
-from .matrices import coupling_pages
+from .flow import Flow, flow_page
+from .matrices import coupling_page
 from .number_views import number_pages
+from .pacing import Pacer
 from .samples import NumberSamples, Samples
+from .scoring import START, Scoring
 from .timeline import Timeline
 from .views import AGAINST_TRUTH, Stage, View, make_view
 
@@ -28,11 +30,31 @@ class Scene:
     backdrop: Backdrop
     samples: Samples
     view: View
+    scoring: Scoring
     result: Result | None = None
     pages: tuple[Page, ...] = ()
     frames: Sequence[Frame] = ()
     flow: Flow | None = None
     coupling: Coupling | None = None
+    history: Sequence[Iteration] = ()
+    """Every whole iteration so far, kept as a frame or not."""
+    whole: "Scene | None" = None
+    """The scene that this is one moment of."""
+    frame: Frame | None = None
+    """That moment's."""
+
+    @property
+    def workings(self) -> Workings | None:
+        experiment = self.backdrop.prepared.experiment
+        return Needs.of(experiment.settings.build_method()).workings(len(experiment.sources))
+
+    def adapted(self) -> Problem | None:
+        """The rows as they stand at this scene's moment, if it is kept."""
+        if self.whole is None:
+            return self.result and self.result.adapted
+        if self.frame is None or self.frame.snapshot is None:
+            return None
+        return Fitted.of(self.frame.snapshot.fit(), self.backdrop.prepared.problem, ()).adapted
 
     def projections(self) -> list[str]:
         """Those that show something of this run."""
@@ -47,19 +69,21 @@ class Scene:
             **dict.fromkeys(AGAINST_TRUTH, not scored),
             "class-map": not self.backdrop.has_classes,
             "classes": not self.backdrop.has_classes or width <= 2,
-            "space": width != 3 or self.flow is None,
+            "space": width < 2 or self.flow is None,
         }
         return [kind for kind in PROJECTIONS if not unfit.get(kind)]
 
     def suited(self, projection: str) -> str:
         """``projection`` if it applies, or else the one that shows most."""
         offered = self.projections()
-        best = "space" if self.backdrop.narrow else "class-map"
+        width = self.backdrop.parts[-1].shape[1]
+        best = "class-map" if width > 3 else "space" if width == 3 else "predicted"
         return next(kind for kind in (projection, best, "predicted", "pca") if kind in offered)
 
     def viewed(self, projection: str, progress: Progress = silent) -> "Scene":
         """The same result in another projection. Nothing is solved again."""
-        assert self.result is not None
+        if self.result is None:
+            return replace(self, view=_opening(self.backdrop, projection, progress).view)
         kind, drawing = self.suited(projection), quietly(progress, Update("Drawing"))
         with reusing():
             view = make_view(
@@ -112,46 +136,78 @@ def watch(
     earlier: Scene | None = None,
     trained: Trained | None = None,
     leaderboard: Leaderboard | None = None,
+    pacer: Pacer | None = None,
+    observer: Progress = silent,
 ) -> Scene:
     """Run ``experiment``. Progress gets the opening Scene as a detail, then a Frame for each iteration.
 
     ``earlier`` is of the same experiment but for the method's parameters. If it was watched with
-    ``previews``, a Preview may come in place of the opening Scene. The rest is as for ``run``.
+    ``previews``, a Preview may come in place of the opening Scene. With a ``pacer`` the run can be paused,
+    and its frames have snapshots. An ``observer`` gets the run's own updates. The rest is as for ``run``.
     """
     opened: list[Scene] = []
     timeline = Timeline()
-    previewed = earlier is not None and _report_preview(earlier, experiment, projection, progress)
+    previewed = earlier and _report_preview(earlier, experiment, projection, progress)
 
     def monitor(update: Update) -> None:
+        observer(update)
         if (detail := update.detail) is None:
             progress(update)
             return
         meanwhile = quietly(progress, update.telling(None))
         if isinstance(detail, Prepared):
             opened.append(_opening(Backdrop(detail, earlier and earlier.backdrop), projection, meanwhile))
+            if previewed:  # the watcher has the preview's opening, and scores into that
+                opened[0] = replace(opened[0], scoring=previewed.scoring)
             detail = None if previewed else opened[0]
         elif isinstance(detail, Iteration):
-            timeline.add(detail := opened[0].backdrop.frame(detail, meanwhile))
+            show(update, detail, meanwhile)
+            return
         progress(update.telling(detail))
+
+    def show(update: Update, step: Iteration, meanwhile: Progress) -> None:
+        rests = pacer is not None and pacer.stops_at(step)
+        if step._update and not rests:
+            return
+        is_whole = rests or (pacer is not None and timeline.takes_snapshots)
+        timeline.add(frame := opened[0].backdrop.frame(step, meanwhile, whole=is_whole))
+        if rests:
+            scoring = opened[0].scoring
+            if START not in scoring.found:
+                scoring.score_frame(None, meanwhile)
+            scoring.score_frame(frame, meanwhile)
+        progress(update.telling(frame))
+        if pacer is not None and rests:
+            pacer.rest(update, progress)
 
     with reusing():
         result = run(experiment, monitor, previews=previews, trained=trained, leaderboard=leaderboard)
+        if pacer is not None and pacer.waited:
+            result = replace(result, seconds=result.seconds - pacer.waited)
         return _finished(replace(opened[0], frames=timeline.frames), result, projection, progress)
 
 
-def _report_preview(earlier: Scene, experiment: Experiment, projection: str, progress: Progress) -> bool:
+def _report_preview(
+    earlier: Scene, experiment: Experiment, projection: str, progress: Progress
+) -> Scene | None:
+    """Gives the Preview's opening, if there is one."""
     step = Update("Previewing")
     experiment.settings.check()
     rough = earlier.result and preview(earlier.result, experiment.settings, quietly(progress, step))
-    if rough is not None:
-        opening = _opening(earlier.backdrop, projection, quietly(progress, step))
-        frame = opening.backdrop.frame(Iteration(0, 0.0, sources=rough.adapted.sources), silent)
-        progress(replace(step, detail=Preview(opening, opening.at(frame), verdict(rough).figure)))
-    return rough is not None
+    if rough is None:
+        return None
+    prepared = earlier.backdrop.prepared
+    prepared = replace(
+        prepared, experiment=prepared.experiment.with_settings(parameters=experiment.settings.parameters)
+    )
+    opening = _opening(Backdrop(prepared, earlier.backdrop), projection, quietly(progress, step))
+    frame = opening.backdrop.frame(Iteration(0, 0.0, sources=rough.adapted.sources), silent)
+    progress(replace(step, detail=Preview(opening, opening.at(frame), verdict(rough).figure)))
+    return opening
 
 
 def _opening(backdrop: Backdrop, projection: str, progress: Progress) -> Scene:
-    scene = Scene(backdrop, backdrop.samples, View("", {}))
+    scene = Scene(backdrop, backdrop.samples, View("", {}), Scoring(backdrop))
     kind = scene.suited(projection)
     before = backdrop.before(kind, progress)
     rescaled = kind != "class-map" and RECIPES[backdrop.prepared.recipe].sees_target
@@ -161,19 +217,28 @@ def _opening(backdrop: Backdrop, projection: str, progress: Progress) -> Scene:
 
 
 def _finished(scene: Scene, result: Result, projection: str, progress: Progress) -> Scene:
-    pages, outliers = [], None
-    for diagnostic in result.fitted.diagnostics(quietly(progress, Update("Drawing"))):
+    scene.scoring.result = result
+    diagnostics = result.fitted.diagnostics(quietly(progress, Update("Drawing")))
+    scene = showing(replace(scene, history=result.fitted.history), result, diagnostics)
+    return scene.viewed(projection, progress)
+
+
+def showing(scene: Scene, result: Result | None, diagnostics: Iterable[Diagnostic]) -> Scene:
+    """With that result, and the pages, scores and coupling of those diagnostics alone."""
+    pages, outliers, coupling, flow = [], None, None, scene.flow
+    for diagnostic in diagnostics:
         match diagnostic:
             case Page():
                 pages.append(diagnostic)
             case Coupling():
-                pages += coupling_pages(diagnostic, scene.samples)
-                scene = replace(scene, coupling=diagnostic)
+                pages.append(coupling_page(coupling := diagnostic, scene.samples))
             case OutlierScores():
                 outliers = diagnostic
             case Geodesic():
-                scene = replace(scene, flow=Flow(diagnostic, scene.backdrop))
-    samples = scene.samples.completed(result, outliers)
-    if isinstance(samples, NumberSamples) and result.predictions is not None:
+                flow = Flow(diagnostic, scene.backdrop)
+                pages.append(flow_page(diagnostic))
+    samples = replace(scene.backdrop.samples, unusual=scene.samples.unusual).completed(result, outliers)
+    if isinstance(samples, NumberSamples) and result is not None and result.predictions is not None:
         pages += number_pages(result)
-    return replace(scene, result=result, samples=samples, pages=tuple(pages)).viewed(projection, progress)
+    pages = tuple(page for page in pages if page.charts)
+    return replace(scene, result=result, samples=samples, pages=pages, coupling=coupling, flow=flow)

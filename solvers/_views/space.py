@@ -1,4 +1,4 @@
-"""Rows of three features with the two subspaces and the geodesic between them, seen from any side."""
+"""The two subspaces and the geodesic between them: in space for three features, and else in a plane."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,9 +9,7 @@ from .._core import Landmark, Shape
 from .._measures import Projection
 from .._numerics import Geodesic
 
-_CAPTION = (
-    "GFK compares rows in every subspace on the way from the source's to the target's. Drag to turn the view."
-)
+_FLOW = "GFK compares rows in every subspace on the way from the source's to the target's."
 _STEPS = 6
 
 
@@ -90,8 +88,62 @@ class Space:
             description,
             "",
             "",
-            caption=_CAPTION,
+            caption=f"{_FLOW} Drag to turn the view.",
             shapes=shapes,
             marks=marks,
             reach=reach,
+        )
+
+
+class Plane:
+    """Each pair of principal directions turns in a plane of its own. This is the one that matters most."""
+
+    def __init__(self, path: Geodesic, parts: Sequence[np.ndarray]) -> None:
+        self._path, self._target = path, len(parts) - 1
+        along, across = (np.concatenate([X @ axes for X in parts]) for axes in (path.start, path.direction))
+        self._pair = pair = int(np.argmax(path.angles * (along.var(0) + across.var(0))))
+        self._axes = np.column_stack([path.start[:, pair], path.direction[:, pair]])
+        self._axes = np.eye(2) if len(self._axes) == 2 else self._axes
+        sides = np.concatenate([X @ self._axes for X in parts[:-1]]), parts[-1] @ self._axes
+        self._rows = np.concatenate([rows - rows.mean(0) for rows in sides])  # as the subspaces are found
+        self._radius = float(np.percentile(np.linalg.norm(self._rows, axis=1), 95)) or 1.0
+
+    def seen(self, viewpoint: Viewpoint, t: float | None = None) -> Projection:
+        """With the subspace at ``t``, or else a fan of them and what G makes of a circle."""
+        path, pair, moving = self._path, self._pair, self._target + 1
+
+        def tip(at: float) -> np.ndarray:
+            return 1.15 * self._radius * path.at(at)[:, pair] @ self._axes
+
+        def line(at: float, colour: int, **look: float) -> Shape:
+            return Shape([np.array([-tip(at), tip(at)])], colour, **look)
+
+        def mark(text: str, place: np.ndarray, colour: int) -> Landmark:
+            (x, y), (right, up) = place.tolist(), (place / (np.linalg.norm(place) or 1)).tolist()
+            return Landmark(text, x, y, colour, (right, up))
+
+        shapes = [
+            line(0, 0, width=2),
+            line(1, self._target, width=2),
+            Shape([np.array([tip(at) for at in np.linspace(0, 1, 30)])], moving, width=3),
+        ]
+        marks = [mark("source's subspace", tip(0), 0), mark("target's subspace", tip(1), self._target)]
+        if t is None:
+            major, minor = (float(np.sqrt(weights[pair])) for weights in path.stretches())
+            around = np.linspace(0, 2 * np.pi, 80)[:, None]
+            along, across = np.cos(around) * tip(0.5), np.sin(around) * tip(0.5)[::-1] * [-1, 1]
+            shapes += [line(at, moving, stroke=0.3) for at in np.linspace(0, 1, _STEPS + 1)[1:-1].tolist()]
+            shapes.append(Shape([major * along + minor * across], fill=0.15, width=1.5))
+            marks.append(mark("a circle, as G sees it", -major * tip(0.5), -1))
+        else:
+            shapes.append(line(t, moving, width=3))
+            marks.append(mark(f"t = {t:.2f}", -tip(t), moving))
+        description, caption = f"{np.degrees(path.angles[pair]):.0f}° between the subspaces", _FLOW
+        caption += " Each side is centred."
+        if len(path.angles) > 1:
+            description += f" in pair {pair + 1} of {len(path.angles)}"
+            caption += " This is the plane in which one pair of their directions turns."
+        reach = 1.3 * self._radius * np.array([[-1, -1], [1, 1]])
+        return Projection(
+            self._rows, description, "", "", caption=caption, shapes=(*shapes,), marks=(*marks,), reach=reach
         )

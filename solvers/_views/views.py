@@ -17,7 +17,7 @@ from .flow import Flow
 from .number_views import against_truth
 from .regions import Regions, decision_regions
 from .samples import NumberSamples
-from .space import Space, Viewpoint
+from .space import Plane, Space, Viewpoint
 
 Stage = Literal["loaded", "before", "after"]
 AGAINST_TRUTH = ("predicted", "residuals")
@@ -32,7 +32,7 @@ class View:
     """Before and After have the same axes, so a move on screen is a move of the row."""
     regions: dict[Stage, Regions] = field(default_factory=dict)
     along_flow: Callable[[float], Projection] | None = None
-    space: Space | None = None
+    space: Space | Plane | None = None
     starts_rescaled: bool = False
     """The plot "before" is of rows that were scaled by the target, and so no longer of the baseline."""
 
@@ -46,9 +46,13 @@ def make_view(kind: str, backdrop: Backdrop, result: Result, flow: Flow | None, 
     view = replace(view, along_flow=flow.replay(kind))
     if kind != "space":
         return view
-    space = Space(flow.path, backdrop.parts)
+    space = (Space if len(flow.path.start) == 3 else Plane)(flow.path, backdrop.parts)
     return replace(
-        view, plots={**view.plots, "before": space.seen(Viewpoint())}, comparable=False, space=space
+        view,
+        plots={**view.plots, "before": space.seen(Viewpoint())},
+        comparable=False,
+        space=space,
+        regions={},
     )
 
 

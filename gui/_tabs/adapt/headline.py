@@ -1,17 +1,20 @@
 """The answer, in large type above the plots."""
 
+from dataclasses import replace
 from functools import partial
 
 from PyQt6.QtWidgets import QWidget
 
 from ....solvers._core import TaskInDoubt, counted
-from ....solvers._pipeline import Settings
+from ....solvers._pipeline import Settings, flattery
 from ....solvers._review import Verdict, verdict
+from ....solvers._views import Moment, Scene
 from ..._look import LinkButton, TonedLabel, stack, styled
 from ..._runner import Runner, State
 from ..._text import ElidedLabel
 from ..._workspace import Workspace
 
+_NOT_KEPT = "{} not kept, to save memory. Step from the iteration before to solve it again."
 _STATES = {
     State.EMPTY: "Mark a source and a target",
     State.RUNNING: "Running…",
@@ -23,7 +26,32 @@ _STATES = {
 
 def standing(runner: Runner) -> str:
     scene = runner.finished_scene
-    return verdict(scene.result).line if scene and scene.result else _STATES[runner.state]
+    if scene and scene.result:
+        return verdict(scene.result).line
+    return "Paused" if runner.is_paused else _STATES[runner.state]
+
+
+def moment_verdict(runner: Runner, scene: Scene, moment: Moment) -> Verdict:
+    """``scene`` is at ``moment``, which is not the result."""
+    where, frame = moment.title, moment.frame
+    if runner.is_paused or runner.state is State.STOPPED:
+        where = f"{'Paused' if runner.is_paused else 'Stopped'}. {where}"
+    if scene.result is not None and scene.result.predictions is not None:
+        said = verdict(scene.result)
+        is_whole = frame is None or frame.snapshot is not None
+        rest = "Everything on screen is of this moment." if is_whole else _NOT_KEPT.format("Its Z and E were")
+        return replace(said, sentences=(f"{where}. {rest}",), advice=None)
+    if frame is None or frame.snapshot is not None:
+        is_due = scene.scoring.is_possible and moment.key not in scene.scoring.found
+        return Verdict("Scoring…" if is_due else "No predictions", " ", sentences=(f"{where}.",))
+    is_told = _tells_rows(scene)
+    rest = _NOT_KEPT.format("All but its points were") if is_told else "The method reports no rows to score."
+    return Verdict("Not kept" if is_told else "Not scored", " ", sentences=(f"{where}. {rest}",))
+
+
+def _tells_rows(scene: Scene) -> bool:
+    """Whether the method's iterations can be scored and kept."""
+    return any(frame.snapshot for frame in scene.frames) or scene.workings is not None
 
 
 class Headline(QWidget):
@@ -42,7 +70,21 @@ class Headline(QWidget):
         self.predict = LinkButton(
             "Check and export ›", "Label a few rows, measure the accuracy, and write a report"
         )
-        links = stack(self.put_right, self.put_wrong, self.recommend, self.predict, across=True, gap=14)
+        self.keep = LinkButton("Keep this iteration", "Make it the result, which saves, exports and replays")
+        self.finish = LinkButton("Run to the end", "Let go of the kept iteration")
+        self.keep.clicked.connect(lambda: self._stop_after(workspace.moments.iteration or 0))
+        self.finish.clicked.connect(lambda: self._stop_after(0))
+        workspace.moments.moved.connect(self._refresh)
+        links = stack(
+            self.keep,
+            self.finish,
+            self.put_right,
+            self.put_wrong,
+            self.recommend,
+            self.predict,
+            across=True,
+            gap=14,
+        )
         links.addStretch(1)
         top = stack(
             self.accuracy, self.change, stack(links, self.sentences, gap=0), across=True, grow=2, gap=14
@@ -63,8 +105,22 @@ class Headline(QWidget):
             self.accuracy.setText("Numbers or classes? Choose above")
 
     def _select(self, _: object, *, right: bool) -> None:
-        if scene := self._workspace.runner.finished_scene:
+        if scene := self._workspace.moments.scene:
             self._workspace.selection.select(scene.samples.moved(right))
+
+    def _stop_after(self, iteration: int) -> None:
+        session, runner = self._workspace.session, self._workspace.runner
+        session.edit(session.document.with_settings(stop_after=iteration))
+        if runner.state is not State.RUNNING or runner.is_paused:
+            runner.run()
+
+    def _held_moment(self) -> Moment | None:
+        """Unless it is the result, or is about to give way to the next."""
+        runner = self._workspace.runner
+        is_passing = runner.state is State.RUNNING and not runner.is_paused
+        is_due = runner.state in (State.RUNNING, State.CURRENT, State.STOPPED) and not runner.scene_is_stale
+        has_steps = self._workspace.moments.last > 0 and runner.preview is None
+        return self._workspace.moments.moment if is_due and has_steps and not is_passing else None
 
     def _refresh(self) -> None:
         runner, example = self._workspace.runner, self._workspace.session.document.example
@@ -87,13 +143,24 @@ class Headline(QWidget):
         said = verdict(result, checked) if result else Verdict(_STATES[runner.state], " ")
         if scene and runner.preview:
             said = Verdict(runner.preview.figure, "An estimate, while the exact result is solved", "preview")
+        notes = [*(f"⚠ {text}" for text in result.warnings), *result.notes] if result else []
+        if result and session.document == self._workspace.picked and said.is_scored:
+            notes.insert(0, f"⚠ {flattery('This point of the sweep', result.task)}")
+        moment, then = self._held_moment(), self._workspace.moments.scene
+        # It keeps its height while the timeline moves, or the plots would jump.
+        self.setMinimumHeight(self.height() if moment and self.isVisible() else 0)
+        is_kept = result is not None and result.fit._is_kept
+        if moment is not None and then is not None:
+            scene, said = then, moment_verdict(runner, then, moment)
+            result = then.result if then.result and then.result.predictions else None
+        frame = moment and moment.frame
+        self.keep.setVisible(bool(frame and not frame.iteration._update and then and _tells_rows(then)))
+        self.finish.setVisible(is_kept and moment is None)
         self.accuracy.setText(said.figure)
         self.change.show_text(said.change, said.tone)
         self.subject.setText(said.subject)
         self.sentences.setText(" ".join(said.sentences))
-        self.notes.setText(
-            " ".join([*(f"⚠ {text}" for text in result.warnings), *result.notes]) if result else ""
-        )
+        self.notes.setText(" ".join(notes))
         for label in (self.change, self.sentences, self.notes, self.guide):
             label.setVisible(bool(label.text()))
         for button, right in ((self.put_right, True), (self.put_wrong, False)):

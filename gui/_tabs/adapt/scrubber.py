@@ -1,15 +1,17 @@
-"""The slider that replays a solver's iterations, or moves along the geodesic."""
+"""The timeline: it pauses, steps and replays a solver, or moves along the geodesic."""
 
 import math
 from bisect import bisect_left
+from functools import partial
 
 from PyQt6.QtCore import QSignalBlocker, Qt, QTimer
 from PyQt6.QtWidgets import QLabel, QSlider, QWidget
 
-from ....solvers._views import FLOW_STEPS, Moment, Scene, moment_at, replay_length, step_milliseconds
+from ....solvers._views import FLOW_STEPS, step_milliseconds
 from ..._look import LinkButton, stack, styled
+from ..._moments import Moments
 from ..._panels.fields import ChoiceField
-from ..._qt import signal
+from ..._runner import Runner
 from ..._session import Session
 
 _SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0)
@@ -17,17 +19,16 @@ _SHORTEST_TICK = 25
 
 
 class Scrubber(QWidget):
-    """The slider's last step is the result itself. It is hidden while there is nothing to replay."""
+    """The slider's last step is the result itself, or the solver's newest. It hides if there is none."""
 
-    moved = signal()
-
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, runner: Runner, moments: Moments) -> None:
         super().__init__()
-        self._session = session
-        self._scene: Scene | None = None
-        self._stride = 1
-        self.button = LinkButton(tip="Play the adaptation from its start (Ctrl+P)")
-        self.button.setMinimumWidth(self.fontMetrics().horizontalAdvance("❚❚ Pause") + 6)
+        self._session, self._runner, self._moments = session, runner, moments
+        self._stride, self._run = 1, None
+        self.button = LinkButton(tip="Play the timeline, or pause and resume the solver (Ctrl+P)")
+        self.button.setMinimumWidth(self.fontMetrics().horizontalAdvance("▶ Resume") + 6)
+        self.by_update = LinkButton("Step", "Make the solver's next update, and pause (F11)")
+        self.by_iteration = LinkButton("Iteration", "Go on to the end of the next iteration, and pause (F10)")
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Timeline")
         self.label = styled(QLabel(), muted=True)
@@ -38,90 +39,114 @@ class Scrubber(QWidget):
         self.speed.setToolTip("The speed of the playback, and of its export as an animation")
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._advance)
-        self.setLayout(stack(self.button, self.slider, self.label, self.speed, across=True, grow=1, gap=8))
+        buttons = (self.button, self.by_update, self.by_iteration)
+        self.row = stack(*buttons, self.slider, self.label, self.speed, across=True, grow=3, gap=10)
+        self.setLayout(self.row)
         self.button.clicked.connect(self.toggle)
+        self.by_update.clicked.connect(partial(self.step, by_update=True))
+        self.by_iteration.clicked.connect(partial(self.step, by_update=False))
         self.slider.actionTriggered.connect(self.pause)
-        self.slider.valueChanged.connect(self._moved)
+        self.slider.valueChanged.connect(moments.go_to)
         self.speed.edited.connect(lambda speed, _: session.set_view(speed=float(speed)))
         session.view_changed.connect(self._pace)
-        self.pause()
+        for event in (runner.scene_changed, runner.state_changed, moments.moved):
+            event.connect(self._refresh)
         self._pace()
 
     @property
     def iteration(self) -> int | None:
-        frames = self._scene.frames if self._scene else ()
-        step = self.slider.value()
-        return None if not frames else frames[step - 1].iteration.number if step else 0
+        return self._moments.iteration
 
-    def show_scene(self, scene: Scene | None) -> None:
-        """Another view of the same result keeps the slider's place."""
-        same = (
-            scene is not None and self._scene is not None and scene.result is self._scene.result is not None
-        )
-        self._scene, last = scene, replay_length(scene) if scene else 0
-        if not same:
-            self.pause()
-            with QSignalBlocker(self.slider):
-                self.slider.setRange(0, last)
-                self.slider.setValue(last)
-        self.setVisible(last > 0 or (scene is not None and scene.result is None))
-        self.button.setEnabled(last > 0)
-        self.slider.setEnabled(last > 0)
-        self.slider.setToolTip(
-            "Both domains in one subspace, from the source's (t = 0) to the target's (t = 1)"
-            if scene is not None and scene.flow is not None
-            else "The rows at each iteration of the solver"
-        )
-        self._describe()
-
-    def show_live(self, iteration: int) -> None:
-        self.label.setText(f"iteration {iteration}")
-
-    def moment(self) -> Moment | None:
-        return self._scene and moment_at(self._scene, self.slider.value())
+    @property
+    def can_step(self) -> bool:
+        return self._runner.scene is not None and bool(self._runner.scene.frames)
 
     def go_to_iteration(self, number: int) -> None:
+        """Or to the next one that was kept."""
         self.pause()
-        if self._scene is not None and self._scene.frames:
-            numbers = [0, *(frame.iteration.number for frame in self._scene.frames)]
-            self.slider.setValue(bisect_left(numbers, number))
+        if (scene := self._runner.scene) is not None and scene.frames:
+            self._moments.go_to(bisect_left([0, *(frame.iteration.number for frame in scene.frames)], number))
 
     def toggle(self) -> None:
-        if self._timer.isActive():
+        runner = self._runner
+        if runner.is_paused:
+            runner.resume()
+        elif runner.is_iterating:
+            runner.pause()
+        elif self._timer.isActive():
             self.pause()
-        elif self.slider.maximum():
-            if self.slider.value() == self.slider.maximum():
-                self.slider.setValue(0)
+        elif self._moments.last:
+            if self._moments.step == self._moments.last:
+                self._moments.go_to(0)
             self._pace()
             self._timer.start()
-            self.button.setText("❚❚ Pause")
+            self._refresh()
 
     def pause(self) -> None:
+        """The playback."""
         self._timer.stop()
-        self.button.setText("▶ Play")
+        self._refresh()
+
+    def step(self, *_: object, by_update: bool) -> None:
+        """From the moment on screen. From the result, it starts over."""
+        self.pause()
+        runner, moments, scene = self._runner, self._moments, self._runner.scene
+        if scene is None or not scene.frames:
+            return
+        is_newest, frame = moments.step == moments.last, moments.moment and moments.moment.frame
+        number, update = frame.key if frame else (0, "")
+        if runner.is_iterating and (is_newest or not runner.is_paused):
+            runner.pause()
+            runner.step(by_update=by_update)
+        elif runner.scene_is_stale:
+            runner.step_into(1, by_update=by_update)
+        elif not is_newest and not by_update and self._is_kept(moments.step, number + 1):
+            moments.go_to(moments.step + 1)
+        else:
+            runner.step_into(number if update else number + 1, by_update=by_update)
+
+    def _is_kept(self, place: int, number: int) -> bool:
+        assert self._runner.scene is not None
+        frame = self._runner.scene.frames[place]
+        return frame.key == (number, "") and frame.snapshot is not None
 
     def _pace(self) -> None:
         """Steps that would come too fast to draw are skipped."""
         speed = self._session.view.speed
-        each = step_milliseconds(max(1, self.slider.maximum()), speed)
+        each = step_milliseconds(max(1, self._moments.last), speed)
         self._stride = math.ceil(_SHORTEST_TICK / each)
         self._timer.setInterval(round(each * self._stride))
         self.speed.show_value(str(float(speed)))
 
     def _advance(self) -> None:
-        self.slider.setValue(self.slider.value() + self._stride)
-        if self.slider.value() == self.slider.maximum():
+        self._moments.go_to(self._moments.step + self._stride)
+        if self._moments.step == self._moments.last:
             self.pause()
 
-    def _moved(self) -> None:
-        self._describe()
-        self.moved.emit()
-
-    def _describe(self) -> None:
-        scene, step = self._scene, self.slider.value()
+    def _refresh(self) -> None:
+        runner, moments, scene = self._runner, self._moments, self._runner.scene
+        if (run := scene and id(scene.result or scene.scoring)) != self._run:
+            self._run = run
+            self._timer.stop()
+        with QSignalBlocker(self.slider):
+            self.slider.setRange(0, moments.last)
+            self.slider.setValue(moments.step)
+        is_solving = runner.is_iterating and not runner.is_paused
+        is_moving = is_solving or self._timer.isActive()
+        self.button.setText("▶ Resume" if runner.is_paused else "❚❚ Pause" if is_moving else "▶ Play")
+        self.button.setEnabled(moments.last > 0)
+        self.slider.setEnabled(moments.last > 0 and not is_solving)
+        self.by_iteration.setVisible(self.can_step)
+        self.by_update.setVisible(self.can_step and scene is not None and scene.workings is not None)
+        self.setVisible(moments.last > 0 or (scene is not None and scene.result is None))
         if scene is not None and scene.flow:
-            self.label.setText("the whole flow" if step > FLOW_STEPS else f"t = {step / FLOW_STEPS:.2f}")
+            self.label.setText(
+                "the whole flow" if moments.step > FLOW_STEPS else f"t = {moments.step / FLOW_STEPS:.2f}"
+            )
+            self.slider.setToolTip("Both domains in one subspace, from the source's (t = 0) to the target's")
         elif scene is not None and scene.frames:
-            self.label.setText(f"iteration {self.iteration} of {scene.frames[-1].iteration.number}")
+            newest = scene.frames[-1].iteration.number
+            self.label.setText(f"iteration {self.iteration}" + (f" of {newest}" if scene.result else ""))
+            self.slider.setToolTip("Everything on screen at each iteration of the solver")
         else:
             self.label.clear()

@@ -3,13 +3,22 @@
 from collections.abc import Hashable
 from functools import partial
 
+import numpy as np
 from PyQt6.QtCore import Qt, QTimer
-from PyQt6.QtWidgets import QSplitter
+from PyQt6.QtGui import QHideEvent, QShowEvent
+from PyQt6.QtWidgets import QCheckBox, QSplitter
 
 from ....solvers._core import Scatter
-from ....solvers._methods import Iteration, convergence_pages
 from ....solvers._project import FileInput
-from ....solvers._views import Frame, Moment, Scene, Stage, shares_axes, stage_bounds, stage_chart
+from ....solvers._views import (
+    Scene,
+    Stage,
+    shares_axes,
+    shows_turn,
+    stage_bounds,
+    stage_chart,
+    with_turn,
+)
 from ..._look import GAP, Card, FlowRow, holding, stack
 from ..._media.samples import sample_tiles
 from ..._plots.scatter_row import ScatterRow
@@ -23,6 +32,7 @@ from .scrubber import Scrubber
 from .tools import Tools
 from .veil import Veil
 from .view_bar import ViewBar
+from .workings import WorkingsPane
 
 _STAGES: tuple[Stage, ...] = ("loaded", "before", "after")
 _HINTS = {
@@ -40,20 +50,21 @@ class AdaptTab(Tab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         session, runner = self._session, self._runner = workspace.session, workspace.runner
-        self._iterations: list[Iteration] = []
-        self._live: Moment | None = None
+        self._moments = workspace.moments
+        self._had_flow = False
         self.selection = workspace.selection
         self.headline, self.view_bar = Headline(workspace), ViewBar(session, runner)
         self.plots = ScatterRow(len(_STAGES))
         self.tools = Tools(session, runner, self.plots, self.selection)
-        self.scrubber, self.details = Scrubber(session), Details(self.selection)
+        self.scrubber, self.details = Scrubber(session, runner, self._moments), Details(workspace)
+        self.workings, self.explain = WorkingsPane(), QCheckBox("How it works")
+        self.explain.setToolTip("The method's formulas and matrices, at the timeline's moment (Ctrl+H)")
         self.grid = MethodGrid(workspace, self.plots)
         self._lay_out()
         # The curves follow the points a moment later, so that the window answers in between.
         self._curves = QTimer(self)
         self._curves.setSingleShot(True)
-        self._curves.setInterval(10)
-        self._curves.timeout.connect(self._show_live_curves)
+        self._curves.timeout.connect(self.details.refresh)
         self.veils = (Veil(self.plots, "From an earlier run"), Veil(self.details))
         for stage, view in zip(_STAGES, self.plots.views, strict=True):
             view.describe = partial(self._describe, stage)
@@ -61,15 +72,32 @@ class AdaptTab(Tab):
                 view.hovered.connect(either.ring)
         runner.scene_changed.connect(self._show_scene)
         runner.state_changed.connect(self._show_state)
-        runner.iterated.connect(self._show_frames)
         for event in (session.view_changed, self.selection.changed, self.tools.view_turned):
             event.connect(lambda *_: self._draw())
-        self.scrubber.moved.connect(lambda: self._draw(replaying=True))
+        self._moments.moved.connect(self._show_moment)
+        self._moments.scored.connect(lambda: self._curves.isActive() or self._curves.start(150))
+        self.details.currentChanged.connect(self._ask_for_scores)
+        self.explain.toggled.connect(self._explain)
+        session.view_changed.connect(
+            lambda: self.workings.isHidden() == self._is_explaining and self._show_scene()
+        )
+        self.scrubber.by_update.clicked.connect(lambda: self.explain.setChecked(True))
         self.details.cursor_moved.connect(self.scrubber.go_to_iteration)
         self._show_scene()
 
     def shown_scatters(self) -> list[Scatter]:
         return [chart for view in self.plots.views if not view.isHidden() and (chart := view.shown_chart())]
+
+    def showEvent(self, a0: QShowEvent | None) -> None:
+        super().showEvent(a0)
+        self._ask_for_scores()
+
+    def hideEvent(self, a0: QHideEvent | None) -> None:
+        super().hideEvent(a0)
+        self._ask_for_scores()
+
+    def _ask_for_scores(self) -> None:
+        self._moments.want(scores=self.isVisible(), dimensions=self.details.shows_dimension)
 
     def _lay_out(self) -> None:
         controls = FlowRow(
@@ -81,17 +109,21 @@ class AdaptTab(Tab):
         )
         timeline = holding(self.scrubber)
         self.scrubber.setContentsMargins(6, 0, 0, 0)
+        self.scrubber.row.addWidget(self.explain)
+        middle = stack(across=True)
+        middle.addWidget(self.plots, 4)
+        middle.addWidget(self.workings, 5)
         self.splitter = QSplitter(Qt.Orientation.Vertical)
         self.splitter.setChildrenCollapsible(False)
         self.splitter.setHandleWidth(GAP)
-        self.splitter.addWidget(Card(stack(controls, self.plots, timeline, grow=1), 6))
+        self.splitter.addWidget(Card(stack(controls, middle, timeline, grow=1), 6))
         self.splitter.addWidget(details := Card(self.details, 4))
         self.grid.displaced += [timeline, details]
-        self.splitter.setSizes([6900, 3100])
+        self.splitter.setSizes([6600, 3400])
         self.setLayout(stack(Card(self.headline), self.splitter, grow=1, gap=GAP))
 
     def _describe(self, stage: Stage, index: int) -> str:
-        scene, side = self._runner.scene, "after" if stage == "after" else "before"
+        scene, side = self._moments.scene, "after" if stage == "after" else "before"
         return scene.samples_in(stage).describe(index, side) if scene and index < len(scene.samples) else ""
 
     def _show_state(self) -> None:
@@ -100,51 +132,55 @@ class AdaptTab(Tab):
         for veil in self.veils:
             veil.setVisible(self._runner.scene_is_stale)
 
+    @property
+    def _is_explaining(self) -> bool:
+        return self.explain.isChecked() and not self.explain.isHidden() and not self._session.view.grid
+
+    def _explain(self) -> None:
+        self._had_flow = False
+        self._show_scene()
+
     def _show_scene(self) -> None:
-        scene, preview = self._runner.scene, self._runner.preview
-        self._iterations, self._live = [], preview and Moment(preview.after, "Preview")
+        scene = self._runner.scene
+        self.explain.setVisible(scene is not None and scene.workings is not None)
+        stages = list(scene.view.plots) if scene else ["before"]
+        if scene is not None and self._is_explaining:  # the formulas take the place of all plots but one
+            stages = ["before" if scene.view.space else "after"]
         for stage, view in zip(_STAGES, self.plots.views, strict=True):
-            view.setVisible(stage in scene.view.plots if scene else stage == "before")
+            view.setVisible(stage in stages)
             view.pictures.tile_of = sample_tiles(scene and scene.samples)
-        self.scrubber.show_scene(scene)
-        self.details.show_scene(scene)
+        self.workings.setVisible(self._is_explaining)
+        self.details.refresh()
         self._show_state()
         self._draw()
+        if scene is not None and scene.result is not None:
+            is_new, self._had_flow = not self._had_flow, scene.flow is not None
+            self._ask_for_scores()
+            if is_new and self._is_explaining and "space" in scene.projections():
+                QTimer.singleShot(0, partial(self._session.set_view, projection="space"))
 
-    def _show_frames(self, frames: list[Frame]) -> None:
-        scene, newest = self._runner.scene, frames[-1]
-        if scene is not None:
-            self._iterations += [frame.iteration for frame in frames]
-            self.scrubber.show_live(newest.iteration.number)
-            self._curves.start()
-            if self._runner.preview is None:  # a preview is nearer to the result than the early steps are
-                self._live = Moment(scene.at(newest), f"Iteration {newest.iteration.number}")
-                self._draw(replaying=True)
-
-    def _show_live_curves(self) -> None:
-        if self._iterations:
-            self.details.show_pages(convergence_pages(self._iterations))
+    def _show_moment(self) -> None:
+        self._draw(replaying=True)
+        if not self._curves.isActive() or self._curves.remainingTime() > 10:
+            self._curves.start(10)
 
     def _draw(self, *, replaying: bool = False) -> None:
-        scene = self._runner.scene
+        scene, moment, settings = self._moments.scene, self._moments.moment, self._session.view
         if scene is None:
             return
-        moment = (
-            self.scrubber.moment()
-            if scene.result
-            else self._live or Moment(scene.at(None), "Not adapted yet")
-        )
-        only_after = self.tools.holding or (replaying and scene.view.space is None)
+        moves_before = scene.view.space is not None or settings.colouring == "outlier"
+        wanted = ("after",) if self.tools.holding or (replaying and not moves_before) else scene.view.plots
         more = {"moment": moment, "viewpoint": self.tools.viewpoint, "selected": self.selection.mask}
-        wanted = ("after",) if only_after else scene.view.plots
-        self.plots.show_charts(
-            [
-                stage_chart(scene, stage, self._session.view, **more) if stage in wanted else None
-                for stage in _STAGES
-            ]
-        )
+        charts = [
+            stage_chart(scene, stage, settings, **more) if stage in wanted else None for stage in _STAGES
+        ]
+        is_turning = self._is_explaining and shows_turn(scene)
+        if is_turning and charts[-1] is not None:
+            charts[-1] = with_turn(charts[-1], scene)
+        self.plots.show_charts(charts)
+        self.workings.show_moment(scene, moment)
         self.details.show_cursor(self.scrubber.iteration)
-        if self.tools.holding or (replaying and scene.result is None):
+        if self.tools.holding or (replaying and self._runner.is_iterating and not self._runner.is_paused):
             return  # a live iteration keeps the frame that its run began with
         self.plots.same_axes = shares_axes(scene, moment)
         for stage, plot in zip(_STAGES, self.plots.views, strict=True):
@@ -154,7 +190,9 @@ class AdaptTab(Tab):
                     and not self.plots.same_axes
                     and (moment is None, self._runner.scene_document.settings.method)
                 )
-                plot.frame(stage_bounds(scene, stage, moment), (self._subject(scene), own_axes))
+                bounds = stage_bounds(scene, stage, moment)
+                bounds = np.vstack([bounds, [0, 0]]) if is_turning else bounds
+                plot.frame(bounds, (self._subject(scene), own_axes, is_turning))
 
     def _subject(self, scene: Scene) -> Hashable:
         """While this stays the same, so does a zoom that the user chose."""

@@ -3,7 +3,7 @@
 from PyQt6.QtWidgets import QCheckBox, QComboBox, QLabel, QWidget
 
 from ....solvers._project import COLOURINGS, PROJECTIONS
-from ....solvers._views import colourings, short_names, suited_colouring
+from ....solvers._views import colourings, short_names, shows_turn, suited_colouring
 from ..._look import holding, styled
 from ..._panels.fields import ChoiceField
 from ..._qt import Owned
@@ -67,7 +67,7 @@ class ViewBar(Owned):
         self.colouring.offer({name: titles[name] for name in colourings(scene, settings)})
         self.colouring.show_value(suited_colouring(scene, settings))
         for name, applies in (
-            ("regions", bool(scene.view.regions)),
+            ("regions", bool(scene.view.regions) or (scene.result is None and shows_turn(scene))),
             ("trails", scene.view.comparable and not settings.grid),
             ("contours", not settings.grid),
         ):

@@ -5,7 +5,7 @@ their penalty, so V here is the paper's V / mu.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -53,6 +53,24 @@ def _largest(X: np.ndarray) -> float:
     return float(np.abs(X, out=X).max())
 
 
+@dataclass(frozen=True, eq=False)
+class Variables:
+    """What there is to see of one source."""
+
+    WS: np.ndarray
+    Z: np.ndarray
+    E: np.ndarray
+    e_norms: np.ndarray
+    z_values: np.ndarray
+
+    def copy(self) -> "Variables":
+        return Variables(*(X.copy("K") for X in vars(self).values()))
+
+    @property
+    def nbytes(self) -> int:
+        return sum(X.nbytes for X in vars(self).values())
+
+
 class SourceState:
     """One source's variables."""
 
@@ -74,6 +92,17 @@ class SourceState:
             self.E[:, : len(sigma)] -= self.Z * self._sigma
         self.z_values, self.e_norms = np.zeros(0), np.zeros(rows, dtype)
         self.fit_residual = self.split_residual = np.inf
+
+    def variables(self) -> Variables:
+        """Its own arrays, which the next update overwrites."""
+        e_norms = self.e_norms if np.isfinite(self.fit_residual) else row_norms(self.E)
+        return Variables(self.WS, self.Z, self.E, e_norms, self.z_values)
+
+    def with_next_z(self) -> Variables:
+        """As they are between the updates of Z and of E, which ``update_rest`` makes in one pass."""
+        Z = np.empty_like(self.Z)
+        self._solve_z(self.WS + self._V, self.E, self._F, self._Y, out=Z)
+        return replace(self.variables(), Z=Z)
 
     def update_f(self) -> None:
         self.z_values = self.shrink(self._z_plus_y, 1 / self.mu, out=self._F)
@@ -106,15 +135,20 @@ class SourceState:
         self.fit_residual, self.split_residual = map(max, zip(*residuals, strict=True))
         self.mu *= self._growth
 
+    def _solve_z(self, aim: np.ndarray, E: np.ndarray, F: np.ndarray, Y: np.ndarray, out: np.ndarray) -> None:
+        """``aim`` is W S + V. In the target's singular basis, I + T'T is diagonal."""
+        span = np.s_[:, : len(self._sigma)]
+        np.subtract(aim[span], E[span], out=out)
+        out *= self._sigma
+        out += F
+        out -= Y
+        out *= self._damping
+
     def _update_block(self, rows: slice, decay: float) -> tuple[float, float]:
         span = np.s_[:, : len(self._sigma)]
         WS, E, V, Z, F, Y = (X[rows] for X in (self.WS, self.E, self._V, self.Z, self._F, self._Y))
         misfit = WS + V
-        np.subtract(misfit[span], E[span], out=Z)
-        Z *= self._sigma
-        Z += F
-        Z -= Y
-        Z *= self._damping
+        self._solve_z(misfit, E, F, Y, out=Z)
         misfit[span] -= Z * self._sigma
         if self._options.squared_misfit:
             np.multiply(misfit, self.mu / (self.mu + self._alpha), out=E)

@@ -1,28 +1,36 @@
 """Robust domain adaptation with low-rank reconstruction (Jhuo, Liu, Lee and Chang, CVPR 2012)."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
-from ..._core import UNLABELLED, Progress, Update
-from ..._numerics import Affine, gram, leading_eigenpairs, row_norms
+from ..._core import Progress, Update
+from ..._numerics import gram, leading_eigenpairs, row_norms
 from ..base import Method
-from ..diagnostics import Coupling, Diagnostic, OutlierScores
+from ..diagnostics import Workings
 from ..parameters import AUTO
 from ..problem import Problem
 from ..record import Fit
 from . import alm
-from .aids import SourceMap, class_mean_turn, finished_rows
-from .alm_state import SourceState
-from .outliers import outlier_threshold, row_weights
+from .aids import SourceMap, class_mean_turn
 from .parameters import PARAMETERS
 from .polar import FEW_FEATURES
 from .reduction import ReducedSource, Reduction, reduce_to_span
 from .rotation import ReducedRotation, Rotation
+from .solution import Readout
 from .trail import NEARBY, REPLAYED, Trail
+from .workings import workings
 
+AS_PRINTED = {"start": "paper", "w_step": "paper"}
+"""The parameters that give the paper's Algorithm 1."""
+PRINTED_START = (
+    "Algorithm 1 as printed starts from Z = E = 0 with μ = 1e-7, so W is thrown about before anything "
+    "is rebuilt, and freezes where it happens to be; Shiftlens starts from the source as it lies. "
+    '"Converged" only means that WS = TZ + E holds, which it can at any angle.'
+)
 _COLLAPSED_SHARE = 0.1
 _MOST_TRAIL_BYTES = 1 << 29
 _MU, _FEW_FEATURES_MU = 30.0, 16.0
@@ -81,6 +89,7 @@ class RDALR(Method):
     title = "RDALR"
     fails_when = "It fails on turns past 90°, on a small target, and when the class shares differ."
     parameters = PARAMETERS
+    _squared_misfit: ClassVar[bool] = False
 
     def __init__(
         self,
@@ -127,87 +136,73 @@ class RDALR(Method):
         options = self._options(reduction)
         progress(Update("Starting the solver"))
         trails = self._trails(reduction, options)
-        states, self.history_, self.stop_reason_ = alm.solve(reduction, options, progress, trails)
-
-        self.n_iter_ = len(self.history_)
-        self.outlier_scores_ = [reduction.scale * state.e_norms.astype(float) for state in states]
-        self.outlier_thresholds_ = [outlier_threshold(s, reduction.scale) for s in self.outlier_scores_]
+        readout = Readout(
+            problem,
+            reduction,
+            output=self.output,
+            weighted=self.weights == "error",
+            labelled_only=self.dictionary == "labelled",
+            has_outliers=not self._squared_misfit,
+        )
+        states, self.history_, self.stop_reason_ = alm.solve(
+            reduction, options, progress, readout.snapshot, trails, stepwise=self._watched
+        )
+        self.n_iter_, solved = len(self.history_), [state.variables() for state in states]
+        outliers = readout.outliers(solved)
+        self.outlier_scores_, self.outlier_thresholds_ = list(outliers.scores), list(outliers.thresholds)
         kept = [state.WS - state.E for state in states]
         self.norm_retained_ = [
             float(np.linalg.norm(rows) / np.linalg.norm(state.WS))
             for rows, state in zip(kept, states, strict=True)
         ]
-
         turns = [
             ReducedRotation(reduction.basis, Rotation(source.axes, state.W.orthonormal_axes()))
             for source, state in zip(reduction.sources, states, strict=True)
         ]
         length = None if self.output == "plain" else reduction.scale
         maps = [SourceMap(start, turn, length) for start, turn in zip(starts, turns, strict=True)]
-        adapted = [
-            self._adapted(reduction, state.WS, rows, target.dtype)
-            for state, rows in zip(states, kept, strict=True)
-        ]
         for trail, rows in zip(trails, kept, strict=False):
             trail.finish(rows)
         converged = self.stop_reason_ is alm.StopReason.CONVERGED
         unit = self._collapse_alphas[0] if self.alpha_unit == "collapse" else 1.0
-        unstarted = [name for name, start in zip(problem.source_names, starts, strict=True) if start is None]
-        z, errors = [(state.Z, state.z_values) for state in states], [state.E for state in states]
-        basis, scale, sigma = reduction.basis, reduction.scale, reduction.target_values
-
-        def diagnostics(_: Progress) -> Iterable[Diagnostic]:
-            weights = problem.target @ (basis[:, : len(sigma)] / (scale * sigma)).astype(problem.target.dtype)
-            if self.dictionary == "labelled":
-                weights[problem.target_codes == UNLABELLED] = 0
-            yield from self._outliers()
-            yield Coupling(
-                [Z for Z, _ in z],
-                weights,
-                [values for _, values in z],
-                lambda source, row: scale * (basis @ errors[source][row]),
-            )
-
-        return Fit(
-            maps,
-            Affine(),
-            adapted_sources=adapted,
-            source_weights=self._weights(problem, states),
-            _target_weight=1.0,
-            notes=[
-                f"{name} shares no class mean with the target, so W starts at the identity."
-                for name in unstarted * (self.start == "class-means")
-            ],
+        return replace(
+            readout.fit(solved),
+            source_maps=maps,
+            notes=list(self._notes(problem, starts)),
             warnings=list(self._trouble(problem)),
             summary=f"{'converged in' if converged else 'not converged after'} {self.n_iter_} iterations",
-            chosen={"alpha": self.alpha_[0] / unit, "beta": self.beta_, "mu": self._mu},
-            diagnostics=diagnostics,
-            _preview=partial(self._preview, reduction, trails, target.dtype) if trails else None,
+            chosen={
+                "alpha": self.alpha_[0] / unit,
+                "beta": self.beta_,
+                "mu": self.history_[0].statistics["mu"] if options.paper_start else self._mu,
+            },
+            diagnostics=lambda _: readout.diagnostics(solved),
+            _preview=partial(self._preview, readout, trails) if trails else None,
         )
 
-    def _weights(self, problem: Problem, states: list[SourceState]) -> list[np.ndarray] | None:
-        if self.weights == "equal":
-            return None
-        pairs = zip(states, problem.source_codes, strict=True)
-        weights = [row_weights(state.e_norms, row_norms(state.WS), codes) for state, codes in pairs]
-        return weights if min(own.min() for own in weights) < 1 else None
+    def _workings(self, sources: int) -> Workings:
+        return workings(
+            several=sources > 1, squared_misfit=self._squared_misfit, least_squares_w=self.w_step == "paper"
+        )
 
-    def _adapted(
-        self, reduction: Reduction, turned: np.ndarray, kept: np.ndarray, dtype: np.dtype
-    ) -> np.ndarray:
-        return reduction.restore(finished_rows(turned, kept, self.output)).astype(dtype, copy=False)
+    def _notes(self, problem: Problem, starts: list[Rotation | None]) -> Iterator[str]:
+        if self.start == "paper":
+            yield PRINTED_START
+        for name, start in zip(problem.source_names, starts, strict=True):
+            if start is None and self.start == "class-means":
+                yield f"{name} shares no class mean with the target, so W starts at the identity."
 
     def _trails(self, reduction: Reduction, options: alm.Options) -> list[Trail]:
         """None where a replay would be as slow as a solve, or take too much memory."""
         scores = [source.scores for source in reduction.sources]
         size = (REPLAYED + 2) * sum(map(len, scores)) * reduction.basis.shape[1] * scores[0].itemsize
-        if not self._previewed or options.exact(scores[0].dtype) or size > _MOST_TRAIL_BYTES:
+        if not self._watched or options.exact(scores[0].dtype) or size > _MOST_TRAIL_BYTES:
             return []
         pairs = zip(reduction.sources, options.alphas, strict=True)
         return [Trail(source, reduction.target_values, alpha, options) for source, alpha in pairs]
 
     def _preview(
-        self, reduction: Reduction, trails: list[Trail], dtype: np.dtype, other: Method, progress: Progress
+        self, readout: Readout, trails: list[Trail], other: Method, progress: Progress
     ) -> list[np.ndarray] | None:
         if not isinstance(other, RDALR) or other.get_params() | {"alpha": self.alpha} != self.get_params():
             return None
@@ -215,7 +210,7 @@ class RDALR(Method):
         if not all(NEARBY[0] <= new / old <= NEARBY[1] for new, old in zip(alphas, self.alpha_, strict=True)):
             return None
         return [
-            self._adapted(reduction, *trail.replay(alpha, lambda: progress(Update("Previewing"))), dtype)
+            readout.rows(*trail.replay(alpha, lambda: progress(Update("Previewing"))))
             for trail, alpha in zip(trails, alphas, strict=True)
         ]
 
@@ -260,6 +255,7 @@ class RDALR(Method):
             int(self.max_iter),
             paper_start=self.start == "paper",
             least_squares_w=self.w_step == "paper",
+            squared_misfit=self._squared_misfit,
         )
 
     def _trouble(self, problem: Problem) -> Iterator[str]:
@@ -274,9 +270,6 @@ class RDALR(Method):
                     f"The solution has collapsed: {name} keeps {retained:.0%} of its norm. Raise alpha, "
                     f"now {alpha:.3g}, well above its collapse value of {collapse:.3g}."
                 )
-
-    def _outliers(self) -> list[OutlierScores]:
-        return [OutlierScores(self.outlier_scores_, self.outlier_thresholds_)]
 
     def _memory(self, source_rows: int, target_rows: int, width: int) -> int:
         span = min(width, source_rows + target_rows)

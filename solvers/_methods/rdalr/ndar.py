@@ -5,11 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from ..diagnostics import OutlierScores
-from . import alm
 from .method import RDALR
 from .parameters import ALPHA, PARAMETERS, WEIGHTS
-from .reduction import ReducedSource, Reduction
+from .reduction import ReducedSource
 
 _ALPHA = replace(
     ALPHA,
@@ -26,6 +24,7 @@ class NDAR(RDALR):
     """
 
     title = "NDAR"
+    _squared_misfit = True
     parameters = tuple(_ALPHA if each is ALPHA else each for each in PARAMETERS if each is not WEIGHTS)
 
     def __init__(
@@ -58,12 +57,6 @@ class NDAR(RDALR):
             max_iter=max_iter,
         )
 
-    def _options(self, reduction: Reduction) -> alm.Options:
-        return replace(super()._options(reduction), squared_misfit=True)
-
     def _affinity_rows(self, source: ReducedSource, rank: int) -> np.ndarray:
         """The gradient of a squared misfit is the misfit itself, so the rows keep their lengths."""
         return source.scores @ source.axes[:rank].T
-
-    def _outliers(self) -> list[OutlierScores]:
-        return []

@@ -40,7 +40,8 @@ SOLVER = (
     Number(
         "mu",
         "First penalty (μ)",
-        "The first penalty, times the source's largest squared singular value. Lower lets W turn further.",
+        "In units of one over the source's largest squared singular value, as on its curve. Lower lets W "
+        "turn further. The paper's start ignores it.",
         1,
         1000,
         log=True,

@@ -63,7 +63,7 @@ class User:
             self.window = None
 
     def settle(self):
-        self.qtbot.waitUntil(lambda: not self.bench.status.busy, timeout=120_000)
+        self.qtbot.waitUntil(lambda: not self.bench.status.busy or self.runner.is_paused, timeout=120_000)
         self.adapt.scrubber.go_to_iteration(10**6)
         for _ in range(4):  # nested layouts settle a level at a time
             QApplication.processEvents()

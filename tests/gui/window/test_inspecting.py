@@ -44,7 +44,8 @@ def test_hovering_tells_about_a_point_in_plain_text(user, files):
 
 
 def test_a_lasso_is_shared_and_can_be_exported_and_excluded(user, files, tmp_path):
-    table = user.launch(*files, method="rdalr", view="pca").tab(user.adapt.details, "Rows")
+    user.launch(*files, method="rdalr", view="pca").tab(user.adapt.details, "Rows")
+    table = user.adapt.details.samples
     inside = lasso_right_part(user)
     for view in (user.before, user.after):
         np.testing.assert_array_equal(view.chart.selected, inside)
@@ -61,7 +62,9 @@ def test_a_lasso_is_shared_and_can_be_exported_and_excluded(user, files, tmp_pat
 
 def test_the_outlier_list_sorts_and_selects(user, files):
     scores = user.launch(*files, method="rdalr", view="pca").scene.samples.outlier_score[:80]
-    table = user.tab(user.adapt.details, "Outliers")
+    user.tab(user.adapt.details, "Rows")
+    user.click(user.adapt.details.by_outlier)
+    table = user.adapt.details.outliers
     assert list(table.rows.order) == list(np.argsort(-scores))
     user.click(table.viewport(), table.visualRect(table.rows.index(0, 1)).center())
     assert list(np.flatnonzero(user.after.chart.selected)) == [scores.argmax()]

@@ -96,7 +96,7 @@ def test_decision_regions_can_be_switched_off(user):
 
 def test_the_timeline_and_the_cursor_on_the_curves_move_together(user, qtbot, files):
     scene, scrubber = user.launch(*files, method="rdalr", view="pca").scene, user.adapt.scrubber
-    curve, frame = user.adapt.details.pages["Convergence"].views[0], user.after.box.viewRange()
+    curve, frame = user.adapt.details.convergence.charts.views[0], user.after.box.viewRange()
     user.slide(scrubber.slider, 0.6, 0.3)
     shown = scrubber.iteration
     assert 0 < shown == curve.cursor_line.value() < len(scene.frames)
@@ -123,10 +123,10 @@ def test_the_slider_moves_along_the_geodesic(user, files):
 def test_the_marker_on_the_sdm_curve_and_the_slider_set_d(user, files):
     user.launch(*files, method="rdalr").choose(user.bench.sidebar.method.choice, "gfk")
     automatic = user.scene.result.fit.chosen["n_components"]
-    sdm = user.tab(user.adapt.details, "Disagreement (SDM)").views[0]
+    sdm = user.tab(user.adapt.details, "Dimension (SDM)").views[0]
     assert sdm.marker.value() == automatic
     user.drag_plot(sdm, (automatic, 0.6), (20, 0.6))
     assert user.scene.result.fit.chosen["n_components"] == 20 == sdm.marker.value()
     QTest.keyClick(user.bench.sidebar.method.fields["n_components"].slider, Qt.Key.Key_Left)
     user.settle()
-    assert len(user.tab(user.adapt.details, "Angles").views[0].chart.series[0].y) == 19
+    assert len(user.tab(user.adapt.details, "Flow").views[0].chart.series[0].y) == 19

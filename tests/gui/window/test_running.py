@@ -24,8 +24,8 @@ def test_it_opens_on_the_toy_with_its_result(user):
         f"{result.baseline.scores.accuracy:.1%} → {result.predictions.scores.accuracy:.1%}"
         in user.adapt.headline.accuracy.text()
     )
-    residuals, objective = (
-        user.tab(user.adapt.details, name).views[0].chart for name in ("Convergence", "Objective")
+    residuals, *_, objective = (
+        view.chart for view in user.adapt.details.convergence.charts.views if view.chart
     )
     assert list(objective.series[0].y) == [step.objective for step in result.fitted.history]
     assert (residuals.log_y, residuals.level.position) == (True, 1e-4)
@@ -72,11 +72,11 @@ def test_a_run_is_drawn_live_and_can_be_stopped_and_restarted(user, qtbot, files
     qtbot.waitUntil(lambda: "Iteration 3" in user.after.title.text())
     assert not np.allclose(user.after.chart.points, user.before.chart.points)
     qtbot.waitUntil(lambda: not user.adapt._curves.isActive())  # they follow the points
-    assert len(user.adapt.details.pages["Convergence"].views[0].chart.series[0].y) == 3
+    assert len(user.adapt.details.convergence.charts.views[0].chart.series[0].y) == 3
     user.qtbot.waitUntil(user.bench.status.bar.isVisible)
     user.click(user.bench.sidebar.stop)
     assert user.scene is None
-    assert "Stopped" in user.adapt.headline.accuracy.text()
+    assert user.adapt.headline.sentences.text().startswith("Stopped. Iteration 3")
     assert not user.bench.menus.actions["Export figure…"].isEnabled()
     held.clear()
     user.press("Ctrl+R")
@@ -109,7 +109,7 @@ def test_a_step_of_alpha_is_previewed_and_ends_as_a_fresh_solve(user, qtbot, sur
     assert not any(veil.isVisible() for veil in user.adapt.veils)
     assert user.adapt.headline.change.text() == "preview"
     user.click(user.bench.sidebar.stop)
-    assert "Stopped" in user.adapt.headline.accuracy.text()
+    assert "Stopped" in user.adapt.headline.accuracy.text() + user.adapt.headline.sentences.text()
     held.clear()
     user.press("Ctrl+R")
     result = user.scene.result

@@ -173,7 +173,7 @@ def test_the_manuals_plugin_runs_live_and_a_project_goes_on_without_it(user, fil
     panel = user.bench.sidebar.method
     user.type(panel.fields["steps"].text, "4")
     assert (len(user.scene.frames), panel.choice.currentText()) == (4, "Pull to the target")
-    assert user.adapt.details.pages["Objective"].isVisible()
+    assert user.adapt.details.convergence.isVisible()
     assert user.bench.experiments.benchmark.form.methods.findItems(
         "Pull to the target", Qt.MatchFlag.MatchExactly
     )

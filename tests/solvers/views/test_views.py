@@ -160,7 +160,7 @@ def test_trails_join_before_and_after_and_a_contour_holds_its_share():
     np.testing.assert_allclose(
         np.array(shape.lines), np.stack([source.X, scene.result.adapted.sources[0]], 1)
     )
-    wide, tight = stage_chart(scene, "before", ViewSettings(regions=False, contours=True)).shapes[:2]
+    wide, tight = stage_chart(scene, "before", ViewSettings(colouring="domain", regions=False, contours=True)).shapes[:2]
     held = [
         np.any([inside_polygon(source.X, ring) for ring in shape.lines], 0).mean() for shape in (wide, tight)
     ]
@@ -229,7 +229,7 @@ def test_the_command_writes_each_view_an_animation_and_figures_at_size(files, cl
     )
     assert Image.open(tmp_path / "a.gif").n_frames == 4
     assert "These do: class-map" in cli(
-        *pair, "--projection", "space", "--out", tmp_path / "p.csv", fails=True
+        *pair[:-1], "nc", "--projection", "space", "--out", tmp_path / "p.csv", fails=True
     )
     assert "nothing to animate" in cli(*pair[:-1], "nc", "--animation", tmp_path / "a.gif", fails=True)
 
