@@ -60,7 +60,13 @@ def baselines(prepared: Prepared, progress: Progress) -> tuple[Settings, Predict
     settings, problem = prepared.experiment.settings, prepared.problem
     recipe, task = baseline_recipe(prepared), settings.task_kind
     plain = replace(
-        settings, method="source-only", parameters={}, preprocess=recipe, target_per_class=0, shares=None, stop_after=0
+        settings,
+        method="source-only",
+        parameters={},
+        preprocess=recipe,
+        target_per_class=0,
+        shares=None,
+        stop_after=0,
     )
 
     def learner(of: Settings) -> Learner:

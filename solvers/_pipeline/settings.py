@@ -131,7 +131,7 @@ class Settings:
         return Needs.of(self.build_method()).own_classifier or self.build_classifier().title
 
     def as_json(self) -> dict[str, Any]:
-        """Those of regression, the class mix and ``stop_after`` are left out while they are at their defaults."""
+        """Those of regression, the class mix and a kept iteration are left out at their defaults."""
         unused = [
             name
             for name in ("task", "regressor", "shares", "stop_after")

@@ -87,7 +87,7 @@ def _varied(
         if name in own:
             settings = replace(settings, parameters={**settings.parameters, name: value})
         elif example is not None and name.startswith(_EXAMPLE):
-            example = example.with_value(name.removeprefix(_EXAMPLE), value)
+            example = example.with_values(**{name.removeprefix(_EXAMPLE): value})
         else:
             settings = replace(settings, **{name: value})
     return settings, example

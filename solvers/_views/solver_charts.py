@@ -41,7 +41,7 @@ class Pin:
         return cls(name, subject, lines)
 
     @classmethod
-    def all_in(cls, stored: Any) -> list["Pin"]:
+    def all_in(cls, stored: Any) -> Sequence["Pin"]:
         """Of what a project has kept. Pins that were damaged are only curves, and are left out."""
         try:
             pins = [cls(str(each["name"]), str(each["subject"]), dict(each["lines"])) for each in stored]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -115,7 +116,7 @@ class Plane:
         def tip(at: float) -> np.ndarray:
             return 1.15 * self._radius * path.at(at)[:, pair] @ self._axes
 
-        def line(at: float, colour: int, **look: float) -> Shape:
+        def line(at: float, colour: int, **look: Any) -> Shape:
             return Shape([np.array([-tip(at), tip(at)])], colour, **look)
 
         def mark(text: str, place: np.ndarray, colour: int) -> Landmark:

@@ -57,4 +57,4 @@ def _complex(points: np.ndarray) -> np.ndarray:
 
 
 def _points(numbers: np.ndarray) -> np.ndarray:
-    return np.column_stack([numbers.real, numbers.imag])
+    return np.column_stack([np.real(numbers), np.imag(numbers)])

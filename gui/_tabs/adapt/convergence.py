@@ -175,7 +175,7 @@ class ConvergencePage(QWidget):
         self._keep([pin for pin in self._all_pins() if pin not in gone])
 
     def _all_pins(self) -> list[Pin]:
-        return Pin.all_in(self._session.kept.get(_KEPT_AS, ()))
+        return list(Pin.all_in(self._session.kept.get(_KEPT_AS, ())))
 
     def _keep(self, pins: list[Pin]) -> None:
         self._session.keep(_KEPT_AS, list(map(asdict, pins)))
