@@ -4,7 +4,7 @@ import numpy as np
 
 from .._core import Curves, PixelGrid, Series, floats, pixel_grid, take_rows
 from .._numerics import Affine
-from .._pipeline import Prepared, Result
+from .._pipeline import Prepared
 from .change_charts import ordered_places
 from .palette import DIVERGING, ramp
 from .scene import Scene
@@ -23,12 +23,14 @@ def row_pictures(scene: Scene, index: int) -> tuple[tuple[str, np.ndarray], ...]
     if not _keeps_columns(prepared, grid):
         return tuple(pictures)
     place, mean = index - int(np.searchsorted(samples.domain, part)), prepared.target_scaling.mean
-    if scene.result is not None and (adapted := _in_input_space(scene.result, part, place)) is not None:
+    if (adapted := _in_input_space(scene, part, place)) is not None:
         pictures.append(
             ("As adapted", grid.picture(_unscaled(adapted, prepared) + (0 if mean is None else mean)))
         )
     if scene.coupling is not None and not samples.in_target[index]:
-        error = grid.arranged(_unscaled(scene.coupling.terms(part, np.array([place]))[2][0], prepared)).mean(-1)
+        error = grid.arranged(_unscaled(scene.coupling.terms(part, np.array([place]))[2][0], prepared)).mean(
+            -1
+        )
         pictures.append(("Left over (E)", ramp(DIVERGING, 0.5 + 0.5 * error / (np.abs(error).max() or 1))))
     return tuple(pictures)
 
@@ -40,11 +42,14 @@ def _keeps_columns(prepared: Prepared, grid: PixelGrid) -> bool:
     return prepared.aligned[-1].X.shape[1] == grid.height * grid.width * grid.channels and len(orders) <= 1
 
 
-def _in_input_space(result: Result, part: int, place: int) -> np.ndarray | None:
+def _in_input_space(scene: Scene, part: int, place: int) -> np.ndarray | None:
     """A linear map's output is turned back onto the pixels, which keeps the model's distances."""
-    row, mapping = [*result.adapted.sources, result.adapted.target][part][place], result.fit.target_map
-    if result.adapted.target is result.prepared.problem.target:
+    if (adapted := scene.adapted()) is None:
+        return None
+    row = [*adapted.sources, adapted.target][part][place]
+    if adapted.target is scene.backdrop.prepared.problem.target:
         return row
+    mapping = scene.result and scene.whole is None and scene.result.fit.target_map
     if not isinstance(mapping, Affine):
         return None
     if mapping.matrix is None:

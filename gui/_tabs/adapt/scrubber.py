@@ -45,7 +45,7 @@ class Scrubber(QWidget):
         self.button.clicked.connect(self.toggle)
         self.by_update.clicked.connect(partial(self.step, by_update=True))
         self.by_iteration.clicked.connect(partial(self.step, by_update=False))
-        self.slider.actionTriggered.connect(self.pause)
+        self.slider.actionTriggered.connect(self._timer.stop)
         self.slider.valueChanged.connect(moments.go_to)
         self.speed.edited.connect(lambda speed, _: session.set_view(speed=float(speed)))
         session.view_changed.connect(self._pace)

@@ -77,7 +77,7 @@ def test_a_run_is_drawn_live_and_can_be_stopped_and_restarted(user, qtbot, files
     user.click(user.bench.sidebar.stop)
     assert user.scene is None
     assert user.adapt.headline.sentences.text().startswith("Stopped. Iteration 3")
-    assert not user.bench.menus.actions["Export figure…"].isEnabled()
+    assert user.runner.result is None
     held.clear()
     user.press("Ctrl+R")
     assert user.scene.result.fit.summary.startswith("converged")
@@ -216,10 +216,9 @@ def test_a_bad_number_is_refused_and_auto_shows_what_it_chose(user, files):
 def test_a_cell_of_the_rod_heatmap_picks_its_pair(user):
     user.launch().menu("Graded domains (for ROD)")
     user.settle()
-    user.press("Ctrl+3")
+    tab = user.tab(user.bench.tabs, "Sources") and user.bench.sources
     user.settle()
-    tab = user.bench.sources
-    tab.maps.setCurrentWidget(tab.heatmap)
+    user.tab(tab.maps, "Rank of domain (ROD)")
     assert (0, 1) in tab.heatmap.chart.marked
     user.click_plot(tab.heatmap, (4, 1))
     assert [domain.name for domain in user.scene.result.experiment.domains] == ["step 4", "step 1"]

@@ -102,7 +102,7 @@ def test_the_3d_toy_turns_under_the_mouse_and_follows_t(user):
     user.drag_plot(user.before, (0, 0), (1, 0))
     assert not np.allclose(first, user.before.chart.points, atol=0.1)
     QTest.keyClick(user.adapt.scrubber.slider, Qt.Key.Key_Home)
-    source, _, moving, _ = user.before.chart.shapes
+    source, _, moving, *_ = user.before.chart.shapes
     np.testing.assert_allclose(moving.lines, source.lines)
     assert user.session.document == document
 

@@ -160,7 +160,9 @@ def test_trails_join_before_and_after_and_a_contour_holds_its_share():
     np.testing.assert_allclose(
         np.array(shape.lines), np.stack([source.X, scene.result.adapted.sources[0]], 1)
     )
-    wide, tight = stage_chart(scene, "before", ViewSettings(colouring="domain", regions=False, contours=True)).shapes[:2]
+    wide, tight = stage_chart(
+        scene, "before", ViewSettings(colouring="domain", regions=False, contours=True)
+    ).shapes[:2]
     held = [
         np.any([inside_polygon(source.X, ring) for ring in shape.lines], 0).mean() for shape in (wide, tight)
     ]
