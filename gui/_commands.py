@@ -129,7 +129,6 @@ def solver_commands(workspace: Workspace, adapt: AdaptTab) -> list[MenuItem]:
         return scrubber.can_step
 
     return [
-        Command("&Play, pause or resume", scrubber.toggle, ("Ctrl+P",)),
         Command("Step by an &update", in_adapt(scrubber.by_update.click), ("F11",), can_step),
         Command("Step by an &iteration", in_adapt(scrubber.by_iteration.click), ("F10",), can_step),
         Command(

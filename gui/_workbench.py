@@ -131,8 +131,8 @@ class Workbench(Owned):
             "&Run": [
                 Command("&Run this tab", self.run_tab, ("Ctrl+R", "F5")),
                 Command("&Stop", self.status.stop_all, ("Esc",)),
-                Command("&Play the timeline", self._play, ("Ctrl+P",)),
                 None,
+                Command("&Play, pause or resume", self._play, ("Ctrl+P",)),
                 *solver_commands(self.workspace, self.adapt),
             ],
             "&View": view_commands(self.workspace, self._tabs, self.sidebar),
