@@ -1,9 +1,10 @@
 """Bringing data in: feature files, examples and the papers' download."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PyQt6.QtCore import Qt, QTimer
 from PyQt6.QtWidgets import QWidget
@@ -67,8 +68,8 @@ class Opener(Owned):
     def read_again(self, path: Path, options: ReadOptions) -> None:
         self._enqueue([_FileToOpen(path, options)])
 
-    def open_example(self, name: str) -> None:
-        origin = ExampleInput.of(name)
+    def open_example(self, name: str, values: Mapping[str, Any] | None = None) -> None:
+        origin = ExampleInput.of(name, **values or {})
 
         def adopt(domains: list[Domain]) -> None:
             self._session.edit(Document.of_example(origin, domains), data={origin: domains})

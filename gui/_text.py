@@ -27,7 +27,7 @@ def plain_label(text: str = "", parent: QWidget | None = None, *, wrap: bool = T
 
 
 @lru_cache(256)  # a layout asks many times over
-def _fitted(text: str, font: QFont, width: int, most_lines: int) -> tuple[str, ...]:
+def _fitted(text: str, font: QFont, width: int, most_lines: int, cut: Qt.TextElideMode) -> tuple[str, ...]:
     metrics, lines = QFontMetrics(font), [""]
     wraps = most_lines > 1 and metrics.horizontalAdvance(text) > width
     for word in text.split(" ") if wraps else [text]:
@@ -36,7 +36,7 @@ def _fitted(text: str, font: QFont, width: int, most_lines: int) -> tuple[str, .
             lines.append(word)
         else:
             lines[-1] = longer
-    return tuple(metrics.elidedText(line, Qt.TextElideMode.ElideRight, width + 1) for line in lines)
+    return tuple(metrics.elidedText(line, cut, width + 1) for line in lines)
 
 
 class ElidedLabel(QLabel):
@@ -44,7 +44,7 @@ class ElidedLabel(QLabel):
 
     def __init__(self, text: str = "", *, bold: bool = False, lines: int = 1) -> None:
         super().__init__()
-        self.most_lines = lines
+        self.most_lines, self.cut = lines, Qt.TextElideMode.ElideRight
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(lines > 1)
         font = self.font()
@@ -65,7 +65,7 @@ class ElidedLabel(QLabel):
         return len(lines) * self.fontMetrics().height() + margins.top() + margins.bottom()
 
     def _lines(self, width: int) -> tuple[str, ...]:
-        return _fitted(self.text(), self.font(), width, self.most_lines)
+        return _fitted(self.text(), self.font(), width, self.most_lines, self.cut)
 
     def paintEvent(self, a0: QPaintEvent | None) -> None:
         painter, area = QPainter(self), self.contentsRect()

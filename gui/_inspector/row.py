@@ -92,6 +92,7 @@ class Relative(QWidget):
         self.media = MediaView(side=64, most_lines=3)
         self.brief = styled(ElidedLabel(), muted=True, scale=0.85)
         self.label, self.name = ElidedLabel(), styled(ElidedLabel(), muted=True)
+        self.name.cut = Qt.TextElideMode.ElideLeft  # its end tells it from the others
         self.name.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.setLayout(
             stack(self.media, self.brief, stack(self.label, self.name, across=True, grow=1, gap=8), gap=1)

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from PyQt6.QtCore import QModelIndex, QPointF, QSize, Qt
-from PyQt6.QtGui import QColor, QPainter, QPalette
+from PyQt6.QtCore import QModelIndex, QSize, Qt
+from PyQt6.QtGui import QPainter, QPalette
 from PyQt6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -21,9 +21,10 @@ from PyQt6.QtWidgets import (
 
 from ...solvers._core import Classes, counted, labelled
 from ...solvers._project import FileInput, Role, Slot
-from ...solvers._views import category_colour, short_names
+from ...solvers._views import category_colour, marker_shape, short_names
 from .._dialogs.renaming import ask_names
 from .._look import holding
+from .._plots.legend import LegendEntry, entry_icon
 from .._qt import signal
 from .._session import Session
 from .._text import plain_label, rich
@@ -38,28 +39,30 @@ def _row_height(widget: QWidget) -> int:
 
 
 class _DomainDelegate(QStyledItemDelegate):
-    """A dot in the domain's colour in the plots, its name, and its size under that."""
+    """The domain's marker in the plots, its name, and its size under that."""
 
     def __init__(self, tree: QTreeWidget) -> None:
         super().__init__(tree)
-        self._tree = tree
+        self._tree, self.in_colour = tree, True
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex) -> QSize:
         return QSize(60, _row_height(self._tree))
 
     def paint(self, painter: QPainter | None, option: QStyleOptionViewItem, index: QModelIndex) -> None:
         assert painter is not None
-        colour, size = index.data(_DETAILS) or (-1, "")
+        place, is_target, size = index.data(_DETAILS) or (-1, False, "")
         palette, area, font = self._tree.palette(), option.rect.adjusted(20, 3, -2, -3), self._tree.font()
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if index.row() == self._tree.currentIndex().row():
             painter.fillRect(option.rect, palette.alternateBase())
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(category_colour(colour)))
-        painter.drawEllipse(QPointF(option.rect.left() + 9, option.rect.center().y() + 1), 5, 5)
+        if place >= 0:
+            is_hollow = is_target and not self.in_colour
+            look = "square" if is_hollow else marker_shape(place)
+            marker = LegendEntry("", category_colour(place if self.in_colour else -1), look, hollow=is_hollow)
+            entry_icon(marker).paint(painter, option.rect.left() + 2, option.rect.center().y() - 6, 14, 14)
         for text, bold, where in (
-            (index.data(), colour >= 0, Qt.AlignmentFlag.AlignTop),
+            (index.data(), place >= 0, Qt.AlignmentFlag.AlignTop),
             (size, False, Qt.AlignmentFlag.AlignBottom),
         ):
             font.setBold(bold)
@@ -88,7 +91,8 @@ class DomainsPanel(QWidget):
         self.tree.setAccessibleName("Domains")
         self.tree.setColumnCount(2)
         self.tree.setFrameShape(QFrame.Shape.NoFrame)
-        self.tree.setItemDelegateForColumn(0, _DomainDelegate(self.tree))
+        self.delegate = _DomainDelegate(self.tree)
+        self.tree.setItemDelegateForColumn(0, self.delegate)
         self.tree.setHeaderHidden(True)
         self.tree.setRootIsDecorated(False)
         self.tree.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
@@ -137,6 +141,12 @@ class DomainsPanel(QWidget):
         session.loaded.connect(self._refresh)
         self._refresh()
 
+    def show_colours(self, shown: bool) -> None:
+        """Not while the same colours stand for something else in the plots."""
+        if shown != self.delegate.in_colour:
+            self.delegate.in_colour = shown
+            self.update()
+
     def _refresh(self) -> None:
         slots = self._session.document.slots
         self._hint.setHidden(bool(slots))
@@ -156,7 +166,8 @@ class DomainsPanel(QWidget):
                     rows - len(slot.excluded),
                 )
                 size = counted(left, media.kind) if media else f"{left:,} × {width:,}"
-                item.setData(0, _DETAILS, (used.index(index) if index in used else -1, size))
+                place = used.index(index) if index in used else -1
+                item.setData(0, _DETAILS, (place, slot.role is Role.TARGET, size))
                 facts = [
                     slot.title,
                     f"{rows:,} rows of {width:,} features, {labelled(domain).sum():,} labelled",

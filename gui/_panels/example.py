@@ -18,7 +18,8 @@ _FIRST = ("shift", "distance", "rotation", "translation", "scale", "imbalance", 
 
 class ExamplePanel(QWidget):
     rebuilt = signal()
-    preset_chosen = signal(str)
+    preset_chosen = signal(str, object)
+    """An example's name, and values for its knobs."""
     class_wanted = signal()
     """In a toy whose classes are fixed, so that a new one has to be painted."""
 
@@ -36,7 +37,7 @@ class ExamplePanel(QWidget):
         }
         for shape, button in self.shapes.items():
             button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-            button.clicked.connect(lambda _, shape=shape: self._set("shape", shape))
+            button.clicked.connect(lambda _, shape=shape: self._choose_shape(shape))
         self.add_class, self.add_source = (
             LinkButton("+ Class", "Add a class"),
             LinkButton("+ Source", "Add a source"),
@@ -47,7 +48,7 @@ class ExamplePanel(QWidget):
         links.addStretch(1)
         shapes = stack(*self.shapes.values(), across=True, gap=3)
         self.setLayout(stack(self.preset, shapes, self._main, links, self.more, gap=3))
-        self.preset.edited.connect(lambda name, _: self.preset_chosen.emit(name))
+        self.preset.edited.connect(lambda name, _: self.preset_chosen.emit(name, {}))
         self.add_class.clicked.connect(lambda: self._add("classes") or self.class_wanted.emit())
         self.add_source.clicked.connect(lambda: self._add("sources"))
         session.changed.connect(self._refresh)
@@ -78,11 +79,16 @@ class ExamplePanel(QWidget):
                 field.edited.connect(partial(self._set, key))
                 (self._main if key in first else self._rest).add(knob.label, knob.help, field)
         self.preset.show_value(name)
-        for widget in (self.preset, self.add_class, self.add_source, self.more):
+        for widget in (self.preset, self.add_class, self.add_source, self.more, *self.shapes.values()):
             widget.setVisible(is_toy)
-        for button in self.shapes.values():
-            button.setVisible("shape" in knobs)
         self.rebuilt.emit()
+
+    def _choose_shape(self, shape: str) -> None:
+        """A toy whose clouds are fixed gives way to the studio."""
+        if "shape" in examples()[self._name].knobs:
+            self._set("shape", shape)
+        else:
+            self.preset_chosen.emit(STUDIO, {"shape": shape})
 
     def _add(self, key: str) -> bool:
         example = self._session.document.example

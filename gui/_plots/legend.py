@@ -55,7 +55,7 @@ class Legend(QListWidget):
         self._entries, self.switched_off = tuple(entries), set()
         self.clear()
         for entry, name in zip(entries, short_names([entry.name for entry in entries], 30), strict=True):
-            item = QListWidgetItem(_icon(entry), name, self)
+            item = QListWidgetItem(entry_icon(entry), name, self)
             item.setToolTip(rich(f"{entry.name}\nClick to hide or show."))
             width = min(260, self.fontMetrics().horizontalAdvance(name) + _ICON + 18)
             item.setSizeHint(QSize(width, self._row_height()))
@@ -97,7 +97,7 @@ class Legend(QListWidget):
             self.toggled.emit()
 
 
-def _icon(entry: LegendEntry) -> QIcon:
+def entry_icon(entry: LegendEntry) -> QIcon:
     side = 3 * _ICON  # sharp on dense screens too
     pixmap = QPixmap(side, side)
     pixmap.fill(Qt.GlobalColor.transparent)

@@ -36,9 +36,11 @@ class Markers(Spots):
         super().__init__(pen=None, size=7)
         self._looks = np.empty((0, 5))
 
-    def set_points(self, points: np.ndarray, rgba: np.ndarray, markers: np.ndarray, hollow: int = -1) -> None:
+    def set_points(
+        self, points: np.ndarray, rgba: np.ndarray, markers: np.ndarray, hollow: np.ndarray
+    ) -> None:
         """Points that only move keep their symbols, which take far longer to look up than to draw."""
-        looks = np.column_stack([rgba, markers, markers == hollow])
+        looks = np.column_stack([rgba, markers, hollow])
         if len(self.data) == len(points) and np.array_equal(looks, self._looks):
             self.prepareGeometryChange()
             self.data["x"], self.data["y"] = points.T
@@ -46,7 +48,7 @@ class Markers(Spots):
             self.invalidate()
             return
         self._looks = looks
-        inks = list(zip(rgba.view(np.uint32).ravel().tolist(), (markers == hollow).tolist(), strict=True))
+        inks = list(zip(rgba.view(np.uint32).ravel().tolist(), hollow.tolist(), strict=True))
         self.setData(
             pos=points,
             size=7 if len(points) < 400 else 5.5 if len(points) < 1000 else 4.5,

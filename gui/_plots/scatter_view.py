@@ -80,7 +80,7 @@ class ScatterView(Pane):
         few = len(order) <= _MOST_MARKERS
         self._image.setVisible(not few)
         if few:
-            self._markers.set_points(points, rgba, markers, chart.hollow)
+            self._markers.set_points(points, rgba, markers, chart.markers[order] == chart.hollow)
         else:
             self._markers.clear()
             self._image.set_points(points, rgba, markers)

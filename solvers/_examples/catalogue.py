@@ -16,7 +16,7 @@ from .pose import Motion, Pose
 from .seasons import air_station
 from .shapes import SHAPES, as_rows, shaped
 from .spectra import two_instruments
-from .spoiling import spoiled
+from .spoiling import spoiled, strayed
 
 STUDIO = "studio"
 _GENERATORS: dict[str, Callable[..., list[Domain]]] = {
@@ -78,6 +78,8 @@ class Example:
     """For each source, how one of ``distance`` moves it."""
     defaults: Mapping[str, Any] = field(default_factory=dict)
     """Those of its knobs that it changes."""
+    shifts: Sequence[str] = ()
+    """Those of its knobs that every 2-D toy has, and that its generator does not take."""
     any_method: bool = False
     """Its text is true of every method, and not of its own alone."""
 
@@ -91,12 +93,6 @@ def _stored() -> dict[str, Any]:
 
 
 @cache
-def studio_knobs() -> dict[str, Knob]:
-    """Those that every 2-D toy has, beside its generator's."""
-    return {name: Knob(*knob) for name, knob in _stored()["shifts"].items()}
-
-
-@cache
 def examples() -> dict[str, Example]:
     found = {}
     for name, own in _stored()["examples"].items():
@@ -105,13 +101,16 @@ def examples() -> dict[str, Example]:
         knobs = {key: Knob(*knob) for key, knob in entry["knobs"].items()}
         if generator == STUDIO:
             knobs = {"shape": Knob("Shape", "moons", 0, 0, "How the classes lie.", tuple(SHAPES)), **knobs}
+        shifts = {}
         if clouds := entry.get("clouds"):
-            knobs |= studio_knobs()
+            shifts = {key: Knob(*knob) for key, knob in _stored()["shifts"].items() if key not in knobs}
+            knobs |= shifts
             knobs["sources"] = replace(knobs["sources"], default=clouds - 1, low=clouds - 1)
         knobs["seed"] = Knob("Seed", 0, 0, 1000, "The seed of the random draw.")
         knobs |= {key: replace(knobs[key], default=value) for key, value in own.get("defaults", {}).items()}
         found[name] = Example(
-            **entry | {"knobs": knobs, "generator": generator, "any_method": "any_method" in own}
+            **entry | {"knobs": knobs, "generator": generator, "any_method": "any_method" in own},
+            shifts=tuple(shifts),
         )
     return found
 
@@ -162,7 +161,7 @@ class ExampleInput:
         Projects know an example's data by this, so a shift that a toy does not use is left out.
         """
         knobs = self.example.knobs
-        unused = [key for key in studio_knobs() if key in knobs and self.value(key) == knobs[key].default]
+        unused = [key for key in self.example.shifts if self.value(key) == knobs[key].default]
         shown = {
             key: value for key, value in self.values if key not in unused or self.example.generator == STUDIO
         }
@@ -192,7 +191,7 @@ class ExampleInput:
         return [replace(domain, provenance=replace(domain.provenance, drawn=domain.X)) for domain in domains]
 
     def _generated(self, *stream: int) -> list[Domain]:
-        others = ("seed", *(studio_knobs() if self.example.clouds else ()))
+        others = ("seed", *self.example.shifts)
         own = {key: value for key, value in self.values if key not in others}
         return _GENERATORS[self.example.generator](self._rng(*stream), **own)
 
@@ -202,6 +201,8 @@ class ExampleInput:
     def _shifted(self, *domains: Domain) -> list[Domain]:
         """The generator has shifted its own sources. An added one is another draw of the target."""
         *sources, target = domains
+        if "outliers" in self.example.shifts:
+            sources[0] = strayed(sources[0], self._rng(0, 2), self.value("outliers"))
         added = [
             replace(self._generated(part)[-1], name=f"source {part + 1}")
             for part in range(len(sources), self.value("sources"))

@@ -1,13 +1,13 @@
 """scikit-learn's digits, dealt into four domains and spoiled in three ways."""
 
 import numpy as np
-from scipy import ndimage
 
 from .._core import Domain, Provenance
 
 
 def spoiled_digits(rng: np.random.Generator, blur: float, thickness: int, noise: float) -> list[Domain]:
-    from sklearn.datasets import load_digits  # slow to import, and seldom needed
+    from scipy import ndimage  # slow to import, and seldom needed
+    from sklearn.datasets import load_digits
 
     pixels, labels = map(np.asarray, load_digits(return_X_y=True))
     doubling = ndimage.zoom(np.eye(8), (2, 1), order=1)

@@ -41,14 +41,10 @@ def as_rows(points: np.ndarray) -> np.ndarray:
     return np.column_stack([np.real(points), np.imag(points)])
 
 
-def shaped(
-    rng: np.random.Generator, shape: str, classes: int, outliers: float, noise: float, rows: int
-) -> list[Domain]:
-    """A source with its last rows astray, and a target. Both are drawn from the same shape."""
-    codes, domains = np.arange(rows) % classes, []
-    for name, planted in (("source", round(outliers * rows)), ("target", 0)):
-        points = SHAPES[shape](rng, codes, classes) + noise * scatter(rng, rows)
-        strays = np.abs(points).max() * rng.uniform(1.2, 2, rows) * np.exp(2j * np.pi * rng.random(rows))
-        points[rows - planted :] = strays[::-1][rows - planted :]
-        domains.append(toy_domain(name, as_rows(points), codes, planted))
-    return domains
+def shaped(rng: np.random.Generator, shape: str, classes: int, noise: float, rows: int) -> list[Domain]:
+    """A source and a target, drawn from the same shape."""
+    codes = np.arange(rows) % classes
+    return [
+        toy_domain(name, as_rows(SHAPES[shape](rng, codes, classes) + noise * scatter(rng, rows)), codes)
+        for name in ("source", "target")
+    ]

@@ -1,4 +1,4 @@
-"""Shifts of a toy's target that are not a movement. Each slider only adds to what a lower setting did."""
+"""Shifts of a toy that are not a movement. Each slider only adds to what a lower setting did."""
 
 from dataclasses import replace
 from string import ascii_uppercase
@@ -7,6 +7,7 @@ import numpy as np
 
 from .._core import Domain, take_rows
 from .shapes import as_rows, scatter
+from .toys import PLANTED
 
 _MOST_THINNED = 0.97
 """Of the rarest class, so that it does not vanish."""
@@ -36,6 +37,17 @@ def spoiled(target: Domain, rng: np.random.Generator, imbalance: float, flip: fl
     kept = thinning < (1 - _MOST_THINNED * imbalance) ** (codes / (len(classes) - 1))
     labels = np.full(len(novel), ascii_uppercase[len(classes)])
     return with_rows(take_rows(flipped, np.flatnonzero(kept)), as_rows(novel), labels, "")
+
+
+def strayed(source: Domain, rng: np.random.Generator, share: float) -> Domain:
+    """With its last rows thrown clear of the others."""
+    points, rows = source.X @ [1, 1j], len(source.X)
+    if not (count := round(share * rows)):
+        return source
+    reach = np.abs(points - points.mean()).max()
+    strays = points.mean() + reach * rng.uniform(1.2, 2, rows) * np.exp(2j * np.pi * rng.random(rows))
+    points[-count:] = strays[-count:]
+    return replace(source, X=as_rows(points), row_names=[""] * (rows - count) + [PLANTED] * count)
 
 
 def _ranks_within(codes: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -2,14 +2,16 @@
 
 from contextlib import AbstractContextManager
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
-import scipy.linalg
+import scipy
 from threadpoolctl import ThreadpoolController
 
 
 @cache
 def _libraries() -> ThreadpoolController:
+    import_module("scipy.linalg")  # slow to import, but only a BLAS that is loaded can be found
     return ThreadpoolController().select(user_api="blas")
 
 

@@ -139,9 +139,10 @@ def pixel_charts(
     pictures = [grid.arranged(sample_rows(X)).mean(-1) for X in (source, target)]
     means, spreads = ([measure(own, axis=0) for own in pictures] for measure in (np.mean, np.std))
     chart = partial(Heatmap, x_label="", y_label="", is_picture=True)
+    top = float(np.max(means)) if np.min(means) >= 0 and np.any(means) else None
     return (
         *(
-            chart(f"Mean of {side}", values=mean, value_label="value")
+            chart(f"Mean of {side}", values=mean, value_label="value", top=top)
             for (side, *_), mean in zip(_sides(samples), means, strict=True)
         ),
         *(

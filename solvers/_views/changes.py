@@ -132,12 +132,11 @@ def find_changes(
             features = with_effects(
                 recorded.most_shifted(MOST_FEATURES, progress), prepared, recorded, progress
             )
+        if grid := pixel_grid(prepared.aligned[0], samples.domains):  # a blank margin is no stuck sensor
+            features = tuple(replace(own, words="", is_fault=False) for own in features)
         distributions = tuple(recorded_chart(feature.name, recorded, samples) for feature in features)
         source, width = np.concatenate(in_play[:-1]), problem.target.shape[1] - len(recorded.indicators)
-        sides, grid = (
-            (source[:, :width], in_play[-1][:, :width]),
-            pixel_grid(prepared.aligned[0], samples.domains),
-        )
+        sides = source[:, :width], in_play[-1][:, :width]
         pixels = [Page("Pixels", pixel_charts(*sides, grid, samples))] if grid else []
         charts = {
             "Curves": None if pixels else curves_chart(*sides, names and names[:width], samples),

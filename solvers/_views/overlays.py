@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 from contourpy import contour_generator
-from scipy.ndimage import gaussian_filter
 
 from .._core import Landmark, Scatter, Shape
 from .lettering import short_names
@@ -32,7 +31,7 @@ def trails(chart: Scatter, starts: np.ndarray) -> tuple[Shape, ...]:
 
 
 def with_class_names(chart: Scatter) -> Scatter:
-    """Each class is named where it lies, so that colour is not the only cue: in each domain, if few."""
+    """Each class is named beside its rows, so that colour is not the only cue: in each domain, if few."""
     step, classes = 1 + len(chart.points) // _MOST_NAMED_ROWS, len(chart.colour_names)
     points, colours, markers = chart.points[::step], chart.colours[::step], chart.markers[::step]
     if classes * len(chart.marker_names) > _MOST_GROUPS:
@@ -41,9 +40,15 @@ def with_class_names(chart: Scatter) -> Scatter:
     for marker in np.unique(markers)[::-1] if classes <= _MOST_GROUPS else ():
         for code, name in enumerate(short_names(chart.colour_names, 14)):
             if len(own := points[(colours == code) & (markers == marker)]):
-                x, y = own[((own - own.mean(0)) ** 2).sum(1).argmin()].tolist()
-                marks.append(Landmark(name, x, y, code, backed=True))
+                x, y = _right_edge(own)
+                marks.append(Landmark(name, x, y, code, toward=(1, 0), backed=True))
     return replace(chart, marks=tuple(marks))
+
+
+def _right_edge(points: np.ndarray) -> list[float]:
+    """Of a cloud, whatever a few strays do. A name there hides little of it."""
+    edge = points[np.argsort(points[:, 0])[int(0.88 * len(points)) :]]
+    return np.median(edge, axis=0).tolist()
 
 
 def with_contours(chart: Scatter) -> Scatter:
@@ -53,6 +58,8 @@ def with_contours(chart: Scatter) -> Scatter:
 
 def _contours(chart: Scatter) -> tuple[Shape, ...]:
     """For each colour, the lines that hold half and nine tenths of its rows."""
+    from scipy.ndimage import gaussian_filter  # slow to import
+
     shown = slice(None) if chart.visible is None else chart.visible
     points, groups = chart.points[shown], _groups(chart)[shown]
     if not len(points):

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from contourpy import contour_generator
-from scipy.ndimage import binary_dilation, gaussian_filter
+from numpy.lib.stride_tricks import sliding_window_view
 
 from .._core import Progress, Shape
 from .._measures import Projection
@@ -19,8 +19,10 @@ _COARSE, _FINE = 28, 4
 
 @cache
 def _blur(size: int) -> np.ndarray:
-    """A Gaussian filter along one axis, as a matrix."""
-    return gaussian_filter(np.eye(size, dtype=np.float32), (1.1, 0))
+    """A Gaussian filter along one axis, as a matrix. The first result does not wait for scipy.ndimage."""
+    apart = np.abs(np.subtract.outer(np.arange(size), np.arange(size)))
+    weights = np.where(apart <= 4, np.exp(-0.5 * (apart / 1.1) ** 2), 0)
+    return (weights / weights.sum(1, keepdims=True)).astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +90,7 @@ def decision_regions(model: Model, view: Projection, reached: np.ndarray, progre
     x, y = ((rows - corner) / cell).astype(int).clip(0, _COARSE - 1).T
     stray, islands = classify(rows) != first[y, x], np.zeros_like(crossed)
     islands[y[stray], x[stray]] = True
-    crossed |= binary_dilation(islands & ~crossed, np.ones((3, 3)))
+    crossed |= sliding_window_view(np.pad(islands & ~crossed, 1), (3, 3)).any((2, 3))
 
     codes, unsure = (grid.repeat(_FINE, 0).repeat(_FINE, 1) for grid in (first, crossed))
     codes[unsure] = classify(corner + cell / _FINE * (np.argwhere(unsure)[:, ::-1] + 0.5))

@@ -13,6 +13,8 @@ from ..._text import rich
 
 _ARROWS = {"gain": "▲", "loss": "▼", "even": ""}
 _MARGIN = 6
+_TELLING_LETTERS = 15
+"""With room for fewer of a title, the figure goes under it."""
 
 
 class GridTile(QAbstractButton):
@@ -46,9 +48,12 @@ class GridTile(QAbstractButton):
         painter.setFont(font)
         metrics, figure = painter.fontMetrics(), f"{_ARROWS[entry.tone]}{entry.figure}"
         title, room = entry.title, area.width() - 1.15 * metrics.horizontalAdvance(figure) - 4
-        lines = 1 if metrics.horizontalAdvance(title) <= room else 2
+        lines = 1 if metrics.horizontalAdvance(title[:_TELLING_LETTERS]) <= room else 2
+        title = metrics.elidedText(
+            title, Qt.TextElideMode.ElideRight, int(room if lines == 1 else area.width())
+        )
         painter.setPen(palette.text().color())
-        painter.drawText(area, 0, metrics.elidedText(title, Qt.TextElideMode.ElideRight, int(area.width())))
+        painter.drawText(area, 0, title)
         body = area.adjusted(0, metrics.height() + 2, 0, 0)
         if entry.chart is None:
             painter.setPen(palette.placeholderText().color())

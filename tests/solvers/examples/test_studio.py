@@ -35,6 +35,13 @@ def test_imbalance_flips_and_an_unseen_class_change_the_target_alone():
     assert np.mean(spoiled["flip"][1].y != target.y) == 0.4
 
 
+@pytest.mark.parametrize("name", ["rdalr-toy", "turned-clouds", "failures", "defeats-gfk"])
+def test_every_preset_has_outliers_and_they_move_only_their_own_rows(name):
+    plain, strayed = (load_example(name, outliers=share) for share in (0, 0.1))
+    assert (plain[0].X != strayed[0].X).any(1).mean() == pytest.approx(0.1)
+    np.testing.assert_array_equal(plain[-1].X, strayed[-1].X)
+
+
 def test_classes_sources_and_outliers_are_added():
     *sources, target = load_example("studio", classes=5, sources=3, outliers=0.1, **PLAIN)
     assert [source.name for source in sources] == ["source", "source 2", "source 3"]
