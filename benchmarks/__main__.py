@@ -30,6 +30,7 @@ CASES = {
     "gallery": "media_speed",
     "first-window": "window_speed",
     "toy-slider": "window_speed",
+    "method-grid": "window_speed",
     "first-answer": "window_speed",
     "frame-rates": "window_speed",
     "stalls": "window_speed",

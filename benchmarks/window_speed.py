@@ -105,6 +105,32 @@ def toy_slider() -> Iterator[str]:
     yield f"peak memory {peak_gigabytes():.2f} GB"
 
 
+def method_grid() -> Iterator[str]:
+    """With and without the grid in turn, so that both meet the same load."""
+    with workbench() as bench:
+        bench.opener.open_example("studio")
+        settle(bench)
+        grid, slider = bench.adapt.grid, bench.sidebar.example.fields["rotation"].slider
+        assert len(grid.finished_entries()) == 9
+        assert bench.runner.finished_scene is not None and len(bench.runner.finished_scene.samples) == 600
+        times: dict[bool, list[tuple[float, float]]] = {False: [], True: []}
+        for is_on in (False, True) * 5:
+            bench.session.set_view(grid=is_on)
+            settle(bench)
+            for step in range(105, 135, 3):
+                wait(50)
+                started = time.perf_counter()
+                slider.setValue(step)
+                _process_until(lambda: bench.runner.finished_scene)
+                chosen = time.perf_counter() - started
+                _process_until(lambda: not grid.work.lacking() or not grid.isVisible())
+                times[is_on].append((chosen, time.perf_counter() - started))
+    (alone, _), (beside, nine) = (1e3 * np.median(own, axis=0) for own in times.values())
+    yield f"RDALR alone, slider to plot: median {alone:.0f} ms"
+    yield f"nine methods: {nine:.0f} ms, {nine / alone:.2f} times"
+    yield f"RDALR beside the grid: {beside:.0f} ms, {beside / alone:.2f} times"
+
+
 def _process_until(done: Callable[[], object]) -> None:
     while not done():  # polling would compete with the worker
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)

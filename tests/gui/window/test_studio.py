@@ -4,6 +4,7 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication
 
+from shiftlens.gui._plots.markers import Markers
 from shiftlens.gui._tabs.adapt.tools import Tool
 from shiftlens.solvers import compare_methods
 from shiftlens.solvers._project import load_project
@@ -46,6 +47,16 @@ def test_a_drawn_shift_defeats_rdalr_and_the_grid_shows_who_survives(user):
     next(action for action in grid.menu.actions() if action.text() == "Recentring").trigger()
     user.settle()
     assert "recentre" in [entry.method for entry in grid.finished_entries()]
+
+
+def test_a_shape_on_the_first_screen_opens_the_studio_with_a_hollow_target(user):
+    user.click(user.launch().bench.sidebar.example.shapes["rings"])
+    user.qtbot.waitUntil(lambda: user.session.document.example.name == "studio")
+    assert user.session.document.example.value("shape") == "rings"
+    user.settle()
+    (spots,) = [item for item in user.before.box.allChildren() if isinstance(item, Markers)]
+    hollow = [(spot.pos().x(), spot.pos().y()) for spot in spots.points() if not spot.brush().color().alpha()]
+    np.testing.assert_allclose(np.sort(hollow, 0), np.sort(domains(user)[1].X, 0), atol=1e-5)
 
 
 def test_painting_and_erasing_are_undone_saved_and_exported(user, tmp_path):

@@ -98,3 +98,13 @@ def test_only_domains_with_an_order_are_joined_as_drift(names, order):
     else:
         assert "Drift" not in pages
         assert {series.style for series in pages["Each domain"].series} == {"bars"}
+
+
+def test_a_blank_margin_is_not_called_a_stuck_column():
+    source, target = np.abs(pictures(12, 12)), np.abs(pictures(12, 12))
+    target[:, :2] = 0
+    changes = find_changes(
+        Experiment((Domain("a", source.reshape(60, -1)),), Domain("b", target.reshape(60, -1)))
+    )
+    assert changes.features[0].gap == 1
+    assert "stuck" not in changes.sentence()
