@@ -66,10 +66,10 @@ def test_painting_and_erasing_are_undone_saved_and_exported(user, tmp_path):
     user.settle()
     user.press("P")
     user.choose(tools.brush.label, "C")
-    user.drag_plot(user.before, (-1, 1.3), (1, 1.3))
+    user.drag_plot(user.before, (-1, 0.9), (1, 0.9))
     target = domains(user)[2]
     assert set(target.y[300:]) == {"C"}
-    assert np.abs(target.X[300:, 1] - 1.3).max() < 0.5
+    assert np.abs(target.X[300:, 1] - 0.9).max() < 0.5
     user.click(tools.buttons[Tool.ERASE])
     user.choose(tools.brush.domain, "0")
     user.click_plot(user.before, domains(user)[0].X[0])
