@@ -1,4 +1,4 @@
-"""Rows to label, the user's model, sources and unusual rows: python -m benchmarks.recommend_advice [PART...]"""
+"""Measure Recommend's advice: python -m benchmarks.recommend_advice [PART...]"""
 
 import os
 import sys

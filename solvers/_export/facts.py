@@ -65,7 +65,12 @@ def result_facts(result: Result, said: Verdict) -> dict[str, Any]:
             **result.fit._carried_out,
         },
         "summary": result.fit.summary,
-        "verdict": said.advice and {**asdict(said.advice), "sentence": str(said.advice)},
+        "verdict": said.advice
+        and {
+            "kind": said.advice.kind,
+            "rows_to_label": said.advice.rows_to_label,
+            "sentence": str(said.advice),
+        },
         **score_facts(before, "baseline_"),
         **score_facts(result.rescaled, "rescaled_"),
         **score_facts(result.at_home, "home_"),

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from .._core import Domain, as_domain, silent
@@ -37,7 +38,9 @@ def frames_as_domains(
         named.attrs = {"name": table.attrs.get("name") or name}
         is_absent = first is not None and label not in list(table.columns)
         options = ReadOptions(label=False if is_absent else label, missing="impute")
-        groups.append(read_frame(named, options, silent).domains)
+        domains = read_frame(named, options, silent).domains
+        # Sites go by their own names, and not by the one that was made up for their frame.
+        groups.append([replace(own, name=own.name.removeprefix(f"{name}_")) for own in domains])
     return groups
 
 

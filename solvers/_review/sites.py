@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .._core import Progress, ShiftlensError, Update, counted, listed, quietly
+from .._core import Progress, ShiftlensError, Update, listed, quietly
 from .._numerics import reusing
 from .._pipeline import Experiment, Result, run
 from .._tasks import SIGNIFICANT, gain_of
@@ -31,17 +31,11 @@ def scoreboard(results: Sequence[Result], checks: Checks) -> TextTable:
     for result, checked in zip(results, checks, strict=True):
         truth, advice = evidence(result, checked), verdict(result, checked).advice
         before, after = (each.against(truth) for each in result.pair())
-        gain, figures = (
-            gain_of(before, after),
-            (each.scores.figure if each.scores else "-" for each in (before, after)),
-        )
-        change = (
-            "-"
-            if gain is None
-            else f"{gain.text}, within noise"
-            if gain.tone == "even" and gain.p_value >= SIGNIFICANT
-            else gain.text
-        )
+        gain = gain_of(before, after)
+        figures = [each.scores.figure if each.scores else "-" for each in (before, after)]
+        change = gain.text if gain else "-"
+        if gain and gain.p_value >= SIGNIFICANT and len(set(figures)) > 1:
+            change += ", within noise"
         counts = f"{len(after.values):,}", f"{len(truth):,}"
         rows.append(
             (result.experiment.target.name, *counts, *figures, change, advice.headline if advice else "")
@@ -77,8 +71,8 @@ def sites_line(results: Sequence[Result], checks: Checks) -> str:
     if refuse:
         said.append(f"do not use {'those' if use else 'the predictions'} for {listed(refuse, 12)}")
     if unsure:
-        most = max(own.rows_to_label for own in advice.values() if own)
+        most = max(filter(None, advice.values()), key=lambda own: own.rows_to_label)
         each = " of each" if len(unsure) > 1 else ""
-        said.append(f"unchecked for {listed(unsure, 12)}: label about {counted(most, 'random row')}{each}")
+        said.append(f"unchecked for {listed(unsure, 12)}: {most.request}{each}")
     text = "; ".join(said)
     return f"{text[0].upper()}{text[1:]}."

@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from .._core import counted
 from .gain import SIGNIFICANT, gain_of, paired_p_value
 from .predictions import Predictions
 
@@ -21,11 +22,17 @@ class Advice:
     kind: Literal["use", "do not use", "unchecked"]
     reason: str
     rows_to_label: int = 0
+    rows_labelled: int = 0
+
+    @property
+    def request(self) -> str:
+        kind = "more random row" if self.rows_labelled else "random row"
+        return f"label about {counted(self.rows_to_label, kind)}"
 
     @property
     def headline(self) -> str:
         if self.kind == "unchecked":
-            return f"Unchecked: label about {self.rows_to_label:,} random rows."
+            return f"Unchecked: {self.request}."
         return "Use these predictions." if self.kind == "use" else "Do not use these predictions."
 
     def __str__(self) -> str:
@@ -56,7 +63,7 @@ def advise(before: Predictions, after: Predictions, unlabelled: int, *, balanced
     more = min(10 * math.ceil((min(max(needed, first, 1.5 * rows), _MOST_ROWS) - rows) / 10), unlabelled)
     if is_clear or more <= 0:
         return Advice("do not use", f"{found}, which is not clearly better than {guess}.")
-    return Advice("unchecked", f"{found}. So few cannot tell that from {guess}.", more)
+    return Advice("unchecked", f"{found}. So few cannot tell that from {guess}.", more, rows)
 
 
 def _first_rows(predictions: Predictions) -> int:

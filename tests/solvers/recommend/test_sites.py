@@ -66,3 +66,13 @@ def test_the_library_gives_a_result_by_name_and_a_scoreboard(town):
     assert len(sites.to_frame()) == 600
     with pytest.raises(ShiftlensError, match="no target 'town 3'"):
         sites.scoreboard({"town 3": {}})
+
+
+def test_the_sites_of_one_data_frame_go_by_their_names_and_fill_one_table(town, tmp_path):
+    targets = pd.concat([town(1).assign(domain="Bay"), town(2).assign(domain="Cove")], ignore_index=True)
+    targets.attrs = {}
+    sites = recommend(town(0), targets.drop(columns="label"))
+    assert list(sites) == ["Bay", "Cove"]
+    sites.save_table(tmp_path / "filled.csv")
+    filled = pd.read_csv(tmp_path / "filled.csv")
+    assert list(filled.prediction[filled.domain == "Cove"]) == list(sites["Cove"].predictions)
