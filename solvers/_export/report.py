@@ -104,6 +104,7 @@ def _about(result: Result, checked: Mapping[int, Any], is_alone: bool, progress:
         "ranking": ranking_line(predictions, truth),
         "reliability_figure": figure_for_page([reliability_chart(predictions, truth)]),
         "warnings": cautions(result, progress),
+        "faults": result.warnings,
         "shift": changes.sentence(),
         "shift_figure": figure_for_page([changes.scatter(ViewSettings()), *changes.distributions[:1]]),
         "feature_figure": figure_for_page(changes.distributions[1:3]),

@@ -51,12 +51,17 @@ def about_outputs(prepared: Prepared, own: Predictions | None) -> list[str]:
             f"The outputs of a model in {target.name} ({columns}) do not fit the sources' labels, "
             "or have many gaps, so they are not used."
         ]
-    said = [f'"Before" is your own model, by its outputs in {target.name}: {columns}.']
+    return [f'"Before" is your own model, by its outputs in {target.name}: {columns}.']
+
+
+def about_units(prepared: Prepared, own: Predictions | None) -> list[str]:
+    said = []
     for change in prepared.restored.values():
-        said.append(
-            f"To keep it in service, give it {change.name} × {number_text(change.factor)}"
-            + (f" {number_text(change.offset, signed=True)}." if change.offset else ".")
-        )
+        said.append(f"{change}, so it is put back in the unit of the sources.")
+        if own is not None:
+            offset = f" {number_text(change.offset, signed=True)}" if change.offset else ""
+            mended = f"{change.name} × {number_text(change.factor)}{offset}"
+            said[-1] += f" To keep your model in service, give it {mended}."
     return said
 
 

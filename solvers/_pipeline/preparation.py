@@ -159,7 +159,6 @@ def prepare(experiment: Experiment, method: Method, progress: Progress, *, named
     may_restore = mends and settings.preprocess == "auto"
     restored = unit_changes(domains) if may_restore or recipe == "units" else {}
     recipe = "units" if restored else recipe
-    notes += [f"{change}, so it is put back in the unit of the sources." for change in restored.values()]
     if is_sparse:
         data, scaling, reduction = reused(
             ("sparse", recipe, directions),

@@ -15,7 +15,7 @@ from .._tasks import OWN_TITLE, Predictions, Task, likely_task
 from .baseline import baselines
 from .class_mix import shares_by_labels, source_shares, told_shares
 from .leaderboard import Candidate, Leaderboard
-from .own_model import about_outputs, at_home, own_model, with_units_restored
+from .own_model import about_outputs, about_units, at_home, own_model, with_units_restored
 from .preparation import Prepared, aligned_domains, prepare
 from .ranking import advise_sources
 from .result import Result, recipe_of
@@ -68,7 +68,7 @@ def run(
         result = Result(experiment, tuple(used), prepared, fitted, None, trained=models)
         notes, warnings = (
             [*about_outputs(prepared, own), *prepared.notes, *fitted.fit.notes],
-            [*typos, *_too_few_rows(method, prepared), *fitted.fit.warnings],
+            [*about_units(prepared, own), *typos, *_too_few_rows(method, prepared), *fitted.fit.warnings],
         )
         if any((codes != UNLABELLED).any() for codes in prepared.problem.source_codes):
             predictions = predict(method, fitted, prepared, monitor)

@@ -37,11 +37,11 @@ def scoreboard(results: Sequence[Result], checks: Checks) -> TextTable:
         if gain and gain.p_value >= SIGNIFICANT and len(set(figures)) > 1:
             change += ", within noise"
         counts = f"{len(after.values):,}", f"{len(truth):,}"
-        rows.append(
-            (result.experiment.target.name, *counts, *figures, change, advice.headline if advice else "")
-        )
+        guess = after.task.guess_in_words(after) if after.scores else "-"
+        site, headline = result.experiment.target.name, advice.headline if advice else ""
+        rows.append((site, *counts, *figures, change, guess, headline))
     return TextTable(
-        ("Site", "Rows", "Labelled", "Before", "After", "Change", "Verdict"),
+        ("Site", "Rows", "Labelled", "Before", "After", "Change", "To beat", "Verdict"),
         tuple(rows),
         (
             "",
@@ -50,6 +50,7 @@ def scoreboard(results: Sequence[Result], checks: Checks) -> TextTable:
             f"The {name} of {results[0].pair()[0].title}",
             f"The {name} of these predictions",
             "",
+            "Predictions are of use only if they are clearly better than this",
             "",
         ),
     )

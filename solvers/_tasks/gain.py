@@ -47,7 +47,7 @@ def gain_of(before: Predictions, after: Predictions) -> Gain | None:
     if new.mean() > old.mean() and (p_value < SIGNIFICANT or not after.scores.beats_guessing):
         return Gain(text, "loss", p_value)
     if p_value >= SIGNIFICANT:
-        return Gain(text, "even", p_value, f"On {len(truth):,} rows that is within noise.")
+        return Gain(text, "even", p_value, f"On {len(truth):,} rows the change is within noise.")
     if not after.scores.beats_guessing:
         return Gain(text, "even", p_value, f"It is no better than {task.guess_in_words(after)}.")
     return Gain(text, "gain", p_value)

@@ -43,7 +43,7 @@ def annotate(part: Part) -> None:
         (Role.CATEGORY, "Text columns of {} that are used as categories: {}."),
         (Role.TEXT, "Left out of {}, being text and not numbers: {}."),
         (Role.TIME, "Left out of the features of {}, being times: {}."),
-        (Role.PREDICTION, "Left out of {}, being a model's outputs: {}."),
+        (Role.PREDICTION, "Left out of the features of {}, being a model's outputs: {}."),
     ):
         if names := [table.name(at) for at in with_role(part, role)]:
             part.notes.append(sentence.format(table.owner, listed(names)))
