@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -161,3 +162,16 @@ def typed():
         return ast.literal_eval(subprocess.check_output(echo + command, shell=True, text=True))
 
     return words
+
+
+@pytest.fixture(scope="session")
+def symlink():
+    """Makes a symbolic link, or skips the test: Windows allows them only in its developer mode."""
+
+    def link(path, target):
+        with suppress(OSError):
+            path.symlink_to(target, target.is_dir())
+        if not path.is_symlink():
+            pytest.skip("this system makes no symbolic links")
+
+    return link

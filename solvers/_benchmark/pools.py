@@ -7,6 +7,7 @@ sums in one order, so the numbers do not depend on the pool.
 import os
 import shutil
 import signal
+import sys
 import tempfile
 import threading
 import warnings
@@ -86,6 +87,8 @@ def _start_worker(shared: Path, parent: int, plugins: Mapping[Path, bytes]) -> N
 
 
 def _follow(parent: int, folder: Path | None) -> None:
+    if sys.stderr is None:  # under pythonw.exe, where loky's fault handler would end the worker at once
+        sys.stdout = sys.stderr = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the parent too, which ends its workers
     threading.Thread(target=_exit_with, args=(parent, folder), daemon=True).start()
 

@@ -187,14 +187,15 @@ def test_a_table_is_filled_marked_and_exported(qtbot, tab, run, tmp_path, monkey
     qtbot.mouseClick(dialog.save_button, LEFT)
     writer().finish()
     assert all(
-        part in (tmp_path / "gfk-unsupervised.tex").read_text() for part in ("{table*}", r"\label{mine}")
+        part in (tmp_path / "gfk-unsupervised.tex").read_text("utf-8")
+        for part in ("{table*}", r"\label{mine}")
     )
     assert tab.tables.isTabEnabled(1) and tab.tests.grid.rowCount() == 6
-    assert len((tmp_path / "gfk-unsupervised-tests.csv").read_text().splitlines()) == 1 + 6
+    assert len((tmp_path / "gfk-unsupervised-tests.csv").read_text("utf-8").splitlines()) == 1 + 6
     assert sum(float(text or 0) for text in texts(tab)[-1]) == pytest.approx(1 + 2 + 3 + 4, abs=0.2)
     assert {path.suffix for path in tmp_path.iterdir()} == {".csv", ".md", ".tex"}
-    assert len((tmp_path / "gfk-unsupervised-trials.csv").read_text().splitlines()) == 1 + 20
-    summary = list(csv.DictReader((tmp_path / "gfk-unsupervised.csv").read_text().splitlines()))[::2]
+    assert len((tmp_path / "gfk-unsupervised-trials.csv").read_text("utf-8").splitlines()) == 1 + 20
+    summary = list(csv.DictReader((tmp_path / "gfk-unsupervised.csv").read_text("utf-8").splitlines()))[::2]
     assert texts(tab)[1][0].startswith(f"{100 * float(summary[0]['accuracy']):.1f} ± ")
     bold = [model.index(1, column).data(Qt.ItemDataRole.FontRole).bold() for column in range(5)]
     assert any(bold)

@@ -1,7 +1,9 @@
 """Unpacking tar and zip archives, which are then read as folders."""
 
 import os
+import re
 import shutil
+import sys
 import tarfile
 import zipfile
 from collections.abc import Iterator
@@ -14,6 +16,9 @@ from .streams import head, opened
 
 _MOST_UNPACKED_BYTES = 32_000_000_000
 _UTF8_FLAG = 0x800
+_NOT_ON_WINDOWS = re.compile(
+    r'[<>"|?*\x00-\x1f]|[. ]$|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).', re.IGNORECASE
+)
 
 
 def unpack(job: Job, folder: Path) -> None:
@@ -27,10 +32,18 @@ def unpack(job: Job, folder: Path) -> None:
             left -= size
             if left < 0:
                 raise ShiftlensError(f"{job.name} is too large: unpacked, it is over {room / 1e9:.0f} GB.")
-            target = folder.joinpath(*(part.replace(":", "_") for part in parts))
+            target = folder.joinpath(*map(_file_name, parts))
             target.parent.mkdir(parents=True, exist_ok=True)
             with member, target.open("wb") as file:
                 shutil.copyfileobj(member, file)
+
+
+def _file_name(part: str) -> str:
+    """What Windows forbids in a name is written as in a URL, so that two names stay two."""
+    part = part.replace(":", "_")
+    if sys.platform != "win32":
+        return part
+    return _NOT_ON_WINDOWS.sub(lambda sign: f"%{ord(sign[0]):02X}", part)
 
 
 def _name(job: Job, stored: bytes, assumed: str) -> str:

@@ -25,7 +25,7 @@ def test_exports_find_their_rows_and_spare_labels(user, files, tmp_path):
     assert "It holds 80 rows of your data" in user.banner()
 
     (tmp_path / "mine.csv").write_text("row,label\n3,cat\n")
-    assert export("predictions", "mine.csv").read_text() == "row,label\n3,cat\n"
+    assert export("predictions", "mine.csv").read_text("utf-8") == "row,label\n3,cat\n"
     assert "holds 1 label" in user.banner()
 
     changes = user.tab(user.bench.tabs, "What changed")

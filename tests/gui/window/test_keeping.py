@@ -75,7 +75,7 @@ def test_closing_asks_about_unsaved_work(user, saved):
     user.answers += ["", "Save"]
     assert not user.window.close()
     assert user.window.close()
-    assert json.loads(saved.read_text())["settings"]["method"] == "pca"
+    assert json.loads(saved.read_text("utf-8"))["settings"]["method"] == "pca"
 
 
 @pytest.mark.parametrize(("key", "answer"), [(Qt.Key.Key_Return, "Save"), (Qt.Key.Key_Escape, "")])
@@ -90,7 +90,7 @@ def test_unsaved_work_is_recovered_after_a_crash_but_not_from_a_living_window(
 ):
     user.launch(*files).choose(user.bench.sidebar.method.choice, "gfk")
     folder = private_folders / "state" / "recovery"
-    qtbot.waitUntil(lambda: any("gfk" in path.read_text() for path in folder.glob("[!.]*.shiftlens")))
+    qtbot.waitUntil(lambda: any("gfk" in path.read_text("utf-8") for path in folder.glob("[!.]*.shiftlens")))
     living, left = user.window, shutil.copy(next(folder.glob("*.shiftlens")), tmp_path)
     assert "recovery" not in user.launch().bench.banner.messages
     user.quit()
@@ -117,7 +117,7 @@ def test_each_export_is_written_and_the_model_and_script_repeat_the_run(user, fi
         user.menu(entry)
         user.settle()
         writer().finish()
-    assert "&lt;b&gt;x&lt;/b&gt;" in (tmp_path / "all.svg").read_text()
+    assert "&lt;b&gt;x&lt;/b&gt;" in (tmp_path / "all.svg").read_text("utf-8")
     rows = np.load(tmp_path / "rows.npz")
     np.testing.assert_array_equal(rows["after_x"], user.after.chart.points[:, 0])
     np.testing.assert_array_equal(
@@ -201,13 +201,13 @@ def test_no_caption_is_clipped_at_1280_by_720(user, qtbot):
 
 
 def test_saving_over_a_project_that_changed_on_disk_asks_first(user, saved):
-    theirs = saved.read_text() + "\n"
+    theirs = saved.read_text("utf-8") + "\n"
     saved.write_text(theirs)
     user.answers += ["", "Replace it"]
     user.press("Ctrl+S")
-    assert ("changed on disk" in user.asked[-1], saved.read_text()) == (True, theirs)
+    assert ("changed on disk" in user.asked[-1], saved.read_text("utf-8")) == (True, theirs)
     user.press("Ctrl+S")
-    assert saved.read_text() != theirs
+    assert saved.read_text("utf-8") != theirs
     user.press("Ctrl+S")  # with no question, for which no answer is left
 
 

@@ -111,7 +111,7 @@ def test_from_recommending_through_labelling_and_checking_to_a_reopened_project(
     user.answers.append(tmp_path / "report.html")
     user.export("report")
     writer().finish()
-    page = (tmp_path / "report.html").read_text()
+    page = (tmp_path / "report.html").read_text("utf-8")
     assert figure in page and "--labels=labels.csv" in page and "<b>no" not in page
     export(user, tab, "Export the accuracy", tmp_path / "checked-labels.csv")
     monkeypatch.chdir(tmp_path)
@@ -158,7 +158,7 @@ def test_what_is_highlighted_is_the_current_result_and_a_goal_revises_it(user, s
     user.answers.append(tmp_path / "report.html")
     user.export("report")
     writer().finish()
-    assert "Method: GFK" in (tmp_path / "report.html").read_text()
+    assert "Method: GFK" in (tmp_path / "report.html").read_text("utf-8")
 
     user.tab(tab.pages, "Unusual rows")
     user.settle()
@@ -243,7 +243,7 @@ def test_the_version_2_project_shows_its_labels_recommendation_and_benchmark(use
     folder = shutil.copytree(Path(__file__).parents[2] / "fixtures" / "version-2", tmp_path / "copy")
     monkeypatch.setattr(class_rule, "assess", None)
     tab = user.tab(user.launch(folder / "project.shiftlens").bench.tabs, "Predict")
-    stored = json.loads((folder / "predictions.json").read_text())["project"]
+    stored = json.loads((folder / "predictions.json").read_text("utf-8"))["project"]
     assert column(tab.pages.predictions, "Prediction") == stored
     assert sorted(user.session.context().experiment.labels) == [13, 37, 42]
     assert "On 12 checked rows the accuracy is 83.3%" in tab.sentence.text()
@@ -272,12 +272,12 @@ def test_a_class_that_is_named_like_a_key_gets_that_key():
 
 
 def test_a_report_says_how_the_files_were_read(user, study, tmp_path):
-    study[0].write_text(study[0].read_text() + "# exported on a Monday\n")
+    study[0].write_text(study[0].read_text("utf-8") + "# exported on a Monday\n")
     user.launch(*study[:2])
     user.answers.append(tmp_path / "report.html")
     user.export("report")
     writer().finish()
-    assert "held no sample" in (tmp_path / "report.html").read_text()
+    assert "held no sample" in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_dragging_the_class_mix_moves_the_predictions(user, study):

@@ -111,8 +111,8 @@ def test_the_command_writes_data_a_figure_and_json(files, tmp_path, capsys):
     assert main([*words, "--out", str(data), "--figure", str(figure), "--json"]) == 0
     rows = json.loads(capsys.readouterr().out)["rows"]
     assert (len(rows), rows[0]["on north"]) == (6, None)
-    assert data.read_text().splitlines()[1].startswith(f"nc,north,{rows[0]['on_itself']},,")
-    assert "<svg" in figure.read_text()
+    assert data.read_text("utf-8").splitlines()[1].startswith(f"nc,north,{rows[0]['on_itself']},,")
+    assert "<svg" in figure.read_text("utf-8")
     assert main(words) == 0
     assert "improvement" in capsys.readouterr().out
 

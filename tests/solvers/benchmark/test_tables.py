@@ -125,7 +125,7 @@ def test_a_published_figure_of_other_splits_is_marked_everywhere():
 def test_the_references_are_of_the_methods_used(files, tmp_path):
     flags = ["--method", "meda", "--method", "gfk", "--method", "nc", "--tasks", "last", "--jobs", "1"]
     assert main(["bench", "--protocol", "full", *flags, "--references", str(tmp_path / "r.bib"), *files]) == 0
-    text = (tmp_path / "r.bib").read_text()
+    text = (tmp_path / "r.bib").read_text("utf-8")
     assert re.findall(r"@\w+\{(\w+),", text) == ["gong2012geodesic", "wang2018visual"]
     assert "% No reference: Naive combination" in text
 

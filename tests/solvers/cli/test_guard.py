@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import pandas as pd
@@ -24,14 +25,15 @@ def commands(source, target):
 
 @pytest.mark.parametrize("command", ["run", "recommend", "bench", "analyse"])
 @pytest.mark.parametrize("victim", ["data", "labels", "symlink", "hardlink", "folder"])
-def test_nothing_that_was_read_is_replaced(files, cli, tmp_path, command, victim):
+def test_nothing_that_was_read_is_replaced(files, cli, tmp_path, symlink, command, victim):
     folder, labels = tmp_path / "site", files[0].with_name("labels.csv")
     folder.mkdir()
     shutil.copy(files[1], folder / "field.csv")
     table = pd.read_csv(files[0])
     table[["label"]].to_csv(labels, index=False)
     table.drop(columns="label").to_csv(files[0], index=False)
-    (tmp_path / "symlink.csv").symlink_to(labels)
+    if victim == "symlink":
+        symlink(tmp_path / "symlink.csv", labels)
     (tmp_path / "hardlink.csv").hardlink_to(files[0])
     out = {"data": files[0], "labels": labels, "folder": folder / "field.csv"}.get(
         victim, tmp_path / f"{victim}.csv"
@@ -65,6 +67,7 @@ def test_every_flag_that_names_a_path_is_known_as_an_input_or_an_output(command)
     assert {action.dest for action in paths} <= {"plugin", "relink", "labels", "audit"}
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes")
 def test_a_replaced_file_keeps_its_permissions(files, cli, tmp_path):
     out = tmp_path / "out.csv"
     out.touch()
@@ -74,7 +77,7 @@ def test_a_replaced_file_keeps_its_permissions(files, cli, tmp_path):
 
 
 def test_a_closed_pipe_ends_quietly(files):
-    command = [Path(sys.executable).with_name("shiftlens-cli"), "inspect", files[0]]
+    command = [Path(sysconfig.get_path("scripts"), "shiftlens-cli"), "inspect", files[0]]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)

@@ -119,7 +119,7 @@ def test_rows_go_out_to_be_labelled_and_come_back_to_teach_and_to_check(files, c
         == again.confidence.tolist()
         == ours.filter(like="probability_").max(axis=1).tolist()
     )
-    page = BeautifulSoup(Path("r.html").read_text(), "html.parser")
+    page = BeautifulSoup(Path("r.html").read_text("utf-8"), "html.parser")
     assert f"On {len(counted)} checked rows" in page.text and "--labels teach.csv" in page.pre.text
     assert all(image["src"].startswith("data:") for image in page("img")) and len(page("img")) >= 4
 
@@ -151,7 +151,7 @@ def test_predictions_join_the_users_own_table_and_its_text_stays_text(files, cli
     in_target = (mixed.domain != "lab").to_numpy()
     assert (pd.read_csv("p.csv").file_row - 1).tolist() == np.flatnonzero(in_target).tolist()
     assert pd.read_csv("u.csv").domain.value_counts().tolist() == [45, 45]
-    assert not BeautifulSoup(Path("r.html").read_text(), "html.parser")("script")
+    assert not BeautifulSoup(Path("r.html").read_text("utf-8"), "html.parser")("script")
     given, written = (pd.read_csv(name, sep=";", dtype=str) for name in ("all.csv", "t.csv"))
     pd.testing.assert_frame_equal(written[given.columns].replace("'=low", "=low"), given)
     for name in ("t.xlsx", "t.parquet"):

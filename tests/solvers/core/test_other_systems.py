@@ -3,12 +3,15 @@
 import errno
 import io
 import os
+import subprocess
 import sys
+import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from shiftlens.solvers import ShiftlensError
+from shiftlens.solvers import ShiftlensError, load_domains
 from shiftlens.solvers._cli.main import main
 from shiftlens.solvers._core import install_command, refuse_overwriting, replacing, shell_command
 
@@ -102,3 +105,30 @@ def test_files_on_a_drive_that_numbers_none_are_told_apart_by_name(monkeypatch, 
     refuse_overwriting(files[:1], files[1:])
     with pytest.raises(ShiftlensError, match="is an input"):
         refuse_overwriting(files, files[1:])
+
+
+def test_a_worker_process_lives_without_a_console(tmp_path):
+    """Windows runs the window in pythonw.exe, whose processes have no streams."""
+    (tmp_path / "sitecustomize.py").write_text(
+        "import sys\nif 'popen_loky' in ' '.join(sys.orig_argv): sys.stdout = sys.stderr = None"
+    )
+    script = (
+        "from shiftlens.solvers._benchmark import spare_process\n"
+        "with spare_process() as pool: print(pool.submit(abs, -7).result())"
+    )
+    folders = os.pathsep.join([str(tmp_path), *sys.path])
+    ended = subprocess.run(
+        [sys.executable, "-c", script],
+        env=os.environ | {"PYTHONPATH": folders},
+        capture_output=True,
+        text=True,
+    )
+    assert ended.stdout == "7\n", ended.stderr
+
+
+def test_an_archive_opens_whose_names_windows_forbids(monkeypatch, tmp_path, files):
+    with zipfile.ZipFile(path := tmp_path / "sites.zip", "w") as archive:
+        for name in ("age<30.csv", "age>30.csv", "aux.csv"):
+            archive.write(files[0], name)
+    monkeypatch.setattr("shiftlens.solvers._reading.formats.archives.sys", SimpleNamespace(platform="win32"))
+    assert {domain.name for domain in load_domains(path)} == {"age%3C30", "age%3E30", "%61ux"}

@@ -18,7 +18,7 @@ INPUTS = {"images": "image-list-with-spaces/Shop Floor", "words": "indic-words-c
 @pytest.mark.parametrize(("name", "encoder"), [("images", "dinov2"), ("words", "tfidf")])
 def test_a_saved_model_predicts_as_it_did(cases, tmp_path, name, encoder):
     folder, data, out = cases.parent / "version-2-media", cases / INPUTS[name], tmp_path / "out.csv"
-    then = json.loads((folder / "predictions.json").read_text())[name]
+    then = json.loads((folder / "predictions.json").read_text("utf-8"))[name]
     assert main(["apply", str(folder / f"{name}.npz"), str(data), "--out", str(out)]) == 0
     assert pd.read_csv(out).prediction.tolist() == then["prediction"]
     np.testing.assert_allclose(pd.read_csv(out).confidence, then["confidence"], atol=0.01)
@@ -41,5 +41,8 @@ def test_the_encoder_sees_the_edge_of_a_wide_frame(tmp_path, colour_model):
 def test_a_saved_project_is_read_by_the_rules_of_its_time(cases, capsys, name):
     folder = cases.parent / "version-2-media"
     assert main(["replay", str(folder / f"{name}.shiftlens"), "--json"]) == 0
-    now, then = json.loads(capsys.readouterr().out), json.loads((folder / "scores.json").read_text())[name]
+    now, then = (
+        json.loads(capsys.readouterr().out),
+        json.loads((folder / "scores.json").read_text("utf-8"))[name],
+    )
     assert {score: now[score] for score in then} == pytest.approx(then)

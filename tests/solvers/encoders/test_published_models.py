@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import http.server
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -52,7 +53,7 @@ def test_text_is_read_to_its_256th_token(references):
 
 def test_a_folder_with_the_published_files_is_the_same_encoder(references, tmp_path):
     for path in MiniLM().files(silent):
-        (tmp_path / path.name).symlink_to(path)
+        shutil.copy(path, tmp_path)
     own = find_encoder(str(tmp_path))
     assert (own.id, own.fingerprint, own.download_bytes()) == ("minilm", MiniLM().fingerprint, 0)
 
@@ -161,11 +162,11 @@ def test_a_stalled_download_can_be_stopped(hub):
     assert not any(updates)
 
 
-def test_a_damaged_file_behind_the_hubs_link_is_replaced(hub, tmp_path):
+def test_a_damaged_file_behind_the_hubs_link_is_replaced(hub, tmp_path, symlink):
     link, blob = Dinov2.published.in_hub_cache("model.safetensors"), tmp_path / "blob"
     blob.write_bytes(b"damaged")
     link.parent.mkdir(parents=True)
-    link.symlink_to(blob)
+    symlink(link, blob)
     assert Dinov2().files(silent) == [link] and blob.read_bytes() == hub.body
     clear_cache("models")
     assert not blob.exists() and not link.is_symlink()

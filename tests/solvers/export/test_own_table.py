@@ -56,7 +56,7 @@ def test_text_without_a_header_gets_one(write, tmp_path):
     written = fill(load_domains(write("1.5 2\n2.5 3\n"), label=False), tmp_path / "t.csv")
     assert pd.read_csv(written).iloc[1].to_dict() == {"column 1": 2.5, "column 2": 3, "prediction": "table 1"}
     written = fill(load_domains(write("1.5,2\n2.5,3\n"), label=False), tmp_path / "t.csv")
-    assert written.read_text() == "column 1,column 2,prediction\n1.5,2,table 0\n2.5,3,table 1\n"
+    assert written.read_text("utf-8") == "column 1,column 2,prediction\n1.5,2,table 0\n2.5,3,table 1\n"
 
 
 @pytest.mark.parametrize("kind", ["csv", "xlsx", "parquet", "to-label"])
@@ -186,7 +186,7 @@ def test_a_disk_that_fills_is_named_and_costs_nothing(book, cases, write, name):
             fill(domains, path)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert [own.read_text() for own in path.parent.iterdir()] == ["earlier"]
+    assert [own.read_text("utf-8") for own in path.parent.iterdir()] == ["earlier"]
 
 
 def test_anndata_gets_predictions_and_one_embedding(cases, cli, tmp_path):

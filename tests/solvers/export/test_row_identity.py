@@ -43,7 +43,7 @@ def changed(path, order, ids):
 
 
 def load(path):
-    has_ids = "patient_id" in Path(path).read_text()
+    has_ids = "patient_id" in Path(path).read_text("utf-8")
     return load_domains(path, label=False, id_column="patient_id" if has_ids else None)[0]
 
 
@@ -129,7 +129,7 @@ def test_labels_and_exclusions_of_format_2_land_where_they_did(tmp_path):
     experiment, checks = placed()
     assert experiment.labels == {own.number - 1: own.label for own in stored.labels if not own.checks} != {}
     assert experiment.excluded == tuple(slot.excluded for slot in stored.used_slots)
-    header, *lines = (tmp_path / "field.csv").read_text().splitlines()
+    header, *lines = (tmp_path / "field.csv").read_text("utf-8").splitlines()
     (tmp_path / "field.csv").write_text("\n".join([header, *lines[::-1], ""]))
     again, last = placed(), len(lines) - 1
     assert again[0].labels == {last - row: label for row, label in experiment.labels.items()}

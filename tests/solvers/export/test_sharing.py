@@ -96,7 +96,7 @@ def test_a_report_holds_no_path_and_its_command_repeats_the_run(folder, cli, mon
     monkeypatch.chdir(folder.parent)
     words = ["run", "--source", folder / "sites", f"--target={folder}/town.csv::town", "--method", "coral"]
     first = cli(*words, "--report", folder.parent / "r.html", "--save", folder / "p.shiftlens")
-    page = BeautifulSoup(Path("r.html").read_text(), "html.parser")
+    page = BeautifulSoup(Path("r.html").read_text("utf-8"), "html.parser")
     assert "private study" not in page.text and str(folder.parent) not in page.text
     document = load_project(folder / "p.shiftlens").document
     script = as_python(document, is_for_others=True)

@@ -43,7 +43,7 @@ def test_a_plugin_reaches_the_benchmarks_processes_and_an_edit_makes_its_trials_
     here, there = cli(*words, "--jobs", 1), cli(*words, "--jobs", 2, "--fresh")
     assert [row["accuracy"] for row in there["rows"]] == [row["accuracy"] for row in here["rows"]]
     assert cli(*words, "--jobs", 1)["reused"] == 2
-    plugin.write_text(plugin.read_text().replace("min(20", "min(5"))
+    plugin.write_text(plugin.read_text("utf-8").replace("min(20", "min(5"))
     assert cli(*words, "--jobs", 1)["reused"] == 0
 
 
@@ -56,7 +56,7 @@ def test_a_project_names_its_plugin_and_never_runs_it(plugin, files, cli, tmp_pa
     assert "the method pull from pull.py" in cli("replay", project, fails=True)
     assert "pull" not in METHODS
     save_project(load_project(project), project)
-    assert json.loads(project.read_text())["plugins"] == {"pull": "pull.py"}
+    assert json.loads(project.read_text("utf-8"))["plugins"] == {"pull": "pull.py"}
     assert cli("replay", project, "--without-plugin")["accuracy"] == first["rescaled_accuracy"]
     assert cli("replay", project, "--plugin", plugin)["accuracy"] == first["accuracy"]
 
@@ -67,7 +67,7 @@ def test_a_model_of_a_plugin_needs_no_plugin_unless_its_map_is_code(plugin, file
     ran = cli(*words)
     command = [Path(sys.executable).with_name("shiftlens-cli"), "apply", model, files[1], "--json"]
     assert json.loads(subprocess.check_output(command))["domains"][0]["accuracy"] == ran["accuracy"]
-    plugin.write_text(plugin.read_text().replace("Affine(),", "np.tanh,"))
+    plugin.write_text(plugin.read_text("utf-8").replace("Affine(),", "np.tanh,"))
     assert "cannot be saved as a model" in cli(*words, fails=True)
 
 
@@ -85,7 +85,7 @@ def test_a_model_of_a_plugin_needs_no_plugin_unless_its_map_is_code(plugin, file
     ],
 )
 def test_a_plugins_mistake_is_named(plugin, files, cli, old, new, said):
-    plugin.write_text(plugin.read_text().replace(old, new))
+    plugin.write_text(plugin.read_text("utf-8").replace(old, new))
     assert said in cli("run", "--plugin", plugin, "--source", files[0], "--target", files[1], fails=True)
 
 

@@ -88,7 +88,7 @@ def test_every_command_file_and_report_has_the_same_figures_and_columns(files, c
         out, page = tmp_path / f"{command}.csv", tmp_path / f"{command}.html"
         facts[command] = cli(command, *pair, "--out", out, "--report", page, "--model", tmp_path / "m.npz")
         tables[command] = pd.read_csv(out)
-        shown = BeautifulSoup(page.read_text(), "html.parser").strong.text
+        shown = BeautifulSoup(page.read_text("utf-8"), "html.parser").strong.text
         assert shown == f"{facts[command]['baseline_accuracy']:.1%} → {facts[command]['accuracy']:.1%}"
     (facts["apply"],) = cli("apply", tmp_path / "m.npz", files[1], "--out", tmp_path / "apply.csv")["domains"]
     tables["apply"] = pd.read_csv(tmp_path / "apply.csv")

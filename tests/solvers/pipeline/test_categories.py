@@ -108,14 +108,14 @@ def test_a_first_version_project_leaves_text_columns_out(tmp_path, cli):
     folder = shutil.copytree(Path(__file__).parents[2] / "fixtures" / "version-1", tmp_path / "old")
     (project,) = folder.glob("*.shiftlens")
     cli("replay", project, "--features", tmp_path / "before.csv")
-    stored = json.loads(project.read_text())
+    stored = json.loads(project.read_text("utf-8"))
     for entry in stored["inputs"]:
         frame = pd.read_csv(folder / entry["path"], dtype=str)
         frame.assign(soil=np.resize(["clay", "sand"], len(frame))).to_csv(folder / entry["path"], index=False)
         entry["sha256"] = hashlib.sha256((folder / entry["path"]).read_bytes()).hexdigest()
     project.write_text(json.dumps(stored))
     cli("replay", project, "--features", tmp_path / "after.csv")
-    assert (tmp_path / "after.csv").read_text() == (tmp_path / "before.csv").read_text()
+    assert (tmp_path / "after.csv").read_text("utf-8") == (tmp_path / "before.csv").read_text("utf-8")
 
 
 def test_a_table_of_nothing_but_categories(tmp_path, save, cli):

@@ -51,12 +51,12 @@ def test_swapping_two_files_of_a_folder_is_noticed(files, cli, tmp_path):
 def test_a_folders_hash_of_version_1_is_no_change(files, cli, tmp_path):
     folder = files[0].parent
     project = saved(cli, tmp_path, f"{folder}::{files[0].stem}", f"{folder}::{files[1].stem}")
-    stored = json.loads(project.read_text()) | {"version": 1}
+    stored = json.loads(project.read_text("utf-8")) | {"version": 1}
     for entry in stored["inputs"]:
         entry["sha256"] = hashlib.sha256("".join(sorted(map(sha256_of, files))).encode()).hexdigest()
     project.write_text(json.dumps(stored))
     assert resolve(load_project(project).document, {}, silent).changes == ()
-    files[0].write_text(files[0].read_text().replace("1", "2"))
+    files[0].write_text(files[0].read_text("utf-8").replace("1", "2"))
     assert "has changed" in resolve(load_project(project).document, {}, silent).changes[0]
 
 

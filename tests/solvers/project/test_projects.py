@@ -61,7 +61,7 @@ def test_a_missing_file_can_be_relinked_and_a_changed_one_is_reported(saved, fil
     assert "=1+1.csv is missing" in cli("replay", path, fails=True)
     assert cli("replay", path, "--relink", folder / files[0].name)["accuracy"] == first["accuracy"]
     target = folder / files[1].name
-    target.write_text("".join(target.read_text().splitlines(keepends=True)[:-1]))
+    target.write_text("".join(target.read_text("utf-8").splitlines(keepends=True)[:-1]))
     assert "a$_$b.csv has changed" in cli("replay", path, "--relink", folder / files[0].name)["warnings"][0]
 
 
@@ -93,7 +93,7 @@ def test_a_failed_save_leaves_the_old_file_whole(saved, monkeypatch):
 )
 def test_a_damaged_project_names_its_fault(saved, cli, damage, cause):
     path, _ = saved
-    path.write_text(damage(path.read_text()))
+    path.write_text(damage(path.read_text("utf-8")))
     assert cause in cli("replay", path, fails=True)
 
 
@@ -115,14 +115,14 @@ def test_the_version_1_project_opens_whole_and_gives_its_stored_numbers(tmp_path
 
 def test_the_version_1_model_still_classifies(cli):
     (applied,) = cli("apply", FIXTURES / "model.npz", FIXTURES / "field.csv")["domains"]
-    assert applied["predictions"] == json.loads((FIXTURES / "predictions.json").read_text())
+    assert applied["predictions"] == json.loads((FIXTURES / "predictions.json").read_text("utf-8"))
 
 
 @pytest.mark.parametrize("model", ["classes", "numbers"])
 def test_the_version_2_models_still_predict(cli, model):
     folder = FIXTURES.with_name("version-2")
     (applied,) = cli("apply", folder / f"{model}.npz", folder / "field.csv")["domains"]
-    stored = json.loads((folder / "predictions.json").read_text())[model]
+    stored = json.loads((folder / "predictions.json").read_text("utf-8"))[model]
     assert applied["predictions"] == pytest.approx(stored, abs=1e-5)
 
 

@@ -38,10 +38,10 @@ def test_trees_as_people_keep_them(tmp_path, paint, colour_model, files, expecte
     assert found(tmp_path / "top", colour_model) == expected
 
 
-def test_linked_folders_are_followed_but_not_in_circles(photos, tmp_path, colour_model):
+def test_linked_folders_are_followed_but_not_in_circles(photos, tmp_path, colour_model, symlink):
     (tmp_path / "top").mkdir()
-    (tmp_path / "top/lab").symlink_to(photos / "lab")
-    (tmp_path / "top/again").symlink_to(tmp_path / "top")
+    symlink(tmp_path / "top/lab", photos / "lab")
+    symlink(tmp_path / "top/again", tmp_path / "top")
     assert found(tmp_path / "top", colour_model) == {"lab": COLOURS}
 
 

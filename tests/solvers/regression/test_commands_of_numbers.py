@@ -39,7 +39,7 @@ def test_a_project_replays_and_its_figure_is_drawn(run, cli, tmp_path):
     assert first["rmse"] < 0.3 * first["baseline_rmse"] and first["accuracy"] is None
     flags = "--projection", "residuals", "--colour", "value", "--figure", tmp_path / "f.svg"
     assert cli("replay", tmp_path / "p.shiftlens", *flags)["rmse"] == first["rmse"]
-    assert "Predicted against true" in (tmp_path / "f.svg").read_text()
+    assert "Predicted against true" in (tmp_path / "f.svg").read_text("utf-8")
 
 
 def test_the_benchmark_marks_the_lowest_error_and_tunes_by_it(cli, spectra):
@@ -80,7 +80,7 @@ def test_recommend_labels_audits_reports_and_saves_its_intervals(cli, spectra, t
     cli("apply", files["model"], unlabelled, "--out", tmp_path / "again.csv")
     again = pd.read_csv(tmp_path / "again.csv").loc[own.index]
     np.testing.assert_allclose(again[["prediction", "low", "high"]], own[["prediction", "low", "high"]])
-    assert "checked rows the RMSE is" in files["report"].read_text()
+    assert "checked rows the RMSE is" in files["report"].read_text("utf-8")
 
 
 @pytest.mark.parametrize("name", ["y", "protein"])
@@ -105,7 +105,7 @@ def test_a_version_1_project_keeps_its_classes_and_a_copied_script_its_task(
     facts = run("--regressor", "pls", "--method", "recentre", "--save", path)
     exec(as_python(load_project(path).document), names := {})
     assert names["result"].errors.rmse == facts["rmse"] and "adapted: RMSE" in capsys.readouterr().out
-    stored = json.loads(path.read_text())
+    stored = json.loads(path.read_text("utf-8"))
     del stored["settings"]["task"], stored["settings"]["regressor"]
     path.write_text(json.dumps(stored | {"version": 1, "history": []}))
     assert cli("replay", path)["accuracy"] is not None

@@ -67,4 +67,4 @@ def test_the_command_and_the_library_agree(files, cli, tmp_path):
         described.auc,
         list(described.features),
     )
-    assert described.features[0]["name"] in (tmp_path / "changes.svg").read_text()
+    assert described.features[0]["name"] in (tmp_path / "changes.svg").read_text("utf-8")

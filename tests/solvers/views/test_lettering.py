@@ -74,4 +74,4 @@ def test_chinese_is_drawn_in_a_font_that_has_it(tmp_path, monkeypatch):
     save_figure(
         [[Curves("中", "中", "y", (Series("", np.arange(2), np.arange(2)),))]], tmp_path / "figure.svg"
     )
-    assert "PlantedSans" in (tmp_path / "figure.svg").read_text()
+    assert "PlantedSans" in (tmp_path / "figure.svg").read_text("utf-8")

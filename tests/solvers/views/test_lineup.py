@@ -47,4 +47,4 @@ def test_the_command_prints_and_writes_the_comparison(cli, tmp_path):
     )
     found = cli("compare", *flags, "--method", "gfk", "rdalr")["methods"]
     assert [row["method"] for row in found] == ["rdalr", "gfk"] == pd.read_csv(paths[2]).method.tolist()
-    assert "RDALR" in paths[3].read_text()
+    assert "RDALR" in paths[3].read_text("utf-8")
