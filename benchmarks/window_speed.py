@@ -57,14 +57,18 @@ def first_window() -> Iterator[str]:
         environment = {**os.environ, "SHIFTLENS_HOME": home}
         environment.pop("PYTHONDONTWRITEBYTECODE", None)  # the libraries are compiled, so we may be too
 
-        def start(code: str) -> float:
-            return seconds(lambda: subprocess.run([sys.executable, "-c", code], env=environment, check=True))
+        def start(code: str) -> tuple[float, float]:
+            """Seconds on the clock, and of the processor, which other work on the machine disturbs less."""
+            spent = sum(os.times()[2:4])
+            taken = seconds(lambda: subprocess.run([sys.executable, "-c", code], env=environment, check=True))
+            return taken, sum(os.times()[2:4]) - spent
 
-        programs = (_EMPTY_WINDOW, _OUR_WINDOW, _OUR_RESULT, "import os, sklearn.base; os._exit(0)")
-        empty, ours, result, library = np.median([list(map(start, programs)) for _ in range(7)], axis=0)
+        programs = (_EMPTY_WINDOW, _OUR_WINDOW, _OUR_RESULT)
+        clock, processor = np.median([list(map(start, programs)) for _ in range(7)], axis=0).T
+    empty, ours, result = clock
     yield f"{ours:.3g} s, {ours / empty:.2f} times the {empty:.3g} s of an empty pyqtgraph window"
-    yield f"the first result is drawn after {result:.3g} s, {result / empty:.2g} times"
-    yield f"importing sklearn.base alone takes {library:.3g} s, {library / empty:.2g} times"
+    yield f"the first result is drawn after {result:.3g} s, {result / empty:.2f} times"
+    yield f"in the processor's time, {processor[2] / processor[0]:.2f} times"
     yield f"peak memory {peak_gigabytes(resource.RUSAGE_CHILDREN):.2f} GB"
 
 

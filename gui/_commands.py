@@ -142,7 +142,7 @@ def tour_commands(tours: Tours) -> list[MenuItem]:
     return [Command(f"Tour of &{name}", partial(tours.open, name)) for name in TOURS]
 
 
-def view_commands(workspace: Workspace, tabs: Sequence[Tab], sidebar: QWidget) -> list[MenuItem]:
+def view_commands(workspace: Workspace, tabs: Sequence[type[Tab]], sidebar: QWidget) -> list[MenuItem]:
     session = workspace.session
 
     def switch_grid() -> None:

@@ -43,6 +43,7 @@ class MainWindow(QMainWindow):
 
     def fill(self) -> None:
         """Import in the background, so that the window can be moved or closed meanwhile."""
+        gc.disable()  # imports leave no garbage, and looking for it would take a twentieth of the start
         self._importer.submit(lambda _: _views.watch, self._fill)
 
     def _fill(self, _: object) -> None:
@@ -50,6 +51,7 @@ class MainWindow(QMainWindow):
 
         _freeze_imports()
         self.bench = Workbench(self)
+        gc.enable()
         self.bench.start(self._paths, self._plugins)
 
     def complain(self, text: str) -> None:
@@ -84,6 +86,7 @@ class MainWindow(QMainWindow):
         preferences().setValue("geometry", self.saveGeometry())
         self.hide()  # a solver may take a moment to reach its next report
         self._importer.shut_down()
+        gc.enable()
         if self.bench is not None:
             self.bench.shut_down()
 

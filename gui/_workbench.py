@@ -28,7 +28,7 @@ from ._commands import (
 from ._exporter import Exporter
 from ._exports import writer
 from ._inspector.panel import Inspector
-from ._look import GAP, Card, FlatTabs, stack
+from ._look import GAP, Card, stack
 from ._menus import Command, MenuItem, Menus
 from ._opening import Opener
 from ._panels.sidebar import Sidebar
@@ -43,6 +43,7 @@ from ._tabs.experiments.tab import ExperimentsTab
 from ._tabs.over_time.tab import OverTimeTab
 from ._tabs.predict.tab import PredictTab
 from ._tabs.sources import SourcesTab
+from ._tabs.tab_set import TabSet
 from ._task_question import TaskQuestion
 from ._tours.tours import Tours
 from ._typed_labels import TypedLabels
@@ -51,6 +52,7 @@ from ._worker import Worker
 from ._workspace import Workspace
 
 _FIRST_EXAMPLE = "rdalr-toy"
+_TABS = (ChangesTab, OverTimeTab, SourcesTab, AdaptTab, PredictTab, ExperimentsTab)
 
 
 class Workbench(Owned):
@@ -68,16 +70,13 @@ class Workbench(Owned):
         self.projects = Projects(self.session, self.banner, window)
         self.watcher = Watcher(self.session, self.banner)
         self.files = FileChooser(window, self.banner, self.opener, self.projects)
-        self.changes, self.sources, self.adapt = ChangesTab(space), SourcesTab(space), AdaptTab(space)
-        self.predict, self.experiments = PredictTab(space), ExperimentsTab(space)
-        self._tabs: list[Tab] = [self.changes, self.sources, self.adapt, self.predict, self.experiments]
-        self.over_time = OverTimeTab(space)
-        self._tabs.insert(1, self.over_time)
+        self.tabs = TabSet(space, _TABS, AdaptTab)
+        self.adapt = self.tabs.tab(AdaptTab)
+        self.over_time = self.tabs.tab(OverTimeTab)  # it comes forward by itself for a table with a time
         self.inspector, self.task_question = Inspector(space), TaskQuestion(space)
         self.exporter = Exporter(space, window)
         self.exporter.shown_scatters = self.adapt.shown_scatters
         self.exporter.shown_methods = self.adapt.grid.finished_entries
-        self.predict.offer_exports(self.exporter)
         self.applier = Applier(self.session, self.banner, window)
         self.inspector.add_action(
             "Label…", "Give the selected target rows a class (Ctrl+L)", self._label_selection
@@ -93,6 +92,22 @@ class Workbench(Owned):
             space.watch(owner.worker)
         self._connect()
 
+    @property
+    def changes(self) -> ChangesTab:
+        return self.tabs.tab(ChangesTab)
+
+    @property
+    def sources(self) -> SourcesTab:
+        return self.tabs.tab(SourcesTab)
+
+    @property
+    def predict(self) -> PredictTab:
+        return self.tabs.tab(PredictTab)
+
+    @property
+    def experiments(self) -> ExperimentsTab:
+        return self.tabs.tab(ExperimentsTab)
+
     def start(self, paths: Sequence[Path], plugins: Sequence[Path] = ()) -> None:
         """What the window opens on is not unsaved work."""
         self._starting = True
@@ -105,7 +120,7 @@ class Workbench(Owned):
             self.opener.open_example(_FIRST_EXAMPLE)
 
     def run_tab(self) -> None:
-        self._tabs[self.tabs.currentIndex()].start()
+        self.tabs.current.start()
 
     def _commands(self) -> dict[str, list[MenuItem]]:
         leave = Command("&Quit", self.window.close, ("Ctrl+Q",))
@@ -135,7 +150,7 @@ class Workbench(Owned):
                 Command("&Play, pause or resume", self._play, ("Ctrl+P",)),
                 *solver_commands(self.workspace, self.adapt),
             ],
-            "&View": view_commands(self.workspace, self._tabs, self.sidebar),
+            "&View": view_commands(self.workspace, _TABS, self.sidebar),
             "&Help": [
                 *tour_commands(self.tours),
                 None,
@@ -149,12 +164,20 @@ class Workbench(Owned):
     def _label_selection(self) -> None:
         TypedLabels(self.workspace).label_selection(self.window)
 
-    def _show_tab(self, key: str) -> None:
-        self.tabs.setCurrentIndex([tab.key for tab in self._tabs].index(key))
+    def _tab_built(self, tab: Tab) -> None:
+        if isinstance(tab, PredictTab):
+            tab.offer_exports(self.exporter)
+        if isinstance(tab, ExperimentsTab):
+            tab.pages.currentChanged.connect(self._page_changed)
+
+    def _match_markers(self) -> None:
+        """The list of domains has their colours, unless those stand for classes in the plots beside it."""
+        chart = self.adapt.plots.views[1].chart if self.tabs.current is self.adapt else None
+        self.sidebar.domains.show_colours(chart is None or chart.colours is chart.markers)
 
     def _place_inspector(self) -> None:
         """It is there only while it has rows to show."""
-        shows_rows = self._tabs[self.tabs.currentIndex()].shows_rows
+        shows_rows = self.tabs.current.shows_rows
         self._beside.setVisible(shows_rows and self.workspace.selection.count > 0)
 
     def _example_opened(self) -> None:
@@ -162,20 +185,21 @@ class Workbench(Owned):
         example = self.session.document.example
         is_studio = example is not None and example.example.generator == STUDIO
         if is_studio:
-            self._show_tab(AdaptTab.key)
+            self.tabs.show_tab(AdaptTab.key)
             self.session.set_view(projection=AUTO, colouring=AUTO)
         self.session.set_view(grid=is_studio)
 
     def _page_changed(self) -> None:
-        is_over_time = self.tabs.currentWidget() is self.over_time
+        tab = self.tabs.current
+        is_over_time = tab is self.over_time
+        is_benchmark = isinstance(tab, ExperimentsTab) and tab.benchmark.isVisibleTo(tab)
         self.sidebar.page_controls.setVisible(is_over_time)
-        self.sidebar.show_run_controls(
-            not (is_over_time or self.experiments.benchmark.isVisibleTo(self.tabs))
-        )
+        self.sidebar.show_run_controls(not (is_over_time or is_benchmark))
 
     def _use_plugin(self, ids: Sequence[str]) -> None:
         self.sidebar.method.list_methods()
-        self.experiments.benchmark.form.list_methods()
+        if experiments := self.tabs.if_built(ExperimentsTab):
+            experiments.benchmark.form.list_methods()
         self.session.edit(self.session.document.with_settings(method=ids[0], parameters={}))
         self.runner.run()  # also if only its code has changed
 
@@ -199,10 +223,6 @@ class Workbench(Owned):
         self.projects.close()
 
     def _lay_out(self) -> None:
-        self.tabs = FlatTabs(scale=1.12)
-        for tab in self._tabs:
-            self.tabs.addTab(tab, tab.title)
-        self._show_tab(AdaptTab.key)
         columns = QSplitter()
         columns.setChildrenCollapsible(False)
         columns.addWidget(self.sidebar)
@@ -254,10 +274,12 @@ class Workbench(Owned):
         sidebar.example.class_wanted.connect(self.adapt.tools.paint_new_class)
         self.session.opened.connect(self.banner.clear)
         self.opener.example_opened.connect(self._example_opened)
-        for pages in (self.tabs, self.experiments.pages):
-            pages.currentChanged.connect(self._page_changed)
+        self.tabs.currentChanged.connect(self._page_changed)
+        self.tabs.built.connect(self._tab_built)
+        for event in (self.tabs.currentChanged, self.runner.scene_changed, self.session.view_changed):
+            event.connect(lambda *_: self._match_markers())
         self.watcher.reload_wanted.connect(self.opener.open_files)
-        self.workspace.tab_wanted.connect(self._show_tab)
+        self.workspace.tab_wanted.connect(self.tabs.show_tab)
         self.workspace.example_wanted.connect(self.opener.open_example)
         self.workspace.reading_wanted.connect(self.opener.read_again)
         self.workspace.download_wanted.connect(self.opener.download)
@@ -282,8 +304,6 @@ class Workbench(Owned):
         writer().written.connect(self._withdraw_complaint)
         writer().noted.connect(self._tell_of_export)
         writer().failed.connect(self.workspace.complain)
-        for tab in (*self._tabs, self.experiments.benchmark):
-            tab.set_context(self.session.context())
 
     def _tell_of_export(self, notes: str) -> None:
         self.banner.tell("export", notes, error=False)

@@ -44,10 +44,10 @@ class ExamplePanel(QWidget):
         )
         self._main, self._rest = Form(longest_beside=20), Form(longest_beside=20)
         self.more = Section("More sliders", self._rest, folded=True)
-        links = stack(self.add_class, self.add_source, across=True, gap=14)
-        links.addStretch(1)
+        for link in (self.add_class, self.add_source):
+            self.more.top.addWidget(link)
         shapes = stack(*self.shapes.values(), across=True, gap=3)
-        self.setLayout(stack(self.preset, shapes, self._main, links, self.more, gap=3))
+        self.setLayout(stack(self.preset, shapes, self._main, self.more, gap=3))
         self.preset.edited.connect(lambda name, _: self.preset_chosen.emit(name, {}))
         self.add_class.clicked.connect(lambda: self._add("classes") or self.class_wanted.emit())
         self.add_source.clicked.connect(lambda: self._add("sources"))
@@ -79,7 +79,7 @@ class ExamplePanel(QWidget):
                 field.edited.connect(partial(self._set, key))
                 (self._main if key in first else self._rest).add(knob.label, knob.help, field)
         self.preset.show_value(name)
-        for widget in (self.preset, self.add_class, self.add_source, self.more, *self.shapes.values()):
+        for widget in (self.preset, self.more, *self.shapes.values()):
             widget.setVisible(is_toy)
         self.rebuilt.emit()
 

@@ -3,7 +3,7 @@
 from PyQt6.QtCore import QSize, Qt
 from PyQt6.QtWidgets import QToolButton, QVBoxLayout, QWidget
 
-from .._look import styled
+from .._look import stack, styled
 
 
 class Section(QWidget):
@@ -18,7 +18,11 @@ class Section(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(3)
-        for widget in (self.header, *contents):
+        self.top = stack(self.header, across=True, gap=8)
+        """The header's row."""
+        self.top.addStretch(1)
+        column.addLayout(self.top)
+        for widget in contents:
             column.addWidget(widget)
         self.fold(folded)
         self.header.clicked.connect(lambda: self.fold(not self._folded))

@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ....solvers._benchmark import spare_process
 from ....solvers._core import Progress, Update
 from ....solvers._methods import methods, plugin_files
 from ....solvers._pipeline import Experiment
@@ -120,6 +119,8 @@ class GridWork(Owned):
         self.worker.submit(work, self._finished, on_details=arrived)
 
     def _apart(self, experiment: Experiment, order: Sequence[str], progress: Progress) -> Iterator[Entry]:
+        from ....solvers._benchmark import spare_process  # slow to import
+
         for done, method in enumerate(order):
             self._process = process = self._process or spare_process()
             try:

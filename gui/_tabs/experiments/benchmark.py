@@ -100,6 +100,7 @@ class BenchmarkTab(Tab):
         self._choose_preset()
         self.form.changed.connect(self._keep_form)
         workspace.session.opened.connect(self._restore)
+        self._restore()  # a project may have been opened before this tab was first seen
 
     def set_context(self, context: Context) -> None:
         earlier, self._context = self._context, context

@@ -5,7 +5,6 @@ from PyQt6.QtWidgets import QVBoxLayout
 from ..._look import Card, FlatTabs
 from ..._workspace import Workspace
 from ..base import Tab
-from .benchmark import BenchmarkTab
 from .compare import CompareTab
 
 
@@ -13,6 +12,8 @@ class ExperimentsTab(Tab):
     key, title = "experiments", "Experiments"
 
     def __init__(self, workspace: Workspace) -> None:
+        from .benchmark import BenchmarkTab  # slow to import
+
         super().__init__(workspace)
         self.compare, self.benchmark = CompareTab(workspace), BenchmarkTab(workspace)
         self.pages = FlatTabs()

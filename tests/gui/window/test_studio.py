@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 from PyQt6.QtCore import Qt
@@ -168,3 +172,21 @@ def test_label_keys_work_after_an_export_and_backspace_undoes(user):
     QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Backspace)
     assert user.session.document.labels == ()
     assert not any(slot.excluded for slot in user.session.document.slots)
+
+
+def test_the_first_result_waits_for_no_heavy_library(tmp_path):
+    script = """
+import os, sys
+from shiftlens.gui import _app, _window
+fill = _window.MainWindow._fill
+def watched(window, *details):
+    fill(window, *details)
+    window.bench.session.history_changed.connect(lambda: (print(*sys.modules, flush=True), os._exit(0)))
+_window.MainWindow._fill = watched
+_app.main([])
+"""
+    environment = {**os.environ, "SHIFTLENS_HOME": str(tmp_path)}
+    started = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
+    loaded = set(started.stdout.split())
+    assert "pyqtgraph" in loaded, started.stderr
+    assert not loaded & {"sklearn", "pandas", "matplotlib", "joblib", "scipy.ndimage", "scipy.stats"}
