@@ -62,7 +62,7 @@ class AlarmView(ChartView):
     def __init__(self) -> None:
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setAccessibleName("Alarms by column and period")
+        self.removeEventFilter(self.keys)  # whole cells suit it better than a cross
         self.describe: Callable[[int, int], str] = lambda row, period: ""
         self.cell, self._top = (0, 0), 0
         self.region: Any = pg.LinearRegionItem(brush=_tint(12), hoverBrush=_tint(12), swapMode="block")

@@ -1,0 +1,164 @@
+"""Alarms beside NannyML's univariate drift: planted faults, quiet months, speed and memory.
+
+Run: python -m benchmarks.over_time [--peer PYTHON] [faults] [quiet] [speed]
+
+PYTHON is an interpreter that has nannyml, statsmodels and pandas 2. It needs an environment of its own.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from shiftlens.solvers import monitor
+
+Spoil = Callable[[pd.Series], pd.Series]
+FAULTS: dict[str, tuple[str, Spoil]] = {
+    "CO in mg": ("CO", lambda cells: cells / 1000),
+    "CO a tenth": ("CO", lambda cells: cells / 10),
+    "SO2 tenfold": ("SO2", lambda cells: cells * 10),
+    "TEMP in °F": ("TEMP", lambda cells: (cells * 1.8 + 32).round(1)),
+    "PRES in kPa": ("PRES", lambda cells: (cells / 10).round(1)),
+    "WSPM in km/h": ("WSPM", lambda cells: (cells * 3.6).round(1)),
+    "TEMP + 8": ("TEMP", lambda cells: cells + 8),
+    "PRES + 10": ("PRES", lambda cells: cells + 10),
+    "DEWP + 10": ("DEWP", lambda cells: cells + 10),
+    "NO2 + 40": ("NO2", lambda cells: cells + 40),
+    "O3 stuck": ("O3", lambda cells: cells * 0 + cells.dropna().iloc[0]),
+    "TEMP stuck": ("TEMP", lambda cells: cells * 0 + cells.dropna().iloc[0]),
+}
+SLIGHT_FAULTS: dict[str, tuple[str, Spoil]] = {
+    "NO2 in ppb": ("NO2", lambda cells: (cells / 1.88).round()),
+    "O3 in ppb": ("O3", lambda cells: (cells / 1.96).round()),
+    "PM10 doubled": ("PM10", lambda cells: cells * 2),
+    "TEMP + 4": ("TEMP", lambda cells: cells + 4),
+    "O3 + 40": ("O3", lambda cells: cells + 40),
+    "WSPM + 1": ("WSPM", lambda cells: cells + 1),
+}
+"""These stay well within the column's usual range."""
+_ONSETS, _LASTING, _UNTIL = ("2016-03", "2016-06", "2016-09"), 6, "2016-03-01"
+
+
+@dataclass(frozen=True)
+class Case:
+    table: pd.DataFrame
+    until: str
+
+
+Answer = tuple[dict[str, list[str]], float]
+"""The alarms of each month after the reference, and the seconds of CPU."""
+
+
+def ours(cases: Sequence[Case]) -> Iterator[Answer]:
+    for case in cases:
+        started = time.process_time()
+        result = monitor(case.table, time="date", every="month", reference_until=case.until, label=False)
+        alarms = {own["name"]: own["alarms"] for own in result.periods if not own["reference"]}
+        yield alarms, time.process_time() - started
+
+
+def peer(python: str, cases: Sequence[Case]) -> list[Answer]:
+    with tempfile.TemporaryDirectory() as folder:
+        jobs = [(str(Path(folder, f"{at}.parquet")), case.until) for at, case in enumerate(cases)]
+        for (path, _), case in zip(jobs, cases, strict=True):
+            case.table.to_parquet(path)
+        script = Path(__file__).with_name("over_time_peer.py")
+        printed = subprocess.check_output([python, "-I", script], input=json.dumps(jobs), text=True)
+    return [tuple(json.loads(line)) for line in printed.splitlines()]
+
+
+def _rivals(python: str | None, cases: Sequence[Case]) -> dict[str, list[Answer]]:
+    return {"Shiftlens": list(ours(cases)), **({"NannyML": peer(python, cases)} if python else {})}
+
+
+def _air() -> pd.DataFrame:
+    if not (folder := os.environ.get("SHIFTLENS_DATA")):
+        sys.exit("SHIFTLENS_DATA does not name the folder of public data.")
+    table, parts = pd.read_csv(Path(folder, "over-time", "air-tiantan.csv")), ["year", "month", "day", "hour"]
+    return table.assign(date=pd.to_datetime(table[parts])).drop(columns=[*parts, "No", "station"])
+
+
+def _noise(rows: int, months: int, seed: int = 0) -> pd.DataFrame:
+    table = pd.DataFrame(np.random.default_rng(seed).normal(size=(rows, 30))).add_prefix("x")
+    end = pd.Timestamp("2020-01-01") + pd.DateOffset(months=months)
+    return table.assign(date=pd.date_range("2020-01-01", end, periods=rows + 1)[:-1].floor("s"))
+
+
+def faults(python: str | None) -> Iterator[str]:
+    air = _air()
+    month = air["date"].dt.strftime("%Y-%m")
+    for title, planted in (("Faults", FAULTS), ("Slight faults", SLIGHT_FAULTS)):
+        cases, truth = [], []
+        for name, (column, spoil) in planted.items():
+            for onset in _ONSETS:
+                months = list(pd.period_range(onset, periods=_LASTING, freq="M").astype(str))
+                spoiled = air[column].where(~month.isin(months), spoil(air[column][month.isin(months)]))
+                cases.append(Case(air.assign(**{column: spoiled}), _UNTIL))
+                truth.append((name, column, months))
+        for rival, answers in _rivals(python, cases).items():
+            pairs = list(zip(truth, (alarms for alarms, _ in answers), strict=True))
+            named = np.array(
+                [[column in alarms[own] for own in months] for (_, column, months), alarms in pairs]
+            )
+            blamed = sum(
+                bool(set(found) - {column}) for (_, column, _), alarms in pairs for found in alarms.values()
+            )
+            missed = dict.fromkeys(name for (name, *_), own in zip(truth, named, strict=True) if not own[0])
+            yield (
+                f"{title}, {rival}: {named[:, 0].sum()} of {len(named)} in their first month, {named.sum()} of "
+                f"{named.size} faulty months, another column in {blamed} of {12 * len(named)} months. "
+                f"Late or missed: {', '.join(missed) or 'none'}"
+            )
+
+
+def quiet(python: str | None) -> Iterator[str]:
+    air, groups = _air(), {}
+    for months in (36, 24, 12, 6):
+        until = pd.Timestamp("2013-03-01") + pd.DateOffset(months=months)
+        groups[f"air-tiantan, {months} months of reference"] = [Case(air, f"{until:%Y-%m-%d}")]
+    for months, until in ((24, "2022-01-01"), (3, "2020-04-01")):
+        tables = [_noise(500 * (months + 12), months + 12, seed) for seed in range(5)]
+        groups[f"30 columns of noise, {months} months of reference"] = [Case(own, until) for own in tables]
+    for title, cases in groups.items():
+        for rival, answers in _rivals(python, cases).items():
+            raised = [bool(found) for alarms, _ in answers for found in alarms.values()]
+            yield f"Quiet, {title}, {rival}: an alarm in {sum(raised)} of {len(raised)} months"
+
+
+def speed(python: str | None) -> Iterator[str]:
+    small, large = (Case(_noise(rows, 36), "2021-01-01") for rows in (100_000, 1_000_000))
+    tenth, whole = (min(seconds for _, seconds in ours([case] * 3)) for case in (small, large))
+    yield f"1,000,000 x 30 from a DataFrame: {whole:.2f} s, {whole / tenth:.1f} times a tenth of the rows"
+    tracemalloc.start()
+    list(ours([large]))
+    peak, size = tracemalloc.get_traced_memory()[1], large.table.memory_usage().sum()
+    tracemalloc.stop()
+    yield f"Memory at the peak, the table included: {(peak + size) / size:.2f} times the table's"
+    if python:
+        ((_, seconds),) = peer(python, [large])
+        yield f"NannyML: {seconds:.1f} s, so {seconds / whole:.1f} times as fast"
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (faults, quiet, speed)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
+    parser.add_argument("--peer", metavar="PYTHON")
+    arguments = parser.parse_args()
+    for name in arguments.parts or parts:
+        for line in parts[name](arguments.peer):
+            print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main()
