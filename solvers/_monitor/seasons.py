@@ -9,6 +9,8 @@ from .periods import YEAR
 _NEARLY_A_YEAR = 350
 _SAME_SEASON = 46
 """Days either way."""
+_ANOTHER_YEAR = 1.3
+"""One year shows how months differ, but not how years do."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +50,11 @@ class Seasons:
         return among
 
     def doubt(self, count: int) -> np.ndarray:
-        """How much further than in the reference each stretch may stray, in a season that it has not seen."""
-        if self.days is None or self.covered >= _NEARLY_A_YEAR or self.length >= 100:
+        """How much further than in the reference each stretch may stray, for what that has not seen."""
+        if self.days is None or self.covered > 1.9 * YEAR or self.length >= 100:
             return np.ones(count)
+        if self.covered >= _NEARLY_A_YEAR:
+            return np.where(np.isin(np.arange(count), self.usual), 1, _ANOTHER_YEAR)
         return 1 + np.nan_to_num(self.apart(np.arange(count), self.usual).min(1) / 60).clip(0, 1.5)
 
     def smoothers(self, weights: np.ndarray) -> list[tuple[np.ndarray, int]]:
