@@ -1,8 +1,9 @@
 """Alarms beside NannyML's univariate drift: planted faults, quiet months, speed and memory.
 
-Run: python -m benchmarks.over_time [--peer PYTHON] [faults] [quiet] [speed]
+Run: python -m benchmarks.over_time [--peer PYTHON] [faults] [quiet] [speed] [--table FILE.csv UNTIL]...
 
 PYTHON is an interpreter that has nannyml, statsmodels and pandas 2. It needs an environment of its own.
+A table of yours needs a column `date`, and nine months after the reference, which ends before UNTIL.
 """
 
 import argparse
@@ -13,8 +14,9 @@ import sys
 import tempfile
 import time
 import tracemalloc
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +25,12 @@ import pandas as pd
 from shiftlens.solvers import monitor
 
 Spoil = Callable[[pd.Series], pd.Series]
+
+
+def _stuck(cells: pd.Series) -> pd.Series:
+    return cells * 0 + cells.dropna().iloc[0]
+
+
 FAULTS: dict[str, tuple[str, Spoil]] = {
     "CO in mg": ("CO", lambda cells: cells / 1000),
     "CO a tenth": ("CO", lambda cells: cells / 10),
@@ -34,8 +42,8 @@ FAULTS: dict[str, tuple[str, Spoil]] = {
     "PRES + 10": ("PRES", lambda cells: cells + 10),
     "DEWP + 10": ("DEWP", lambda cells: cells + 10),
     "NO2 + 40": ("NO2", lambda cells: cells + 40),
-    "O3 stuck": ("O3", lambda cells: cells * 0 + cells.dropna().iloc[0]),
-    "TEMP stuck": ("TEMP", lambda cells: cells * 0 + cells.dropna().iloc[0]),
+    "O3 stuck": ("O3", _stuck),
+    "TEMP stuck": ("TEMP", _stuck),
 }
 SLIGHT_FAULTS: dict[str, tuple[str, Spoil]] = {
     "NO2 in ppb": ("NO2", lambda cells: (cells / 1.88).round()),
@@ -94,31 +102,56 @@ def _noise(rows: int, months: int, seed: int = 0) -> pd.DataFrame:
     return table.assign(date=pd.date_range("2020-01-01", end, periods=rows + 1)[:-1].floor("s"))
 
 
+def _planted(
+    title: str,
+    python: str | None,
+    sound: Case,
+    planted: Mapping[str, tuple[str, Spoil]],
+    onsets: Sequence[str],
+) -> Iterator[str]:
+    table, cases, truth = sound.table, [], []
+    month = table["date"].dt.strftime("%Y-%m")
+    for name, (column, spoil) in planted.items():
+        for onset in onsets:
+            months = list(pd.period_range(onset, periods=_LASTING, freq="M").astype(str))
+            cells, during = table[column].astype(float), month.isin(months)
+            cases.append(
+                Case(table.assign(**{column: cells.mask(during, spoil(cells[during]))}), sound.until)
+            )
+            truth.append((name, column, months))
+    for rival, answers in _rivals(python, cases).items():
+        pairs = list(zip(truth, (alarms for alarms, _ in answers), strict=True))
+        named = np.array([[column in alarms[own] for own in months] for (_, column, months), alarms in pairs])
+        missed = dict.fromkeys(name for (name, *_), own in zip(truth, named, strict=True) if not own[0])
+        yield (
+            f"{title}, {rival}: {named[:, 0].sum()} of {len(named)} in their first month, {named.sum()} of "
+            f"{named.size} faulty months. Late or missed: {', '.join(missed) or 'none'}"
+        )
+
+
+def _unplanted(title: str, python: str | None, cases: Sequence[Case]) -> Iterator[str]:
+    for rival, answers in _rivals(python, cases).items():
+        raised = [bool(found) for alarms, _ in answers for found in alarms.values()]
+        yield f"Quiet, {title}, {rival}: an alarm in {sum(raised)} of {len(raised)} months"
+
+
 def faults(python: str | None) -> Iterator[str]:
-    air = _air()
-    month = air["date"].dt.strftime("%Y-%m")
     for title, planted in (("Faults", FAULTS), ("Slight faults", SLIGHT_FAULTS)):
-        cases, truth = [], []
-        for name, (column, spoil) in planted.items():
-            for onset in _ONSETS:
-                months = list(pd.period_range(onset, periods=_LASTING, freq="M").astype(str))
-                spoiled = air[column].where(~month.isin(months), spoil(air[column][month.isin(months)]))
-                cases.append(Case(air.assign(**{column: spoiled}), _UNTIL))
-                truth.append((name, column, months))
-        for rival, answers in _rivals(python, cases).items():
-            pairs = list(zip(truth, (alarms for alarms, _ in answers), strict=True))
-            named = np.array(
-                [[column in alarms[own] for own in months] for (_, column, months), alarms in pairs]
-            )
-            blamed = sum(
-                bool(set(found) - {column}) for (_, column, _), alarms in pairs for found in alarms.values()
-            )
-            missed = dict.fromkeys(name for (name, *_), own in zip(truth, named, strict=True) if not own[0])
-            yield (
-                f"{title}, {rival}: {named[:, 0].sum()} of {len(named)} in their first month, {named.sum()} of "
-                f"{named.size} faulty months, another column in {blamed} of {12 * len(named)} months. "
-                f"Late or missed: {', '.join(missed) or 'none'}"
-            )
+        yield from _planted(title, python, Case(_air(), _UNTIL), planted, _ONSETS)
+
+
+def other_table(python: str | None, path: Path, until: str) -> Iterator[str]:
+    """A unit, an offset of one deviation and a stuck sensor, in the first three columns that vary freely."""
+    table, planted = pd.read_csv(path, parse_dates=["date"]), {}
+    numbers = table.select_dtypes("number")
+    for column in [name for name in numbers if numbers[name].value_counts(normalize=True).max() < 0.2][:3]:
+        planted |= {
+            f"{column} a tenth": (column, lambda cells: cells / 10),
+            f"{column} higher": (column, lambda cells, by=table[column].std(): cells + by),
+            f"{column} stuck": (column, _stuck),
+        }
+    yield from _planted(path.stem, python, Case(table, until), planted, [str(pd.Period(until, "M") + 3)])
+    yield from _unplanted(path.stem, python, [Case(table, until)])
 
 
 def quiet(python: str | None) -> Iterator[str]:
@@ -130,9 +163,7 @@ def quiet(python: str | None) -> Iterator[str]:
         tables = [_noise(500 * (months + 12), months + 12, seed) for seed in range(5)]
         groups[f"30 columns of noise, {months} months of reference"] = [Case(own, until) for own in tables]
     for title, cases in groups.items():
-        for rival, answers in _rivals(python, cases).items():
-            raised = [bool(found) for alarms, _ in answers for found in alarms.values()]
-            yield f"Quiet, {title}, {rival}: an alarm in {sum(raised)} of {len(raised)} months"
+        yield from _unplanted(title, python, cases)
 
 
 def speed(python: str | None) -> Iterator[str]:
@@ -154,10 +185,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--peer", metavar="PYTHON")
+    parser.add_argument("--table", nargs=2, action="append", default=[], metavar=("FILE.csv", "UNTIL"))
     arguments = parser.parse_args()
-    for name in arguments.parts or parts:
-        for line in parts[name](arguments.peer):
-            print(line, flush=True)
+    runs = [parts[name](arguments.peer) for name in arguments.parts or (() if arguments.table else parts)]
+    runs += [other_table(arguments.peer, Path(path), until) for path, until in arguments.table]
+    for line in chain.from_iterable(runs):
+        print(line, flush=True)
 
 
 if __name__ == "__main__":

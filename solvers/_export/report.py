@@ -121,15 +121,15 @@ def _about(result: Result, checked: Mapping[int, Any], is_alone: bool, progress:
     }
 
 
-def figure_for_page(given: Sequence[Chart | None]) -> dict[str, Any] | None:
+def figure_for_page(given: Sequence[Chart | None], *, is_wide: bool = False) -> dict[str, Any] | None:
     if not (charts := [chart for chart in given if chart is not None]):
         return None
     with tempfile.TemporaryDirectory() as folder:
-        save_figure([charts], path := Path(folder, "figure.png"))
+        save_figure([charts], path := Path(folder, "figure.png"), is_wide=is_wide)
         data = base64.b64encode(path.read_bytes()).decode()
     return {
         "data": data,
         "alt": "; ".join(chart.title for chart in charts),
         "caption": " ".join(dict.fromkeys(chart.caption for chart in charts)),
-        "half": len(charts) == 1,
+        "half": len(charts) == 1 and not is_wide,
     }

@@ -10,13 +10,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 from scipy.special import stdtrit
 
 from .._core import Domain, Progress, Update, recorded_column, take_rows
 from .._measures import ColumnChange, ColumnSummary, column_change
 from .periods import FEWEST_ROWS, Calendar
 from .seasons import Seasons
-from .signals import Signal, is_one_signal, measure, some_of, watched_columns
+from .signals import Signal, is_one_signal, measure, measure_labels, some_of, watched_columns
 
 _FALSE_ALARMS = 0.01
 """The share of quiet periods with any alarm, if all signals were normal. Real ones have longer tails."""
@@ -29,6 +30,7 @@ _GOES_ON = 0.5
 """An alarm lasts while its signal stays beyond this share of its limit, on the same side."""
 _WORTH_A_LOOK = 0.25
 _WORDED_ROWS = 2000
+_SEARCHED_ROWS = 30_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +49,11 @@ class Alarms:
     """True where the share of gaps stands out most."""
     is_seasonal: np.ndarray
     """For each column, whether the seasons explain a part of it."""
+    labels: np.ndarray | None
+    """The cells of the last column, if that is the labels."""
+
+    def is_label(self, column: int) -> bool:
+        return self.labels is not None and column == len(self.columns) - 1
 
     @cached_property
     def judged(self) -> np.ndarray:
@@ -80,20 +87,47 @@ class Alarms:
             usual = replace(usual, gaps=ColumnSummary.of("", after).gaps)
         return column_change(usual, after, is_known=True)
 
+    def is_plain_fault(self, column: int, period: int) -> bool:
+        """Whether it is a change that no season could make, which is evidence enough short of the limit."""
+        rows = self.calendar.periods[period].rows
+        change = self.change(column, [period]) if len(rows) >= 20 else None
+        if change is None or change.kind != "stuck":
+            return change is not None and change.is_fault
+        # A sound sensor may rest for a day, as at its limit of detection.
+        size, usual = min(len(rows), _WORDED_ROWS), self.calendar.rows_of(self.reference)[-_SEARCHED_ROWS:]
+        now, before = (self._cells(column, own) for own in (some_of(rows, size), usual))
+        return _most_alike(now, size) > _most_alike(before, size) + 0.1
+
     def _cells(self, column: int, rows: np.ndarray) -> np.ndarray:
-        categorical = list(self.domain.provenance.categorical.values())
-        if (place := column - len(self.columns) + len(categorical)) >= 0:
-            return categorical[place][rows].astype(object)
+        others = list(self.domain.provenance.categorical.values())
+        if self.labels is not None and self.is_label(column):
+            return self.labels[rows]
+        if (place := column - len(self.columns) + (self.labels is not None) + len(others)) >= 0:
+            return others[place][rows].astype(object)
         return recorded_column(take_rows(replace(self.domain, row_names=None), rows), column)
 
 
-def find_alarms(domain: Domain, calendar: Calendar, reference: range, progress: Progress) -> Alarms:
-    """No label is looked at, and a period's alarms depend on no later period outside the reference."""
+def _most_alike(cells: np.ndarray, size: int) -> float:
+    """The greatest share that one value has of a run of about ``size`` filled cells."""
+    codes = pd.factorize(cells)[0]
+    codes = codes[codes >= 0]
+    runs = np.array_split(codes, max(len(codes) // size, 1))
+    return max(np.bincount(run, minlength=1).max() / max(len(run), 1) for run in runs)
+
+
+def find_alarms(
+    domain: Domain, calendar: Calendar, reference: range, labels: np.ndarray | None, progress: Progress
+) -> Alarms:
+    """Outside the reference, an alarm depends on no later period, and a feature's alarm on no label."""
     stretches, seasons = _stretches(calendar, reference)
     columns, count = watched_columns(domain), len(calendar.periods)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", RuntimeWarning)  # of empty periods and columns, which stay NaN
         signals, covariance = measure(domain, stretches, seasons.usual, progress)
+        features, header = len(columns), domain.provenance.header
+        if labels is not None:
+            signals += measure_labels(features, labels, stretches, seasons.usual)
+            columns.append(header.label if header and header.label else "label")
         judge = _Judge(signals, np.array([len(rows) for rows in stretches]), seasons)
     owners = np.array([signal.column for signal in signals])
     excess = np.full((len(columns), count), np.nan)
@@ -104,18 +138,19 @@ def find_alarms(domain: Domain, calendar: Calendar, reference: range, progress: 
         if signal.aspect == "gaps":
             by_gaps[signal.column] = np.abs(judge.excess[at, :count]) >= excess[signal.column]
     raised = np.zeros(excess.shape, bool)
-    alarms = Alarms(domain, calendar, reference, seasons, columns, excess, raised, by_gaps, is_seasonal)
+    alarms = Alarms(
+        domain, calendar, reference, seasons, columns, excess, raised, by_gaps, is_seasonal, labels
+    )
     sides = np.zeros(len(signals))
     for period in np.setdiff1d(alarms.judged, reference).tolist():
         progress(Update("Judging periods", period, count))
         now = np.nan_to_num(judge.excess[:, period])
         is_out = (np.abs(now) > 1) | (now * sides > _GOES_ON)
         raised[owners[is_out], period] = True
-        # Short of the limit, a change that no season could make is evidence enough.
         doubtful = np.flatnonzero(~raised[:, period] & (excess[:, period] > _WORTH_A_LOOK))
-        for column in doubtful[np.argsort(-excess[doubtful, period])][:5].tolist():
-            change = alarms.change(column, [period]) if len(stretches[period]) >= 20 else None
-            raised[column, period] = change is not None and change.is_fault
+        furthest = sorted(doubtful[doubtful < features].tolist(), key=lambda at: -excess[at, period])[:5]
+        for column in (*furthest, *doubtful[doubtful == features].tolist()):
+            raised[column, period] = alarms.is_plain_fault(column, period)
         if covariance is not None:
             for at, beyond in judge.out_of_step(period, covariance, raised[:, period], sides):
                 is_out[at] = raised[owners[at], period] = True
@@ -221,7 +256,8 @@ class _Judge:
     ) -> list[tuple[int, float]]:
         """Levels that the other columns do not bear out, and how far. Weather moves many; a fault, one."""
         errors, found = self.errors[self._levels], []
-        sound = np.flatnonzero(~raised[self._level_columns] & np.isfinite(errors[:, period]))
+        is_feature = self._level_columns < len(covariance)
+        sound = np.flatnonzero(is_feature & ~raised[self._level_columns] & np.isfinite(errors[:, period]))
         while len(sound) > 1 and len(self._usual) >= _FEWEST_STRETCHES and len(found) < 5:
             signals, columns = self._levels[sound], self._level_columns[sound]
             own = self.excess[signals, period]

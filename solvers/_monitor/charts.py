@@ -72,21 +72,14 @@ def alarm_chart(found: Monitoring, most: int | None = None) -> Heatmap:
 
 
 def score_chart(found: Monitoring) -> Curves | None:
-    """Of the ways without labels, only the best is drawn, and only if it differs from keeping the model."""
+    """Of the ways without labels, only the best is drawn, and only if it beats keeping the model."""
     if (backtest := found.backtest) is None:
         return None
     task, totals, (axis, reference) = found.task, backtest.totals, _frame(found)
     places, unit = np.arange(len(found.calendar.periods)), 100 if task.has_classes else 1
-    unlabelled = sorted(
-        set(totals) - {"keep", "recent", "all"}, key=totals.__getitem__, reverse=task.has_classes
-    )
-    shown = {
-        "keep",
-        "recent",
-        "all",
-        backtest.advice,
-        *(key for key in unlabelled[:1] if totals[key] != totals["keep"]),
-    }
+    unlabelled = [key for key in totals if key not in ("recent", "all")]
+    unlabelled.sort(key=totals.__getitem__, reverse=task.has_classes)
+    shown = {"keep", "recent", "all", backtest.advice, *unlabelled[:1]}
     series = [
         Series(
             ": ".join(filter(None, [_IN_A_LEGEND[key], score_text(task, totals.get(key))])),
@@ -104,14 +97,16 @@ def score_chart(found: Monitoring) -> Curves | None:
         )
     if not series:
         return None
-    noun = found.calendar.noun
+    caption = f"After the reference, each line uses only labels from before that {found.calendar.noun}."
+    if rest := [f"{_IN_A_LEGEND[key]} {score_text(task, totals[key])}" for key in totals if key not in shown]:
+        caption += f" Not drawn: {', '.join(rest)}."
     return Curves(
         "What it cost, and what would have helped",
         axis,
         task.score_axis,
         tuple(series),
         x_names=_ticks(found),
-        caption=f"After the reference, each line uses only labels from before that {noun}.",
+        caption=caption,
         span=reference,
     )
 
@@ -123,6 +118,7 @@ class Cloud:
     found: Monitoring
     usual: np.ndarray
     periods: list[np.ndarray]
+    axes: tuple[str, str]
 
     @classmethod
     def of(cls, found: Monitoring) -> "Cloud | None":
@@ -140,8 +136,18 @@ class Cloud:
         basis = principal([parts[-1], weight * centres], 2).basis
         if basis.shape[1] < 2:
             return None
+        across = int(np.abs(basis[:, 0]).argmax())
+        up = next(at for at in np.argsort(-np.abs(basis[:, 1])).tolist() if at != across)
+        basis = basis * np.where(basis[[across, up], [0, 1]] < 0, -1, 1)
         *periods, usual = (part @ basis for part in parts)
-        return cls(found, usual, periods)
+        if is_one_signal(alarms.domain):
+            return cls(found, usual, periods, ("main direction", "second direction"))
+        return cls(
+            found,
+            usual,
+            periods,
+            (f"{alarms.columns[across]} and others", f"{alarms.columns[up]} and others"),
+        )
 
     @property
     def extent(self) -> np.ndarray:
@@ -157,14 +163,13 @@ class Cloud:
         trail = np.array([part.mean(0) for part in self.periods[: period + 1] if len(part)][-12:])
         return Scatter(
             f"{title[0].upper()}{title[1:]}",
-            "",
-            "",
+            *self.axes,
             np.vstack([self.usual, own]),
             (colours > 0).astype(int),
             ("reference", title),
             colours,
             ("", title),
-            caption="Grey is the reference; the line, the centre's way.",
+            caption="Grey is the reference. The line follows the centre.",
             shapes=(Shape([trail], 0, width=2.5),) if len(trail) > 1 else (),
             opacity=0.55,
             isotropic=False,

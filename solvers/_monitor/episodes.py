@@ -24,20 +24,26 @@ class Episode:
 
 def find_episodes(alarms: Alarms) -> list[Episode]:
     """The weightiest first: what goes on, what points to a fault, what lasts long and lies far out."""
+    judged = [alarms.judged[np.isfinite(own[alarms.judged])].tolist() for own in alarms.excess]
     runs = [
         (column, list(periods))
         for column in np.flatnonzero(alarms.raised.any(1)).tolist()
-        for is_raised, periods in groupby(alarms.judged.tolist(), alarms.raised[column].__getitem__)
+        for is_raised, periods in groupby(judged[column], alarms.raised[column].__getitem__)
         if is_raised
     ]
 
     def weight(column: int, periods: Sequence[int]) -> tuple[bool, float]:
-        return periods[-1] == alarms.judged[-1], float(np.log1p(alarms.excess[column, periods]).sum())
+        return periods[-1] == judged[column][-1], float(np.log1p(alarms.excess[column, periods]).sum())
 
-    def rank(episode: Episode) -> tuple[bool, float]:
+    def rank(episode: Episode) -> tuple[bool, bool, float]:
         goes_on, total = weight(episode.column, episode.periods)
         is_fault = episode.change is not None and episode.change.is_fault
-        return goes_on and (is_fault or len(episode.periods) > 1), total * (3 if is_fault else 1)
+        may_be_a_cause = is_fault or not alarms.is_label(episode.column)
+        return (
+            goes_on and (is_fault or len(episode.periods) > 1),
+            may_be_a_cause,
+            total * (3 if is_fault else 1),
+        )
 
     runs.sort(key=lambda run: weight(*run), reverse=True)
     found = [
@@ -45,7 +51,7 @@ def find_episodes(alarms: Alarms) -> list[Episode]:
             column,
             alarms.columns[column],
             periods,
-            periods[-1] == alarms.judged[-1],
+            periods[-1] == judged[column][-1],
             alarms.change(column, periods) if place < _MOST_WORDED else None,
         )
         for place, (column, periods) in enumerate(runs)

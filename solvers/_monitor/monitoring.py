@@ -15,6 +15,7 @@ from .estimate import Estimate, estimate_scores
 from .history import History
 from .periods import FEWEST_ROWS, Calendar, cut, reference_of
 from .settings import OWN_MODEL, MonitorSettings
+from .signals import watched_labels
 
 DEFAULT_MODEL = "extra-trees"
 
@@ -67,7 +68,9 @@ def watch_columns(domain: Domain, settings: MonitorSettings, task: str, progress
         )
     if domain.provenance.encoding:  # words are counted only once the domains of a run are known
         domain = _encoded(domain, progress)
-    alarms = find_alarms(domain, calendar, reference, progress)
+    periods = [period.rows for period in calendar.periods]
+    labels = watched_labels(domain, periods, reference, has_classes=kind.has_classes)
+    alarms = find_alarms(domain, calendar, reference, labels, progress)
     notes = [*calendar.notes, *_about_the_periods(alarms)]
     if task == "auto" and not kind.has_classes:
         notes.append("The labels look like a quantity, so they are predicted as numbers.")

@@ -1,7 +1,8 @@
 """A few numbers for each column in each stretch of rows: its level, spread, gaps and so on."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -9,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import ndtri
 
-from .._core import Domain, Progress, Update
+from .._core import Classes, Domain, Progress, Update, labelled, silent
 from .._measures import column_name
 from .periods import FEWEST_ROWS
 
@@ -53,6 +54,29 @@ def watched_columns(domain: Domain) -> list[str]:
     return [*(column_name(domain.feature_names, at) for at in range(domain.X.shape[1])), *known.categorical]
 
 
+def watched_labels(
+    domain: Domain, periods: Sequence[np.ndarray], reference: range, *, has_classes: bool
+) -> np.ndarray | None:
+    """The labels as one more column, blank in a period while many of them are still to come.
+
+    Those that come first are no fair sample. None if the reference has no labels.
+    """
+    known = labelled(domain)
+    usual = known[np.concatenate([periods[at] for at in reference])].mean()
+    if domain.y is None or not usual:
+        return None
+    shown = known.copy()
+    for rows in periods:
+        shown[rows] &= known[rows].sum() >= 0.9 * usual * len(rows)
+    cells = np.full(len(known), None) if has_classes else np.full(len(known), np.nan)
+    if has_classes:
+        classes = Classes.of([domain.y], [domain.class_names])
+        cells[shown] = np.array(classes.names, object)[classes.encode(domain.y, len(known))[shown]]
+    else:
+        cells[shown] = pd.to_numeric(domain.y[shown], errors="coerce")
+    return cells
+
+
 def recorded_rows(domain: Domain, rows: np.ndarray) -> np.ndarray:
     """A dense copy, with NaN in each gap."""
     X = domain.X[rows]
@@ -81,11 +105,23 @@ def measure(
     if is_one_signal(domain):
         signals, covariance, width = [_distance(domain, stretches, usual, progress)], None, 1
     else:
-        (signals, covariance), width = _of_numbers(domain, stretches, usual, progress), domain.X.shape[1]
+        width = domain.X.shape[1]
+        signals, covariance = _of_numbers(partial(recorded_rows, domain), width, stretches, usual, progress)
     for column, cells in enumerate(domain.provenance.categorical.values(), width):
         progress(Update("Comparing categories"))
         signals += _of_categories(column, cells, stretches, sizes, usual)
     return signals, covariance
+
+
+def measure_labels(
+    column: int, cells: np.ndarray, stretches: Sequence[np.ndarray], usual: np.ndarray
+) -> list[Signal]:
+    """Their gaps are no signal, as labels come late."""
+    if cells.dtype == object:
+        found = _of_categories(column, cells, stretches, np.array([len(rows) for rows in stretches]), usual)
+    else:
+        found, _ = _of_numbers(lambda rows: cells[rows, None], 1, stretches, usual, silent)
+    return [replace(signal, column=column) for signal in found if signal.aspect != "gaps"]
 
 
 def _per_row(counts: np.ndarray) -> np.ndarray:
@@ -103,20 +139,24 @@ def _gaps(column: int, filled: np.ndarray, sizes: np.ndarray, usual: np.ndarray)
 
 
 def _of_numbers(
-    domain: Domain, stretches: Sequence[np.ndarray], usual: np.ndarray, progress: Progress
+    copy_of: Callable[[np.ndarray], np.ndarray],
+    width: int,
+    stretches: Sequence[np.ndarray],
+    usual: np.ndarray,
+    progress: Progress,
 ) -> tuple[list[Signal], np.ndarray | None]:
-    width, sizes = domain.X.shape[1], np.array([len(rows) for rows in stretches])
+    sizes = np.array([len(rows) for rows in stretches])
     quantiles = np.full((width, len(stretches), _QUANTILES), np.nan)
     filled, levels = np.zeros(quantiles.shape[:2]), (np.arange(_QUANTILES) + 0.5) / _QUANTILES
     for at in np.flatnonzero(sizes >= FEWEST_ROWS).tolist():
         progress(Update("Comparing periods", at, len(stretches), is_steady=True))
-        ordered = np.ascontiguousarray(recorded_rows(domain, stretches[at]).T)
+        ordered = np.ascontiguousarray(copy_of(stretches[at]).T)
         ordered.sort(axis=1)  # gaps go last
         filled[:, at] = sizes[at] - np.isnan(ordered).sum(1)
         quantiles[:, at] = np.take_along_axis(ordered, (filled[:, at, None] * levels).astype(int), 1)
     quantiles[filled < FEWEST_ROWS] = np.nan
     parts = [some_of(stretches[at], max(_SAMPLE // len(usual), 20)) for at in usual]
-    sample, signals = recorded_rows(domain, np.concatenate(parts)), []
+    sample, signals = copy_of(np.concatenate(parts)), []
     for column in range(width):
         signals.append(_gaps(column, filled[column], sizes, usual))
         known = quantiles[column, usual]
@@ -134,7 +174,7 @@ def _scores(values: np.ndarray, known: np.ndarray) -> np.ndarray:
     """In deviations of the sorted ``known``. A skewed column gets normal scores, much like a log."""
     low, middle, high = np.quantile(known, [0.05, 0.5, 0.95])
     if known[0] == known[-1]:
-        return 3 * np.sign(values - middle)
+        return 3 * np.sign(np.abs(values - middle))  # values on both sides must not cancel
     if high > middle > low and 0.5 < (high - middle) / (middle - low) < 2:
         return ((values - middle) * 3.29 / (high - low)).clip(-_FARTHEST, _FARTHEST)
     knots = np.unique(np.quantile(known, [0, 0.02, *np.linspace(0.1, 0.9, 9), 0.98, 1], method="nearest"))

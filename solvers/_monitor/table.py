@@ -26,7 +26,7 @@ def read_for_monitoring(
         reading = read(options)
     except LabelUnclear as question:
         reading = read(options := replace(options, label=False))
-        notes.append(f"{question.question} Until the option label names one, nothing is scored.")
+        notes.append(f"{question.question} Nothing is scored until you give one as the label.")
     if whole and len(reading.domains) > 1 and options.domain_column is None:
         reading = read(options := replace(options, domain_column=False))
     if not row_order and (column := likely_time(reading.domains[0])):

@@ -107,7 +107,9 @@ def _cost(found: Monitoring, backtest: Backtest) -> str:
         return f"{name} was {score_text(task, before)} in the reference." if before is not None else ""
     if before is None:
         return f"{name} has been {score_text(task, after)} since the reference."
-    when = "with that change" if during else "since"
+    when = "while that lasted" if during else "after it"
+    if during and lasting[0].goes_on:
+        when = f"since {found.calendar.periods[lasting[0].periods[0]].title}"
     old, new = score_text(task, before), score_text(task, after)
     if abs(after - before) < (0.01 if task.has_classes else 0.02 * before):
         return f"{name} held: {old} in the reference and {new} {when}."

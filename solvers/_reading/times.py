@@ -135,6 +135,10 @@ def _from_column(name: str, cells: np.ndarray, day_first: bool | None, owner: st
     for parse in (_iso, lambda rest: _any_spelling(rest, day_first, owner)):
         if len(rest := texts[np.isnat(values[:-1])]):
             values[rest.index] = _moments(parse(rest))
+    if np.isnat(values).all():  # a count may have a word before it, as in batch_07
+        found = texts.astype(str).str.extract(r"^(\D+)(\d+)$")
+        if found[0].nunique() == 1:
+            return np.append(_numbers(found[1].to_numpy()), np.nan)[codes]
     return values[codes]
 
 

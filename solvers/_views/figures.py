@@ -23,11 +23,18 @@ _styling = threading.RLock()
 """matplotlib has one style for the whole process."""
 
 
-def save_figure(rows: Sequence[Sequence[Chart]], path: Path, title: str = "", size: str = "page") -> None:
-    """One figure with a row of plots for each of ``rows``, in the format of the path's suffix."""
+def save_figure(
+    rows: Sequence[Sequence[Chart]], path: Path, title: str = "", size: str = "page", *, is_wide: bool = False
+) -> None:
+    """One figure with a row of plots for each of ``rows``, in the format of the path's suffix.
+
+    A lone plot takes half the width, unless it ``is_wide``.
+    """
     check_figure_name(path)
     with lettered(FIGURE_SIZES[size]), replacing(path) as scratch:
-        draw_figure(rows, title, FIGURE_SIZES[size]).savefig(scratch, dpi=FIGURE_SIZES[size].dpi)
+        draw_figure(rows, title, FIGURE_SIZES[size], is_wide=is_wide).savefig(
+            scratch, dpi=FIGURE_SIZES[size].dpi
+        )
 
 
 @contextmanager
@@ -67,11 +74,16 @@ def _other_scripts(_installed: int) -> list[str]:
 
 
 def draw_figure(
-    rows: Sequence[Sequence[Chart]], title: str = "", size: FigureSize = FIGURE_SIZES["page"]
+    rows: Sequence[Sequence[Chart]],
+    title: str = "",
+    size: FigureSize = FIGURE_SIZES["page"],
+    *,
+    is_wide: bool = False,
 ) -> Figure:
     if size.stacked:
         rows = [[chart] for row in rows for chart in row]
-    width = size.width * (0.5 if size.height is None and not size.stacked and max(map(len, rows)) == 1 else 1)
+    is_half = size.height is None and not size.stacked and not is_wide and max(map(len, rows)) == 1
+    width = size.width * (0.5 if is_half else 1)
     unit = width if size.stacked else size.width / 2
     heights = [
         unit * ((0.7 if size.stacked else 0.5) if all(isinstance(c, Curves) for c in row) else 0.85)

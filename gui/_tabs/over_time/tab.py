@@ -257,7 +257,7 @@ class OverTimeTab(AskingTab):
         alarms, column, own = self.found.alarms, self._order[row], self.found.calendar.periods[period]
         said = f"{alarms.columns[column]}, {own.title} ({len(own.rows):,} rows): "
         if np.isnan(excess := alarms.excess[column, period]):
-            return f"{said}too few rows to judge."
+            return f"{said}too few values to judge."
         if not alarms.raised[column, period]:
             return f"{said}{excess:.0%} of the way to an alarm."
         episode = next(one for one in self.found.episodes if one.column == column and period in one.periods)

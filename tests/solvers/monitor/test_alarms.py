@@ -141,3 +141,36 @@ def test_periods_are_taken_as_domains(station):
     spring = take_periods(replace(table), "2022-03", "2022-05", every="month", without="2022-04")
     months = station["date"].dt.strftime("%Y-%m")
     assert spring.X[:, 0].tolist() == station["level"][months.isin(["2022-03", "2022-05"])].tolist()
+
+
+def test_a_sensor_that_often_rests_for_a_day_is_not_stuck():
+    rng, dates = np.random.default_rng(0), pd.date_range("2023-01-01", periods=24 * 120, freq="h")
+    table = pd.DataFrame(rng.normal(50, 10, (len(dates), 2)).round(1), columns=["rests", "sticks"])
+    table.loc[dates.day_of_year % 15 == 0, "rests"] = 50
+    table.loc[dates >= "2023-04-29", "sticks"] = 50
+    result = watched(table.assign(date=dates), every="day", reference_until="2023-03-15")
+    assert alarms(result) == {"2023-04-29": ["sticks"], "2023-04-30": ["sticks"]}
+
+
+def test_a_constant_that_begins_to_vary_on_both_sides_is_named(station):
+    station["flow"] = np.where(station["date"] >= "2023-11-01", station["level"] - 100, 0)
+    assert alarms(watched(station)) == {"2023-11": ["flow"], "2023-12": ["flow"]}
+
+
+def test_batches_may_have_a_word_before_their_number(station):
+    table = station[["level"]].assign(lot=[f"lot {row // 200 + 1}" for row in station.index])
+    assert [period["name"] for period in watched(table, time="lot").periods] == list(map(str, range(1, 12)))
+
+
+def test_labels_in_another_unit_are_named_though_the_last_have_not_come(station):
+    station["label"] = station["level"] * np.where(station["date"] >= "2023-09-01", 10, 1)
+    station.loc[station["date"] >= "2023-12-01", "label"] = np.nan
+    result = monitor(station, label="label", model="ridge")
+    assert alarms(result) == {name: ["label"] for name in ("2023-09", "2023-10", "2023-11")}
+    assert result.sentence.startswith("label changed in September 2023. Since then it is 10 times")
+
+
+def test_a_class_mix_is_judged_only_once_its_labels_are_in(station):
+    station.loc[station["date"].between("2023-06-01", "2023-06-30 23:00"), "label"] = "high"
+    station.loc[(station["date"] >= "2023-12-01") & (station["label"] == "low"), "label"] = None
+    assert alarms(monitor(station, label="label", model="logistic")) == {"2023-06": ["label"]}
