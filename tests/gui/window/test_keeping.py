@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from PyQt6.QtCore import QPoint, Qt, QTimer
 from PyQt6.QtTest import QTest
-from PyQt6.QtWidgets import QApplication, QLabel, QPushButton, QToolButton
+from PyQt6.QtWidgets import QApplication, QLabel, QPushButton, QScrollArea, QToolButton
 
 from shiftlens.gui._exports import writer
 from shiftlens.solvers._cli.main import main
@@ -106,17 +106,20 @@ def test_unsaved_work_is_recovered_after_a_crash_but_not_from_a_living_window(
 def test_each_export_is_written_and_the_model_and_script_repeat_the_run(user, files, tmp_path):
     result = user.launch(*files).scene.result
     user.choose(user.adapt.view_bar.colouring, "class")
-    for entry, answers in (
-        ("Export figure…", ["all.svg"]),
-        ("Export predictions, scores and coordinates…", ["rows.npz"]),
-        ("Export adapted features…", ["features.npz"]),
-        ("Export model…", ["model.npz"]),
-        ("Apply a model to a file…", ["model.npz", files[1], "new.npz"]),
+    for key, name in (
+        ("page", "all.svg"),
+        ("rows", "rows.npz"),
+        ("features", "features.npz"),
+        ("model", "model.npz"),
     ):
-        user.answers += [tmp_path / name for name in answers]
-        user.menu(entry)
+        user.answers.append(tmp_path / name)
+        user.export(key)
         user.settle()
         writer().finish()
+    user.answers += [tmp_path / "model.npz", files[1], tmp_path / "new.npz"]
+    user.menu("Apply a model to a file…")
+    user.settle()
+    writer().finish()
     assert "&lt;b&gt;x&lt;/b&gt;" in (tmp_path / "all.svg").read_text("utf-8")
     rows = np.load(tmp_path / "rows.npz")
     np.testing.assert_array_equal(rows["after_x"], user.after.chart.points[:, 0])
@@ -177,9 +180,9 @@ def test_tab_goes_down_the_side_bar(user):
     sidebar = user.launch().bench.sidebar
     user.press("M")
     sidebar.domains.tree.setFocus()
-    heights = []
+    heights, scrolled = [], sidebar.findChild(QScrollArea).verticalScrollBar()
     while not sidebar.run.hasFocus() and len(heights) < 60:
-        heights.append(QApplication.focusWidget().mapTo(sidebar, QPoint()).y())
+        heights.append(QApplication.focusWidget().mapTo(sidebar, QPoint()).y() + scrolled.value())
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
     assert 20 < len(heights) < 60
     assert np.diff(heights).min() > -8
@@ -197,7 +200,10 @@ def test_no_caption_is_clipped_at_1280_by_720(user, qtbot):
                 and widget.text()
                 and not (isinstance(widget, QLabel) and widget.wordWrap())
             ):
-                assert widget.width() >= widget.sizeHint().width(), widget.text()
+                # A push button asks for 80 pixels whatever it says.
+                needed = widget.fontMetrics().horizontalAdvance(widget.text()) + 12
+                needed = needed if isinstance(widget, QPushButton) else widget.sizeHint().width()
+                assert widget.width() >= needed, widget.text()
 
 
 def test_saving_over_a_project_that_changed_on_disk_asks_first(user, saved):
