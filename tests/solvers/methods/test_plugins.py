@@ -1,7 +1,7 @@
 import json
 import runpy
 import subprocess
-import sys
+import sysconfig
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -65,7 +65,7 @@ def test_a_model_of_a_plugin_needs_no_plugin_unless_its_map_is_code(plugin, file
     model = tmp_path / "m.npz"
     words = ("run", "--plugin", plugin, "--source", files[0], "--target", files[1], "--model", model)
     ran = cli(*words)
-    command = [Path(sys.executable).with_name("shiftlens-cli"), "apply", model, files[1], "--json"]
+    command = [Path(sysconfig.get_path("scripts"), "shiftlens-cli"), "apply", model, files[1], "--json"]
     assert json.loads(subprocess.check_output(command))["domains"][0]["accuracy"] == ran["accuracy"]
     plugin.write_text(plugin.read_text("utf-8").replace("Affine(),", "np.tanh,"))
     assert "cannot be saved as a model" in cli(*words, fails=True)
