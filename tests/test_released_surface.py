@@ -1,11 +1,12 @@
 """Everything that a program may have been written against still stands.
 
-fixtures/released-surface.txt has a line for each promise. A release adds the lines that running this file
-prints, and never takes one away.
+fixtures/released-surface.txt has a line for each name that the manual shows. A release replaces it with what
+running this file prints. A line may go only with an upgrade step in CHANGELOG.md.
 """
 
 import contextlib
 import csv
+import functools
 import inspect
 import io
 import json
@@ -31,9 +32,11 @@ CALLS = (
     ("apply", MODEL, FIELD),
     ("rank", LAB, FIELD),
     ("recommend", *PAIR, "--source", FIELD),
+    ("sweep", *PAIR, "--method", "gfk", "--vary", "n_components=1/2"),
     ("bench", "--protocol", "full", "--method", "gfk", *STUDY),
     ("analyse", "dimension", *STUDY),
 )
+KEYED_BY_THE_DATA = ("chosen", "classes", "confusion", "parameters", "precision", "recall")
 
 
 def arguments_of(name, function):
@@ -88,7 +91,8 @@ def flags_of(command):
     for action in actions:
         for flag in action.option_strings or [action.dest]:
             yield f"{command} takes {flag}"
-            yield from [f"{command} may be called without {flag}"] * (not action.required)
+            if not action.required:
+                yield f"{command} may be called without {flag}"
             yield from (f"{command} takes {flag} {choice}" for choice in action.choices or ())
 
 
@@ -98,12 +102,7 @@ def key_paths(value, path=""):
             yield from key_paths(item, f"{path}[]")
     for key, item in value.items() if isinstance(value, dict) else ():
         yield f"{path}.{key}"
-        if key not in (
-            "chosen",
-            "classes",
-            "parameters",
-            "recall",
-        ):  # these are keyed by the data or the method
+        if key not in KEYED_BY_THE_DATA:
             yield from key_paths(item, f"{path}.{key}")
 
 
@@ -125,18 +124,41 @@ def surface(folder):
     return list(dict.fromkeys([*library_surface(), *command_surface(folder)]))
 
 
-def test_nothing_that_was_released_is_gone_and_the_reference_names_what_there_is(tmp_path):
+def names_in(text):
+    return {*re.findall(r"\w+", text), *re.findall(r"[\w-]+", text)}
+
+
+@functools.cache
+def names_in_the_pages():
+    pages = [FIXTURES.parents[1] / "README.md", *FIXTURES.parents[1].glob("docs/*.md")]
+    text = "\n".join(page.read_text("utf-8") for page in pages)
+    return names_in(" ".join(re.findall(r"```.*?```|`[^`\n]+`", text, re.DOTALL)))
+
+
+def name_of(line):
+    return re.split(r"[ .]", re.sub(r" at position \d+$", "", line))[-1]
+
+
+def is_promised(line):
+    """The manual sends its reader to --help for flags and parameters, and to docstrings for arguments."""
+    subject = line.split()[0]
+    if (subject in (*_COMMANDS, "method") and " takes " in line) or " may be called without -" in line:
+        return True
+    docstring = getattr(library, subject).__doc__ if subject in library.__all__ else ""
+    return name_of(line) in names_in_the_pages() | names_in(docstring)
+
+
+def test_nothing_that_was_released_is_gone_and_the_manual_names_what_there_is(tmp_path):
     released, present = (FIXTURES / "released-surface.txt").read_text("utf-8").splitlines(), surface(tmp_path)
     assert sorted(set(released) - set(present)) == []
-
-    reference = "\n".join(page.read_text("utf-8") for page in FIXTURES.parents[1].glob("docs/*.md"))
-    named = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", reference))))
     listed = re.compile(
         r"library has|a (result|candidate|recommendation) has|run_experiment takes \w+$|\w+ prints"
     )
-    assert [line for line in present if listed.match(line) and re.split(r"[ .]", line)[-1] not in named] == []
+    assert [
+        line for line in present if listed.match(line) and name_of(line) not in names_in_the_pages()
+    ] == []
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        print("\n".join(surface(Path(scratch))))
+        print("\n".join(filter(is_promised, surface(Path(scratch)))))
