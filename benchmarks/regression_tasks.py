@@ -43,8 +43,6 @@ DEVELOPMENT = (
     ("DAAG", "possum", "totlngth", "Pop", "case", "site"),
     ("openintro", "babies", "bwt", "smoke", "case"),
     ("carData", "SLID", "wages", "sex"),
-)
-UNSEEN = (  # first run after the rule was fixed
     ("AER", "TeachingRatings", "eval", "gender", "prof"),
     ("AER", "CollegeDistance", "score", "urban"),
     ("AER", "Guns", "violent", "law", "state"),
@@ -55,6 +53,31 @@ UNSEEN = (  # first run after the rule was fixed
     ("datasets", "airquality", "Ozone", "Temp", "Day"),
     ("modeldata", "car_prices", "Price", "Cylinder"),
     ("modeldata", "meats", "fat", "water", "protein"),
+    ("MASS", "Boston", "medv", "chas"),
+    ("ISLR", "Auto", "horsepower", "origin", "name"),
+    ("ISLR", "College", "Grad.Rate", "Private"),
+    ("ISLR", "OJ", "PriceCH", "STORE", "StoreID", "Store7", "SalePriceCH", "PriceDiff", "ListPriceDiff"),
+    ("AER", "CPS1985", "wage", "union"),
+    ("AER", "HousePrices", "price", "aircon"),
+    ("DAAG", "ais", "wt", "sex", "sport", "bmi", "lbm"),
+    ("modeldata", "concrete", "compressive_strength", "superplasticizer"),
+    ("datasets", "quakes", "stations", "long"),
+    ("carData", "Salaries", "salary", "discipline"),
+    ("AER", "PSID1976", "hwage", "city"),
+    ("palmerpenguins", "penguins", "bill_length_mm", "sex"),
+    ("MASS", "cpus", "perf", "cach", "name", "estperf"),
+)
+UNSEEN = (  # first run after the rule was fixed
+    ("datasets", "ChickWeight", "weight", "Diet", "Chick"),
+    ("carData", "Prestige", "prestige", "type", "census"),
+    ("carData", "UN", "lifeExpF", "group", "region"),
+    ("MASS", "cats", "Hwt", "Sex"),
+    ("MASS", "survey", "Height", "Sex"),
+    ("AER", "CigarettesSW", "packs", "year", "state"),
+    ("AER", "MASchools", "score4", "income", "district", "municipality", "score8"),
+    ("AER", "USSeatBelts", "fatalities", "enforce", "state"),
+    ("Ecdat", "Males", "wage", "union", "nr"),
+    ("openintro", "gpa", "gpa", "gender"),
 )
 
 

@@ -36,6 +36,8 @@ class NumberSituation:
     """Each model's mean prediction less the sources' mean label, in the labels' spread."""
     ridge_spread: float
     """Of its predictions, in the labels' spread."""
+    disagreement: float
+    """The mean squared difference of the two on the target, over that on held-out source rows."""
     directions: int
     target_rows: int
     pairs: int
@@ -100,6 +102,7 @@ def assess_numbers(
         float(np.median(np.abs(gaps))) if real.any() else 0.0,
         [float((own.mean() - values.mean()) / (values.std() or 1.0)) for own in predictions],
         float(predictions[0].std() / (values.std() or 1.0)),
+        float(np.mean((predictions[0] - predictions[1]) ** 2) / (np.mean(np.diff(residuals) ** 2) or np.inf)),
         int(real.sum()),
         len(problem.target),
         len(pairs) if is_paired else 0,
@@ -110,7 +113,9 @@ def _choose(situation: NumberSituation) -> tuple[float, str, str]:
     """Ridge's share of the blend, what is done to the rows first, and why."""
     ridge, trees = situation.errors.tolist()
     ratio, far = (ridge + 1e-300) / (trees + 1e-300), situation.offset > _FAR
-    share = round(float(np.clip(0.5 - 1.5 * np.log(ratio), 0, 1)), 2)
+    # A shift that drives the two apart also widens the gap between their errors.
+    lead = -1.5 * max(situation.disagreement, 1) * np.log(ratio)
+    share = round(float(np.clip(0.5 + lead, 0, 1)), 2)
     texts = number_text(ridge, 3), number_text(trees, 3)
     found = f"On held-out source rows ridge has an RMSE of {texts[0]} and trees {texts[1]}."
     if ratio < _CLEARLY and situation.pairs:
@@ -125,7 +130,7 @@ def _choose(situation: NumberSituation) -> tuple[float, str, str]:
     by_ridge, by_trees = situation.moves
     if abs(by_trees) > 0.5 and by_ridge / by_trees > 1 and ratio < 1 / _CLEARLY:
         beyond = "Both see the label move in the target, and trees cannot follow it past the sources' range."
-        return (1.0, "nothing", f"{found} {beyond}")
+        return (1.0 if ratio < 1 else 0.75, "nothing", f"{found} {beyond}")
     if far and situation.ridge_spread <= 1 and ratio < 1 / _CLEARLY:
         steady = "The target lies outside the sources' range, where trees are blind and ridge stays steady."
         return (1.0, "nothing", f"{found} {steady}")
