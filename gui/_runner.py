@@ -1,16 +1,17 @@
 """Running the session's document, and knowing whether the scene on screen belongs to it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 
 from PyQt6.QtCore import QTimer
 
+from ..solvers._core import Progress
 from ..solvers._numerics import Trained
-from ..solvers._pipeline import Leaderboard, Result
+from ..solvers._pipeline import Experiment, Leaderboard, Result
 from ..solvers._project import Document, Input, Recommendation, Record
-from ..solvers._views import Frame, Pacer, Preview, Scene, Timeline, scene_of, watch
+from ..solvers._views import Frame, Pacer, Preview, Scene, Timeline, scene_renamed, watch
 from ._qt import Owned, signal
 from ._session import Session
 from ._worker import Worker
@@ -47,6 +48,7 @@ class Runner(Owned):
         """Of the run under way, whose opening is then the ``scene``."""
         self._solved: tuple[Document, Scene] | None = None
         """The last result, for as long as only the method's parameters differ from its document's."""
+        self._seen = Document()
         self._previewing = False
         self._trained: dict[bool, Trained] = {}
         """The models of the last recommendation and of the last other run, on the data that is in use."""
@@ -86,7 +88,8 @@ class Runner(Owned):
         """The scene is of other settings, and its successor is not just about to arrive."""
         soon = self._running is None or self._patience.isActive() or self.preview is not None
         about_to = self.state is State.RUNNING and soon
-        return self.scene is not None and self.scene_document != self._session.document and not about_to
+        is_other = not self.scene_document.solves_like(self._session.document)
+        return self.scene is not None and is_other and not about_to
 
     @property
     def is_paused(self) -> bool:
@@ -118,6 +121,7 @@ class Runner(Owned):
     def step_into(self, iteration: int, *, by_update: bool) -> None:
         """Solve again, and pause after that iteration or after its first update."""
         if self._session.ready and self._session.document.in_use():
+            self._solved = None
             self._end(State.RUNNING, announce=False)
             self._pacer.go_on(into=iteration, by_update=by_update)
             self._start()
@@ -130,19 +134,25 @@ class Runner(Owned):
         else:
             self._session.load()
 
-    def _known_result(self, document: Document) -> Result | None:
-        """The one on screen, if only the audit's labels have changed."""
-        earlier = self.scene_document
-        is_same = earlier != document and earlier.without_checks() == document.without_checks()
-        return self.scene.result if self.scene and is_same else None
+    def _known(self, document: Document) -> tuple[Document, Scene] | None:
+        """The last result, if ``document`` is another that needs no solving of its own."""
+        if self._solved is None or self._solved[0] == document or not self._solved[0].solves_like(document):
+            return None
+        earlier, scene = self._solved
+        return earlier, self.scene if self.scene and self.scene.result is scene.result else scene
 
     def _outdated(self) -> None:
-        gesture = self._session.gesture
+        document, gesture = self._session.document, self._session.gesture
+        earlier, self._seen = self._seen, document
+        if earlier != document and earlier.solves_like(document) and document.in_use():
+            if self.state is State.CURRENT:
+                self._end(State.RUNNING)
+            return  # a run under way goes on, and takes the new names once it has ended
         # During a drag each change would cancel the last, and nothing would ever be drawn.
         soon = self._quick or self._previewing
         if self._running and soon and gesture is not None and gesture is self._running[1]:
             return
-        if self._solved and not self._solved[0].differs_by_parameters(self._session.document):
+        if self._solved and not self._solved[0].differs_by_parameters(document):
             self._solved = self.preview = None
         if self._session.document.in_use():
             self._end(State.RUNNING if self.automatic else State.OUT_OF_DATE)
@@ -162,7 +172,6 @@ class Runner(Owned):
             return
         projection = self._session.view.projection
         projection = "pca" if projection == "tsne" else projection  # t-SNE is slow, and follows the result
-        known = self._known_result(document)
         earlier = (
             self._solved[1] if self._solved and self._solved[0].differs_by_parameters(document) else None
         )
@@ -179,9 +188,11 @@ class Runner(Owned):
             leaderboard=recommendation and recommendation.answering(document),
             pacer=self._pacer,
         )
+        if known := self._known(document):
+            solve = _taking_over(*known, document, experiment)
         self._patience.start()
         self.worker.submit(
-            partial(partial(scene_of, known) if known else solve, projection),
+            partial(solve, projection),
             lambda scene: self._finished(scene, document, gesture),
             on_error=self._failed,
             on_details=self._receive,
@@ -198,7 +209,7 @@ class Runner(Owned):
         if held and not isinstance(first := held[0], Frame):
             document, self._previewing = self._running[0], False
             self.preview = first if isinstance(first, Preview) else None
-            if document != self._session.document:  # the drag has moved on
+            if not document.solves_like(self._session.document):  # the drag has moved on
                 held = []
                 self._end(State.RUNNING, announce=False)
                 self._start_if_waiting()
@@ -218,10 +229,13 @@ class Runner(Owned):
 
     def _finished(self, scene: Scene, document: Document, gesture: object) -> None:
         assert scene.result is not None
-        self._quick, self._viewed = self._patience.isActive(), {scene.view.kind: scene}
+        if not self._known(document):
+            self._quick = self._patience.isActive()
+        if self.scene is not scene:
+            self._viewed = {scene.view.kind: scene}
         self._solved, self.preview, board = (document, scene), None, scene.result.leaderboard
         self._trained[board is not None] = scene.result.trained
-        if board is not None and board.decision.complete and not self._is_kept(board):
+        if board is not None and board.decision.complete and not self._is_kept(board, document):
             self._session.recommendation = Recommendation.of(document, board)
         current = document == self._session.document
         self._end(State.CURRENT if current else State.RUNNING, announce=False)
@@ -232,10 +246,11 @@ class Runner(Owned):
             self._session.record(Record.of(document, scene.result), gesture)
             self._reproject()
 
-    def _is_kept(self, board: Leaderboard) -> bool:
+    def _is_kept(self, board: Leaderboard, document: Document) -> bool:
         """The session's may have been compared since."""
         kept = self._session.recommendation
-        return kept is not None and kept.leaderboard.recommended.predicted is board.recommended.predicted
+        is_same = kept is not None and kept.leaderboard.recommended.predicted is board.recommended.predicted
+        return is_same and kept is not None and kept.is_about(document)
 
     def _reproject(self) -> None:
         scene, document = self.scene, self.scene_document
@@ -290,7 +305,7 @@ class Runner(Owned):
             self._keep_view()
 
     def _failed(self, error: Exception) -> None:
-        if self._running is not None and self._running[0] != self._session.document:
+        if self._running is not None and not self._running[0].solves_like(self._session.document):
             self.run()  # the drag has moved on
         else:
             self._end(State.FAILED)
@@ -309,3 +324,12 @@ class Runner(Owned):
     def _show(self, scene: Scene | None, document: Document) -> None:
         self.scene, self.scene_document = scene, document
         self.scene_changed.emit()
+
+
+def _taking_over(
+    earlier: Document, scene: Scene, document: Document, experiment: Experiment
+) -> Callable[[str, Progress], Scene]:
+    """The work, in place of solving, for a ``document`` that solves like the ``earlier`` one of ``scene``."""
+    if earlier.used_slots == document.used_slots and earlier.class_aliases == document.class_aliases:
+        return lambda *_: scene
+    return partial(scene_renamed, scene, experiment)

@@ -22,6 +22,10 @@ class Workspace(Owned):
 
     tab_wanted = signal(str)
     """The ``key`` of a Tab."""
+    sweep_wanted = signal(str)
+    """A parameter's name."""
+    tour_wanted = signal(str)
+    """A key of TOURS."""
     download_wanted = signal()
     example_wanted = signal(str)
     reading_wanted = signal(object, object)

@@ -19,6 +19,7 @@ from PyQt6.QtWidgets import (
 
 from ...solvers._core import ShiftlensError
 from ...solvers._methods import AUTO, Choice, Number, Parameter
+from .._look import stack
 from .._qt import signal
 from .._text import caption, rich
 
@@ -149,12 +150,13 @@ class Form(QWidget):
         super().__init__()
         self._longest_beside = longest_beside
         self._rows = QFormLayout(self)
-        self._titles: dict[QWidget, QLabel] = {}
+        self._titles: dict[QWidget, QWidget] = {}
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.setVerticalSpacing(3)
         self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
 
-    def add(self, label: str, help_text: str, field: QWidget) -> None:
+    def add(self, label: str, help_text: str, field: QWidget, link: QWidget | None = None) -> None:
+        """A ``link`` stands at the end of the label's line."""
         title = QLabel(caption(label))
         title.setBuddy(field)
         usual = self.fontMetrics().horizontalAdvance("Classifier") + 4
@@ -162,6 +164,13 @@ class Form(QWidget):
         field.setAccessibleName(label)
         for widget in (title, field):
             widget.setToolTip(rich(help_text))
+        if link is not None:
+            line = QWidget()
+            line.setLayout(stack(title, link, across=True, grow=0))
+            self._rows.addRow(line)
+            self._rows.addRow(field)
+            self._titles[field] = line
+            return
         if len(label) > self._longest_beside:
             self._rows.addRow(title)
             self._rows.addRow(field)

@@ -9,7 +9,7 @@ from PyQt6.QtGui import QStandardItem, QStandardItemModel
 from PyQt6.QtWidgets import QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from ...solvers._methods import GOAL, Number, group_of, methods
-from .._look import stack, styled
+from .._look import LinkButton, stack, styled
 from .._qt import signal
 from .._text import plain_label, rich
 from .._workspace import Workspace
@@ -30,6 +30,7 @@ class MethodPanel(QWidget):
         self._built_for = ""
         self._remembered: dict[str, Any] = {}
         self.fields: dict[str, Field] = {}
+        self.sweeps: dict[str, LinkButton] = {}
         self.choice = ChoiceField({})
         self.choice.setAccessibleName("Method")
         self.choice.edited.connect(self._choose)
@@ -50,6 +51,7 @@ class MethodPanel(QWidget):
         for widget in (self.choice, self.about, self._main, self.more):
             column.addWidget(widget)
         runner.state_changed.connect(self._refresh)
+        runner.iterated.connect(lambda: runner.is_paused and self._refresh())
         session.changed.connect(self._refresh)
         self.list_methods()
 
@@ -66,6 +68,10 @@ class MethodPanel(QWidget):
             if value == self._defaults[name]:
                 del parameters[name]
             self._session.edit(document.with_settings(parameters=parameters), gesture)
+
+    def _sweep(self, name: str, _: object) -> None:
+        self._workspace.tab_wanted.emit("adapt")
+        self._workspace.sweep_wanted.emit(name)
 
     def _choose(self, method: str, _: object) -> None:
         document = self._session.document
@@ -92,7 +98,7 @@ class MethodPanel(QWidget):
         self.choice.setMaxVisibleItems(self.choice.count())
 
     def _refresh(self) -> None:
-        settings, scene = self._session.document.settings, self._runner.finished_scene
+        settings, runner = self._session.document.settings, self._runner
         if settings.method not in methods():  # a run of the history, whose plug-in is not loaded
             return
         task = settings.task_kind
@@ -108,7 +114,8 @@ class MethodPanel(QWidget):
             button.setChecked(key == settings.method)
         if settings.method != self._built_for:
             self._rebuild(settings.method)
-        chosen = scene.result.fit.chosen if scene and scene.result else {}
+        scene = runner.scene if runner.is_iterating else runner.finished_scene
+        chosen = scene.chosen if scene else {}
         for name, field in self.fields.items():
             field.show_value(settings.parameters.get(name, self._defaults[name]), chosen.get(name))
         for parameter in methods()[settings.method].parameters:
@@ -124,10 +131,16 @@ class MethodPanel(QWidget):
         self._defaults = entry.build().get_params()
         self._main.clear()
         self._advanced.clear()
+        self.sweeps = {}
         self.fields = {parameter.name: field_for(parameter) for parameter in entry.parameters}
         for parameter in entry.parameters:
             field = self.fields[parameter.name]
             field.edited.connect(partial(self.set_parameter, parameter.name))
-            (self._advanced if parameter.advanced else self._main).add(parameter.label, parameter.help, field)
+            form, link = self._advanced if parameter.advanced else self._main, None
+            if isinstance(parameter, Number):
+                link = self.sweeps[parameter.name] = LinkButton("Sweep", "Try it across its range")
+                link.setAccessibleName(f"Sweep {parameter.label}")
+                link.clicked.connect(partial(self._sweep, parameter.name))
+            form.add(parameter.label, parameter.help, field, link)
         self.more.setVisible(any(parameter.advanced for parameter in entry.parameters))
         self.rebuilt.emit()

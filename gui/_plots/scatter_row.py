@@ -42,10 +42,15 @@ class ScatterRow(QWidget):
 
     def use_stand_in(self, used: bool) -> None:
         if self._stand_in is not None:
-            self._last.setHidden(used)
             self._stand_in.setVisible(used)
+            self.close_ranks()
             for index in range(self._row.count() - 1):
                 self._row.setStretch(index, 5)
+
+    def close_ranks(self) -> None:
+        """After a plot was hidden or shown."""
+        if self._stand_in is not None:
+            self._last.setHidden(self.views[-1].isHidden() or not self._stand_in.isHidden())
 
     def show_charts(self, charts: Sequence[Scatter | None]) -> None:
         """None leaves a plot as it is."""

@@ -15,6 +15,7 @@ from ...solvers._views import short_names
 from .._look import GAP, Card, FlatTabs, stack, styled
 from .._panels.fields import Form, NumberField
 from .._plots.chart_view import ChartView
+from .._plots.pages import PageView
 from .._text import ElidedLabel, plain_label
 from .._workspace import Workspace
 from .adapt.headline import standing
@@ -37,7 +38,7 @@ class SourcesTab(AskingTab):
         self.advice: Sequence[SourceAdvice] = ()
         self.suggestions, self.heatmap, self.maps = ChartView(), ChartView(), FlatTabs()
         self.maps.addTab(self.suggestions, "Nearest rows")
-        self.terms, self._ranks = ChartView(), QWidget()
+        self.terms, self._ranks = PageView(), QWidget()
         self._ranks.setLayout(ranks := stack(gap=0))
         ranks.addWidget(self.heatmap, 3)
         ranks.addWidget(self.terms, 2)
@@ -163,7 +164,7 @@ class SourcesTab(AskingTab):
             self.headline.setText(f"For {own.names[target]}, {pooled}")
             self.sentence.setText(own.in_words())
         if self.matrix is not None and len(used := self._session.document.in_use()) > 1:
-            self.terms.show_chart(self.matrix.terms_chart(used[-1], used[0]))
+            self.terms.show_charts(self.matrix.terms_charts(used[-1], used[0]))
             self.terms.show()
         else:
             self.terms.hide()

@@ -9,7 +9,9 @@ from ...solvers._core import Chart, Domain, Heatmap
 from ...solvers._examples import ExampleInput
 from ...solvers._measures import rod_matrix
 from ...solvers._methods import AS_PRINTED
+from ...solvers._pipeline import Result, main_score
 from ...solvers._project import Document, ViewSettings
+from ...solvers._review import verdict
 from ...solvers._views import (
     SCORE,
     Moment,
@@ -23,6 +25,20 @@ from ...solvers._views import (
 )
 
 Draw = Callable[[Scene, Moment | None], Chart | None]
+
+
+def _before_and_after(result: Result) -> tuple[str, str]:
+    said = verdict(result)
+    return said.figure, f"{said.subject}."
+
+
+def _before(result: Result) -> tuple[str, str]:
+    return f"{main_score(result.baseline):.1%}", "Accuracy on the target, with no adaptation."
+
+
+def _rank(result: Result) -> tuple[str, str]:
+    rank = result.fitted.history[-1].statistics["rank"]
+    return f"Rank {rank:g}", f"Of Z, at the end. It could be up to {result.adapted.target.shape[1]}."
 
 
 @dataclass(frozen=True)
@@ -40,6 +56,8 @@ class Step:
     sources: Sequence[int] = ()
     """In place of the example's."""
     projection: str = "pca"
+    score: Callable[[Result], tuple[str, str]] = _before_and_after
+    """The figure in large type, and what it is."""
 
     def opened(self) -> tuple[Document, dict[Any, Sequence[Domain]]]:
         origin = ExampleInput.of(self.example, (), **self.knobs)
@@ -56,7 +74,7 @@ def _plot(stage: Stage, colouring: str, scene: Scene, moment: Moment | None) -> 
 
 def _subspaces(scene: Scene, moment: Moment | None) -> Chart:
     chart = stage_chart(scene, "before", ViewSettings(colouring="domain"), moment=moment)
-    return replace(chart, title=chart.title.removeprefix("Before: "), caption="")
+    return replace(chart, caption="")
 
 
 def _turn(colouring: str, scene: Scene, moment: Moment | None) -> Chart:
@@ -78,7 +96,7 @@ def _paged(page: int, chart: int, scene: Scene, moment: Moment | None) -> Chart 
 
 def _rod_terms(scene: Scene, moment: Moment | None) -> Chart:
     names = scene.samples.domain_names
-    return rod_matrix(list(map(Domain, names, scene.backdrop.parts)), 5).terms_chart(1, 0)
+    return rod_matrix(list(map(Domain, names, scene.backdrop.parts)), 5).terms_charts(1, 0)[-1]
 
 
 def _gfk(d: int) -> dict[str, Any]:
@@ -93,6 +111,7 @@ _RDALR = (
         "tint is what a classifier of the source predicts, and it is wrong for much of the target.",
         draw=partial(_plot, "before", "class"),
         slider="example.shift",
+        score=_before,
     ),
     _on_toy(
         "Turn the source",
@@ -108,6 +127,7 @@ _RDALR = (
         "class-planes",
         _z,
         formula="F",
+        score=_rank,
     ),
     _on_toy(
         "Set the strays aside",
@@ -174,6 +194,7 @@ _GFK = (
         _subspaces,
         slider="example.shift",
         formula="subspaces",
+        score=_before,
         projection="space",
     ),
     Step(
@@ -229,7 +250,7 @@ _GFK = (
     Step(
         "Choosing a source",
         "The rank of domain (ROD) multiplies each angle by how much the domains' spreads differ along that "
-        "pair. The mean needs no labels, and is meant to be lowest for the source that adapts best.",
+        "pair. Their mean needs no labels, and is meant to be lowest for the source that adapts best.",
         "graded-domains",
         _rod_terms,
         slider="example.shift",

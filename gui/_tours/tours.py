@@ -12,7 +12,6 @@ from PyQt6.QtWidgets import QDialog, QLabel, QPushButton, QStackedWidget, QWidge
 from ...solvers._core import Curves, Scatter, describe
 from ...solvers._methods import Formula
 from ...solvers._project import Project, ViewSettings, document_at, sweepable
-from ...solvers._review import verdict
 from ...solvers._views import stage_bounds
 from .._formula import FormulaView, typeset
 from .._look import GAP, Card, stack, styled
@@ -35,6 +34,7 @@ class Tours:
     def __init__(self, workspace: Workspace, window: QWidget) -> None:
         self._workspace, self._window = workspace, window
         self.dialog: TourDialog | None = None
+        workspace.tour_wanted.connect(self.open)
 
     def open(self, name: str) -> None:
         self.dialog = self.dialog or TourDialog(self._workspace, self._window)
@@ -58,8 +58,8 @@ class TourDialog(QDialog):
         self.place, self._is_fresh = 0, False
         self.field: NumberField | None = None
         self.title = styled(ElidedLabel(), scale=2.3, bold=True)
-        self.text, self.count = styled(plain_label(), scale=1.7), styled(QLabel(), muted=True)
-        self.figure, self.subject = styled(ElidedLabel(), scale=2.0, bold=True), ElidedLabel(lines=3)
+        self.text, self.count = styled(plain_label(), scale=1.9), styled(QLabel(), muted=True)
+        self.figure, self.subject = styled(ElidedLabel(), scale=2.6, bold=True), ElidedLabel(lines=3)
         self.formula = FormulaView(2.3, centred=True)
         self.plots, self.chart, self._plot = ScatterRow(1), ChartView(), QStackedWidget()
         self.scrubber, self._form = Scrubber(self.session, self.runner, self.moments), Form()
@@ -125,7 +125,7 @@ class TourDialog(QDialog):
         self._plot.addWidget(self.chart)
         self._timeline = QWidget()
         self._timeline.setLayout(stack(self.scrubber))
-        styled(self.subject, muted=True)
+        styled(self.subject, scale=1.2, muted=True)
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
         for button in (self.adopt, self.back, self.next):
             button.setAutoDefault(False)
@@ -140,7 +140,8 @@ class TourDialog(QDialog):
         words.addLayout(buttons)
         row = stack(across=True, gap=GAP)
         row.addWidget(Card(words, 2 * GAP), 2)
-        row.addWidget(Card(stack(self._plot, self._form, self._timeline, grow=0)), 3)
+        live = Card(stack(self._plot, self._form, self._timeline, grow=0))
+        row.addWidget(styled(live, scale=1.2), 3)
         row.setContentsMargins(GAP, GAP, GAP, GAP)
         self.setLayout(row)
 
@@ -193,9 +194,9 @@ class TourDialog(QDialog):
         if scene is None or self._is_fresh or not self.moments.last:
             return
         if scene.result is not None and scene.result.predictions is not None:
-            said = verdict(scene.result)
-            self.figure.setText(said.figure)
-            self.subject.setText(f"{said.subject}. {moment.title}." if moment else f"{said.subject}.")
+            figure, subject = self.step.score(scene.result)
+            self.figure.setText(figure)
+            self.subject.setText(f"{subject} {moment.title}." if moment else subject)
         chart = self.step.draw(scene, moment)
         if isinstance(chart, Scatter):
             self._plot.setCurrentWidget(self.plots)

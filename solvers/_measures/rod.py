@@ -3,7 +3,7 @@
 import itertools
 import numbers
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -74,21 +74,25 @@ class RodMatrix:
         )
         return f"{best} (too close to call against {listed(others, 3)})" if others else best
 
-    def terms_chart(self, target: int, source: int) -> Curves:
-        """One cell, opened."""
+    def terms_charts(self, target: int, source: int) -> tuple[Curves, Curves, Curves]:
+        """One cell, opened: the angles, the divergences, and their products."""
         angles, divergences = self.terms[target, source]
-        pairs = np.arange(1, len(angles) + 1)
-        return Curves(
-            f"{self.names[source]} → {self.names[target]}: ROD {self.values[target, source]:.3g}",
-            "pair of directions, closest first",
-            "value",
-            (
-                Series("angle (radians)", pairs, angles, "line+points", colour=1),
-                Series("divergence", pairs, divergences, "line+points", colour=2),
-                Series("angle × divergence", pairs, angles * divergences, "bars", colour=0),
-            ),
-            level=Guide("ROD, their mean", float(self.values[target, source])),
-            caption="A pair counts only if its directions differ, and the spreads along them differ too.",
+        pairs, rod = np.arange(1, len(angles) + 1), float(self.values[target, source])
+
+        def bars(title: str, unit: str, values: np.ndarray, caption: str) -> Curves:
+            series = (Series(unit, pairs, values, "bars"),)
+            return Curves(title, "pair of directions", unit, series, caption=caption)
+
+        products = bars(
+            f"= Terms of ROD {rod:.3g}",
+            "angle × divergence",
+            angles * divergences,
+            f"For {self.names[source]} → {self.names[target]}. ROD is their mean, the dashed line.",
+        )
+        return (
+            bars("Angle", "radians", angles, "How far the two domains' directions lie apart."),
+            bars("× Divergence", "symmetric KL", divergences, "How much their spreads along them differ."),
+            replace(products, level=Guide("", rod)),
         )
 
     def chart(self) -> Heatmap:

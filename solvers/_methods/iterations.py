@@ -22,6 +22,7 @@ class Snapshot:
     fit: Callable[[], "Fit"]
     nbytes: int
     diagnostics: Callable[[], Sequence[Diagnostic]] = tuple
+    chosen: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ from .running import (
     as_recorded as as_recorded,
     flattery as flattery,
     preview as preview,
+    renamed as renamed,
     run as run,
 )
 from .settings import Experiment as Experiment, Settings as Settings, Split as Split

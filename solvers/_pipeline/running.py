@@ -8,7 +8,7 @@ import numpy as np
 
 from .._core import UNLABELLED, Progress, Update, counted, quietly, silent
 from .._measures import Recorded
-from .._methods import Decision, Fitted, Method, Needs, Recommend, fit_method, lacking_labels
+from .._methods import Decision, Fitted, Method, Needs, Problem, Recommend, fit_method, lacking_labels
 from .._models import with_shares
 from .._numerics import Trained, training
 from .._tasks import OWN_TITLE, Predictions, Task, likely_task
@@ -33,12 +33,14 @@ def run(
     trained: Trained | None = None,
     leaderboard: Leaderboard | None = None,
     strict: bool = False,
+    solved: Result | None = None,
 ) -> Result:
     """Preprocess, adapt, predict and score. ``monitor`` also receives the Prepared data as a detail.
 
     With ``previews``, the result keeps what ``preview`` needs. ``trained`` holds an earlier result's models,
     and ``leaderboard`` an earlier recommendation for the same rows. Where the sources have too few labels for
-    Recommend, RDALR runs in its place, unless ``strict``.
+    Recommend, RDALR runs in its place, unless ``strict``. ``solved`` is of the same experiment under other
+    names, and its fit is taken over.
     """
     started, settings = time.perf_counter(), experiment.settings
     settings.check()
@@ -51,7 +53,7 @@ def run(
         prepared = prepare(experiment.with_sources(used), method, monitor)
         if isinstance(method, Recommend) and not strict and (lack := lacking_labels(prepared.problem)):
             other = experiment.with_settings(method="rdalr", parameters={})
-            result = run(other, monitor, baseline=baseline, previews=previews)
+            result = run(other, monitor, baseline=baseline, previews=previews, solved=solved)
             return replace(result, notes=(f"{lack} RDALR runs in its place.", *result.notes))
         prepared, typos = without_typos(prepared, monitor)
         own = own_model(prepared)
@@ -61,10 +63,14 @@ def run(
             "_shares": _shares(experiment, prepared, monitor, trained),
         }
         prepared = replace(prepared, problem=replace(prepared.problem, **known))
-        monitor(Update("Preprocessing", detail=prepared))
-        fitted = fit_method(
-            method, prepared.problem, monitor, watched=previews, stop_after=settings.stop_after
-        )
+        if solved is not None:
+            prepared = replace(prepared, problem=_named_like(solved.prepared.problem, prepared.problem))
+            fitted = replace(solved.fitted, adapted=_named_like(solved.adapted, prepared.problem))
+        else:
+            monitor(Update("Preprocessing", detail=prepared))
+            fitted = fit_method(
+                method, prepared.problem, monitor, watched=previews, stop_after=settings.stop_after
+            )
         result = Result(experiment, tuple(used), prepared, fitted, None, trained=models)
         notes, warnings = (
             [*about_outputs(prepared, own), *prepared.notes, *fitted.fit.notes],
@@ -96,6 +102,23 @@ def run(
     return replace(
         result, seconds=time.perf_counter() - started, notes=tuple(notes), warnings=tuple(warnings)
     )
+
+
+def _named_like(problem: Problem, other: Problem) -> Problem:
+    return replace(problem, source_names=other.source_names, target_name=other.target_name)
+
+
+def renamed(result: Result, experiment: Experiment, progress: Progress) -> Result:
+    """``experiment`` is the result's own but for the names of its domains and classes.
+
+    It is fitted again only if a note or a warning of the method's speaks of a name that is gone.
+    """
+    said = " ".join([*result.fit.notes, *result.fit.warnings])
+    pairs = zip(result.given.domains, experiment.domains, strict=True)
+    is_outdated = any(old.name != new.name and old.name in said for old, new in pairs)
+    solved = None if is_outdated else result
+    again = run(experiment, progress, trained=result.trained, leaderboard=result.leaderboard, solved=solved)
+    return replace(again, seconds=result.seconds)
 
 
 def predict(method: Method, fitted: Fitted, prepared: Prepared, progress: Progress) -> Predictions:

@@ -151,6 +151,15 @@ class Document:
         """They differ in unused domains at most."""
         return self.used_slots == other.used_slots and self.settings == other.settings
 
+    def solves_like(self, other: "Document") -> bool:
+        """They differ at most in unused domains, in the names that the user gave, and in the audit."""
+
+        def essence(document: Document) -> object:
+            slots = [replace(slot, alias="") for slot in document.used_slots]
+            return slots, document.settings, document.without_checks().labels
+
+        return essence(self) == essence(other)
+
     def in_use(self) -> list[int]:
         """The indices of the sources and then the target; none unless there are both."""
         sources, targets = (

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .._core import Curves, Domain, Enough, Heatmap, Progress, ShiftlensError, Update, listed, quietly
-from .._examples import ExampleInput, examples
+from .._examples import ExampleInput, examples, with_value
 from .._methods import Number, method_entry
 from .._numerics import Trained, training
 from .._pipeline import Axis, Experiment, Grid, Settings, baselines, main_score, run
@@ -87,7 +87,7 @@ def _varied(
         if name in own:
             settings = replace(settings, parameters={**settings.parameters, name: value})
         elif example is not None and name.startswith(_EXAMPLE):
-            example = example.with_values(**{name.removeprefix(_EXAMPLE): value})
+            example = with_value(example, name.removeprefix(_EXAMPLE), value)
         else:
             settings = replace(settings, **{name: value})
     return settings, example
@@ -95,8 +95,11 @@ def _varied(
 
 def document_at(document: Document, point: Mapping[str, Any]) -> Document:
     settings, example = _varied(document.settings, document.example, point)
-    if document.example is not None and example is not None:
-        document = document.with_origin(document.example, example)
+    if (old := document.example) is not None and example is not None and example != old:
+        if example.example.clouds and example.value("sources") != old.value("sources"):
+            document = document.with_toy(example, old.make(), example.make())
+        else:
+            document = document.with_origin(old, example)
     return replace(document, settings=settings)
 
 

@@ -71,7 +71,13 @@ from .plots import (
 )
 from .reliability import reliability_chart as reliability_chart
 from .samples import NumberSamples as NumberSamples, Samples as Samples, Side as Side
-from .scene import Preview as Preview, Scene as Scene, scene_of as scene_of, watch as watch
+from .scene import (
+    Preview as Preview,
+    Scene as Scene,
+    scene_of as scene_of,
+    scene_renamed as scene_renamed,
+    watch as watch,
+)
 from .sizes import FIGURE_SIZES as FIGURE_SIZES
 from .solver_charts import (
     SCORE as SCORE,

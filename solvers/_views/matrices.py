@@ -10,7 +10,7 @@ from .samples import NumberSamples, Samples, Side
 
 COUPLING_PAGE = "Rebuilt from (Z)"
 _LARGEST_SIDE = 400
-_EQUATION_SHAPE = (12, 48)
+_EQUATION_SHAPE, _STRAYS = (12, 48), 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,26 +76,31 @@ def coupling_page(coupling: Coupling, samples: Samples) -> Page:
     return Page(COUPLING_PAGE, (heatmap, spectrum) if coupling.target.shape[1] > 2 else (heatmap,))
 
 
-def equation(coupling: Coupling) -> tuple[np.ndarray, str]:
-    """W S, T Z and E as the paper lays them out, for an even sample of rows and features; and a caption.
+def equation(coupling: Coupling, errors: np.ndarray) -> tuple[np.ndarray, str]:
+    """W S, T Z and E as the paper lays them out, for a sample of rows and features; and a caption.
 
-    They are scaled for drawing, to lie mostly between -1 and 1.
+    The sample ends with the rows whose ``errors`` are longest. It is scaled to lie mostly between -1 and 1.
     """
     sizes = [len(Z) for Z in coupling.sources]
     chosen, starts = _evenly(sum(sizes), _EQUATION_SHAPE[1]), np.cumsum([0, *sizes])
+    has_strays = len(chosen) < sum(sizes) and bool(np.isfinite(errors).all())
+    if has_strays:
+        chosen[-_STRAYS:] = np.argsort(errors, kind="stable")[-_STRAYS:]
     owners = np.searchsorted(starts, chosen, "right") - 1
-    terms = np.concatenate(
+    grouped = np.concatenate(
         [coupling.terms(at, chosen[owners == at] - starts[at]) for at in np.unique(owners).tolist()], axis=1
-    ).transpose(0, 2, 1)
+    )
+    terms = grouped[:, np.argsort(np.argsort(owners, kind="stable"))].transpose(0, 2, 1)
     width = terms.shape[1]
     features = _evenly(width, _EQUATION_SHAPE[0])
-    across = f"Across: {len(chosen)} of {sum(sizes):,} source rows."
+    strays = f", the last {_STRAYS} with the longest E" if has_strays else ""
+    across = f"Across: {len(chosen)} of {sum(sizes):,} source rows{strays}."
     down = (
         "Down: the features." if len(features) == width else f"Down: {len(features)} of {width:,} features."
     )
     terms = terms[:, features] / (float(np.percentile(np.abs(terms[0]), 98)) or 1.0)
     largest = float(np.abs(terms[2]).max())
-    if not 0 < largest < 0.5:
+    if not 0 < largest < 0.3:
         return terms, f"{across} {down}"
     terms[2] *= (gain := int(min(1 / largest, 10)))
     return terms, f"{across} {down} E is drawn {gain} times as strong."

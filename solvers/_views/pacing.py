@@ -2,6 +2,8 @@
 
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from .._core import Progress, Update
 from .._methods import Iteration
@@ -39,8 +41,13 @@ class Pacer:
 
     def rest(self, update: Update, progress: Progress) -> None:
         """It goes on reporting, so that the run can be cancelled as ever."""
-        started, paused = time.perf_counter(), Update("Paused", update.done, update.total or update.done)
+        paused = Update("Paused", update.done, update.total or update.done)
         progress(paused.telling(self))
         while not self._released.wait(_GLANCE_SECONDS):
             progress(paused)
+
+    @contextmanager
+    def off_the_clock(self) -> Iterator[None]:
+        started = time.perf_counter()
+        yield
         self.waited += time.perf_counter() - started

@@ -75,7 +75,7 @@ def stage_chart(
     if moment is not None and replaying:
         plot, title = moment.plot, moment.title
     elif view.space is not None and stage == "before":
-        plot = view.space.seen(viewpoint or Viewpoint(), moment and moment.t)
+        plot, title = view.space.seen(viewpoint or Viewpoint(), moment and moment.t), ""
     colouring = suited_colouring(scene, settings)
     side, samples = "after" if stage == "after" else "before", scene.samples_in(stage)
     chart = replace(

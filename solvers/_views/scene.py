@@ -1,7 +1,8 @@
 """All there is to see of a run: from any Result, or while it is being solved."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from .._core import Progress, Update, quietly, silent
 from .._measures import Projection
 from .._methods import Coupling, Diagnostic, Fitted, Iteration, Needs, OutlierScores, Page, Problem, Workings
 from .._numerics import Geodesic, Trained, reusing
-from .._pipeline import RECIPES, Experiment, Leaderboard, Prepared, Result, preview, run
+from .._pipeline import RECIPES, Experiment, Leaderboard, Prepared, Result, preview, renamed, run
 from .._project import PROJECTIONS
 from .._review import unusual, verdict
 from .backdrop import Backdrop, Frame
@@ -47,6 +48,13 @@ class Scene:
     def workings(self) -> Workings | None:
         experiment = self.backdrop.prepared.experiment
         return Needs.of(experiment.settings.build_method()).workings(len(experiment.sources))
+
+    @property
+    def chosen(self) -> Mapping[str, Any]:
+        """What the parameters on "auto" came to, which a solver may know before it ends."""
+        if self.result is not None:
+            return self.result.fit.chosen
+        return next((frame.snapshot.chosen for frame in self.frames[-1:] if frame.snapshot), {})
 
     def adapted(self) -> Problem | None:
         """The rows as they stand at this scene's moment, if it is kept."""
@@ -127,6 +135,15 @@ def scene_of(result: Result, projection: str = "pca", progress: Progress = silen
     return _finished(_opening(Backdrop(result.prepared), projection, progress), result, projection, progress)
 
 
+def scene_renamed(scene: Scene, experiment: Experiment, projection: str, progress: Progress) -> Scene:
+    """With its timeline and its scores, for an ``experiment`` that differs from its own in names alone."""
+    assert scene.result is not None
+    result = renamed(scene.result, experiment, quietly(progress, Update("Renaming")))
+    opening = _opening(Backdrop(result.prepared), projection, progress)
+    opening.scoring.scores.update(scene.scoring.scores)
+    return _finished(replace(opening, frames=scene.frames), result, projection, progress)
+
+
 def watch(
     experiment: Experiment,
     projection: str = "pca",
@@ -171,13 +188,15 @@ def watch(
             return
         is_whole = rests or (pacer is not None and timeline.takes_snapshots)
         timeline.add(frame := opened[0].backdrop.frame(step, meanwhile, whole=is_whole))
-        if rests:
+        if pacer is None or not rests:
+            progress(update.telling(frame))
+            return
+        with pacer.off_the_clock():
             scoring = opened[0].scoring
             if START not in scoring.found:
                 scoring.score_frame(None, meanwhile)
             scoring.score_frame(frame, meanwhile)
-        progress(update.telling(frame))
-        if pacer is not None and rests:
+            progress(update.telling(frame))
             pacer.rest(update, progress)
 
     with reusing():

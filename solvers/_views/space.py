@@ -51,7 +51,7 @@ class Space:
 
         def mark(text: str, at: float, colour: int, side: int) -> Landmark:
             x, y = sheet(at)[np.argmax(sheet(at) @ [0.3, side])].tolist()
-            return Landmark(text, x, y, colour, (0, side))
+            return Landmark(text, x, y, colour, (0, side), backed=True)
 
         arc = (
             np.array([self._path.at(at)[:, -1] for at in np.linspace(0, 1, 30)])
@@ -121,7 +121,7 @@ class Plane:
 
         def mark(text: str, place: np.ndarray, colour: int) -> Landmark:
             (x, y), (right, up) = place.tolist(), (place / (np.linalg.norm(place) or 1)).tolist()
-            return Landmark(text, x, y, colour, (right, up))
+            return Landmark(text, x, y, colour, (right, up), backed=True)
 
         shapes = [
             line(0, 0, width=2),

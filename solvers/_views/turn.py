@@ -8,8 +8,8 @@ from .._core import Landmark, Scatter, Shape
 from .scene import Scene
 
 ERROR_COLOUR = 5
-_MOST_GHOSTS, _MOST_ARROWS = 250, 30
-_CAPTION = "Grey: where the source began. W turns it about the origin; arrows show the E that is taken off."
+_MOST_GHOSTS, _MOST_ARROWS = 250, 12
+_CAPTION = "Grey: where the source began. Red arrows: the longest errors E, which are taken off."
 
 
 def shows_turn(scene: Scene) -> bool:
@@ -29,16 +29,21 @@ def with_turn(chart: Scatter, scene: Scene) -> Scatter:
         shapes.append(Shape(list(ghosts[:, None] + dot), stroke=0.5, width=3))
         angle = float(np.angle(np.vdot(_complex(S), _complex(turned))))
         centre = complex(_complex(S).mean())
-        ray = centre if abs(centre) > 0.1 * size else complex(_complex(S)[np.abs(_complex(S)).argmax()])
+        ray = centre if abs(centre) > 0.1 * size else _main_direction(_complex(S))
         arc = (0.45 + 0.12 * (index % 3)) * ray * np.exp(1j * np.linspace(0, angle, 40))
         rays = _points(np.array([ray, 0, ray * np.exp(1j * angle)]))
-        shapes += [Shape([rays], stroke=0.7), Shape([_points(arc)], index, width=2.5)]
+        shapes += [Shape([rays], stroke=0.7), Shape([_points(arc)], width=3)]
         shapes.append(Shape(_arrows(turned, E, size), ERROR_COLOUR, width=1.6))
         away = -1j * np.sign(angle or 1) * ray / (abs(ray) or 1)
-        x, y = _points(np.array([ray + 0.12 * size * away]))[0].tolist()
+        x, y = _points(arc[:1] + 0.02 * size * away)[0].tolist()
         text = f"W has turned {abs(np.degrees(angle)):.0f}°"
-        marks.append(Landmark(text, x, y, index, (float(away.real), float(away.imag))))
+        marks.append(Landmark(text, x, y, toward=(float(away.real), float(away.imag)), backed=True))
     return replace(chart, shapes=(*chart.shapes, *shapes), marks=(*chart.marks, *marks), caption=_CAPTION)
+
+
+def _main_direction(points: np.ndarray) -> complex:
+    """For clouds that lie about the origin. Squaring gives opposite points one direction."""
+    return 1.5 * complex(np.sqrt(np.mean(points**2)))
 
 
 def _arrows(turned: np.ndarray, E: np.ndarray, size: float) -> list[np.ndarray]:
@@ -47,7 +52,7 @@ def _arrows(turned: np.ndarray, E: np.ndarray, size: float) -> list[np.ndarray]:
     rows = np.argsort(-lengths)[:_MOST_ARROWS]
     rows = rows[lengths[rows] > 0.025 * size]
     tails, tips = _complex(turned[rows]), _complex(turned[rows] - E[rows])
-    back = 0.018 * size * (tails - tips) / lengths[rows]
+    back = 0.025 * size * (tails - tips) / lengths[rows]
     left, right = tips + back * np.exp(0.45j), tips + back * np.exp(-0.45j)
     return [_points(arrow) for arrow in np.column_stack([tails, tips, left, tips, right])]
 

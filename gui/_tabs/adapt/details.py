@@ -34,6 +34,7 @@ class Details(PagedCharts):
         self._confusions: list[Confusion] = []
         self.convergence, self.sweep = ConvergencePage(workspace), SweepPage(workspace)
         self.convergence.charts.view_added.connect(self._link_chart)
+        workspace.sweep_wanted.connect(self._sweep)
         self.confusion = PageView()
         self.confusion.view_added.connect(self._link_confusion)
         self.outliers = SampleTable(selection, outliers_only=True)
@@ -83,6 +84,10 @@ class Details(PagedCharts):
         for page in (self.convergence.charts, *self.pages.values()):
             for view in page.views:
                 view.show_cursor(iteration)
+
+    def _sweep(self, name: str) -> None:
+        self.setCurrentWidget(self.sweep)
+        self.sweep.run_over(name)
 
     def _choose_table(self) -> None:
         ranked = self._has_scores and self.by_outlier.isChecked()

@@ -45,7 +45,7 @@ class Scrubber(QWidget):
         self.button.clicked.connect(self.toggle)
         self.by_update.clicked.connect(partial(self.step, by_update=True))
         self.by_iteration.clicked.connect(partial(self.step, by_update=False))
-        self.slider.actionTriggered.connect(self._timer.stop)
+        self.slider.actionTriggered.connect(self.pause)
         self.slider.valueChanged.connect(moments.go_to)
         self.speed.edited.connect(lambda speed, _: session.set_view(speed=float(speed)))
         session.view_changed.connect(self._pace)
@@ -85,7 +85,7 @@ class Scrubber(QWidget):
     def pause(self) -> None:
         """The playback."""
         self._timer.stop()
-        self._refresh()
+        self._name_button()
 
     def step(self, *_: object, by_update: bool) -> None:
         """From the moment on screen. From the result, it starts over."""
@@ -123,6 +123,10 @@ class Scrubber(QWidget):
         if self._moments.step == self._moments.last:
             self.pause()
 
+    def _name_button(self) -> None:
+        is_moving = self._runner.is_iterating or self._timer.isActive()
+        self.button.setText("▶ Resume" if self._runner.is_paused else "❚❚ Pause" if is_moving else "▶ Play")
+
     def _refresh(self) -> None:
         runner, moments, scene = self._runner, self._moments, self._runner.scene
         if (run := scene and id(scene.result or scene.scoring)) != self._run:
@@ -132,8 +136,7 @@ class Scrubber(QWidget):
             self.slider.setRange(0, moments.last)
             self.slider.setValue(moments.step)
         is_solving = runner.is_iterating and not runner.is_paused
-        is_moving = is_solving or self._timer.isActive()
-        self.button.setText("▶ Resume" if runner.is_paused else "❚❚ Pause" if is_moving else "▶ Play")
+        self._name_button()
         self.button.setEnabled(moments.last > 0)
         self.slider.setEnabled(moments.last > 0 and not is_solving)
         self.by_iteration.setVisible(self.can_step)

@@ -59,12 +59,17 @@ class SweepPage(QWidget):
         self._session.changed.connect(self._refresh)
         self._show(None)
 
+    @property
+    def _document(self) -> Document:
+        """Less any kept iteration, which was picked from one run alone."""
+        return self._session.document.with_settings(stop_after=0)
+
     def showEvent(self, a0: QShowEvent | None) -> None:
         super().showEvent(a0)
         self._refresh()
 
     def run(self) -> None:
-        document, data = self._session.document, dict(self._session.data)
+        document, data = self._document, dict(self._session.data)
         if not self._session.ready or not document.in_use():
             return
         pairs = zip(self.names, self.values, strict=True)
@@ -85,10 +90,18 @@ class SweepPage(QWidget):
             on_details=lambda sweeps: self._show(sweeps[-1]),
         )
 
+    def run_over(self, name: str) -> None:
+        """That parameter alone, across its usual range."""
+        self._list()
+        for field, values, chosen in zip(self.names, self.values, (name, ""), strict=True):
+            field.show_value(chosen)
+            self._suggest(values)
+        self.run()
+
     def load(self, place: int) -> None:
         """Make the grid's point at ``place`` the window's run."""
-        if self.sweep is not None and self._swept is not None:
-            self._workspace.picked = document_at(self._swept, self.sweep.grid.points()[place])
+        if self.sweep is not None:
+            self._workspace.picked = document_at(self._document, self.sweep.grid.points()[place])
             self._session.edit(self._workspace.picked)
 
     def _lay_out(self) -> None:
@@ -110,11 +123,15 @@ class SweepPage(QWidget):
 
     def _refresh(self) -> None:
         document = self._session.document
-        if self.sweep is not None and not self._still_holds(document):
+        if self.sweep is not None and not self._still_holds(self._document):
             self.worker.abandon()
             self._show(None)
-        if not self.isVisible() or document.settings.method not in methods():
-            return
+        if self.isVisible() and document.settings.method in methods():
+            self._list()
+            self._draw()
+
+    def _list(self) -> None:
+        document = self._session.document
         numbers = sweepable(document.settings, document.example)
         if len(document.in_use()) <= 2:
             numbers = {key: number for key, number in numbers.items() if not number.several_sources}
@@ -127,7 +144,6 @@ class SweepPage(QWidget):
             if self.sweep is None:
                 for values in self.values:
                     self._suggest(values)
-        self._draw()
 
     def _still_holds(self, document: Document) -> bool:
         """Whether ``document`` differs from the swept one in nothing but what was varied."""
@@ -137,7 +153,7 @@ class SweepPage(QWidget):
         if document.settings.method != swept.settings.method or examples[0] != examples[1]:
             return False
         point = self.sweep.grid.points()[0]
-        return document_at(document, point) == document_at(swept, point)
+        return document_at(document, point).solves_like(document_at(swept, point))
 
     def _suggest(self, values: QLineEdit) -> None:
         is_first = values is self.values[0]
@@ -179,7 +195,7 @@ class SweepPage(QWidget):
         assert self.sweep is not None and self._swept is not None
         grid, document = self.sweep.grid, self._session.document
         for place, each in enumerate(self.sweep.runs):
-            if document_at(self._swept, each.point) == document:
+            if document_at(self._document, each.point) == document:
                 if isinstance(chart, Curves):
                     return replace(chart, marker=Guide("", float(grid.axes[0].places[place])))
                 return replace(chart, marked=(divmod(place, grid.shape[1]),))

@@ -19,7 +19,7 @@ from ....solvers._views import (
     stage_chart,
     with_turn,
 )
-from ..._look import GAP, Card, FlowRow, holding, stack
+from ..._look import GAP, Card, FlowRow, LinkButton, holding, stack
 from ..._media.samples import sample_tiles
 from ..._plots.scatter_row import ScatterRow
 from ..._runner import State
@@ -59,6 +59,8 @@ class AdaptTab(Tab):
         self.scrubber, self.details = Scrubber(session, runner, self._moments), Details(workspace)
         self.workings, self.explain = WorkingsPane(), QCheckBox("How it works")
         self.explain.setToolTip("The method's formulas and matrices, at the timeline's moment (Ctrl+H)")
+        self.tour = LinkButton("Tour", "A guided tour of the method's paper, on toys of its own")
+        self.tour.clicked.connect(lambda: workspace.tour_wanted.emit(self._paper()))
         self.grid = MethodGrid(workspace, self.plots)
         self._lay_out()
         # The curves follow the points a moment later, so that the window answers in between.
@@ -78,6 +80,7 @@ class AdaptTab(Tab):
         self._moments.scored.connect(lambda: self._curves.isActive() or self._curves.start(150))
         self.details.currentChanged.connect(self._ask_for_scores)
         self.explain.toggled.connect(self._explain)
+        workspace.sweep_wanted.connect(lambda _: session.set_view(grid=False))
         session.view_changed.connect(
             lambda: self.workings.isHidden() == self._is_explaining and self._show_scene()
         )
@@ -109,10 +112,11 @@ class AdaptTab(Tab):
         )
         timeline = holding(self.scrubber)
         self.scrubber.setContentsMargins(6, 0, 0, 0)
-        self.scrubber.row.addWidget(self.explain)
+        for widget in (self.explain, self.tour):
+            self.scrubber.row.addWidget(widget)
         middle = stack(across=True)
-        middle.addWidget(self.plots, 4)
-        middle.addWidget(self.workings, 5)
+        middle.addWidget(self.plots, 1)
+        middle.addWidget(self.workings, 1)
         self.splitter = QSplitter(Qt.Orientation.Vertical)
         self.splitter.setChildrenCollapsible(False)
         self.splitter.setHandleWidth(GAP)
@@ -136,19 +140,24 @@ class AdaptTab(Tab):
     def _is_explaining(self) -> bool:
         return self.explain.isChecked() and not self.explain.isHidden() and not self._session.view.grid
 
+    def _paper(self) -> str:
+        return "GFK" if self._runner.scene and self._runner.scene.flow else "RDALR"
+
     def _explain(self) -> None:
         self._had_flow = False
         self._show_scene()
 
     def _show_scene(self) -> None:
         scene = self._runner.scene
-        self.explain.setVisible(scene is not None and scene.workings is not None)
+        for widget in (self.explain, self.tour):
+            widget.setVisible(scene is not None and scene.workings is not None)
         stages = list(scene.view.plots) if scene else ["before"]
         if scene is not None and self._is_explaining:  # the formulas take the place of all plots but one
             stages = ["before" if scene.view.space else "after"]
         for stage, view in zip(_STAGES, self.plots.views, strict=True):
             view.setVisible(stage in stages)
             view.pictures.tile_of = sample_tiles(scene and scene.samples)
+        self.plots.close_ranks()
         self.workings.setVisible(self._is_explaining)
         self.details.refresh()
         self._show_state()

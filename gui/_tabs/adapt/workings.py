@@ -130,7 +130,9 @@ class WorkingsPane(QScrollArea):
         for row, step in zip(self.rows, workings.steps, strict=False):
             row.light(step is lit)
         self.reason.setText((lit or workings.goal).reason)
-        terms, caption = equation(scene.coupling) if scene.coupling else (None, _instead(scene, moment))
+        terms, caption = None, _instead(scene, moment)
+        if scene.coupling is not None:
+            terms, caption = equation(scene.coupling, scene.samples.outlier_score[~scene.samples.in_target])
         self.equation.show_terms(terms)
         self.equation.setVisible(scene.flow is None and bool(scene.frames))
         self.caption.setText(caption)

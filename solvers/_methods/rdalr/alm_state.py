@@ -17,7 +17,7 @@ from .rotation import Rotation
 from .shrinkage import SingularValueShrinker, shrink_rows
 from .turning import Turning
 
-_PAPER_MU = 1e-7
+PAPER_MU = 1e-7
 _LARGEST_MU = 1e10
 _HELD = 0.5
 """How far a source's rows may move, as a part of their length, before the beta term is shrunk again."""
@@ -84,7 +84,7 @@ class SourceState:
         self.WS, self.E, self._V = (_zeros(rows, width, dtype) for _ in range(3))
         self.Z, self._F, self._Y, self._z_plus_y = (_zeros(rows, len(sigma), dtype) for _ in range(4))
         self.W = Turning(source, source.axes, self.WS, exact=exact)
-        self.mu, self._growth = _PAPER_MU, 1.0
+        self.mu, self._growth = PAPER_MU, 1.0
         if not options.paper_start:
             self.mu = options.mu / float(source.singular_values[0]) ** 2
             np.multiply(self.WS[:, : len(sigma)], self._sigma * self._damping, out=self.Z)
@@ -186,7 +186,7 @@ class JointState:
         self._shrink = SingularValueShrinker(exact=True)
         self._shrunk_at: list[float] | None = None
         """How far each source had travelled at the last shrinkage."""
-        self.nu, self.cost, self.residual = _PAPER_MU, 0.0, np.inf
+        self.nu, self.cost, self.residual = PAPER_MU, 0.0, np.inf
         if not options.paper_start:
             J = self._join(self._J)
             largest = leading_eigenpairs(gram(J if len(J) > J.shape[1] else J.T), 1, lambda: None)[0][0]

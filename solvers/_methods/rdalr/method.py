@@ -16,6 +16,7 @@ from ..problem import Problem
 from ..record import Fit
 from . import alm
 from .aids import SourceMap, class_mean_turn
+from .alm_state import PAPER_MU
 from .parameters import PARAMETERS
 from .polar import FEW_FEATURES
 from .reduction import ReducedSource, Reduction, reduce_to_span
@@ -143,6 +144,7 @@ class RDALR(Method):
             weighted=self.weights == "error",
             labelled_only=self.dictionary == "labelled",
             has_outliers=not self._squared_misfit,
+            chosen=self._chosen(reduction, options),
         )
         states, self.history_, self.stop_reason_ = alm.solve(
             reduction, options, progress, readout.snapshot, trails, stepwise=self._watched
@@ -164,21 +166,21 @@ class RDALR(Method):
         for trail, rows in zip(trails, kept, strict=False):
             trail.finish(rows)
         converged = self.stop_reason_ is alm.StopReason.CONVERGED
-        unit = self._collapse_alphas[0] if self.alpha_unit == "collapse" else 1.0
         return replace(
             readout.fit(solved),
             source_maps=maps,
             notes=list(self._notes(problem, starts)),
             warnings=list(self._trouble(problem)),
             summary=f"{'converged in' if converged else 'not converged after'} {self.n_iter_} iterations",
-            chosen={
-                "alpha": self.alpha_[0] / unit,
-                "beta": self.beta_,
-                "mu": self.history_[0].statistics["mu"] if options.paper_start else self._mu,
-            },
             diagnostics=lambda _: readout.diagnostics(solved),
             _preview=partial(self._preview, readout, trails) if trails else None,
         )
+
+    def _chosen(self, reduction: Reduction, options: alm.Options) -> dict[str, float]:
+        unit = self._collapse_alphas[0] if self.alpha_unit == "collapse" else 1.0
+        printed_mu = PAPER_MU * min(float(source.singular_values[0]) ** 2 for source in reduction.sources)
+        mu = printed_mu if options.paper_start else options.mu
+        return {"alpha": self.alpha_[0] / unit, "beta": self.beta_, "mu": mu}
 
     def _workings(self, sources: int) -> Workings:
         return workings(
@@ -245,11 +247,10 @@ class RDALR(Method):
         self.alpha_ = self._alphas(self._spectra)
         self.beta_ = 1 / float(reduction.target_values[0]) if self.beta == AUTO else float(self.beta)
         usual = _FEW_FEATURES_MU if len(reduction.basis) <= FEW_FEATURES else _MU
-        self._mu = usual if self.mu == AUTO else float(self.mu)
         return alm.Options(
             self.alpha_,
             self.beta_,
-            self._mu,
+            usual if self.mu == AUTO else float(self.mu),
             float(self.rho),
             float(self.tol),
             int(self.max_iter),

@@ -1,6 +1,6 @@
 """What RDALR's variables mean for the problem, at the end or at any step on the way."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 
 import numpy as np
@@ -29,7 +29,9 @@ class Readout:
         weighted: bool,
         labelled_only: bool,
         has_outliers: bool,
+        chosen: Mapping[str, float],
     ) -> None:
+        self._chosen = chosen
         self._problem, self._reduction, self._output = problem, reduction, output
         self._weighted, self._labelled_only, self._has_outliers = weighted, labelled_only, has_outliers
 
@@ -45,6 +47,7 @@ class Readout:
             Affine(),
             adapted_sources=[self.rows(own.WS, own.WS - own.E) for own in sources],
             source_weights=self._weights(sources),
+            chosen=self._chosen,
             _target_weight=1.0,
         )
 
@@ -60,7 +63,7 @@ class Readout:
 
     def snapshot(self, sources: Sequence[Variables]) -> Snapshot:
         size = sum(own.nbytes for own in sources)
-        return Snapshot(partial(self.fit, sources), size, partial(self.diagnostics, sources))
+        return Snapshot(partial(self.fit, sources), size, partial(self.diagnostics, sources), self._chosen)
 
     def _weights(self, sources: Sequence[Variables]) -> list[np.ndarray] | None:
         if not self._weighted:

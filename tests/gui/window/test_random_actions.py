@@ -8,6 +8,7 @@ from PyQt6.QtWidgets import QApplication
 
 from shiftlens.gui._runner import State
 from shiftlens.gui._tabs.adapt.headline import standing
+from shiftlens.gui._tours.tours import TourDialog
 from shiftlens.solvers._methods.registry import METHODS
 from shiftlens.solvers._pipeline.running import run
 from shiftlens.solvers._project.storage import load_project
@@ -76,6 +77,52 @@ def test_500_random_actions(user, qtbot, files, tmp_path):
                 replace(document.with_slot(0, alias=rng.choice(["", "<b>&"])), class_aliases=(("A", "$a"),))
             )
 
+    def press_any(*controls):
+        if usable := [control for control in controls if control.isVisible() and control.isEnabled()]:
+            user.click(rng.choice(usable))
+
+    def pause():
+        user.press(rng.choice(["F10", "F11"]))
+        qtbot.wait(rng.choice([0, 150]))
+        paused.append(user.runner.is_paused)
+
+    def close_paused():
+        user.menu("Turned clouds")
+        user.settle()
+        user.press("F11")
+        qtbot.waitUntil(lambda: user.runner.is_iterating, timeout=30_000)
+        assert user.runner.is_paused
+        close()
+
+    def scrub():
+        if (slider := user.adapt.scrubber.slider).isVisible() and slider.isEnabled():
+            user.slide(slider, rng.random())
+        press_any(user.adapt.headline.keep, user.adapt.headline.finish, user.adapt.explain)
+
+    def compare():
+        details = user.adapt.details
+        if details.isVisible():
+            user.tab(details, details.tabText(rng.choice([0, 0, rng.randrange(details.count())])))
+        page = details.convergence
+        press_any(page.pin, page.pin, page.unpin, page.printed)
+
+    def sweep():
+        page = user.adapt.details.sweep
+        if page.sweep is not None and page.sweep.runs and page.points.isVisible():
+            user.choose(page.points, str(rng.randrange(len(page.sweep.runs))))
+        else:
+            press_any(*user.bench.sidebar.method.sweeps.values())
+            qtbot.wait(200)
+
+    def tour():
+        user.menu(f"Tour of {rng.choice(['RDALR', 'GFK'])}")
+        dialog = user.window.findChild(TourDialog)
+        for _ in range(rng.randrange(4)):
+            qtbot.wait(rng.choice([0, 100]))
+            press_any(dialog.next, dialog.next, dialog.back, dialog.scrubber.by_update)
+        rng.choice([dialog.close, dialog.adopt.click])()
+
+    paused = []
     of_classes = [key for key, entry in METHODS.items() if not entry.build().needs_numbers()]
     actions = {
         lambda: answering("Ctrl+O", rng.sample(files, rng.randint(1, 2))): 3,
@@ -111,11 +158,17 @@ def test_500_random_actions(user, qtbot, files, tmp_path):
         exclude: 1,
         save: 1,
         close: 0.5,
+        pause: 4,
+        close_paused: 0.4,
+        scrub: 3,
+        compare: 2,
+        sweep: 1,
+        tour: 0.5,
     }
     user.launch()
     save()
     solved = fresh = None
-    for action in rng.choices(list(actions), list(actions.values()), k=500):
+    for action in (drawn := rng.choices(list(actions), list(actions.values()), k=500)):
         action()
         qtbot.wait(rng.choice([0, 0, 5, 40]))
         QApplication.processEvents()
@@ -134,3 +187,5 @@ def test_500_random_actions(user, qtbot, files, tmp_path):
             np.testing.assert_array_equal(shown.result.predictions.values, fresh.predictions.values)
             compared += 1
     assert compared > 20
+    assert sum(paused) > 3
+    assert close_paused in drawn

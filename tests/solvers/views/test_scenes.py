@@ -31,9 +31,7 @@ def test_each_example_shows_what_its_text_promises(name):
         assert result.predictions.scores.accuracy < 0.1
     elif name == "class-planes":
         Z = np.abs(scene.pages[-1].charts[0].values)
-        assert (
-            Z[np.kron(np.eye(3, dtype=bool), np.ones((40, 40), bool))].sum() > 0.8 * Z.sum()
-        )
+        assert Z[np.kron(np.eye(3, dtype=bool), np.ones((40, 40), bool))].sum() > 0.8 * Z.sum()
         assert result.fitted.history[-1].rank == 6
     elif not result.task.has_classes:
         assert result.predictions.scores.rmse < 0.3 * result.baseline.scores.rmse
