@@ -16,7 +16,9 @@ import time
 import tracemalloc
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
+from operator import add
 from pathlib import Path
 
 import numpy as np
@@ -147,7 +149,7 @@ def other_table(python: str | None, path: Path, until: str) -> Iterator[str]:
     for column in [name for name in numbers if numbers[name].value_counts(normalize=True).max() < 0.2][:3]:
         planted |= {
             f"{column} a tenth": (column, lambda cells: cells / 10),
-            f"{column} higher": (column, lambda cells, by=table[column].std(): cells + by),
+            f"{column} higher": (column, partial(add, table[column].std())),
             f"{column} stuck": (column, _stuck),
         }
     yield from _planted(path.stem, python, Case(table, until), planted, [str(pd.Period(until, "M") + 3)])

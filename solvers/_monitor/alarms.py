@@ -63,9 +63,8 @@ class Alarms:
     def names(self, period: int) -> list[str]:
         """Of the columns that have an alarm, the furthest out first."""
         found = np.flatnonzero(self.raised[:, period])
-        return [
-            self.columns[at] for at in found[np.argsort(-self.excess[found, period], kind="stable")].tolist()
-        ]
+        order: list[int] = found[np.argsort(-self.excess[found, period], kind="stable")].tolist()
+        return [self.columns[at] for at in order]
 
     def usual_rows(self, periods: Sequence[int], *, by_season: bool = True) -> np.ndarray:
         """The reference's, in the season of those periods."""
