@@ -24,7 +24,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from shiftlens.solvers import monitor
+from shiftlens.solvers import Domain, load_domains, monitor
 
 Spoil = Callable[[pd.Series], pd.Series]
 
@@ -61,7 +61,7 @@ _ONSETS, _LASTING, _UNTIL = ("2016-03", "2016-06", "2016-09"), 6, "2016-03-01"
 
 @dataclass(frozen=True)
 class Case:
-    table: pd.DataFrame
+    table: pd.DataFrame | Domain
     until: str
 
 
@@ -72,7 +72,8 @@ Answer = tuple[dict[str, list[str]], float]
 def ours(cases: Sequence[Case]) -> Iterator[Answer]:
     for case in cases:
         started = time.process_time()
-        result = monitor(case.table, time="date", every="month", reference_until=case.until, label=False)
+        reading = {} if isinstance(case.table, Domain) else {"time": "date", "label": False}
+        result = monitor(case.table, every="month", reference_until=case.until, **reading)
         alarms = {own["name"]: own["alarms"] for own in result.periods if not own["reference"]}
         yield alarms, time.process_time() - started
 
@@ -172,14 +173,18 @@ def speed(python: str | None) -> Iterator[str]:
     small, large = (Case(_noise(rows, 36), "2021-01-01") for rows in (100_000, 1_000_000))
     tenth, whole = (min(seconds for _, seconds in ours([case] * 3)) for case in (small, large))
     yield f"1,000,000 x 30 from a DataFrame: {whole:.2f} s, {whole / tenth:.1f} times a tenth of the rows"
+    (table,) = load_domains(large.table, label=False)
+    alone = min(seconds for _, seconds in ours([Case(table, large.until)] * 3))
+    yield f"From a table that has been read: {alone:.2f} s"
+    del table
     tracemalloc.start()
     list(ours([large]))
     peak, size = tracemalloc.get_traced_memory()[1], large.table.memory_usage().sum()
     tracemalloc.stop()
     yield f"Memory at the peak, the table included: {(peak + size) / size:.2f} times the table's"
     if python:
-        ((_, seconds),) = peer(python, [large])
-        yield f"NannyML: {seconds:.1f} s, so {seconds / whole:.1f} times as fast"
+        seconds = min(seconds for _, seconds in peer(python, [large] * 3))
+        yield f"NannyML: {seconds:.1f} s, {seconds / whole:.1f} and {seconds / alone:.1f} times those"
 
 
 def main() -> None:

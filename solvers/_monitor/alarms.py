@@ -13,11 +13,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from .._core import Domain, Progress, Update, recorded_column, take_rows
+from .._core import Domain, Progress, Update
 from .._measures import ColumnChange, ColumnSummary, column_change
 from .periods import FEWEST_ROWS, Calendar
 from .seasons import Seasons
-from .signals import Signal, is_one_signal, measure, measure_labels, some_of, watched_columns
+from .signals import Signal, is_one_signal, measure, measure_labels, recorded_rows, some_of, watched_columns
 
 _FALSE_ALARMS = 0.01
 """The share of quiet periods with any alarm, if all signals were normal. Real ones have longer tails."""
@@ -103,7 +103,7 @@ class Alarms:
             return self.labels[rows]
         if (place := column - len(self.columns) + (self.labels is not None) + len(others)) >= 0:
             return others[place][rows].astype(object)
-        return recorded_column(take_rows(replace(self.domain, row_names=None), rows), column)
+        return recorded_rows(self.domain, rows)[:, column]
 
 
 def _most_alike(cells: np.ndarray, size: int) -> float:

@@ -22,6 +22,8 @@ _MOST_CATEGORIES = 20
 _FARTHEST = 12.0
 """In deviations. A few wild values must not outweigh the rest."""
 _SAMPLE = 4000
+_MOST_SORTED = 8000
+"""Rows of a stretch. Their noise is a third of a level's floor, so more would hardly move a limit."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,6 +147,7 @@ def _of_numbers(
     usual: np.ndarray,
     progress: Progress,
 ) -> tuple[list[Signal], np.ndarray | None]:
+    stretches = [some_of(rows, _MOST_SORTED) for rows in stretches]
     sizes = np.array([len(rows) for rows in stretches])
     quantiles = np.full((width, len(stretches), _QUANTILES), np.nan)
     filled, levels = np.zeros(quantiles.shape[:2]), (np.arange(_QUANTILES) + 0.5) / _QUANTILES

@@ -2,11 +2,13 @@
 
 import warnings
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from .._core import Domain, Fixable, Remedy, ShiftlensError, counted, listed, row_numbers
 from .table import cell_text
@@ -125,6 +127,11 @@ def _from_parts(parts: Mapping[Any, np.ndarray]) -> np.ndarray:
 def _from_column(name: str, cells: np.ndarray, day_first: bool | None, owner: str) -> np.ndarray:
     if cells.dtype != object:
         return _from_numbers(name, cells.astype(float))
+    for zone in (None, "UTC"):  # where all are in plain ISO 8601, Arrow is several times as quick
+        with suppress(pa.ArrowException):
+            pa.array(cells[:100], pa.string()).cast(pa.timestamp("ns", zone))  # a failure is slow to word
+            moments = pa.array(cells, pa.string()).cast(pa.timestamp("ns", zone))
+            return moments.to_numpy(zero_copy_only=False).astype(_UNIT)
     codes, distinct = pd.factorize(cells)
     texts: Any = pd.Series(distinct, dtype=object)
     if not holds_times(cells) and np.isfinite(_numbers(cells)).mean() > 0.5:

@@ -53,6 +53,8 @@ def arrow_table(
                 and long_digits(pc.fill_null(column, 0).to_numpy()) is not None
             ):
                 texts[len(names)] = column.cast(pa.large_string()).to_numpy()
+        elif pa.types.is_timestamp(column.type) and (cells := _strings(column)) is not None:
+            numbers, texts[len(names)] = np.full(len(column), np.nan), cells.to_numpy()  # none is a number
         elif (cells := _strings(column)) is not None:
             numbers, texts[len(names)] = split_strings(cells, notation or Notation())
         else:
@@ -68,6 +70,8 @@ def arrow_table(
 
 def as_arrow(values: Any) -> pa.ChunkedArray:
     """A list or a series. Values of several types become text, as they would in a CSV."""
+    if getattr(values, "dtype", None) == np.float64:  # NaN serves as well as null, and takes no search
+        return pa.chunked_array([np.asarray(values)])
     try:
         column = pa.array(values, from_pandas=True)
     except (pa.ArrowException, OverflowError):
