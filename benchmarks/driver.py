@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from PyQt6.QtCore import QEventLoop, QTimer
+from PyQt6.QtCore import QEventLoop, QTimer, pyqtBoundSignal
 from PyQt6.QtWidgets import QApplication
 
 from shiftlens.gui._app import prepare_application
@@ -24,9 +24,16 @@ def wait(milliseconds: int) -> None:
     loop.exec()
 
 
-def until(done: Callable[[], object]) -> None:
+def wait_for(signal: pyqtBoundSignal) -> None:
+    """Without polling, which would count as work."""
+    loop = QEventLoop()
+    signal.connect(loop.quit)
+    loop.exec()
+
+
+def until(done: Callable[[], object], milliseconds: int = 1) -> None:
     while not done():
-        wait(1)
+        wait(milliseconds)
 
 
 def settle(bench: Workbench) -> None:

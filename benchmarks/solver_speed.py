@@ -10,6 +10,7 @@ import numpy as np
 from shiftlens.solvers import GFK, RDALR, Domain, load_domains, recommend, run_experiment
 from shiftlens.solvers._core.progress import Update, silent
 from shiftlens.solvers._measures import rod
+from shiftlens.solvers._pipeline import Tracer
 from shiftlens.solvers._pipeline.preparation import preprocessed
 from shiftlens.solvers._pipeline.running import preview, run
 from shiftlens.solvers._pipeline.settings import Experiment, Settings
@@ -98,7 +99,7 @@ def rdalr_two_sources() -> Iterator[str]:
 
 def rdalr_preview() -> Iterator[str]:
     (source,), (target,) = (load_domains(surf_path(name)) for name in ("Caltech10", "amazon"))
-    earlier = watch(Experiment((source,), target), "class-map", previews=True)
+    earlier = watch(Experiment((source,), target, Settings("rdalr")), "class-map", previews=True)
     alpha = 10 ** (5 / 200) * earlier.result.fit.chosen["alpha"]  # one step of the slider
     moved, times, scenes = (
         Experiment((source,), target, Settings("rdalr", parameters={"alpha": alpha})),
@@ -125,6 +126,19 @@ def rdalr_preview() -> Iterator[str]:
             f"the {name} lies {gap / np.linalg.norm(fresh.adapted.sources[0]):.1%} from the fresh one; "
             f"1-NN {result.predictions.scores.accuracy:.1%} against {fresh.predictions.scores.accuracy:.1%}"
         )
+
+
+def rdalr_trace() -> Iterator[str]:
+    """In processor time, which other work on the machine disturbs least."""
+    (source,), (target,) = (load_domains(surf_path(name)) for name in ("Caltech10", "amazon"))
+    experiment, laps = Experiment((source,), target, Settings("rdalr")), []
+    for _ in range(9):
+        tracer = Tracer(silent)
+        works = (partial(run, experiment), partial(run, experiment, tracer), tracer.finish)
+        laps.append([seconds(work, clock=time.process_time) for work in works])
+    alone, traced, scoring = np.median(laps, axis=0)
+    yield f"the run takes {traced:.3g} s against {alone:.3g} s: {traced / alone - 1:+.1%}"
+    yield f"scoring its iterations afterwards takes {scoring:.3g} s; {_peak()}"
 
 
 def rdalr_wide() -> Iterator[str]:
@@ -194,7 +208,7 @@ def many_classes() -> Iterator[str]:
     (S, _), (T, _) = (synthetic(5_000, 128, domain) for domain in range(2))
     centres = np.random.default_rng(0).standard_normal((1000, 128))
     for name, work in (
-        ("Adapt", lambda *pair: watch(Experiment(*pair), "class-map")),
+        ("Adapt", lambda *pair: watch(Experiment(*pair, Settings("rdalr")), "class-map")),
         ("Recommend", recommend),
     ):
         few, many = (

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pyqtgraph as pg
@@ -23,7 +24,7 @@ from shiftlens.solvers import load_domains
 from shiftlens.solvers._pipeline.settings import Settings
 from shiftlens.solvers._project.document import Document
 
-from .driver import settle, until, wait, workbench
+from .driver import settle, until, wait, wait_for, workbench
 from .measuring import forest_seconds, peak_gigabytes, seconds, surf_path, synthetic
 
 _EMPTY_WINDOW = """
@@ -168,6 +169,33 @@ def _open(bench: Workbench, paths: list[Path], settings: Settings) -> None:
     bench.files.open_paths(paths)
     settle(bench)
     assert bench.runner.finished_scene is not None, [m.label.text() for m in bench.banner.messages.values()]
+
+
+def accuracy_curve() -> Iterator[str]:
+    """From Run to the result on SURF in processor time, beside runs that keep and score no iteration."""
+    with workbench() as bench:
+        _open(bench, [surf_path("Caltech10"), surf_path("amazon")], Settings("rdalr"))
+        runner, moments, laps = bench.runner, bench.workspace.moments, []
+        bench.adapt.details.setCurrentWidget(bench.adapt.details.convergence)
+
+        def lap() -> list[float]:
+            until(lambda: not moments.is_scoring)
+            wait(300)
+            works = (
+                lambda: (runner.run(), wait_for(runner.worker.busy_changed)),
+                lambda: until(lambda: not moments.is_scoring, 50),
+            )
+            return [seconds(work, clock=time.process_time) for work in works]
+
+        for _ in range(7):
+            moments.want(scores=False)
+            with patch("shiftlens.solvers._views.backdrop.snapshot_of", return_value=None):
+                alone = lap()[0]
+            moments.want(scores=True)
+            laps.append([alone, *lap()])
+    alone, scored, rest = np.median(laps, axis=0)
+    yield f"the result takes {scored:.3g} s against {alone:.3g} s: {scored / alone - 1:+.1%}"
+    yield f"the curve is whole {rest:.3g} s later; peak memory {peak_gigabytes():.2f} GB"
 
 
 def frame_rates() -> Iterator[str]:

@@ -102,24 +102,24 @@ def run_and_write(
     check_animation_name(arguments.animation)
     guard(arguments, document.paths())
     board, outputs = project.recommendation and project.recommendation.answering(document), []
-    with Tracer(progress) as tracer:
-        observer = tracer if arguments.trace else silent
-        if arguments.out or arguments.figure or arguments.animation:
-            pacer = Pacer() if arguments.animation else None  # for each picture's own predictions
-            scene = watch(
-                experiment, view.projection, progress, leaderboard=board, pacer=pacer, observer=observer
+    tracer = Tracer(progress)
+    observer = tracer if arguments.trace else silent
+    if arguments.out or arguments.figure or arguments.animation:
+        pacer = Pacer() if arguments.animation else None  # for each picture's own predictions
+        scene = watch(
+            experiment, view.projection, progress, leaderboard=board, pacer=pacer, observer=observer
+        )
+        if arguments.projection not in (None, AUTO, scene.view.kind):
+            offered = ", ".join(scene.projections())
+            raise ShiftlensError(
+                f"The projection {arguments.projection} does not apply to this run. These do: {offered}."
             )
-            if arguments.projection not in (None, AUTO, scene.view.kind):
-                offered = ", ".join(scene.projections())
-                raise ShiftlensError(
-                    f"The projection {arguments.projection} does not apply to this run. These do: {offered}."
-                )
-            assert scene.result is not None
-            result, outputs = scene.result, _of_scene(scene, scene.result, view, arguments, progress)
-        else:
-            result = run(experiment, together(observer, progress), leaderboard=board)
-        if arguments.trace:
-            outputs.append(_of_trace(tracer.finish(), result, arguments.trace))
+        assert scene.result is not None
+        result, outputs = scene.result, _of_scene(scene, scene.result, view, arguments, progress)
+    else:
+        result = run(experiment, together(observer, progress), leaderboard=board)
+    if arguments.trace:
+        outputs.append(_of_trace(tracer.finish(), result, arguments.trace))
     outputs.append((arguments.features, "the adapted features", partial(write_features, result)))
     checked = document.checks(resolved.data)
     return result, write_all([*outputs, *handover([result], [checked], arguments, progress)])

@@ -31,6 +31,7 @@ from .running import (
 from .settings import Experiment as Experiment, Settings as Settings, Split as Split
 from .splits import per_class as per_class
 from .tracing import (
+    SNAPSHOT_BYTES as SNAPSHOT_BYTES,
     Trace as Trace,
     Tracer as Tracer,
     can_predict as can_predict,

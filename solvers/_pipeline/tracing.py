@@ -1,22 +1,23 @@
 """A run's figures by iteration. Its scores are for looking at: nothing here reaches the fit."""
 
 import re
-from collections import deque
+from collections import OrderedDict, deque
 from collections.abc import Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from .._core import UNLABELLED, Progress, Update, silent, together
+from .._core import UNLABELLED, Progress, ShiftlensError, Update, quietly, silent, together
 from .._methods import Fit, Fitted, Iteration, Snapshot, snapshot_of
+from .._numerics import reusing, training
 from .._tasks import Predictions, Task
 from .preparation import Prepared
 from .running import predict, run
 from .settings import Experiment
 
-_BACKLOG_BYTES = 1 << 28
+SNAPSHOT_BYTES = 320 << 20
+"""For the copies of one run's iterations."""
 
 
 def main_score(predictions: Predictions | None) -> float:
@@ -69,23 +70,17 @@ class Trace:
 
 
 class Tracer:
-    """A run's monitor that scores each iteration in a thread of its own, so that the solver only copies.
+    """A run's monitor. The solver only copies each iteration; they are scored once it has ended.
 
-    It is a context manager. ``progress`` hears only of the waits for that thread.
+    Where the copies would take too much memory, the oldest are scored on the way.
     """
 
     def __init__(self, progress: Progress) -> None:
-        self._progress, self._pool = progress, ThreadPoolExecutor(1, "shiftlens-trace")
+        self._progress = progress
         self._prepared: Prepared | None = None
         self._history: list[Iteration] = []
         self._scores: dict[int, float] = {}
-        self._waiting: deque[tuple[int, Future[float]]] = deque()
-
-    def __enter__(self) -> "Tracer":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._pool.shutdown(cancel_futures=True)
+        self._waiting: deque[tuple[Iteration, Snapshot]] = deque()
 
     def __call__(self, update: Update) -> None:
         step = update.detail
@@ -97,27 +92,30 @@ class Tracer:
             if prepared is None or not prepared.tested.any() or not can_predict(prepared):
                 return
             if snapshot := snapshot_of(step, prepared.problem):
-                self._collect(_BACKLOG_BYTES // max(1, snapshot.nbytes))
-                scoring = self._pool.submit(_score, snapshot, prepared, self._history[-1:])
-                self._waiting.append((step.number, scoring))
+                self._waiting.append((self._history[-1], snapshot))
+                self._score(SNAPSHOT_BYTES // max(1, snapshot.nbytes))
 
     def finish(self) -> Trace:
         assert self._prepared is not None
-        self._collect(0)
+        self._score(0)
         return Trace(self._prepared.experiment.settings.task_kind, self._history, self._scores)
 
-    def _collect(self, may_wait: int) -> None:
+    def _score(self, may_wait: int) -> None:
+        assert self._prepared is not None
         while len(self._waiting) > may_wait:
-            self._progress(Update("Scoring the iterations", len(self._scores), len(self._history)))
-            number, scoring = self._waiting.popleft()
-            self._scores[number] = scoring.result()
-
-
-def _score(snapshot: Snapshot, prepared: Prepared, history: Sequence[Iteration]) -> float:
-    return main_score(predict_with(snapshot.fit(), prepared, silent, history))
+            self._progress(update := Update("Scoring the iterations", len(self._scores), len(self._history)))
+            step, snapshot = self._waiting.popleft()
+            try:
+                with reusing(OrderedDict()), training():  # or the run would hold on to each one's model
+                    found = predict_with(
+                        snapshot.fit(), self._prepared, quietly(self._progress, update), [step]
+                    )
+            except ShiftlensError:  # an iteration that cannot be trained on leaves a gap
+                found = None
+            self._scores[step.number] = main_score(found)
 
 
 def trace_of(experiment: Experiment, progress: Progress = silent) -> Trace:
-    with Tracer(progress) as tracer:
-        run(experiment, together(progress, tracer), baseline=False)
-        return tracer.finish()
+    tracer = Tracer(progress)
+    run(experiment, together(progress, tracer), baseline=False)
+    return tracer.finish()

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from .._methods import Iteration
+from .._pipeline import SNAPSHOT_BYTES
 from .backdrop import Frame
 
 
@@ -12,7 +13,7 @@ class Timeline:
     Snapshots are far larger than points, and are thinned in the same way to a budget of their own.
     """
 
-    def __init__(self, budget: int = 48 << 20, snapshot_budget: int = 320 << 20) -> None:
+    def __init__(self, budget: int = 48 << 20, snapshot_budget: int = SNAPSHOT_BYTES) -> None:
         self._budget, self._snapshot_budget = budget, snapshot_budget
         self._stride = self._snapshot_stride = 1
         self.frames: list[Frame] = []

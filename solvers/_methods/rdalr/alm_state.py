@@ -64,7 +64,11 @@ class Variables:
     z_values: np.ndarray
 
     def copy(self) -> "Variables":
-        return Variables(*(X.copy("K") for X in vars(self).values()))
+        """Into one block. NumPy asks for huge pages from 4 MB, which fill three times as fast."""
+        large = (self.WS, self.Z, self.E)
+        parts = np.split(np.concatenate(large, None), np.cumsum([X.size for X in large[:-1]]))
+        WS, Z, E = (part.reshape(X.shape) for part, X in zip(parts, large, strict=True))
+        return Variables(WS, Z, E, self.e_norms.copy(), self.z_values.copy())
 
     @property
     def nbytes(self) -> int:
@@ -149,19 +153,21 @@ class SourceState:
         WS, E, V, Z, F, Y = (X[rows] for X in (self.WS, self.E, self._V, self.Z, self._F, self._Y))
         misfit = WS + V
         self._solve_z(misfit, E, F, Y, out=Z)
-        misfit[span] -= Z * self._sigma
+        z_plus_y = self._z_plus_y[rows]
+        misfit[span] -= np.multiply(Z, self._sigma, out=z_plus_y)
         if self._options.squared_misfit:
             np.multiply(misfit, self.mu / (self.mu + self._alpha), out=E)
             self.e_norms[rows] = row_norms(E)
         else:
             self.e_norms[rows] = shrink_rows(misfit, self._alpha / self.mu, out=E)
         misfit -= E
-        residual, gap = misfit - V, Z - F
+        fit_residual = _largest(np.subtract(misfit, V, out=V))
         np.multiply(misfit, decay, out=V)
-        Y += gap
+        Y += np.subtract(Z, F, out=z_plus_y)
+        split_residual = _largest(z_plus_y)
         Y *= decay
-        np.add(Z, Y, out=self._z_plus_y[rows])
-        return _largest(residual), _largest(gap)
+        np.add(Z, Y, out=z_plus_y)
+        return fit_residual, split_residual
 
     def misfit_cost(self) -> float:
         norms = self.e_norms.astype(float, copy=False)

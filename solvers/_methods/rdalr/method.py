@@ -8,7 +8,7 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from ..._core import Progress, Update
-from ..._numerics import gram, leading_eigenpairs, row_norms
+from ..._numerics import leading_eigenpairs, row_norms
 from ..base import Method
 from ..diagnostics import Workings
 from ..parameters import AUTO
@@ -157,10 +157,7 @@ class RDALR(Method):
             float(np.linalg.norm(rows) / np.linalg.norm(state.WS))
             for rows, state in zip(kept, states, strict=True)
         ]
-        turns = [
-            ReducedRotation(reduction.basis, Rotation(source.axes, state.W.orthonormal_axes()))
-            for source, state in zip(reduction.sources, states, strict=True)
-        ]
+        turns = [ReducedRotation(reduction.basis, state.W.rotation()) for state in states]
         length = None if self.output == "plain" else reduction.scale
         maps = [SourceMap(start, turn, length) for start, turn in zip(starts, turns, strict=True)]
         for trail, rows in zip(trails, kept, strict=False):
@@ -283,6 +280,8 @@ def _affinity_spectrum(rows: np.ndarray, target_values: np.ndarray) -> np.ndarra
     For alpha up to one over the first, ``Z = 0, E = WS`` is optimal at ``W = I``.
     """
     rows *= target_values
-    squares = leading_eigenpairs(gram(rows if rows.shape[0] > rows.shape[1] else rows.T), 15, lambda: None)[0]
+    tall = rows if rows.shape[0] > rows.shape[1] else rows.T
+    # Only values within a tenth of the first are used, so the rows' own precision is enough.
+    squares = leading_eigenpairs((tall.T @ tall).astype(float), 15, lambda: None)[0]
     # A source at right angles to the whole target has no affinity at all.
     return np.sqrt(np.maximum(np.pad(squares, (0, 15)), 1e-12))

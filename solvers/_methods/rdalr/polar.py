@@ -9,6 +9,7 @@ from ..._numerics import gram
 FEW_FEATURES = 3
 _LARGEST_STEP = 0.35
 """The length, in radians, up to which a first-order step of a column stands in for the exact one."""
+_MOST_SLACK = 3e-3
 
 
 def polar_factor(M: np.ndarray, previous: np.ndarray) -> np.ndarray:
@@ -43,11 +44,13 @@ def _plane_factor(M: np.ndarray, previous: np.ndarray) -> np.ndarray:
     return previous @ np.array([[cosine, -sine], [sine, cosine]], M.dtype)
 
 
-def polar_step(M: np.ndarray, previous: np.ndarray) -> np.ndarray | None:
+def polar_step(M: np.ndarray, previous: np.ndarray, slack: float) -> tuple[np.ndarray, float] | None:
     """One Newton step from ``previous`` toward the polar factor of M, or None if that is too far away.
 
     It takes a few matrix products in place of a decomposition. It needs ``previous' M`` to be nearly
     diagonal, as it is when the columns stand for a source's singular vectors and W changes little.
+    A short step leaves the orthogonal matrices by the square of its length. ``slack`` sums those squares,
+    and comes back with the result, which is made orthonormal again only once they matter.
     """
     weights = np.einsum("ij,ij->j", previous, M)
     if weights.min() <= 0:
@@ -60,10 +63,12 @@ def polar_step(M: np.ndarray, previous: np.ndarray) -> np.ndarray | None:
     else:  # also tilt toward the part of M that lies outside the span
         step = previous @ (turn - inside / weights)
         step += M / weights
-    if _longest_column(step) > _LARGEST_STEP:
+    if (length := _longest_column(step)) > _LARGEST_STEP:
         return None
     step += previous
-    return orthonormal(step)
+    if (slack := slack + length**2) < _MOST_SLACK:
+        return step, slack
+    return None if (tidied := orthonormal(step)) is None else (tidied, 0.0)
 
 
 def orthonormal(X: np.ndarray) -> np.ndarray | None:

@@ -1,8 +1,11 @@
 """A rotation of the whole feature space, kept as factors."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+
+from .polar import orthonormal
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,11 +29,27 @@ class Rotation:
 
 
 @dataclass(frozen=True, eq=False)
+class LooseRotation:
+    """Its ``after`` is only nearly orthonormal. It is mended on first use, as few runs map unseen rows."""
+
+    before: np.ndarray
+    after: np.ndarray
+
+    def __call__(self, X: np.ndarray) -> np.ndarray:
+        return self._mended(X)
+
+    @cached_property
+    def _mended(self) -> Rotation:
+        tidied = orthonormal(self.after.copy())
+        return Rotation(self.before, self.after if tidied is None else tidied)
+
+
+@dataclass(frozen=True, eq=False)
 class ReducedRotation:
     """A Rotation in the coordinates of ``basis``, whose columns are orthonormal. The rest stays."""
 
     basis: np.ndarray
-    within: Rotation
+    within: Rotation | LooseRotation
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
         inside = X @ self.basis

@@ -13,7 +13,7 @@ _WIDENING = 4
 _WIDE = 400
 """With fewer columns, a full decomposition is about as quick as a start from nothing."""
 _STEADY = 0.25
-"""While the rank changes by less than this part, one pass of subspace iteration keeps up."""
+"""While the rank grows by less than this part, one pass of subspace iteration keeps up."""
 
 
 def shrink_rows(X: np.ndarray, threshold: float, out: np.ndarray) -> np.ndarray:
@@ -52,8 +52,8 @@ class SingularValueShrinker:
             squares, right = np.linalg.eigh(gram(X))
             left, values, right = None, np.sqrt(squares[::-1].clip(0)), right[:, ::-1]
         rank = int(np.count_nonzero(values > threshold))
-        self._rank, self._steady = rank, abs(rank - self._rank) <= _STEADY * rank
-        tracked = rank + rank // 4 + _SPARE_DIRECTIONS
+        tracked = rank + _SPARE_DIRECTIONS + (rank // 4 if rank > self._rank else 0)
+        self._rank, self._steady = rank, rank - self._rank <= _STEADY * rank
         worthwhile = not self._exact and 2 * tracked < X.shape[1]
         self.guess = _padded(right[:, :tracked], tracked).astype(X.dtype) if worthwhile else None
         kept = values[:rank] - threshold
@@ -90,24 +90,27 @@ def _subspace_step(X: np.ndarray, guess: np.ndarray, *, twice: bool) -> Triplets
         if (left := _orthonormal_span(pushed)) is None:
             return None
         pushed = X @ (X.T @ left)
-    if (left := _orthonormal_span(pushed)) is None:
+    # After a good guess the columns are nearly orthogonal, and their Gram matrix needs no double precision.
+    left = None if twice else _orthonormal_span(pushed, roughly=True)
+    is_good = left is not None
+    if left is None and (left := _orthonormal_span(pushed)) is None:
         return None
     pulled = X.T @ left
-    squares, mixes = np.linalg.eigh(gram(pulled))
+    squares, mixes = np.linalg.eigh((pulled.T @ pulled).astype(float) if is_good else gram(pulled))
     if not squares[0] > 0:
         return None
     values, mixes = np.sqrt(squares[::-1]), mixes[:, ::-1]
     return left @ mixes.astype(X.dtype), values, pulled @ (mixes / values).astype(X.dtype)
 
 
-def _orthonormal_span(X: np.ndarray) -> np.ndarray | None:
+def _orthonormal_span(X: np.ndarray, *, roughly: bool = False) -> np.ndarray | None:
     """By Cholesky's factor, or None if X's columns are nearly dependent."""
-    overlaps = gram(X)
+    overlaps = (X.T @ X).astype(float) if roughly else gram(X)
     try:
         factor = np.linalg.cholesky(overlaps)
     except np.linalg.LinAlgError:
         return None
-    if (factor.diagonal() ** 2 < 1e-8 * overlaps.diagonal()).any():
+    if (factor.diagonal() ** 2 < (0.05 if roughly else 1e-8) * overlaps.diagonal()).any():
         return None
     return X @ np.linalg.inv(factor).T.astype(X.dtype)
 

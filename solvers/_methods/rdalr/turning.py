@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from .polar import FEW_FEATURES, orthonormal, polar_factor, polar_step
+from .polar import FEW_FEATURES, polar_factor, polar_step
 from .reduction import ReducedSource
+from .rotation import LooseRotation, Rotation
 
 _SETTLED = 2e-3  # radians in one iteration
 _COAST = 0.06
@@ -25,7 +26,7 @@ class Turning:
         self._exact = exact or self._few
         self._turn, self._move = np.zeros_like(axes), np.zeros(0)
         self._length = float(np.linalg.norm(source.singular_values))
-        self._pace = self._room = 0.0
+        self._pace = self._room = self._slack = 0.0
         self.travelled = 0.0
         """Unless ``exact``: the length of the rows' path so far, as a part of their own."""
         self.under_way = False
@@ -38,6 +39,7 @@ class Turning:
             return False
         self._pace *= slowing
         self._room -= self._pace
+        self._slack = np.inf
         self.travelled += self._pace
         self._turn *= slowing
         self._move *= slowing
@@ -45,18 +47,16 @@ class Turning:
         self.rows += self._move
         return True
 
-    def orthonormal_axes(self) -> np.ndarray:
-        """A straight line leaves the orthogonal matrices, by the square of its length."""
-        tidied = orthonormal(self.axes.copy()) if self._room else None
-        return self.axes if tidied is None else tidied
+    def rotation(self) -> Rotation | LooseRotation:
+        return (LooseRotation if self._slack else Rotation)(self._source.axes, self.axes)
 
     def toward(self, goal: np.ndarray, *, least_squares: bool) -> None:
         source, before = self._source, self.axes
         product = goal.T @ source.scores
         if least_squares:
             product /= source.singular_values**2
-        stepped = None if self._exact else polar_step(product, before)
-        self.axes = polar_factor(product, before) if stepped is None else stepped
+        stepped = None if self._exact else polar_step(product, before, self._slack)
+        self.axes, self._slack = stepped or (polar_factor(product, before), 0.0)
         last, self._turn = self._turn, self.axes - before
         if self._few:
             self.under_way = np.abs(self._turn).max() > _SETTLED and np.vdot(last, self._turn) >= 0

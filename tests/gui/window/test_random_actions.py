@@ -137,11 +137,11 @@ def test_500_random_actions(user, qtbot, files, tmp_path):
                 ]
             )
         ): 3,
-        lambda: user.click(user.bench.sidebar.run): 3,
+        lambda: press_any(user.bench.sidebar.run): 3,
         lambda: user.press("Esc"): 3,
         lambda: user.press("Ctrl+Z"): 3,
         lambda: user.press("Ctrl+Y"): 2,
-        lambda: user.press(f"Ctrl+{rng.choice([3, 3, 3, 1, 1, 2, 4, 5])}"): 3,
+        lambda: user.press(f"Ctrl+{rng.choice([4, 4, 4, 4, 4, 1, 1, 2, 3, 5, 6])}"): 3,
         lambda: user.press("Ctrl+P"): 1,
         lambda: user.choose(
             user.bench.sidebar.method.choice, rng.choice([*of_classes, *["rdalr", "gfk"] * 5])

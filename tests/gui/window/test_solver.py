@@ -217,7 +217,9 @@ def test_each_step_of_a_tour_draws_and_leaves_the_users_work_alone(user, name):
     for own in TOURS[name]:
         user.qtbot.waitUntil(lambda: tour.runner.result is not None, timeout=30_000)
         assert (tour.title.text(), own.text.count(". ")) == (own.title, 1)
-        user.qtbot.waitUntil(lambda: any(own.isVisible() and own.chart for own in (tour.chart, *tour.plots.views)))
+        user.qtbot.waitUntil(
+            lambda: any(own.isVisible() and own.chart for own in (tour.chart, *tour.plots.views))
+        )
         user.qtbot.waitUntil(
             lambda own=own: tour.formula.isVisible() == (own.formula is not None), timeout=30_000
         )

@@ -106,10 +106,10 @@ def test_a_newton_step_lands_near_the_polar_factor_or_declines(rows):
     previous, weights = orthonormal(rng, rows, 30), np.geomspace(50, 1, 30)
     noise = rng.standard_normal((rows, 30)) * np.sqrt(weights)
     M = previous * weights + 0.004 * noise
-    exact, stepped = linalg.polar(M)[0], polar_step(M, previous)
+    exact, (stepped, _) = linalg.polar(M)[0], polar_step(M, previous, slack=np.inf)
     assert np.linalg.norm(stepped - exact) < 0.05 * np.linalg.norm(previous - exact)
     np.testing.assert_allclose(stepped.T @ stepped, np.eye(30), atol=1e-5)
-    assert polar_step(previous * weights + noise, previous) is None
+    assert polar_step(previous * weights + noise, previous, 0.0) is None
 
 
 @given(seeds, st.integers(1, 12), st.integers(1, 12), st.floats(0.01, 4))
@@ -120,7 +120,8 @@ def test_shrinking_matches_plain_formulas(seed, rows, columns, threshold):
     SingularValueShrinker(exact=True)(X, threshold, out)
     np.testing.assert_allclose(out, plain_shrink(X, threshold), atol=1e-9)
     expected = [row * max(0, 1 - threshold / np.linalg.norm(row)) if row.any() else row for row in X]
-    np.testing.assert_allclose(shrink_rows(X, threshold)[0], expected, atol=1e-12)
+    shrink_rows(X, threshold, out)
+    np.testing.assert_allclose(out, expected, atol=1e-12)
 
 
 def test_warm_started_shrinking_follows_a_changing_matrix_and_a_jump_in_rank(monkeypatch):

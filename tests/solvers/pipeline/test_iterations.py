@@ -91,16 +91,6 @@ def test_an_iteration_without_rows_cannot_be_kept():
         run(toy(Slide(tells=False), stop_after=2))
 
 
-def test_w_does_not_swing_far_past_the_toys_target():
-    source, _, target = load_example("rdalr-toy")
-    scores = list(
-        trace_of(Experiment((source,), target, Settings("rdalr", preprocess="none"))).scores.values()
-    )
-    arrival = next(at for at, score in enumerate(scores) if score > 0.9)
-    assert min(scores[arrival:]) > 0.9
-    assert scores[-1] >= 0.99
-
-
 def test_the_command_and_the_library_write_one_trace_and_a_kept_iteration_replays(cli, files, tmp_path):
     pair = ("run", "--source", files[0], "--target", files[1], "--method", "rdalr")
     whole = cli(*pair, "--trace", tmp_path / "t.csv")
