@@ -77,7 +77,7 @@ UNSEEN = (  # first run after the rule was fixed
     ("AER", "MASchools", "score4", "income", "district", "municipality", "score8"),
     ("AER", "USSeatBelts", "fatalities", "enforce", "state"),
     ("Ecdat", "Males", "wage", "union", "nr"),
-    ("openintro", "gpa", "gpa", "gender"),
+    ("carData", "Davis", "weight", "sex", "repwt", "repht"),
 )
 
 

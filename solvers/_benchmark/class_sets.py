@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._core import UNLABELLED, Classes, Domain, ShiftlensError, listed
+from .._numerics import auc
 from .protocols import Protocol
 
 
@@ -49,8 +50,6 @@ def open_set_scores(
     No method has a class for "new". So the rows of least margin between their two best scores are called
     new, in the share that the protocol states; no label chooses that threshold.
     """
-    from sklearn.metrics import roc_auc_score  # slow to import
-
     is_new, right = ~np.isin(truth, classes), classes[scores.argmax(1)] == truth
     if is_new.all() or not is_new.any():
         raise ShiftlensError("The split leaves no row of a known class to test, or none of a new one.")
@@ -64,5 +63,5 @@ def open_set_scores(
     return {
         "h-score": 2 * kept * found / (kept + found or 1),
         "known": class_mean(right),
-        "auroc": float(roc_auc_score(is_new, -margins)),
+        "auroc": auc(-margins, is_new),
     }

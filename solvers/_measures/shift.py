@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._core import Progress, Update, listed, row_blocks, silent
-from .._numerics import RidgeSystem, folds_of, shuffled_rows, squared_gaps
+from .._numerics import RidgeSystem, auc, folds_of, shuffled_rows, squared_gaps
 
 MOST_ROWS = 600
 """Of each side."""
@@ -161,13 +161,6 @@ def mmd_test(kernel: np.ndarray, in_target: np.ndarray) -> tuple[float, float]:
     within_source = off_diagonal.sum() - within_target - 2 * across
     values = within_target / (n * (n - 1)) + within_source / (m * (m - 1)) - 2 * across / (n * m)
     return float(values[0]), float(np.mean(values >= values[0] - 1e-12))
-
-
-def auc(scores: np.ndarray, positive: np.ndarray) -> float:
-    from scipy.stats import rankdata  # slow to import
-
-    n, m = int(positive.sum()), int((~positive).sum())
-    return float((rankdata(scores)[positive].sum() - n * (n + 1) / 2) / (n * m))
 
 
 def auc_error(area: float, n: int, m: int) -> float:

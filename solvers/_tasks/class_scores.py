@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import betaincinv
 
 from .._core import listed
+from .._numerics import auc
 from .audit_words import comparisons, sample_remarks
 from .predictions import Predictions, Truth
 
@@ -72,7 +73,7 @@ class ClassScores:
         if probabilities is None or len(self.recalls) < 2 or len(columns) > _MOST_CLASSES:
             return None
         areas = [
-            _auc(probabilities[self._truth.rows, at], labels == code)
+            auc(probabilities[self._truth.rows, at], labels == code)
             for at, code in enumerate(columns)
             if self.sizes[code]
         ]
@@ -107,14 +108,6 @@ class ClassScores:
             "auc": self.auc,
             "calibration_error": self.calibration_error,
         }
-
-
-def _auc(scores: np.ndarray, positive: np.ndarray) -> float:
-    others = np.sort(scores[~positive])
-    below = np.searchsorted(others, scores[positive], "left") + np.searchsorted(
-        others, scores[positive], "right"
-    )
-    return float(below.mean() / (2 * len(others)))
 
 
 @dataclass(frozen=True)

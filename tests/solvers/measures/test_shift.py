@@ -4,7 +4,8 @@ from scipy import stats
 from sklearn.metrics import roc_auc_score
 
 from shiftlens.solvers._measures.feature_shift import most_shifted
-from shiftlens.solvers._measures.shift import auc, measure_shift, median_kernel, mmd_test
+from shiftlens.solvers._measures.shift import measure_shift, median_kernel, mmd_test
+from shiftlens.solvers._numerics import auc
 
 
 def normal(seed, rows=200, width=4):
