@@ -30,6 +30,12 @@ def tone_colour(tone: str, widget: QWidget) -> QColor:
     return QColor(_TONES[tone][widget.palette().color(_Role.Base).lightness() < 128])
 
 
+def is_low(widget: QWidget) -> bool:
+    """Whether its window has too few lines for two rows of plots, as at a scale of 2 on 1920 x 1080."""
+    window = widget.window()
+    return window is not None and window.height() < 42 * window.fontMetrics().height()
+
+
 def styled(widget: W, *, scale: float = 1.0, bold: bool = False, muted: bool = False) -> W:
     font = widget.font()
     font.setPointSizeF(scale * font.pointSizeF())

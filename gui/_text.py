@@ -4,7 +4,7 @@ import html
 from functools import lru_cache
 
 from PyQt6.QtCore import QSize, Qt
-from PyQt6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
+from PyQt6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PyQt6.QtWidgets import QLabel, QWidget
 
 
@@ -57,7 +57,14 @@ class ElidedLabel(QLabel):
         self.setToolTip(rich(a0) if a0 else "")
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(0, self.fontMetrics().height())
+        """With the lines that it has now, which a scroll area would otherwise take from its neighbours."""
+        is_wrapped = self.most_lines > 1 and self.isVisible()
+        return QSize(0, self.heightForWidth(self.width()) if is_wrapped else self.fontMetrics().height())
+
+    def resizeEvent(self, a0: QResizeEvent | None) -> None:
+        super().resizeEvent(a0)
+        if self.most_lines > 1 and a0 is not None and a0.oldSize().width() != self.width():
+            self.updateGeometry()
 
     def heightForWidth(self, a0: int) -> int:
         margins = self.contentsMargins()

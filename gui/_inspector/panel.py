@@ -30,6 +30,7 @@ class Inspector(QWidget):
         self.row, self.summary = RowView(), Pairs()
         scroll = QScrollArea()
         scroll.setWidget(self.row)
+        scroll.setAccessibleName("Selected row")
         scroll.setWidgetResizable(True)
         scroll.setFrameShape(QFrame.Shape.NoFrame)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -145,7 +145,7 @@ class DomainsPanel(QWidget):
         """Not while the same colours stand for something else in the plots."""
         if shown != self.delegate.in_colour:
             self.delegate.in_colour = shown
-            self.update()
+            self.tree.doItemsLayout()
 
     def _refresh(self) -> None:
         slots = self._session.document.slots
@@ -159,6 +159,7 @@ class DomainsPanel(QWidget):
             item, domain = self.tree.topLevelItem(index), self._session.domain(slot)
             assert item is not None
             item.setText(0, names[index])
+            self.roles[index].setAccessibleName(f"Role of {slot.title}")
             if domain is not None:
                 rows, width = domain.X.shape
                 media, left = (

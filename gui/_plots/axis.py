@@ -38,7 +38,7 @@ class Axis(pg.AxisItem):
     def resizeEvent(self, ev: Any = None) -> None:
         """The title is cut to the axis's length, and centred."""
         text, colour = self._title
-        length = self.height() + 30 if self.orientation == "left" else self.width() + 20
+        length = self.height() + 16 if self.orientation == "left" else self.width() + 20
         shown = QFontMetrics(self.font()).elidedText(text, Qt.TextElideMode.ElideMiddle, int(length))
         if text and shown != self._title_shown:
             self._title_shown = shown

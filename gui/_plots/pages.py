@@ -8,7 +8,7 @@ from PyQt6.QtWidgets import QHBoxLayout, QWidget
 
 from ...solvers._core import Curves, Heatmap
 from ...solvers._methods import Page
-from .._look import FlatTabs
+from .._look import FlatTabs, is_low
 from .._qt import signal
 from .._text import caption
 from .chart_view import ChartView
@@ -102,6 +102,5 @@ class PagedCharts(FlatTabs):
 
     def _make_room(self) -> None:
         page = self.currentWidget()
-        self.setMinimumHeight(
-            self.fontMetrics().height() * (19 if isinstance(page, PageView) and page.tall else 11)
-        )
+        is_tall = isinstance(page, PageView) and page.tall and not is_low(self)
+        self.setMinimumHeight(self.fontMetrics().height() * (19 if is_tall else 11))

@@ -122,7 +122,7 @@ class Pane(QWidget):
         self._arrangement.setDirection(direction.LeftToRight if beside else direction.TopToBottom)
         self._words.setMinimumWidth(17 * line if beside else 0)
         self._words.setMaximumWidth(17 * line if beside else 1 << 16)
-        self.caption.most_lines = 6 if beside else 2
+        self.caption.most_lines = 6 if beside else 2 if self.height() > 17 * line else 1
         self.caption.updateGeometry()
 
     def changeEvent(self, a0: QEvent | None) -> None:

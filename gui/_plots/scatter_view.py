@@ -52,7 +52,7 @@ class ScatterView(Pane):
             self._lasso,
         ):
             self.box.addItem(item, ignoreBounds=True)
-        self.canvas.setMinimumHeight(10 * self.fontMetrics().height())
+        self.canvas.setMinimumHeight(8 * self.fontMetrics().height())
         self.plot.getAxis("left").setWidth(54)  # a width that followed the ticks would shake the plot
         self.box.disableAutoRange()
         self.box.double_click = self.reset_view

@@ -50,6 +50,7 @@ class SourcesTab(AskingTab):
         self.use = QPushButton("Use the suggested sources")
         self.dimension = NumberField(DIMENSION)
         self.verdicts = QPlainTextEdit()
+        self.verdicts.setAccessibleName("The best source of each target")
         self.verdicts.setReadOnly(True)
         self.verdicts.setTabChangesFocus(True)
         self.verdicts.setPlaceholderText("The best source of each target is listed here.")

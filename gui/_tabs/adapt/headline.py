@@ -3,7 +3,9 @@
 from dataclasses import replace
 from functools import partial
 
-from PyQt6.QtWidgets import QWidget
+from PyQt6.QtCore import QSize
+from PyQt6.QtGui import QResizeEvent
+from PyQt6.QtWidgets import QBoxLayout, QWidget
 
 from ....solvers._core import TaskInDoubt, counted
 from ....solvers._pipeline import Settings, flattery
@@ -86,8 +88,10 @@ class Headline(QWidget):
             gap=14,
         )
         links.addStretch(1)
-        top = stack(
-            self.accuracy, self.change, stack(links, self.sentences, gap=0), across=True, grow=2, gap=14
+        self._links, self._figures = links, stack(self.accuracy, self.change, across=True, gap=14)
+        self._figures.addStretch(0)
+        top = self._top = stack(
+            self._figures, stack(links, self.sentences, gap=0), across=True, grow=1, gap=14
         )
         self.setLayout(stack(top, self.subject, self.notes, self.guide, gap=2))
         self.setContentsMargins(6, 0, 6, 0)
@@ -99,6 +103,20 @@ class Headline(QWidget):
             event.connect(self._refresh)
         workspace.runner.failed.connect(self._failed)
         self._refresh()
+
+    def minimumSizeHint(self) -> QSize:
+        """It can always put its links under its figures."""
+        return QSize(self._links.minimumSize().width() + 12, super().minimumSizeHint().height())
+
+    def resizeEvent(self, a0: QResizeEvent | None) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """The words go under the figures sooner than cut them short."""
+        words = max(self._links.minimumSize().width(), 16 * self.fontMetrics().height())
+        fits = self._figures.sizeHint().width() + 14 + words <= self.contentsRect().width()
+        self._top.setDirection(QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom)
+        self._top.setSpacing(14 if fits else 0)
 
     def _failed(self, error: Exception) -> None:
         if isinstance(error, TaskInDoubt):
@@ -170,3 +188,4 @@ class Headline(QWidget):
         is_recommended = session.document.settings.method == Settings.method
         self.recommend.setVisible(said.advice is not None and said.tone != "gain" and not is_recommended)
         self.predict.setVisible(said.advice is not None and is_recommended)
+        self._arrange()

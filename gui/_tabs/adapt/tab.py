@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PyQt6.QtCore import Qt, QTimer
 from PyQt6.QtGui import QHideEvent, QShowEvent
-from PyQt6.QtWidgets import QCheckBox, QSplitter
+from PyQt6.QtWidgets import QCheckBox, QSplitter, QWidget
 
 from ....solvers._core import Scatter
 from ....solvers._project import FileInput
@@ -25,6 +25,7 @@ from ..._plots.scatter_row import ScatterRow
 from ..._runner import State
 from ..._workspace import Workspace
 from ..base import Tab
+from .charts_switch import ChartsSwitch
 from .details import Details
 from .grid import MethodGrid
 from .headline import Headline
@@ -93,6 +94,7 @@ class AdaptTab(Tab):
 
     def showEvent(self, a0: QShowEvent | None) -> None:
         super().showEvent(a0)
+        self.charts_switch.follow_window()
         self._ask_for_scores()
 
     def hideEvent(self, a0: QHideEvent | None) -> None:
@@ -103,26 +105,29 @@ class AdaptTab(Tab):
         self._moments.want(scores=self.isVisible(), dimensions=self.details.shows_dimension)
 
     def _lay_out(self) -> None:
+        middle, details = QWidget(), Card(self.details, 4)
+        middle.setLayout(row := stack(across=True))
+        row.addWidget(self.plots, 1)
+        row.addWidget(self.workings, 1)
+        self.charts_switch = ChartsSwitch(self._session, middle, details)
         controls = FlowRow(
             self.grid.switch,
+            self.charts_switch,
             *self.view_bar.parts,
             self.tools,
             self.tools.brush,
-            right=1 + len(self.view_bar.parts),
+            right=2 + len(self.view_bar.parts),
         )
         timeline = holding(self.scrubber)
         self.scrubber.setContentsMargins(6, 0, 0, 0)
         for widget in (self.explain, self.tour):
             self.scrubber.row.addWidget(widget)
-        middle = stack(across=True)
-        middle.addWidget(self.plots, 1)
-        middle.addWidget(self.workings, 1)
         self.splitter = QSplitter(Qt.Orientation.Vertical)
         self.splitter.setChildrenCollapsible(False)
         self.splitter.setHandleWidth(GAP)
         self.splitter.addWidget(Card(stack(controls, middle, timeline, grow=1), 6))
-        self.splitter.addWidget(details := Card(self.details, 4))
-        self.grid.displaced += [timeline, details]
+        self.splitter.addWidget(details)
+        self.grid.displaced.append(timeline)
         self.splitter.setSizes([6600, 3400])
         self.setLayout(stack(Card(self.headline), self.splitter, grow=1, gap=GAP))
 

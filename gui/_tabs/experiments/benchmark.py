@@ -295,6 +295,7 @@ class BenchmarkTab(Tab):
 
     def _lay_out(self) -> None:
         self.preset = QComboBox()
+        self.preset.setAccessibleName("Table or figure")
         self.preset.setToolTip("The table or figure to make. Its protocol can be edited below.")
         for name, protocol in _PRESETS.items():
             self.preset.addItem(f"{'Analysis' if name in ANALYSES else 'Table'}: {name}", name)
@@ -317,6 +318,7 @@ class BenchmarkTab(Tab):
 
         scroll = QScrollArea()
         scroll.setWidget(self.form)
+        scroll.setAccessibleName("Protocol")
         scroll.setWidgetResizable(True)
         scroll.setFrameShape(QFrame.Shape.NoFrame)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -329,6 +331,7 @@ class BenchmarkTab(Tab):
         for page in (self._empty_page(), self.tables, self.charts):
             self.pages.addWidget(page)
         self.notes = QPlainTextEdit()
+        self.notes.setAccessibleName("Notes")
         self.notes.setReadOnly(True)
         self.notes.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 12)
         self.notes.hide()

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 from PyQt6.QtCore import Qt
-from PyQt6.QtWidgets import QCheckBox, QFrame, QLayout, QPlainTextEdit, QWidget
+from PyQt6.QtWidgets import QAbstractScrollArea, QCheckBox, QFrame, QLayout, QPlainTextEdit, QWidget
 
 from ....solvers._core import silent
 from ....solvers._pipeline import Result
@@ -101,6 +101,8 @@ class ResultPages(FlatTabs):
             page = QWidget()
             page.setLayout(layout := stack(*parts, grow=len(parts) - 1, gap=6))
             layout.setContentsMargins(6, 4, 6, 4)
+            for view in page.findChildren(QAbstractScrollArea):
+                view.setAccessibleName(view.accessibleName() or title)
             self.addTab(page, title)
             self._fills.append((fill, needs))
 

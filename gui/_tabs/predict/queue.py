@@ -61,7 +61,8 @@ class RowQueue(QWidget):
         self.classes.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.classes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.classes.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.classes.setAccessibleName("Classes")
+        for widget, name in ((self, "Row to label"), (self.classes, "Classes"), (self.name, "Typed label")):
+            widget.setAccessibleName(name)
         self.skip, self.back = QPushButton("Skip (S)"), QPushButton("Undo (⌫)")
         self._lay_out(about)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from PyQt6.QtCore import Qt
 from PyQt6.QtTest import QTest
-from PyQt6.QtWidgets import QApplication
+from PyQt6.QtWidgets import QAbstractButton, QApplication, QTabBar, QTabWidget, QWidget
 
 from shiftlens.gui._plots.markers import Markers
 from shiftlens.gui._tabs.adapt.tools import Tool
@@ -152,7 +152,41 @@ def test_a_small_screen_holds_every_tab_and_banners_keep_their_place(user):
         assert not user.bench.scroller.horizontalScrollBar().isVisible(), user.bench.tabs.tabText(index)
     user.bench.tabs.setCurrentWidget(user.adapt)
     user.settle()
-    assert user.before.canvas.height() > 120
+    assert user.before.box.height() > 100
+    assert not user.bench.scroller.verticalScrollBar().isVisible()
+    user.click(user.adapt.charts_switch)
+    user.settle()
+    assert not user.before.isVisible()
+    assert user.adapt.details.convergence.charts.views[0].plot.vb.height() > 70
+    user.window.resize(1280, 720)
+    user.settle()
+    assert [part.isVisible() for part in (user.before, user.adapt.details, user.adapt.charts_switch)] == [
+        True,
+        True,
+        False,
+    ]
+
+
+def test_all_that_the_keyboard_reaches_has_a_name(user):
+    tabs, nameless = user.launch().bench.tabs, set()
+    user.adapt.selection.open(0)
+    for title in map(tabs.tabText, range(tabs.count())):
+        tab = user.tab(tabs, title)
+        pages = tab.findChild(QTabWidget)
+        for page in range(pages.count() if pages else 1):
+            if pages:
+                pages.setCurrentIndex(page)
+            user.settle()
+            for widget in user.window.findChildren(QWidget):
+                is_reached = (
+                    widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value and not widget.focusProxy()
+                )
+                has_text = isinstance(widget, QTabBar) or (
+                    isinstance(widget, QAbstractButton) and widget.text()
+                )
+                if widget.isVisible() and is_reached and not (has_text or widget.accessibleName()):
+                    nameless.add((title, type(widget).__name__, type(widget.parent()).__name__))
+    assert nameless == set()
 
 
 def test_label_keys_work_after_an_export_and_backspace_undoes(user):
