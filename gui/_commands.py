@@ -142,7 +142,9 @@ def tour_commands(tours: Tours) -> list[MenuItem]:
     return [Command(f"Tour of &{name}", partial(tours.open, name)) for name in TOURS]
 
 
-def view_commands(workspace: Workspace, tabs: Sequence[type[Tab]], sidebar: QWidget) -> list[MenuItem]:
+def view_commands(
+    workspace: Workspace, tabs: Sequence[type[Tab]], sidebar: QWidget, switch_sidebar: Callable[[], None]
+) -> list[MenuItem]:
     session = workspace.session
 
     def switch_grid() -> None:
@@ -162,7 +164,7 @@ def view_commands(workspace: Workspace, tabs: Sequence[type[Tab]], sidebar: QWid
         Command("Every &method", switch_grid, ("Ctrl+G",), checked=lambda: session.view.grid),
         Command(
             "Side &bar",
-            lambda: sidebar.setVisible(sidebar.isHidden()),
+            switch_sidebar,
             ("Ctrl+B",),
             checked=lambda: not sidebar.isHidden(),
         ),

@@ -19,7 +19,7 @@ from ..solvers._core import (
     suspected_sentinels,
 )
 from ..solvers._encoders import Offer
-from ..solvers._examples import CREDIT, ExampleInput, fetch_office_caltech
+from ..solvers._examples import CREDIT, ExampleInput, examples, fetch_office_caltech
 from ..solvers._project import Document, FileInput, identify
 from ..solvers._reading import GapsOverTime, NeedsChoice, Reading, ReadOptions, encoded, pinned, read_beside
 from ._messages import Banner
@@ -69,7 +69,7 @@ class Opener(Owned):
         self._enqueue([_FileToOpen(path, options)])
 
     def open_example(self, name: str, values: Mapping[str, Any] | None = None) -> None:
-        origin = ExampleInput.of(name, **values or {})
+        origin = ExampleInput.of(name, **{**examples()[name].opens_with, **(values or {})})
 
         def adopt(domains: list[Domain]) -> None:
             self._session.edit(Document.of_example(origin, domains), data={origin: domains})

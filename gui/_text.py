@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from PyQt6.QtCore import QSize, Qt
 from PyQt6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
-from PyQt6.QtWidgets import QLabel, QWidget
+from PyQt6.QtWidgets import QApplication, QLabel, QWidget
 
 
 def rich(text: str) -> str:
@@ -72,12 +72,22 @@ class ElidedLabel(QLabel):
         return len(lines) * self.fontMetrics().height() + margins.top() + margins.bottom()
 
     def _lines(self, width: int) -> tuple[str, ...]:
-        return _fitted(self.text(), self.font(), width, self.most_lines, self.cut)
+        return _fitted(self.text(), self._fitting_font(width), width, self.most_lines, self.cut)
 
     def paintEvent(self, a0: QPaintEvent | None) -> None:
         painter, area = QPainter(self), self.contentsRect()
         painter.setPen(self._ink())
+        painter.setFont(self._fitting_font(area.width()))
         painter.drawText(area, int(self.alignment()), "\n".join(self._lines(area.width())))
+
+    def _fitting_font(self, width: int) -> QFont:
+        """A headline in large type shrinks before it is cut."""
+        font, least = self.font(), QApplication.font().pointSizeF()
+        if self.most_lines > 1 or font.pointSizeF() <= least:
+            return font
+        if (needed := self.fontMetrics().horizontalAdvance(self.text())) > width + 1:
+            font.setPointSizeF(max(least, 0.95 * font.pointSizeF() * width / needed))
+        return font
 
     def _ink(self) -> QColor:
         return self.palette().color(self.foregroundRole())

@@ -52,6 +52,8 @@ from ._worker import Worker
 from ._workspace import Workspace
 
 _FIRST_EXAMPLE = "rdalr-toy"
+_LINES_FOR_THREE_COLUMNS = 74
+"""The width that the side bar, a tab and the inspector need, in heights of a line."""
 _TABS = (ChangesTab, OverTimeTab, SourcesTab, AdaptTab, PredictTab, ExperimentsTab)
 
 
@@ -86,7 +88,7 @@ class Workbench(Owned):
         self.menus = Menus(window, self._commands())
         self.sidebar.domains.examples.setMenu(self.menus.menus["Examples"])
         self.sidebar.add_page_controls("Over time", self.over_time.panel)
-        self._starting, self._play_next = False, False
+        self._starting, self._play_next, self._wants_sidebar = False, False, True
         self._lay_out()
         for owner in (self.opener, self.projects, self.applier):
             space.watch(owner.worker)
@@ -150,7 +152,7 @@ class Workbench(Owned):
                 Command("&Play, pause or resume", self._play, ("Ctrl+P",)),
                 *solver_commands(self.workspace, self.adapt),
             ],
-            "&View": view_commands(self.workspace, _TABS, self.sidebar),
+            "&View": view_commands(self.workspace, _TABS, self.sidebar, self._switch_sidebar),
             "&Help": [
                 *tour_commands(self.tours),
                 None,
@@ -176,9 +178,15 @@ class Workbench(Owned):
         self.sidebar.domains.show_colours(chart is None or chart.colours is chart.markers)
 
     def _place_inspector(self) -> None:
-        """It is there only while it has rows to show."""
-        shows_rows = self.tabs.current.shows_rows
-        self._beside.setVisible(shows_rows and self.workspace.selection.count > 0)
+        """It is there only while it has rows to show. In a narrow window the side bar makes way for it."""
+        is_shown = self.tabs.current.shows_rows and self.workspace.selection.count > 0
+        is_narrow = self.window.width() < _LINES_FOR_THREE_COLUMNS * self.window.fontMetrics().height()
+        self.sidebar.setVisible(self._wants_sidebar and not (is_shown and is_narrow))
+        self._beside.setVisible(is_shown)
+
+    def _switch_sidebar(self) -> None:
+        self._wants_sidebar = self.sidebar.isHidden()
+        self.sidebar.setVisible(self._wants_sidebar)
 
     def _example_opened(self) -> None:
         self.banner.clear()

@@ -52,9 +52,9 @@ class Axis(pg.AxisItem):
         metrics, upright = QFontMetrics(self.font()), self.orientation == "left"
         names = short_names(names)
         widest = max(map(metrics.horizontalAdvance, names), default=0)
-        self._slanted = (
-            not upright and (widest + 8) * sum(map(bool, names)) > length and widest > 2 * metrics.height()
-        )
+        is_crowded = (widest + 8) * len(names) > length and widest > 2 * metrics.height()
+        # Names with blanks between them mark a scale, such as months, of which more may be left out.
+        self._slanted = not upright and is_crowded and all(names)
         room = min(widest, depth if upright else int(depth / _SINE)) if upright or self._slanted else widest
         self._names = [metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room + 2) for name in names]
         self.setStyle(hideOverlappingLabels=not (names or upright))

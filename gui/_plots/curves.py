@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PyQt6.QtCore import Qt
-from PyQt6.QtGui import QColor
+from PyQt6.QtGui import QColor, QGuiApplication
 
 from ...solvers._core import Curves, Series
 from ...solvers._views import GREY, MARKED, category_colour, line_dashes, marker_shape
@@ -79,6 +79,12 @@ def series_items(chart: Curves, index: int) -> list[Any]:
     return items
 
 
+def _pixel_ratio() -> float:
+    """pyqtgraph counts a pen's width in the screen's own pixels."""
+    screen = QGuiApplication.primaryScreen()
+    return screen.devicePixelRatio() if screen is not None else 1.0
+
+
 def _line(chart: Curves, series: Series, index: int) -> Any:
     colour = category_colour(chart.colour_of(index))
     return pg.PlotDataItem(
@@ -86,7 +92,7 @@ def _line(chart: Curves, series: Series, index: int) -> Any:
         chart.heights(series),
         pen=None
         if series.style == "points"
-        else pg.mkPen(colour, width=2, dash=list(line_dashes(chart, index)) or None),
+        else pg.mkPen(colour, width=2 * _pixel_ratio(), dash=list(line_dashes(chart, index)) or None),
         symbol=None if series.style == "line" and len(series.x) > 1 else SYMBOLS[marker_shape(index)],
         symbolSize=8 if series.style == "points" else 5,
         symbolBrush=colour,

@@ -78,6 +78,8 @@ class Example:
     """For each source, how one of ``distance`` moves it."""
     defaults: Mapping[str, Any] = field(default_factory=dict)
     """Those of its knobs that it changes."""
+    opens_with: Mapping[str, Any] = field(default_factory=dict)
+    """Where the window first sets its sliders, if not at their defaults."""
     shifts: Sequence[str] = ()
     """Those of its knobs that every 2-D toy has, and that its generator does not take."""
     any_method: bool = False
@@ -97,7 +99,7 @@ def examples() -> dict[str, Example]:
     found = {}
     for name, own in _stored()["examples"].items():
         generator = own.get("generator", name)
-        entry = _stored()["examples"][generator] | own
+        entry = _stored()["examples"][generator] | {"opens_with": {}, "any_method": False} | own
         knobs = {key: Knob(*knob) for key, knob in entry["knobs"].items()}
         if generator == STUDIO:
             knobs = {"shape": Knob("Shape", "moons", 0, 0, "How the classes lie.", tuple(SHAPES)), **knobs}
@@ -109,7 +111,7 @@ def examples() -> dict[str, Example]:
         knobs["seed"] = Knob("Seed", 0, 0, 1000, "The seed of the random draw.")
         knobs |= {key: replace(knobs[key], default=value) for key, value in own.get("defaults", {}).items()}
         found[name] = Example(
-            **entry | {"knobs": knobs, "generator": generator, "any_method": "any_method" in own},
+            **entry | {"knobs": knobs, "generator": generator},
             shifts=tuple(shifts),
         )
     return found

@@ -23,7 +23,7 @@ from .features import FeatureTable
 from .typical import TypicalRows
 
 _NO_PAIR = "Open data files or an example, then mark a source and a target to see what changed between them."
-_FEATURES = "0 is unchanged and 1 is no overlap. Click a feature to colour the plots by it."
+_FEATURES = "0 is unchanged and 1 is no overlap. Click one to colour by it."
 _EFFECT = "Effect: on a source model's predictions."
 _ENCODED = "An encoder's features mean nothing one by one, so compare the rows at either end of the plot."
 

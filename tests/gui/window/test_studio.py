@@ -158,6 +158,10 @@ def test_a_small_screen_holds_every_tab_and_banners_keep_their_place(user):
     user.settle()
     assert not user.before.isVisible()
     assert user.adapt.details.convergence.charts.views[0].plot.vb.height() > 70
+    user.adapt.selection.open(0)
+    assert (user.bench.sidebar.isVisible(), user.bench.inspector.isVisible()) == (False, True)
+    user.click(user.bench.inspector.clear)
+    assert user.bench.sidebar.isVisible()
     user.window.resize(1280, 720)
     user.settle()
     assert [part.isVisible() for part in (user.before, user.adapt.details, user.adapt.charts_switch)] == [
