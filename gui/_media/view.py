@@ -5,10 +5,13 @@ from PyQt6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PyQt6.QtWidgets import QSizePolicy, QWidget
 
 from ...solvers._core import Media
+from .._look import is_low
 from .._qt import signal
 from .._text import rich
 from .thumbnails import Thumbnails
 from .tiles import Tile, paint_tile
+
+_LOW_SIDE = 130
 
 
 class MediaView(QWidget):
@@ -40,7 +43,7 @@ class MediaView(QWidget):
 
     def heightForWidth(self, a0: int) -> int:
         if self.tile is None or self.tile.is_picture:
-            return min(a0, self._side)
+            return min(a0, self._side, _LOW_SIDE) if is_low(self) else min(a0, self._side)
         metrics = self.fontMetrics()
         needed = metrics.boundingRect(0, 0, a0, 0, Qt.TextFlag.TextWordWrap, self.tile.passage()).height()
         return min(-(-needed // metrics.lineSpacing()), self._most_lines) * metrics.lineSpacing()

@@ -145,7 +145,8 @@ class DomainsPanel(QWidget):
         """Not while the same colours stand for something else in the plots."""
         if shown != self.delegate.in_colour:
             self.delegate.in_colour = shown
-            self.tree.doItemsLayout()
+            if (viewport := self.tree.viewport()) is not None:
+                viewport.update()
 
     def _refresh(self) -> None:
         slots = self._session.document.slots

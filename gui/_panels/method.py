@@ -6,10 +6,10 @@ from typing import Any
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QStandardItem, QStandardItemModel
-from PyQt6.QtWidgets import QSizePolicy, QToolButton, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from ...solvers._methods import GOAL, Number, group_of, methods
-from .._look import LinkButton, stack, styled
+from .._look import LinkButton, ToggleButton, stack, styled
 from .._qt import signal
 from .._text import plain_label, rich
 from .._workspace import Workspace
@@ -34,12 +34,11 @@ class MethodPanel(QWidget):
         self.choice = ChoiceField({})
         self.choice.setAccessibleName("Method")
         self.choice.edited.connect(self._choose)
-        self.shortcuts = {key: QToolButton() for key in _SHORTCUTS}
+        self.shortcuts = {
+            key: ToggleButton(title, rich(methods()[key].summary)) for key, title in _SHORTCUTS.items()
+        }
         for key, button in self.shortcuts.items():
-            button.setText(_SHORTCUTS[key])
             button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-            button.setCheckable(True)
-            button.setToolTip(rich(methods()[key].summary))
             button.clicked.connect(partial(self._choose, key))
         self.about = styled(plain_label(), scale=0.92, muted=True)
         self._main, self._advanced = Form(), Form()

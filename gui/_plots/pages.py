@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from PyQt6.QtCore import QSignalBlocker
+from PyQt6.QtCore import QSignalBlocker, QSize
 from PyQt6.QtGui import QShowEvent
 from PyQt6.QtWidgets import QHBoxLayout, QWidget
 
@@ -84,7 +84,7 @@ class PagedCharts(FlatTabs):
             self._names = list(tabs)
             with QSignalBlocker(self):
                 self._replace_tabs(tabs, self._names.index(self._preferred) if self._preferred in tabs else 0)
-        self._make_room()
+        self.updateGeometry()
 
     def _replace_tabs(self, tabs: Mapping[str, QWidget], current: int) -> None:
         """The current tab leaves last and comes first, or Qt would show the others in turn, and draw them."""
@@ -98,9 +98,12 @@ class PagedCharts(FlatTabs):
 
     def _remember_choice(self, index: int) -> None:
         self._preferred = self._names[index]
-        self._make_room()
 
-    def _make_room(self) -> None:
+    def minimumSizeHint(self) -> QSize:
         page = self.currentWidget()
         is_tall = isinstance(page, PageView) and page.tall and not is_low(self)
-        self.setMinimumHeight(self.fontMetrics().height() * (19 if is_tall else 11))
+        return (
+            super()
+            .minimumSizeHint()
+            .expandedTo(QSize(0, self.fontMetrics().height() * (19 if is_tall else 11)))
+        )

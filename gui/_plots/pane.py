@@ -47,13 +47,13 @@ class Pane(QWidget):
             viewBox=view_box, enableMenu=False, axisItems={side: Axis(side) for side in _SIDES}
         )
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.canvas.setMinimumSize(120, 60)
+        self.canvas.setMinimumSize(120, 7 * self.fontMetrics().height())
         self.plot: Any = self.canvas.getPlotItem()
         self.plot.hideButtons()
         self.plot.layout.setContentsMargins(2, 8, 10, 2)
         self.title = ElidedLabel(bold=True, lines=2)
         self.caption = Caption()
-        self._labels = ("", "")
+        self._labels, self._caption, self._is_cramped = ("", ""), "", False
 
         self.menu = QMenu(self)
         for key, size in FIGURE_SIZES.items():
@@ -122,8 +122,15 @@ class Pane(QWidget):
         self._arrangement.setDirection(direction.LeftToRight if beside else direction.TopToBottom)
         self._words.setMinimumWidth(17 * line if beside else 0)
         self._words.setMaximumWidth(17 * line if beside else 1 << 16)
-        self.caption.most_lines = 6 if beside else 2 if self.height() > 17 * line else 1
+        self.caption.most_lines = 6 if beside else 2
+        self._is_cramped = not beside and self.height() < 15 * line
+        self._show_caption()
         self.caption.updateGeometry()
+
+    def _show_caption(self) -> None:
+        """A cramped plot has it in its title's tooltip alone."""
+        self.caption.setText(self._caption if self.captioned and not self._is_cramped else "")
+        self.title.setToolTip(rich(f"{self.title.text()}\n{self._caption}".strip()))
 
     def changeEvent(self, a0: QEvent | None) -> None:
         super().changeEvent(a0)
@@ -148,7 +155,8 @@ class Pane(QWidget):
             self.setAccessibleName(f"Plot: {chart.title}")
         axes = f"{chart.y_label} against {chart.x_label}." if chart.x_label else ""
         self.setAccessibleDescription(" ".join(filter(None, (axes, chart.caption, KEYS_HELP))))
-        self.caption.setText(chart.caption if self.captioned else "")
+        self._caption = chart.caption
+        self._show_caption()
         if self._labels != (chart.y_label, chart.x_label):
             self._labels = (chart.y_label, chart.x_label)
             self._label_axes()

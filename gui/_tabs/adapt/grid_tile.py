@@ -75,7 +75,9 @@ class GridTile(QAbstractButton):
 def _paint_chart(painter: QPainter, area: QRectF, chart: Scatter) -> None:
     points = np.nan_to_num(chart.points)
     reach = np.vstack([points, *(line for shape in chart.shapes for line in shape.lines if chart.isotropic)])
-    scale = np.array([area.width() - 4, area.height() - 4]) / np.ptp(reach, axis=0).clip(1e-9)
+    # The class map's names stand round it.
+    around = (0.4 * area.width(), 1.6 * painter.fontMetrics().height()) if chart.marks else (4, 4)
+    scale = np.subtract([area.width(), area.height()], around) / np.ptp(reach, axis=0).clip(1e-9)
     scale = (np.full(2, scale.min()) if chart.isotropic else scale) * [1, -1]
     offset = [area.center().x(), area.center().y()] - scale * (reach.max(0) + reach.min(0)) / 2
     to_screen, pixels = QTransform(scale[0], 0, 0, scale[1], *offset), points * scale + offset

@@ -2,7 +2,6 @@
 
 from ....solvers._core import Curves, Heatmap
 from ..._plots.chart_view import ChartView
-from ..._text import rich
 
 
 class SmallChart(ChartView):
@@ -17,7 +16,6 @@ class SmallChart(ChartView):
     def show_chart(self, chart: Curves | Heatmap) -> None:
         super().show_chart(chart)
         self.title.most_lines = 1
-        self.title.setToolTip(rich(f"{chart.title}\n{chart.caption}".strip()))
         self.setAccessibleName(chart.title)
         self.legend.setVisible(
             isinstance(chart, Curves) and len(chart.series) > 1 and not self.is_named_elsewhere

@@ -4,14 +4,15 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QShowEvent
-from PyQt6.QtWidgets import QComboBox
+from PyQt6.QtWidgets import QComboBox, QSplitter
 
 from ....solvers._core import describe, pixel_grid
 from ....solvers._methods import AUTO, Page
 from ....solvers._views import Changes, find_changes
 from ..._context import Context
-from ..._look import GAP, Card, LinkButton, stack, styled
+from ..._look import GAP, Card, LinkButton, holding, stack, styled
 from ..._media.samples import has_media, sample_tiles
 from ..._plots.pages import PagedCharts
 from ..._plots.pane import Caption
@@ -58,10 +59,13 @@ class ChangesTab(AskingTab):
         for card in (Card(self.plots, 6), self._ranking):
             upper.addWidget(card, 1)
         self._lower = Card(self.details, 4)
-        column = stack(Card(top), gap=GAP)
-        column.addLayout(upper, 60)
-        column.addWidget(self._lower, 40)
-        self.setLayout(column)
+        rows = QSplitter(Qt.Orientation.Vertical)
+        rows.setChildrenCollapsible(False)
+        rows.setHandleWidth(GAP)
+        rows.addWidget(holding(upper))
+        rows.addWidget(self._lower)
+        rows.setSizes([6000, 4000])
+        self.setLayout(stack(Card(top), rows, grow=1, gap=GAP))
         self.plot.box.click = self._click
         self.plot.hovered.connect(self.plot.ring)
         self.features.itemSelectionChanged.connect(self._choose_feature)

@@ -81,6 +81,7 @@ class CompareTab(Tab):
     def _lay_out(self) -> None:
         self.restore.setToolTip("Go back to the selected run's data and settings")
         self.remove.setToolTip("Take the selected runs out of the history")
+        self.colouring.setAccessibleName("Colour")
         self.colouring.setToolTip("What the points' colours show")
         controls = QHBoxLayout()
         controls.addWidget(self.summary, 1)

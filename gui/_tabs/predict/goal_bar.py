@@ -10,7 +10,7 @@ from ....solvers._core import labelled
 from ....solvers._methods import GOAL, goal_parameters, methods
 from ....solvers._pipeline import Result
 from ....solvers._review import threshold_class
-from ..._look import stack
+from ..._look import FlowRow
 from ..._session import Session
 from ..._text import plain_label
 from .mix_bars import MixBars
@@ -51,7 +51,7 @@ class GoalBar(QWidget):
             "How common each class is in the target. The data cannot tell, and a rough answer helps"
         )
         parts = self._mix_title, self.mix, self._title, self.aim, self.threshold, self.use_labels
-        self.setLayout(stack(*parts, across=True, gap=6))
+        self.setLayout(FlowRow(*parts))
         self.mix.activated.connect(self._edit_mix)
         self.aim.activated.connect(self._edit_goal)
         self.threshold.valueChanged.connect(self._edit_goal)
