@@ -35,6 +35,7 @@ def domains(user):
 def test_a_drawn_shift_defeats_rdalr_and_the_grid_shows_who_survives(user):
     panel, grid = studio(user), user.adapt.grid
     user.click(panel.shapes["blobs"])
+    user.type(panel.fields["translation"].text, "0")
     start = domains(user)[1].X[domains(user)[1].X[:, 1].argmin()]
     user.drag_plot(user.before, start, start - (2, 0))
     assert abs(float(panel.fields["translation"].text.text()) - 2) < 0.1
@@ -144,6 +145,7 @@ def test_a_small_screen_holds_every_tab_and_banners_keep_their_place(user):
     user.menu("Turned clouds")
     user.settle()
     assert user.banner() == "four"
+    banner.withdraw("recovery")
     user.window.resize(960, 500)
     for index in range(user.bench.tabs.count()):
         user.bench.tabs.setCurrentIndex(index)
