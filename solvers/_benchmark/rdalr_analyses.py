@@ -36,9 +36,9 @@ def convergence(study: Study, execution: Execution, progress: Progress) -> Findi
                 continue
             numbers, values = np.array([(step.number, step.objective) for step in history]).T
             left = [max(step.residuals.values(), default=np.nan) for step in history]
-            objectives.append(Series(contender.name, numbers, values))
+            objectives.append(Series(contender.title, numbers, values))
             if history[-1].residuals:
-                residuals.append(Series(contender.name, numbers, np.array(left)))
+                residuals.append(Series(contender.title, numbers, np.array(left)))
             names = {
                 "method": contender.name,
                 "source": study.source_name(task),
