@@ -15,6 +15,7 @@ from ..solvers._core import (
     ShiftlensError,
     corrections,
     describe,
+    listed,
     suspected_marks,
     suspected_sentinels,
 )
@@ -237,7 +238,8 @@ class Opener(Owned):
             offered = tuple(
                 own.sentence for domain in reading.domains for own in suspected_sentinels(domain)[:1]
             )
-            notes += [note for note in reading.all_notes if not note.startswith(offered)]
+            notes += [(origin.path.name, note) for note in reading.all_notes if not note.startswith(offered)]
+        notes = _said_once(notes)
         notes += [] if self._session.document.example else document.losses_since(self._session.document)
         self._session.edit(document, data={origin: reading.domains for origin, reading in read})
         self._banner.withdraw("reading")
@@ -272,6 +274,18 @@ class Opener(Owned):
             ]
             action = {f"Read {sentinel.text} as missing": partial(self._enqueue, requests)}
             self._banner.tell("sentinels", sentinel.sentence, action, error=False)
+
+
+def _said_once(notes: Sequence[tuple[str, str]]) -> list[str]:
+    """Of file names, each with a note. Those that differ in the name alone become one."""
+    names_by_wording: dict[tuple[str, ...], list[str]] = {}
+    for name, note in dict.fromkeys(notes):
+        names_by_wording.setdefault(tuple(note.split(name, 1)), []).append(name)
+    said = []
+    for parts, (*others, last) in names_by_wording.items():
+        each = "each" if parts[0] else "Each"
+        said.append((f"{each} of {listed(others)} and {last}" if others else last).join(parts))
+    return said
 
 
 def _with_gaps_marked(options: ReadOptions, mark: str) -> ReadOptions:

@@ -137,7 +137,8 @@ class ExportDialog(QDialog):
             self.picture.show_bytes(content)
             self.previews.setCurrentWidget(self.picture)
         elif isinstance(content, str):
-            self.page.setHtml(content)
+            # Qt knows no max-width, and would show each figure at its size in print.
+            self.page.setHtml(content.replace("<img ", f'<img width="{self.previews.width() - 50}" '))
             self.previews.setCurrentWidget(self.page)
         else:
             header, *rows = content

@@ -90,6 +90,8 @@ class AdaptTab(Tab):
         self._show_scene()
 
     def shown_scatters(self) -> list[Scatter]:
+        if self._session.view.grid:  # it hides the After plot, which then has no size
+            return []
         return [chart for view in self.plots.views if not view.isHidden() and (chart := view.shown_chart())]
 
     def showEvent(self, a0: QShowEvent | None) -> None:

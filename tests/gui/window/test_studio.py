@@ -10,7 +10,7 @@ from PyQt6.QtWidgets import QAbstractButton, QApplication, QTabBar, QTabWidget, 
 
 from shiftlens.gui._plots.markers import Markers
 from shiftlens.gui._tabs.adapt.tools import Tool
-from shiftlens.solvers import compare_methods
+from shiftlens.solvers import compare_methods, load_example
 from shiftlens.solvers._project import load_project
 
 PLUGIN = """
@@ -171,6 +171,15 @@ def test_a_small_screen_holds_every_tab_and_banners_keep_their_place(user):
         True,
         False,
     ]
+
+
+def test_what_is_true_of_two_files_is_said_once(user, tmp_path):
+    for domain in load_example("studio", rows=30):
+        table = pd.DataFrame(domain.X, columns=["x", "y"]).assign(sort=domain.y)
+        table.to_csv(tmp_path / f"{domain.name}.csv", index=False)
+    user.launch(tmp_path / "source.csv", tmp_path / "target.csv", method="gfk")
+    assert user.banner().count("(sort)") == 1
+    assert "each of source.csv and target.csv" in user.banner()
 
 
 def test_all_that_the_keyboard_reaches_has_a_name(user):
