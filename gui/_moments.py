@@ -23,7 +23,7 @@ from ._worker import Worker
 
 _SETTLING_MILLISECONDS = 200
 """A slider's next run comes sooner than this, and would make the work worthless."""
-_REST_BESIDE_A_SOLVER = 15
+_REST_BESIDE_A_SOLVER = 24
 """After each piece of work, it rests this many times as long."""
 
 
@@ -126,14 +126,17 @@ class Moments(Owned):
             return
         if (work := self._next_work(scene, is_solving=is_solving)) is None:
             return
-        started, known = time.perf_counter(), set(scene.scoring.found)
+        started, known, base = time.perf_counter(), set(scene.scoring.found), scene.scoring.result
 
         def done(_: None) -> None:
-            if self.moment is not None and self.moment.key in scene.scoring.found.keys() - known:
+            is_new = self.moment is not None and self.moment.key in scene.scoring.found.keys() - known
+            is_passing = runner.is_iterating and not runner.is_paused
+            if not is_passing and (is_new or scene.scoring.result is not base):
                 self._place(self.step)
                 self.moved.emit()
-            resting = _REST_BESIDE_A_SOLVER * (time.perf_counter() - started) if is_solving else 0
+            resting = _REST_BESIDE_A_SOLVER * (time.perf_counter() - started) if is_passing else 0
             self._rest.start(round(1000 * resting))
-            self.scored.emit()
+            if not is_passing:  # else the next iteration redraws the curves anyway
+                self.scored.emit()
 
         self.worker.submit(work, done)

@@ -66,7 +66,8 @@ class Iteration:
     )
 
     fit: Callable[[], "Fit"] | None = field(default=None, repr=False, compare=False)
-    _snapshot: Callable[[], Snapshot] | None = field(default=None, repr=False, compare=False)
+    _snapshot: Callable[[bool], Snapshot] | None = field(default=None, repr=False, compare=False)
+    """It is told whether diagnostics are wanted, or only the fit."""
     _update: str = ""
     """In a report from within an iteration: the key of the update that was just made."""
 

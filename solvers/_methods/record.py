@@ -147,10 +147,10 @@ class Fitted:
         return [Page(each.title, (each,)) if isinstance(each, Curves) else each for each in found]
 
 
-def snapshot_of(step: Iteration, problem: Problem) -> Snapshot | None:
+def snapshot_of(step: Iteration, problem: Problem, *, whole: bool = False) -> Snapshot | None:
     """It must be taken while the step is being reported. None if the method tells nothing of its rows."""
     if step._snapshot is not None:
-        return step._snapshot()
+        return step._snapshot(whole)
     if step.fit is not None:
         fit = step.fit()
         return Snapshot(lambda: fit, sum(X.nbytes for X in fit.adapted_sources or ()))

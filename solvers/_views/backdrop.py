@@ -100,7 +100,7 @@ class Backdrop:
         """
         problem = self.prepared.problem
         given = sources_of(iteration, problem)
-        snapshot = snapshot_of(replace(iteration, sources=given), problem) if whole else None
+        snapshot = snapshot_of(replace(iteration, sources=given), problem, whole=True) if whole else None
         sources = given or self.parts[:-1]
         if self.narrow:
             return Frame(iteration._bare(), np.concatenate(sources, dtype=np.float32), None, snapshot)

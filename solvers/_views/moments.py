@@ -37,7 +37,11 @@ def scene_at(scene: Scene, moment: Moment | None) -> Scene:
 def moment_work(scene: Scene, moment: Moment) -> Work | None:
     """None if it is scored already, or cannot be."""
     scoring = scene.scoring
-    if moment.key is None or moment.key in scoring.found or not scoring.is_possible:
+    if moment.key is None or not scoring.is_possible:
+        return None
+    if scoring.result is None:
+        return scoring.score_baseline
+    if moment.key in scoring.found:
         return None
     if moment.t is not None:
         return _flow_work(scene, round(moment.t * FLOW_STEPS))

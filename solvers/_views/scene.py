@@ -193,6 +193,7 @@ def watch(
             return
         with pacer.off_the_clock():
             scoring = opened[0].scoring
+            scoring.score_baseline(meanwhile)
             if START not in scoring.found:
                 scoring.score_frame(None, meanwhile)
             scoring.score_frame(frame, meanwhile)

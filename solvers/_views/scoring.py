@@ -36,6 +36,14 @@ class Scoring:
         self.result: Result | None = None
         """The run's. Until it has one, a result with its baseline and nothing adapted."""
 
+    def score_baseline(self, progress: Progress) -> None:
+        """A headline needs it, and a curve does not."""
+        if self.result is None and self.is_possible:
+            prepared, experiment = self._prepared, self._prepared.experiment
+            _, before, rescaled = baselines(prepared, progress)
+            fitted, used = Fitted.of(self._unmoved(), prepared.problem, ()), range(len(experiment.sources))
+            self.result = self.result or Result(experiment, used, prepared, fitted, None, before, rescaled)
+
     def score_frame(self, frame: Frame | None, progress: Progress) -> None:
         """None is the start."""
         if frame is None:
@@ -57,13 +65,6 @@ class Scoring:
         if not self.is_possible:
             return
         try:
-            if self.result is None:
-                _, before, rescaled = baselines(prepared, progress)
-                experiment, fitted = prepared.experiment, Fitted.of(self._unmoved(), prepared.problem, ())
-                used = range(len(experiment.sources))
-                self.result = self.result or Result(
-                    experiment, used, prepared, fitted, None, before, rescaled
-                )
             fit = make_fit()
             whole = predict_with(fit, prepared, progress, history)
             regions = self._regions(fit, whole, progress) if in_place else None

@@ -44,7 +44,8 @@ def moment_verdict(runner: Runner, scene: Scene, moment: Moment) -> Verdict:
         rest = "Everything on screen is of this moment." if is_whole else _NOT_KEPT.format("Its Z and E were")
         return replace(said, sentences=(f"{where}. {rest}",), advice=None)
     if frame is None or frame.snapshot is not None:
-        is_due = scene.scoring.is_possible and moment.key not in scene.scoring.found
+        scoring = scene.scoring
+        is_due = scoring.is_possible and (scoring.result is None or moment.key not in scoring.found)
         return Verdict("Scoring…" if is_due else "No predictions", " ", sentences=(f"{where}.",))
     is_told = _tells_rows(scene)
     rest = _NOT_KEPT.format("All but its points were") if is_told else "The method reports no rows to score."

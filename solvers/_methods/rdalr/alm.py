@@ -63,7 +63,7 @@ def solve(
     reduction: Reduction,
     options: Options,
     progress: Progress,
-    snapshot: Callable[[Sequence[Variables]], Snapshot],
+    snapshot: Callable[[Sequence[Variables], bool], Snapshot],
     trails: Sequence[Trail] = (),
     *,
     stepwise: bool = False,
@@ -80,10 +80,10 @@ def solve(
     def adapted() -> list[np.ndarray]:
         return [reduction.restore(state.WS - state.E) for state in states]
 
-    def copied(variables: Callable[[SourceState], Variables] = SourceState.variables) -> Snapshot:
-        return snapshot([variables(state).copy() for state in states])
+    def copied(whole: bool, variables: Callable[[SourceState], Variables] = SourceState.variables) -> Snapshot:
+        return snapshot([variables(state) for state in states], whole)
 
-    def made(update: str, number: int, take: Callable[[], Snapshot] = copied) -> None:
+    def made(update: str, number: int, take: Callable[[bool], Snapshot] = copied) -> None:
         if stepwise:
             step = Iteration(number, np.nan, sources=adapted, _snapshot=take, _update=update)
             progress(Update("Iterating", number - 1, options.max_iter, step))
@@ -105,7 +105,7 @@ def solve(
                 state.update_w(joint)
                 progress(pause)
         made("W", number)
-        made("Z", number, partial(copied, SourceState.with_next_z))
+        made("Z", number, partial(copied, variables=SourceState.with_next_z))
         waiting = patient and number <= options.max_iter // 2 and any(state.W.under_way for state in states)
         rho = 1.0 if waiting else options.rho
         for state in states:

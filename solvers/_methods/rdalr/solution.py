@@ -37,19 +37,11 @@ class Readout:
 
     def rows(self, turned: np.ndarray, kept: np.ndarray) -> np.ndarray:
         """A source's adapted rows, from its W S and W S - E."""
-        rows = self._reduction.restore(finished_rows(turned, kept, self._output))
-        return rows.astype(self._problem.target.dtype, copy=False)
+        return self._restored(finished_rows(turned, kept, self._output))
 
     def fit(self, sources: Sequence[Variables]) -> Fit:
         """All that training needs. It has no maps for unseen source rows."""
-        return Fit.shared(
-            self._problem,
-            Affine(),
-            adapted_sources=[self.rows(own.WS, own.WS - own.E) for own in sources],
-            source_weights=self._weights(sources),
-            chosen=self._chosen,
-            _target_weight=1.0,
-        )
+        return self._fit(self._finished(sources), self._weights(sources))
 
     def outliers(self, sources: Sequence[Variables]) -> OutlierScores:
         scale = self._reduction.scale
@@ -61,9 +53,30 @@ class Readout:
         coupling = Coupling(Z, self._target_basis, values, partial(self._terms, sources))
         return [self.outliers(sources), coupling] if self._has_outliers else [coupling]
 
-    def snapshot(self, sources: Sequence[Variables]) -> Snapshot:
+    def snapshot(self, sources: Sequence[Variables], whole: bool) -> Snapshot:
+        """Unless ``whole`` it serves for scoring alone, in a third of the memory."""
+        if not whole:
+            rows = self._finished(sources)
+            return Snapshot(partial(self._fit, rows, self._weights(sources)), sum(X.nbytes for X in rows))
+        sources = [own.copy() for own in sources]
         size = sum(own.nbytes for own in sources)
         return Snapshot(partial(self.fit, sources), size, partial(self.diagnostics, sources), self._chosen)
+
+    def _finished(self, sources: Sequence[Variables]) -> list[np.ndarray]:
+        return [finished_rows(own.WS, own.WS - own.E, self._output) for own in sources]
+
+    def _restored(self, rows: np.ndarray) -> np.ndarray:
+        return self._reduction.restore(rows).astype(self._problem.target.dtype, copy=False)
+
+    def _fit(self, finished: Sequence[np.ndarray], weights: Sequence[np.ndarray] | None) -> Fit:
+        return Fit.shared(
+            self._problem,
+            Affine(),
+            adapted_sources=list(map(self._restored, finished)),
+            source_weights=weights,
+            chosen=self._chosen,
+            _target_weight=1.0,
+        )
 
     def _weights(self, sources: Sequence[Variables]) -> list[np.ndarray] | None:
         if not self._weighted:
