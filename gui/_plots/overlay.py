@@ -11,8 +11,10 @@ from PyQt6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QTransform
 from PyQt6.QtWidgets import QApplication
 
 from ...solvers._core import Landmark, Shape
-from ...solvers._views import category_colour
+from ...solvers._views import category_colour, short_names
 from .._theme import current_theme
+
+_shortened = lru_cache(8)(short_names)  # panning paints the same names again
 
 
 class Layer(pg.GraphicsObject):
@@ -93,11 +95,13 @@ def paint_marks(
     painter.setFont(font)
     metrics, plate = painter.fontMetrics(), QApplication.palette().base().color()
     plate.setAlpha(225)
-    for mark in marks:
+    names = _shortened(tuple(mark.text for mark in marks), 22 if small or len(marks) > 4 else 40)
+    for mark, short in zip(marks, names, strict=True):
+        name = mark.text if mark.backed else short
         at = to_screen.map(QPointF(mark.x, mark.y))
         if not small and not inside.contains(at):
             continue
-        area = QRectF(0, 0, metrics.horizontalAdvance(mark.text) + 4, metrics.height())
+        area = QRectF(0, 0, metrics.horizontalAdvance(name) + 4, metrics.height())
         right, up = np.clip(np.multiply(mark.toward, 1.4), -1, 1).tolist()
         area.moveCenter(at + QPointF(right * area.width() / 2, -up * area.height() / 2))
         area.moveLeft(max(inside.left(), min(area.left(), inside.right() - area.width())))
@@ -108,4 +112,4 @@ def paint_marks(
                 painter.fillRect(area.adjusted(0, 1, 0, -1), plate)
             colour = QColor(category_colour(mark.colour))
             painter.setPen(colour.lighter(130) if dark else colour.darker(115))
-            painter.drawText(area, int(Qt.AlignmentFlag.AlignCenter), mark.text)
+            painter.drawText(area, int(Qt.AlignmentFlag.AlignCenter), name)

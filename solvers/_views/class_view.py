@@ -6,7 +6,6 @@ import numpy as np
 
 from .._core import Landmark, Shape
 from .._measures import MOST_CORNERS, VOTERS, ClassMap, Projection
-from .lettering import short_names
 from .samples import Samples
 
 BY_VOTES = f"its {VOTERS} nearest source rows"
@@ -26,7 +25,7 @@ def class_view(
     known = np.isin(samples.truth, layout.classes) & ~samples.in_target
     everything[known] = layout.places[np.searchsorted(layout.classes, samples.truth[known])]
     everything[drawn], shown[drawn] = points, True
-    names = short_names([samples.class_names[code] for code in layout.classes])
+    names = [samples.class_names[code] for code in layout.classes]
     named = list(zip(names, layout.places.tolist(), layout.classes.tolist(), strict=True))
     total = np.count_nonzero(samples.in_target)
     view = Projection(everything, "", "", "", shown=shown)

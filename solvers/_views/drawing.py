@@ -223,9 +223,9 @@ def draw_scatter(axes: Axes, chart: Scatter) -> None:
     if chart.crossed is not None:
         x, y = chart.points[chart.crossed].T
         axes.scatter(x, y, 1.3 * area, MARKED, marker="x", lw=0.8 * _scale())
-    axes.add_artist(NameLabels(axes, chart.marks))
+    axes.add_artist(names := NameLabels(axes, chart.marks))
     if chart.view is None and chart.marks:
-        axes.update_datalim([(mark.x, mark.y) for mark in chart.marks])
+        axes.update_datalim(names.reach())
         axes.autoscale_view()
     # Without axes a plot takes all its room, which its names need.
     fills = not chart.x_label

@@ -17,7 +17,8 @@ from .colouring import colours
 from .plots import scatter_of
 from .views import plain_view
 
-_USUAL = ("source-only", "rdalr", "gfk", "sa", "coral", "linear-ot", "z-score", "importance", "self-training")
+_UNADAPTED = "source-only"
+_USUAL = (_UNADAPTED, "rdalr", "gfk", "sa", "coral", "linear-ot", "z-score", "importance", "self-training")
 _MOST_POINTS = 3000
 _ACROSS = 3
 
@@ -111,6 +112,8 @@ def _backdrop(result: Result, last: Backdrop | None) -> Backdrop:
 
 def _entry(entry: Entry, result: Result, backdrop: Backdrop, progress: Progress) -> Entry:
     entry = replace(entry, chart=_chart(result, backdrop, progress))
+    if entry.method == _UNADAPTED and result.rescaled is not None:  # or it would pass for the baseline
+        entry = replace(entry, title="Rescaled only")
     if result.baseline is None or (after := result.predictions) is None:
         return entry
     if after.scores is None or after.truth is None or (gain := gain_of(result.baseline, after)) is None:

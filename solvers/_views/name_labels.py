@@ -10,10 +10,12 @@ from matplotlib.text import Text
 from matplotlib.transforms import Bbox, IdentityTransform
 
 from .._core import Landmark
-from .lettering import as_text, short_names, wrapped
+from .lettering import as_text, letters_wide, short_names, wrapped
 from .palette import category_colour
 
-_FEW = 12
+_FEW, _LINE = 12, 16
+_LETTER_SHARE = 0.055
+"""A letter's usual height, over the span of the named places."""
 _NUDGES = (0, 0.5, -0.5, 1, -1, 1.5, -1.5, 2, -2, 3, -3)
 """Up or down, in the name's own heights."""
 
@@ -24,13 +26,24 @@ class NameLabels(Artist):
     def __init__(self, axes: Axes, marks: Sequence[Landmark]) -> None:
         super().__init__()
         self._plot, self._marks, self._are_few = axes, marks, len(marks) <= _FEW
+        self._names = short_names([mark.text for mark in marks], 48 if self._are_few else 10)
         self.set_in_layout(False)
         self.set_zorder(3)
 
+    def reach(self) -> np.ndarray:
+        """About how far the names extend, so that the plot can keep them clear of its points."""
+        places = np.array([(mark.x, mark.y) for mark in self._marks])
+        if not self._are_few:
+            return places
+        texts = [wrapped(name, _LINE).splitlines() or [""] for name in self._names]
+        lines = np.array([(0.5 * max(map(letters_wide, text)), 1.2 * len(text)) for text in texts])
+        toward = np.array([(0, 0) if mark.backed else mark.toward for mark in self._marks])
+        height = _LETTER_SHARE * np.ptp(places, axis=0).max()
+        return places + np.clip(1.4 * toward, -1, 1) * lines * height
+
     def draw(self, renderer: Any) -> None:
         room, taken = self._plot.get_window_extent(renderer), []
-        names = short_names([mark.text for mark in self._marks], 48 if self._are_few else 10)
-        for mark, name in zip(self._marks, names, strict=True):
+        for mark, name in zip(self._marks, self._names, strict=True):
             at = self._plot.transData.transform((mark.x, mark.y))
             if not room.contains(*at):
                 continue
@@ -48,7 +61,7 @@ class NameLabels(Artist):
 
     def _text(self, mark: Landmark, name: str) -> Text:
         text = Text(
-            text=as_text(wrapped(name, 16)),
+            text=as_text(wrapped(name, _LINE)),
             color=category_colour(mark.colour),
             fontweight="bold" if self._are_few else None,
             fontsize="small" if self._are_few else "xx-small",

@@ -38,7 +38,7 @@ def with_class_names(chart: Scatter) -> Scatter:
         markers = np.zeros_like(markers)
     marks = []
     for marker in np.unique(markers)[::-1] if classes <= _MOST_GROUPS else ():
-        for code, name in enumerate(short_names(chart.colour_names, 14)):
+        for code, name in enumerate(short_names(chart.colour_names, 32)):
             if len(own := points[(colours == code) & (markers == marker)]):
                 x, y = _right_edge(own)
                 marks.append(Landmark(name, x, y, code, toward=(1, 0), backed=True))

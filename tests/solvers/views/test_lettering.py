@@ -54,6 +54,7 @@ def test_class_names_are_neither_clipped_nor_overprinted(charts, size, monkeypat
         (a, b) for (a, first), (b, second) in itertools.combinations(level, 2) if first.overlaps(second)
     ] == []
     assert sum(name == "Megakaryocyte" for name, *_ in drawn) >= 2  # at a corner of each plot
+    assert sum(name.split() == ["Dendritic", "cell,", "plasmacytoid"] for name, *_ in drawn) >= 2
 
 
 def test_chinese_is_drawn_in_a_font_that_has_it(tmp_path, monkeypatch):
