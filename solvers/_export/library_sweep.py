@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any
 
-from .._core import Progress, ShiftlensError, as_domain, as_sources, listed, silent
+from .._core import Progress, ShiftlensError, listed, silent
 from .._examples import ExampleInput
-from .._pipeline import Experiment, Settings
+from .._pipeline import Settings
 from .._project import Document, grid_of, sweep_document, sweep_experiment
+from .library_inputs import experiments_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,13 +21,15 @@ def sweep(
     vary: Mapping[str, Iterable[Any] | None],
     example: str | None = None,
     progress: Progress | None = None,
+    model: Any = None,
+    label: str | None = None,
     **settings: Any,
 ) -> "pd.DataFrame":
     """Run an experiment at each value of one parameter, or at each pair of values of two.
 
     Parameters
     ----------
-    sources, target
+    sources, target, model, label
         As for `run_experiment`.
     vary : dict
         The values by name: a number of the method, a slider of the ``example``, or a setting such as "C".
@@ -71,6 +74,8 @@ def sweep(
         found = sweep_document(document, {origin: domains}, grid, progress)
     else:
         chosen = Settings(**settings).with_regressor(regressor)
-        experiment = Experiment(tuple(as_sources(sources)), as_domain(target, "target"), chosen)
+        experiment, *others = experiments_of(sources, [target], chosen, label, model)
+        if others:
+            raise ShiftlensError("The target holds several domains. Pick one.")
         found = sweep_experiment(experiment, grid_of(vary, chosen), progress)
     return pd.DataFrame(found.rows())

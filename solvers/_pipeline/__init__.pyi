@@ -27,6 +27,7 @@ from .running import (
     preview as preview,
     renamed as renamed,
     run as run,
+    with_baseline as with_baseline,
 )
 from .settings import Experiment as Experiment, Settings as Settings, Split as Split
 from .splits import per_class as per_class

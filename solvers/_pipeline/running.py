@@ -83,16 +83,8 @@ def run(
             if fitted.fit._is_kept and predictions.truth is not None:
                 warnings.append(flattery(f"Iteration {fitted.history[-1].number}", result.task))
             warnings += result.task.warnings(predictions, _source_labels(prepared))
-            if baseline and own:
-                result = replace(
-                    result,
-                    baseline=own.against(prepared.test),
-                    rescaled=mended.against(prepared.test) if mended and mended is not own else None,
-                    at_home=at_home(prepared),
-                )
-            elif baseline:
-                plain, before, rescaled = baselines(prepared, monitor)
-                result = replace(result, baseline=before, rescaled=rescaled, baseline_settings=plain)
+            if baseline:
+                result = _with_baseline(result, own, mended, monitor)
             if decision := fitted.fit._decision or (leaderboard and leaderboard.decision):
                 result = replace(result, leaderboard=_leaderboard(result, predictions, decision, leaderboard))
                 if not decision.complete:
@@ -101,6 +93,27 @@ def run(
             notes.append("No source row has a label, so the features are adapted but not classified.")
     return replace(
         result, seconds=time.perf_counter() - started, notes=tuple(notes), warnings=tuple(warnings)
+    )
+
+
+def with_baseline(result: Result, progress: Progress) -> Result:
+    """For one that was made without."""
+    own = own_model(result.prepared)
+    return _with_baseline(result, own, with_units_restored(result.prepared, own), progress)
+
+
+def _with_baseline(
+    result: Result, own: Predictions | None, mended: Predictions | None, progress: Progress
+) -> Result:
+    prepared = result.prepared
+    if own is None:
+        plain, before, rescaled = baselines(prepared, progress)
+        return replace(result, baseline=before, rescaled=rescaled, baseline_settings=plain)
+    return replace(
+        result,
+        baseline=own.against(prepared.test),
+        rescaled=mended.against(prepared.test) if mended and mended is not own else None,
+        at_home=at_home(prepared),
     )
 
 

@@ -10,7 +10,7 @@ from .._core import Curves, Domain, Enough, Heatmap, Progress, ShiftlensError, U
 from .._examples import ExampleInput, examples, with_value
 from .._methods import Number, method_entry
 from .._numerics import Trained, training
-from .._pipeline import Axis, Experiment, Grid, Settings, baselines, main_score, run
+from .._pipeline import Axis, Experiment, Grid, Settings, main_score, run, with_baseline
 from .._tasks import Task
 from .document import Document, Input
 
@@ -215,7 +215,7 @@ def _measure(
     result, before = run(experiment, progress, baseline=False), np.nan
     if result.predictions is not None and result.predictions.truth is not None:
         with training(trained) as trained:
-            before = main_score(baselines(result.prepared, progress)[1])
+            before = main_score(with_baseline(result, progress).baseline)
     if result.leaderboard is not None and not result.leaderboard.decision.complete:
         raise Enough  # Recommend took the stop for itself
     iterations = result.fitted.history[-1].number if result.fitted.history else None

@@ -8,7 +8,7 @@ import numpy as np
 from .._core import Progress, ShiftlensError
 from .._methods import Fit, Fitted, Iteration
 from .._numerics import Affine
-from .._pipeline import Result, baselines, can_predict, main_score, predict_with
+from .._pipeline import Result, can_predict, main_score, predict_with, with_baseline
 from .._tasks import Predictions
 from .backdrop import Backdrop, Frame
 from .regions import Regions, decision_regions
@@ -40,9 +40,9 @@ class Scoring:
         """A headline needs it, and a curve does not."""
         if self.result is None and self.is_possible:
             prepared, experiment = self._prepared, self._prepared.experiment
-            _, before, rescaled = baselines(prepared, progress)
             fitted, used = Fitted.of(self._unmoved(), prepared.problem, ()), range(len(experiment.sources))
-            self.result = self.result or Result(experiment, used, prepared, fitted, None, before, rescaled)
+            unadapted = with_baseline(Result(experiment, used, prepared, fitted, None), progress)
+            self.result = self.result or unadapted  # the run may have ended meanwhile
 
     def score_frame(self, frame: Frame | None, progress: Progress) -> None:
         """None is the start."""

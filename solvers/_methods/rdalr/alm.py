@@ -80,7 +80,9 @@ def solve(
     def adapted() -> list[np.ndarray]:
         return [reduction.restore(state.WS - state.E) for state in states]
 
-    def copied(whole: bool, variables: Callable[[SourceState], Variables] = SourceState.variables) -> Snapshot:
+    def copied(
+        whole: bool, variables: Callable[[SourceState], Variables] = SourceState.variables
+    ) -> Snapshot:
         return snapshot([variables(state) for state in states], whole)
 
     def made(update: str, number: int, take: Callable[[bool], Snapshot] = copied) -> None:

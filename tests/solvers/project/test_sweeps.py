@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.dummy import DummyClassifier
 
 from shiftlens.solvers import ShiftlensError, load_domains, load_example, run_experiment, sweep
 from shiftlens.solvers._core import Enough
@@ -93,3 +94,14 @@ def test_a_stopped_sweep_keeps_its_runs():
 def test_a_bad_sweep_is_refused(vary, message):
     with pytest.raises(ShiftlensError, match=message):
         sweep(example="turned-clouds", vary=vary)
+
+
+def test_data_frames_are_swept_against_the_users_own_model(files):
+    source, target = map(pd.read_csv, files)
+    model = DummyClassifier().fit(source.drop(columns="label"), source["label"])
+    runs = sweep(source, target, method="gfk", vary={"n_components": [2, 5]}, label="label", model=model)
+    alone = run_experiment(source, target, "gfk", {"n_components": 5}, label="label", model=model)
+    assert runs.iloc[1][["accuracy", "baseline_accuracy"]].tolist() == [
+        alone.accuracy,
+        alone.baseline_accuracy,
+    ]
