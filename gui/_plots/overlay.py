@@ -111,5 +111,6 @@ def paint_marks(
             if mark.backed:
                 painter.fillRect(area.adjusted(0, 1, 0, -1), plate)
             colour = QColor(category_colour(mark.colour))
-            painter.setPen(colour.lighter(130) if dark else colour.darker(115))
+            change = 160 if mark.colour < 0 else 130 if dark else 115  # plain grey is too faint to read
+            painter.setPen(colour.lighter(change) if dark else colour.darker(change))
             painter.drawText(area, int(Qt.AlignmentFlag.AlignCenter), name)

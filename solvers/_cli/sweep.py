@@ -8,7 +8,7 @@ import numpy as np
 
 from .._core import Progress, ShiftlensError, check_figure_name, check_table_name, write_table
 from .._examples import ExampleInput, examples
-from .._project import FLATTERS, Document, Resolved, Sweep, grid_of, sweep_document
+from .._project import FLATTERS, Document, Resolved, Sweep, grid_of, method_to_sweep, sweep_document
 from .guard import Writes
 from .handover import write_all
 from .run import add_experiment_arguments, chosen_files, chosen_settings
@@ -56,6 +56,8 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     check_figure_name(arguments.figure)
     if arguments.out:
         check_table_name(arguments.out)
+    if not (arguments.method or arguments.plugin or arguments.example):
+        arguments.method = method_to_sweep(vary)
     resolved = _chosen_example(arguments) if arguments.example else chosen_files(arguments, progress)
     document = resolved.document
     grid = grid_of(vary, document.settings, document.example)
@@ -92,4 +94,4 @@ def _report(sweep: Sweep, document: Document, arguments: argparse.Namespace) -> 
     if not sweep.is_complete:
         problems.append("stopped; these are the runs so far.")
     data = {"vary": names, "settings": document.settings.as_json(), "runs": runs, "notes": notes}
-    return Report("\n".join([text, *(f"Note: {note}" for note in notes), *written]), data, problems)
+    return Report("\n".join([document.settings.method_title, text, *(f"Note: {note}" for note in notes), *written]), data, problems)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from .._core import Progress, ShiftlensError, listed, silent
 from .._examples import ExampleInput
 from .._pipeline import Settings
-from .._project import Document, grid_of, sweep_document, sweep_experiment
+from .._project import Document, grid_of, method_to_sweep, sweep_document, sweep_experiment
 from .library_inputs import experiments_of
 
 if TYPE_CHECKING:
@@ -39,7 +39,8 @@ def sweep(
     progress : callable, optional
         Gets each step's update, and cancels by raising.
     **settings
-        ``method``, ``parameters``, ``classifier`` and the other settings of `run_experiment`.
+        ``method``, ``parameters``, ``classifier`` and the other settings of `run_experiment`. With no
+        ``method``, varying a number of RDALR or GFK chooses that method.
 
     Returns
     -------
@@ -73,7 +74,7 @@ def sweep(
         grid = grid_of(vary, document.settings, origin)
         found = sweep_document(document, {origin: domains}, grid, progress)
     else:
-        chosen = Settings(**settings).with_regressor(regressor)
+        chosen = Settings(**{"method": method_to_sweep(vary)} | settings).with_regressor(regressor)
         experiment, *others = experiments_of(sources, [target], chosen, label, model)
         if others:
             raise ShiftlensError("The target holds several domains. Pick one.")

@@ -87,12 +87,12 @@ class RodMatrix:
             f"= Terms of ROD {rod:.3g}",
             "angle × divergence",
             angles * divergences,
-            f"For {self.names[source]} → {self.names[target]}. ROD is their mean, the dashed line.",
+            f"For {self.names[source]} → {self.names[target]}.",
         )
         return (
             bars("Angle", "radians", angles, "How far the two domains' directions lie apart."),
             bars("× Divergence", "symmetric KL", divergences, "How much their spreads along them differ."),
-            replace(products, level=Guide("", rod)),
+            replace(products, level=Guide("ROD, their mean", rod)),
         )
 
     def chart(self) -> Heatmap:

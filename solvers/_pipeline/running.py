@@ -80,6 +80,8 @@ def run(
             predictions = predict(method, fitted, prepared, monitor)
             result = replace(result, predictions=predictions)
             notes += _about_the_model(method, settings)
+            if settings.stop_after and not fitted.fit._is_kept:
+                notes.append(f"{settings.method_title} has no iteration {settings.stop_after:,}, and ran to its end.")
             if fitted.fit._is_kept and predictions.truth is not None:
                 warnings.append(flattery(f"Iteration {fitted.history[-1].number}", result.task))
             warnings += result.task.warnings(predictions, _source_labels(prepared))

@@ -23,7 +23,7 @@ from .sweeping import (
     FLATTERS as FLATTERS,
     Sweep as Sweep,
     document_at as document_at,
-    grid_of as grid_of,
+    grid_of as grid_of, method_to_sweep as method_to_sweep,
     sweep_document as sweep_document,
     sweep_experiment as sweep_experiment,
     sweepable as sweepable,

@@ -1,6 +1,6 @@
 """Running the same experiment at each value of one parameter or two."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -44,6 +44,14 @@ def sweepable(settings: Settings, example: ExampleInput | None = None) -> dict[s
             key, label, knob.help, knob.low, knob.high, least=knob.low, integer=whole, log=wide
         )
     return numbers | {each.name: each for each in _SETTINGS if each.name not in numbers}
+
+
+def method_to_sweep(names: Collection[str]) -> str:
+    """Where none is named: the default, unless a number is one of a paper's method."""
+    for key in ("rdalr", "gfk"):
+        if _own_numbers(Settings(key)).keys() & set(names):
+            return key
+    return Settings.method
 
 
 def usual_values(number: Number, count: int) -> tuple[float, ...]:

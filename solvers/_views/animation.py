@@ -35,6 +35,7 @@ def save_animation(scene: Scene, settings: ViewSettings, path: Path, progress: P
             moment = moment_at(scene, step)
             if moment is not None and (score := moment_work(scene, moment)):
                 score(quietly(progress, drawing))
+                moment = moment_at(scene, step)
             then = scene_at(scene, moment)
             said = verdict(then.result).line if then.result and then.result.predictions else " "
             charts = stage_charts(then, settings, moment)[-2:]

@@ -10,6 +10,7 @@ from .._measures import Projection
 from .._project import COLOURINGS, ViewSettings
 from .backdrop import Frame
 from .colouring import Colouring, colours
+from .number_views import against_truth
 from .overlays import trails, with_class_names, with_contours
 from .samples import NumberSamples, Samples, column_values
 from .scene import Scene
@@ -52,11 +53,21 @@ def moment_at(scene: Scene, step: int) -> Moment | None:
             scene.view.along_flow(t), f"{t:.0%} of the way to the target's subspace", t, key=("t", step)
         )
     if not step:
-        return Moment(scene.at(None), "Not adapted yet", key=START)
+        return Moment(_against_truth(scene, START) or scene.at(None), "Not adapted yet", key=START)
     frame = scene.frames[step - 1]
     number, update = frame.key
     title = f"Iteration {number}, after updating {update}" if update else f"Iteration {number}"
-    return Moment(scene.at(frame), title, frame=frame, key=frame.key)
+    return Moment(_against_truth(scene, frame.key) or scene.at(frame), title, frame=frame, key=frame.key)
+
+
+def _against_truth(scene: Scene, key: Hashable) -> Projection | None:
+    """That moment's predictions, in a view of predictions. Until they are known, its rows stand in."""
+    found, base = scene.scoring.found.get(key), scene.scoring.result
+    if scene.view.kind not in AGAINST_TRUTH or not (base and found and found.predictions):
+        return None
+    samples = scene.backdrop.samples.completed(replace(base, predictions=found.predictions), None)
+    assert isinstance(samples, NumberSamples)
+    return against_truth(samples, "after", residuals=scene.view.kind == "residuals")
 
 
 def stage_chart(
@@ -114,6 +125,8 @@ def shares_axes(scene: Scene, moment: Moment | None) -> bool:
     """Whether the plot on the right is on the axes of Before."""
     if moment is None:
         return scene.view.comparable
+    if scene.view.kind in AGAINST_TRUTH:
+        return moment.plot.y_label == scene.view.plots["before"].y_label
     return scene.view.kind == "class-map" or moment.plot.axes is scene.view.plots["before"].axes is not None
 
 

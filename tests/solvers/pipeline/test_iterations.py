@@ -188,3 +188,15 @@ def test_accuracy_along_the_flow_starts_at_the_sources_pca_and_ends_at_the_targe
         model = KNeighborsClassifier(1).fit(source.X @ basis, source.y)
         assert found == pytest.approx(100 * model.score(target.X @ basis, target.y))
     assert whole.y[0] == pytest.approx(100 * scene.result.predictions.scores.accuracy)
+
+
+def test_a_moment_of_a_regression_is_drawn_against_the_truth():
+    source, target = load_example("two-instruments")
+    experiment = Experiment((source,), target, Settings("rdalr", task="regression"))
+    scene = watched(experiment).viewed("predicted")
+    kept = run(experiment.with_settings(stop_after=2)).predictions.values
+    np.testing.assert_allclose(moment_at(scene, 2).plot.points[-len(kept) :], np.column_stack([target.y, kept]))
+
+
+def test_a_run_that_never_reaches_the_kept_iteration_says_so():
+    assert "has no iteration 3" in " ".join(run(toy("gfk", stop_after=3)).notes)

@@ -30,7 +30,7 @@ def pair(files):
 
 def test_each_point_is_the_run_at_that_value(cli, pair, tmp_path):
     outputs = "--out", tmp_path / "s.csv", "--figure", tmp_path / "s.png"
-    runs = cli("sweep", *pair, "--method", "rdalr", "--vary", "rho=1.1/1.2/2", *outputs)["runs"]
+    runs = cli("sweep", *pair, "--vary", "rho=1.1/1.2/2", *outputs)["runs"]
     assert [each["value"] for each in runs] == [1.1, 1.2, 2]
     assert runs[0]["iterations"] > runs[1]["iterations"] > runs[2]["iterations"]
     assert runs[2]["accuracy"] == cli("run", *pair, "--method", "rdalr", "--set", "rho=2")["accuracy"]
