@@ -67,3 +67,9 @@ def test_the_over_time_example_runs():
     page = (ROOT / "docs/over-time.md").read_text(encoding="utf-8")
     exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0], names := {})
     assert names["result"].sentence.startswith("CO changed in September 2024. Since then it is a tenth")
+
+
+def test_the_sweep_example_runs():
+    page = (ROOT / "docs/solver.md").read_text(encoding="utf-8")
+    exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0], names := {})
+    assert len(names["runs"]) == 4

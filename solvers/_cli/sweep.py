@@ -94,4 +94,8 @@ def _report(sweep: Sweep, document: Document, arguments: argparse.Namespace) -> 
     if not sweep.is_complete:
         problems.append("stopped; these are the runs so far.")
     data = {"vary": names, "settings": document.settings.as_json(), "runs": runs, "notes": notes}
-    return Report("\n".join([document.settings.method_title, text, *(f"Note: {note}" for note in notes), *written]), data, problems)
+    return Report(
+        "\n".join([document.settings.method_title, text, *(f"Note: {note}" for note in notes), *written]),
+        data,
+        problems,
+    )

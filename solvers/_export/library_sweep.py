@@ -74,7 +74,8 @@ def sweep(
         grid = grid_of(vary, document.settings, origin)
         found = sweep_document(document, {origin: domains}, grid, progress)
     else:
-        chosen = Settings(**{"method": method_to_sweep(vary)} | settings).with_regressor(regressor)
+        settings.setdefault("method", method_to_sweep(vary))
+        chosen = Settings(**settings).with_regressor(regressor)
         experiment, *others = experiments_of(sources, [target], chosen, label, model)
         if others:
             raise ShiftlensError("The target holds several domains. Pick one.")

@@ -81,7 +81,9 @@ def run(
             result = replace(result, predictions=predictions)
             notes += _about_the_model(method, settings)
             if settings.stop_after and not fitted.fit._is_kept:
-                notes.append(f"{settings.method_title} has no iteration {settings.stop_after:,}, and ran to its end.")
+                notes.append(
+                    f"{settings.method_title} has no iteration {settings.stop_after:,}, and ran to its end."
+                )
             if fitted.fit._is_kept and predictions.truth is not None:
                 warnings.append(flattery(f"Iteration {fitted.history[-1].number}", result.task))
             warnings += result.task.warnings(predictions, _source_labels(prepared))

@@ -195,7 +195,9 @@ def test_a_moment_of_a_regression_is_drawn_against_the_truth():
     experiment = Experiment((source,), target, Settings("rdalr", task="regression"))
     scene = watched(experiment).viewed("predicted")
     kept = run(experiment.with_settings(stop_after=2)).predictions.values
-    np.testing.assert_allclose(moment_at(scene, 2).plot.points[-len(kept) :], np.column_stack([target.y, kept]))
+    np.testing.assert_allclose(
+        moment_at(scene, 2).plot.points[-len(kept) :], np.column_stack([target.y, kept])
+    )
 
 
 def test_a_run_that_never_reaches_the_kept_iteration_says_so():
