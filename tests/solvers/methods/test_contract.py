@@ -29,7 +29,9 @@ def domain(name, seed, rows=45, shift=0.3):
     y = np.arange(rows) % 3
     X = 2 * np.tile(np.eye(3), 4)[y] + rng.standard_normal((rows, 12)) + shift * rng.standard_normal(12)
     X.flags.writeable = False
-    return Domain(name, X, np.array(["ant", "bee", "cat"], object)[y], row_names=list(map(str, range(rows))))
+    return Domain(
+        name, X, np.array(["ant", "bee", "cat"], object)[y], row_names=[f"s{at}" for at in range(rows)]
+    )
 
 
 def inputs():

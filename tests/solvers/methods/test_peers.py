@@ -71,7 +71,7 @@ def test_meda_gives_the_papers_closed_form():
     labels = np.vstack([np.eye(3)[Y], np.zeros((30, 3))])
     duals = np.linalg.solve((E + 10 * mmd(nearest(Z), balance) + L) @ K + 0.1 * np.eye(60), labels)
     assert 0.5 < balance < 1
-    np.testing.assert_allclose(found.after.model.scores(Z), K @ duals, atol=1e-4)
+    np.testing.assert_allclose(found.predictions.model.scores(Z), K @ duals, atol=1e-4)
 
 
 def test_sinkhorn_moves_rows_as_the_plain_plan_does():
@@ -89,7 +89,7 @@ def test_sinkhorn_moves_rows_as_the_plain_plan_does():
 def test_the_features_unit_changes_no_prediction(method, width):
     S, T = pair(width)
     np.testing.assert_array_equal(
-        result(method, S, T).predictions, result(method, 1e4 * S, 1e4 * T).predictions
+        result(method, S, T).predictions.values, result(method, 1e4 * S, 1e4 * T).predictions.values
     )
 
 
