@@ -12,6 +12,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
+import psutil
 import pyqtgraph as pg
 from PyQt6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
 from PyQt6.QtGui import QWheelEvent
@@ -118,22 +119,29 @@ def method_grid() -> Iterator[str]:
         grid, slider = bench.adapt.grid, bench.sidebar.example.fields["rotation"].slider
         assert len(grid.finished_entries()) == 9
         assert bench.runner.finished_scene is not None and len(bench.runner.finished_scene.samples) == 600
-        times: dict[bool, list[tuple[float, float]]] = {False: [], True: []}
-        for is_on in (False, True) * 5:
+        children = psutil.Process().children()
+
+        def clocks() -> np.ndarray:
+            """The clock, the window's process, and the grid's."""
+            apart = sum(sum(child.cpu_times()[:2]) for child in children)
+            return np.array([time.perf_counter(), time.process_time(), apart])
+
+        times: dict[bool, list[tuple[np.ndarray, np.ndarray]]] = {False: [], True: []}
+        for is_on in (False, True) * 4:
             bench.session.set_view(grid=is_on)
-            settle(bench)
             for step in range(105, 135, 3):
-                wait(50)
-                started = time.perf_counter()
+                settle(bench)
+                started = clocks()
                 slider.setValue(step)
                 _process_until(lambda: bench.runner.finished_scene)
-                chosen = time.perf_counter() - started
+                chosen = clocks() - started
                 _process_until(lambda: not grid.work.lacking() or not grid.isVisible())
-                times[is_on].append((chosen, time.perf_counter() - started))
+                QApplication.processEvents()  # the last tile's painting
+                times[is_on].append((chosen, clocks() - started))
     (alone, _), (beside, nine) = (1e3 * np.median(own, axis=0) for own in times.values())
-    yield f"RDALR alone, slider to plot: median {alone:.0f} ms"
-    yield f"nine methods: {nine:.0f} ms, {nine / alone:.2f} times"
-    yield f"RDALR beside the grid: {beside:.0f} ms, {beside / alone:.2f} times"
+    yield f"RDALR alone, slider to plot: median {alone[0]:.0f} ms, {alone[1]:.0f} of the processor"
+    yield f"nine methods: {nine[0] / alone[0]:.2f} times; processor {nine[1:].sum() / alone[1]:.2f} times"
+    yield f"RDALR beside the grid: {beside[0] / alone[0]:.2f} times; processor {beside[1] / alone[1]:.2f} times"
 
 
 def _process_until(done: Callable[[], object]) -> None:

@@ -58,7 +58,7 @@ class ScatterRow(QWidget):
         shown = [
             chart
             for view, chart in zip(self.views, self._charts, strict=True)
-            if chart and not view.isHidden()
+            if chart and view.isVisibleTo(self)
         ]
         entries = {key: _entry(chart, key) for chart in shown for key in chart.legend()}
         self._keys = list(entries)

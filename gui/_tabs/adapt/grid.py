@@ -4,6 +4,7 @@ import math
 from functools import partial
 from itertools import groupby
 
+from PyQt6.QtCore import QTimer
 from PyQt6.QtGui import QHideEvent, QMouseEvent, QResizeEvent, QShowEvent
 from PyQt6.QtWidgets import QGridLayout, QMenu, QWidget
 
@@ -12,12 +13,15 @@ from ....solvers._views import Entry, ranked, usual_methods
 from ..._look import LinkButton, ToggleButton, stack
 from ..._plots.pane import Caption
 from ..._plots.scatter_row import ScatterRow
+from ..._runner import State
 from ..._text import ElidedLabel, caption
 from ..._workspace import Workspace
 from .grid_tile import GridTile
 from .grid_work import GridWork
 
 _OPEN = "Click one to open it."
+_LONGEST_WAIT = 250
+"""Milliseconds."""
 _TILE_SHAPE = 1.15
 """Width over height."""
 
@@ -58,7 +62,10 @@ class MethodGrid(QWidget):
         self._session.view_changed.connect(self._switch)
         for event in (self._session.loaded, workspace.runner.state_changed):
             event.connect(self._ask)
-        self.work.changed.connect(self._show_entries)
+        self._redraw = QTimer(self)
+        self._redraw.setSingleShot(True)
+        self._redraw.timeout.connect(self._show_entries)
+        self.work.changed.connect(self._show_soon)
 
     def finished_entries(self) -> list[Entry]:
         """Those on screen, once all of them are of the document as it stands."""
@@ -96,7 +103,14 @@ class MethodGrid(QWidget):
             document = self._session.document
             shown = dict.fromkeys([*self._picked(), document.settings.method]) if document.in_use() else ()
             self.work.want([key for key in shown if key in methods()])
-            self._show_entries()
+            self._show_soon()
+
+    def _show_soon(self) -> None:
+        """The chosen method's result is drawn first, unless that would leave the tiles behind the hand."""
+        if self._workspace.runner.state is not State.RUNNING or not self._order:
+            self._redraw.start(0)
+        elif not self._redraw.isActive():
+            self._redraw.start(_LONGEST_WAIT)
 
     def _show_entries(self) -> None:
         work = self.work

@@ -1,8 +1,10 @@
 """One method's After plot in miniature. It paints itself, as nine pyqtgraph plots are too slow."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
-from PyQt6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PyQt6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF, QTransform
+from PyQt6.QtCore import QLineF, QPointF, QRectF, QSize, QSizeF, Qt
+from PyQt6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPixmap, QPolygonF, QTransform
 from PyQt6.QtWidgets import QAbstractButton, QSizePolicy
 
 from ....solvers._core import Scatter
@@ -10,11 +12,14 @@ from ....solvers._views import MARKED, Entry, point_colours
 from ..._look import tone_colour
 from ..._plots.overlay import paint_marks, paint_shapes
 from ..._text import rich
+from ..._theme import current_theme
 
 _ARROWS = {"gain": "▲", "loss": "▼", "even": ""}
 _MARGIN = 6
 _TELLING_LETTERS = 15
 """With room for fewer of a title, the figure goes under it."""
+_pictures: WeakKeyDictionary[Scatter, tuple[str, QPixmap]] = WeakKeyDictionary()
+"""Each chart as last drawn, with the theme."""
 
 
 class GridTile(QAbstractButton):
@@ -35,6 +40,21 @@ class GridTile(QAbstractButton):
             self.setAccessibleName(said)
             self.setToolTip(rich(said))
             self.update()
+
+    def _picture(self, chart: Scatter, room: QSizeF) -> QPixmap:
+        """It is drawn once, though the sorting moves it through tiles that differ by a pixel."""
+        ratio, (theme, picture) = self.devicePixelRatioF(), _pictures.get(chart, ("", QPixmap()))
+        spare = room - picture.deviceIndependentSize()
+        is_current = (theme, picture.devicePixelRatio()) == (current_theme(), ratio)
+        if not is_current or max(abs(spare.width()), abs(spare.height())) > 2:
+            picture = QPixmap((room * ratio).toSize())
+            picture.setDevicePixelRatio(ratio)
+            picture.fill(Qt.GlobalColor.transparent)
+            with QPainter(picture) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                _paint_chart(painter, QRectF(QPointF(), room), chart)
+            _pictures[chart] = current_theme(), picture
+        return picture
 
     def paintEvent(self, e: QPaintEvent | None) -> None:
         painter, palette, entry = QPainter(self), self.palette(), self.entry
@@ -61,9 +81,8 @@ class GridTile(QAbstractButton):
                 body, Qt.AlignmentFlag.AlignCenter.value | Qt.TextFlag.TextWordWrap.value, self._hint
             )
         else:
-            painter.save()
-            _paint_chart(painter, body.adjusted(0, (lines - 1) * metrics.height() / 2, 0, 0), entry.chart)
-            painter.restore()
+            body.adjust(0, (lines - 1) * metrics.height() / 2, 0, 0)
+            painter.drawPixmap(body.topLeft().toPoint(), self._picture(entry.chart, body.size()))
         font.setBold(True)
         painter.setFont(font)
         painter.setPen(tone_colour(entry.tone, self))
@@ -76,12 +95,11 @@ def _paint_chart(painter: QPainter, area: QRectF, chart: Scatter) -> None:
     points = np.nan_to_num(chart.points)
     reach = np.vstack([points, *(line for shape in chart.shapes for line in shape.lines if chart.isotropic)])
     # The class map's names stand round it.
-    around = (0.4 * area.width(), 1.6 * painter.fontMetrics().height()) if chart.marks else (4, 4)
+    around = (0.4 * area.width(), 1.6 * painter.fontMetrics().height()) if chart.marks else (6, 6)
     scale = np.subtract([area.width(), area.height()], around) / np.ptp(reach, axis=0).clip(1e-9)
     scale = (np.full(2, scale.min()) if chart.isotropic else scale) * [1, -1]
     offset = [area.center().x(), area.center().y()] - scale * (reach.max(0) + reach.min(0)) / 2
     to_screen, pixels = QTransform(scale[0], 0, 0, scale[1], *offset), points * scale + offset
-    painter.setClipRect(area.adjusted(-3, -3, 3, 3))
     paint_shapes(painter, chart.shapes, to_screen)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     (table, colours), is_hollow = point_colours(chart), chart.markers == chart.hollow

@@ -40,6 +40,9 @@ class GridWork(Owned):
         """The questions that are being answered, and since when."""
         self._subject: object = None
         """The example that the entries are of."""
+        self._asked_of: Document | None = None
+        self._documents: dict[str, Document] = {}
+        """That document, with each method in place of its own."""
         self._process: Any = None
         self._plugins: dict[Path, bytes] = {}
         workspace.watch(self.worker)
@@ -68,7 +71,7 @@ class GridWork(Owned):
 
     def lacking(self) -> dict[str, object]:
         """The question of each wanted method that has no answer to it yet."""
-        questions = {method: _question(self._session.document, method) for method in self.wanted}
+        questions = {method: self._question(method) for method in self.wanted}
         return {
             key: own for key, own in questions.items() if key not in self._found or self._found[key][0] != own
         }
@@ -77,12 +80,22 @@ class GridWork(Owned):
         """A toy's last entry stands until the next arrives, or the tiles would flicker under the hand."""
         question, entry = self._found.get(method, (None, None))
         is_coming = self._is_toy() and self._round is not None and self._subject == self._data()
-        return entry if is_coming or question == _question(self._session.document, method) else None
+        return entry if is_coming or question == self._question(method) else None
 
     def shut_down(self) -> None:
         process, self._process = self._process, None
         if process is not None:
             process.shutdown(wait=True, kill_workers=True)
+
+    def _question(self, method: str) -> object:
+        """All that decides that method's entry."""
+        document = self._session.document
+        if self._asked_of is not document:
+            self._asked_of, self._documents = document, {}
+        if method not in self._documents:
+            own = document.without_checks().with_settings(method=method)
+            self._documents[method] = replace(own, slots=tuple(document.used_slots))
+        return self._documents[method], methods()[method].code
 
     def _data(self) -> object:
         example = self._session.document.example
@@ -140,10 +153,3 @@ class GridWork(Owned):
     def _stopped(self) -> None:
         self._round, self.is_stopped = None, True
         self.changed.emit()
-
-
-def _question(document: Document, method: str) -> object:
-    """All that decides that method's entry."""
-    return replace(
-        document.without_checks().with_settings(method=method), slots=tuple(document.used_slots)
-    ), methods()[method].code

@@ -79,7 +79,8 @@ class AdaptTab(Tab):
             event.connect(lambda *_: self._draw())
         self._moments.moved.connect(self._show_moment)
         self._moments.scored.connect(lambda: self._curves.isActive() or self._curves.start(150))
-        self.details.currentChanged.connect(self._ask_for_scores)
+        for event in (self.details.currentChanged, session.view_changed):
+            event.connect(self._ask_for_scores)
         self.explain.toggled.connect(self._explain)
         workspace.sweep_wanted.connect(lambda _: session.set_view(grid=False))
         session.view_changed.connect(
@@ -104,7 +105,8 @@ class AdaptTab(Tab):
         self._ask_for_scores()
 
     def _ask_for_scores(self) -> None:
-        self._moments.want(scores=self.isVisible(), dimensions=self.details.shows_dimension)
+        has_timeline = self.isVisible() and not self._session.view.grid
+        self._moments.want(scores=has_timeline, dimensions=self.details.shows_dimension)
 
     def _lay_out(self) -> None:
         middle, details = QWidget(), Card(self.details, 4)
@@ -186,6 +188,8 @@ class AdaptTab(Tab):
             return
         moves_before = scene.view.space is not None or settings.colouring == "outlier"
         wanted = ("after",) if self.tools.holding or (replaying and not moves_before) else scene.view.plots
+        if settings.grid:
+            wanted = [stage for stage in wanted if stage != "after"]
         more = {"moment": moment, "viewpoint": self.tools.viewpoint, "selected": self.selection.mask}
         charts = [
             stage_chart(scene, stage, settings, **more) if stage in wanted else None for stage in _STAGES

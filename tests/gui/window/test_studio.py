@@ -1,3 +1,4 @@
+import itertools
 import os
 import subprocess
 import sys
@@ -52,6 +53,22 @@ def test_a_drawn_shift_defeats_rdalr_and_the_grid_shows_who_survives(user):
     next(action for action in grid.menu.actions() if action.text() == "Recentring").trigger()
     user.settle()
     assert "recentre" in [entry.method for entry in grid.finished_entries()]
+
+
+def test_the_grid_follows_a_slider_that_is_still_held(user):
+    slider, grid = studio(user).fields["imbalance"].slider, user.adapt.grid
+    slider.setSliderDown(True)
+    for step in itertools.islice(itertools.cycle(range(100, 200)), 3000):
+        slider.setValue(step)
+        user.qtbot.wait(10)
+        if all(len(tile.entry.chart.points) < 600 for tile in grid.tiles):
+            break
+    else:
+        raise AssertionError("The tiles still show the first toy.")
+    slider.setSliderDown(False)
+    rows = len(user.scene.samples)
+    user.press("Ctrl+G")
+    assert (user.after.isVisible(), len(user.after.chart.points)) == (True, rows)
 
 
 def test_a_shape_on_the_first_screen_opens_the_studio_with_a_hollow_target(user):
