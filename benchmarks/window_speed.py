@@ -141,7 +141,7 @@ def method_grid() -> Iterator[str]:
     (alone, _), (beside, nine) = (1e3 * np.median(own, axis=0) for own in times.values())
     yield f"RDALR alone, slider to plot: median {alone[0]:.0f} ms, {alone[1]:.0f} of the processor"
     yield f"nine methods: {nine[0] / alone[0]:.2f} times; processor {nine[1:].sum() / alone[1]:.2f} times"
-    yield f"RDALR beside the grid: {beside[0] / alone[0]:.2f} times; processor {beside[1] / alone[1]:.2f} times"
+    yield f"RDALR beside them: {beside[0] / alone[0]:.2f} times; processor {beside[1] / alone[1]:.2f} times"
 
 
 def _process_until(done: Callable[[], object]) -> None:

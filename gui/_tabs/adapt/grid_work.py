@@ -18,7 +18,8 @@ from ..._worker import Worker
 from ..._workspace import Workspace
 
 _LONGEST_ROUND = 0.4
-"""Seconds for which a round goes on though the hand has moved. Otherwise a drag would never see one end."""
+"""Seconds for which a round goes on though the hand has moved, and at least until its first entry.
+Otherwise a drag would never see one."""
 _POLL_SECONDS = 0.02
 
 
@@ -38,6 +39,8 @@ class GridWork(Owned):
         self._found: dict[str, tuple[object, Entry]] = {}
         self._round: tuple[dict[str, object], float] | None = None
         """The questions that are being answered, and since when."""
+        self._begun: dict[str, float] = {}
+        """For each method, when the round of its entry began. The one that has waited longest goes first."""
         self._subject: object = None
         """The example that the entries are of."""
         self._asked_of: Document | None = None
@@ -63,8 +66,8 @@ class GridWork(Owned):
             return
         if self._round is not None:
             asked, started = self._round
-            is_young = is_toy and time.monotonic() - started < _LONGEST_ROUND
-            if is_young or lacking.items() <= asked.items():
+            is_young = time.monotonic() - started < _LONGEST_ROUND or started not in self._begun.values()
+            if (is_toy and is_young and self._subject == self._data()) or lacking.items() <= asked.items():
                 return
         if (experiment := document.experiment(self._session.data)) is not None:
             self._start(experiment, lacking, is_toy)
@@ -115,6 +118,9 @@ class GridWork(Owned):
         own, known = experiment.settings.method, self._runner.result
         seconds = {method: entry.seconds or 0 for method, (_, entry) in self._found.items()}
         order = sorted(questions, key=lambda method: (method != own or is_toy, seconds.get(method, 0)))
+        if is_toy:
+            order.sort(key=lambda method: self._begun.get(method, 0))
+        started = time.monotonic()
 
         def work(progress: Progress) -> None:
             if is_toy:
@@ -126,9 +132,10 @@ class GridWork(Owned):
 
         def arrived(entries: list[Entry]) -> None:
             self._found |= {entry.method: (questions[entry.method], entry) for entry in entries}
+            self._begun |= {entry.method: started for entry in entries}
             self.changed.emit()
 
-        self._round = questions, time.monotonic()
+        self._round = questions, started
         self.worker.submit(work, self._finished, on_details=arrived)
 
     def _apart(self, experiment: Experiment, order: Sequence[str], progress: Progress) -> Iterator[Entry]:

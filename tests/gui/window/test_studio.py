@@ -58,13 +58,13 @@ def test_a_drawn_shift_defeats_rdalr_and_the_grid_shows_who_survives(user):
 def test_the_grid_follows_a_slider_that_is_still_held(user):
     slider, grid = studio(user).fields["imbalance"].slider, user.adapt.grid
     slider.setSliderDown(True)
-    for step in itertools.islice(itertools.cycle(range(100, 200)), 3000):
-        slider.setValue(step)
-        user.qtbot.wait(10)
-        if all(len(tile.entry.chart.points) < 600 for tile in grid.tiles):
-            break
-    else:
-        raise AssertionError("The tiles still show the first toy.")
+    steps = itertools.cycle(range(100, 200))
+
+    def is_followed():
+        slider.setValue(next(steps))
+        return all(len(tile.entry.chart.points) < 600 for tile in grid.tiles)
+
+    user.qtbot.waitUntil(is_followed, timeout=60_000)
     slider.setSliderDown(False)
     rows = len(user.scene.samples)
     user.press("Ctrl+G")
