@@ -197,7 +197,7 @@ def accuracy_curve() -> Iterator[str]:
 
         for _ in range(7):
             moments.want(scores=False)
-            with patch("shiftlens.solvers._views.backdrop.snapshot_of", return_value=None):
+            with patch("shiftlens.solvers._views.backdrop.snapshot_of", lambda *_, whole: None):
                 alone = lap()[0]
             moments.want(scores=True)
             laps.append([alone, *lap()])

@@ -96,7 +96,8 @@ def _paged(page: int, chart: int, scene: Scene, moment: Moment | None) -> Chart 
 
 def _rod_terms(scene: Scene, moment: Moment | None) -> Chart:
     names = scene.samples.domain_names
-    return rod_matrix(list(map(Domain, names, scene.backdrop.parts)), 5).terms_charts(1, 0)[-1]
+    terms = rod_matrix(list(map(Domain, names, scene.backdrop.parts)), 5).terms_charts(1, 0)[-1]
+    return replace(terms, title=terms.title.removeprefix("= "))
 
 
 def _gfk(d: int) -> dict[str, Any]:
@@ -115,7 +116,7 @@ _RDALR = (
     ),
     _on_toy(
         "Turn the source",
-        "RDALR looks for a turn W after which the target's rows can rebuild the source's. It uses no "
+        "RDALR looks for a turn W after which the target T can rebuild the source S. It uses no "
         "labels, and as a turn keeps all distances, the classes keep their shape.",
         draw=partial(_turn, "class"),
         formula="goal",

@@ -42,7 +42,7 @@ class ConvergencePage(QWidget):
         self.worker = Worker(self)
         workspace.watch(self.worker)
         self._third = "objective"
-        self.charts, self.legend = PageView(self._make_chart), Legend(most_rows=6)
+        self.charts, self.legend = PageView(self._make_chart), Legend(most_rows=4)
         self.legend.setAccessibleName("Pinned runs")
         self.pin = LinkButton("+ Pin this run", "Keep its curves here, to compare the next runs with")
         self.unpin = LinkButton(tip="Click a run's name to hide it")
