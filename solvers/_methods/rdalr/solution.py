@@ -41,7 +41,8 @@ class Readout:
 
     def fit(self, sources: Sequence[Variables]) -> Fit:
         """All that training needs. It has no maps for unseen source rows."""
-        return self._fit(self._finished(sources), self._weights(sources))
+        rows = self._finished(sources)
+        return self._fit(rows, self._weights(sources, rows))
 
     def outliers(self, sources: Sequence[Variables]) -> OutlierScores:
         scale = self._reduction.scale
@@ -57,7 +58,8 @@ class Readout:
         """Unless ``whole`` it serves for scoring alone, in a third of the memory."""
         if not whole:
             rows = self._finished(sources)
-            return Snapshot(partial(self._fit, rows, self._weights(sources)), sum(X.nbytes for X in rows))
+            weights = self._weights(sources, rows)
+            return Snapshot(partial(self._fit, rows, weights), sum(X.nbytes for X in rows))
         sources = [own.copy() for own in sources]
         size = sum(own.nbytes for own in sources)
         return Snapshot(partial(self.fit, sources), size, partial(self.diagnostics, sources), self._chosen)
@@ -78,11 +80,13 @@ class Readout:
             _target_weight=1.0,
         )
 
-    def _weights(self, sources: Sequence[Variables]) -> list[np.ndarray] | None:
+    def _weights(
+        self, sources: Sequence[Variables], adapted: Sequence[np.ndarray]
+    ) -> list[np.ndarray] | None:
         if not self._weighted:
             return None
-        pairs = zip(sources, self._problem.source_codes, strict=True)
-        weights = [row_weights(own.e_norms, row_norms(own.WS), codes) for own, codes in pairs]
+        parts = zip(sources, adapted, self._problem.source_codes, strict=True)
+        weights = [row_weights(own.e_norms, row_norms(own.WS), rows, codes) for own, rows, codes in parts]
         return weights if min(own.min() for own in weights) < 1 else None
 
     @cached_property

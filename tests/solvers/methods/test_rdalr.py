@@ -259,6 +259,14 @@ def test_polluted_rows_lose_their_weight_and_no_class_does():
     assert weighted.predictions.scores.accuracy > equal.predictions.scores.accuracy + 0.05
 
 
+def test_no_row_loses_weight_where_a_long_error_says_nothing_of_its_label():
+    source, target, _ = polluted(0.4)
+    mixed_up = Domain("source", source.X, np.random.default_rng(0).permutation(source.y))
+    settings = Settings("rdalr", {"alpha": 2.0, "alpha_unit": "collapse"}, preprocess="none")
+    kept, mixed = (run(Experiment((own,), target, settings)).fit for own in (source, mixed_up))
+    assert kept.source_weights is not None and mixed.source_weights is None
+
+
 def test_a_shared_reduction_changes_no_result():
     S, T = shifted((30, 20), 70)
     y = np.arange(30) % 3
