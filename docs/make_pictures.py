@@ -17,11 +17,11 @@ from shiftlens.solvers._examples import painted
 
 FOLDER = Path(__file__).with_name("pictures")
 _STILL_SIZE, _ANIMATION_SIZE = (1366, 768), (1180, 660)
-_STEP_MILLISECONDS, _PAUSE_MILLISECONDS = 260, 1500
+_STEP_MILLISECONDS, _PAUSE_MILLISECONDS = 320, 1500
 _SLIDES = (
-    ("rotation", (10, 20, 30, 40, 50)),
-    ("translation", (0.2, 0.4, 0.6, 0.8, 1.0)),
-    ("imbalance", (0.2, 0.4, 0.6, 0.8)),
+    ("rotation", (12, 25, 38, 50)),
+    ("translation", (0.25, 0.5, 0.75, 1.0)),
+    ("imbalance", (0.25, 0.5, 0.75)),
 )
 
 
@@ -70,21 +70,25 @@ def _studio(bench: Workbench) -> None:
             bench.sidebar.example.fields[knob].edited.emit(value, None)
             film(is_last=value == values[-1])
     bench.adapt.tools.buttons[Tool.PAINT].click()
-    rng, places = np.random.default_rng(0), np.linspace(-1.3 + 1.5j, 0.3 + 2j, 4)
+    bench.adapt.tools.brush.label.edited.emit("B", None)
+    bench.adapt.tools.brush.take_up(erasing=False)
+    rng, places = np.random.default_rng(0), np.linspace(-1.3 + 1.5j, 0.3 + 2j, 3)
     for place in places:
-        assert (toy := bench.session.document.example) is not None
+        toy = bench.session.document.example
+        assert toy is not None
         bench.session.edit_example(painted(toy, 1, place + 0.14 * rng.normal(size=(16, 2)) @ [1, 1j], "B"))
         film(is_last=place == places[-1])
     bench.adapt.tools.buttons[Tool.MOVE].click()
     # One palette for all, or the colours would flicker.
     sample = Image.fromarray(np.hstack([np.asarray(frame) for frame in frames[::6]]))
-    colours = sample.quantize(64, Image.Quantize.MAXCOVERAGE, 2)
+    colours = sample.quantize(128, Image.Quantize.FASTOCTREE)
     first, *rest = (frame.quantize(palette=colours, dither=Image.Dither.NONE) for frame in frames)
     first.save(FOLDER / "studio.gif", save_all=True, append_images=rest, duration=durations, loop=0)
 
     bench.window.resize(*_STILL_SIZE)
     bench.exporter.choose()
-    assert isinstance(dialog := QApplication.activeModalWidget(), ExportDialog)
+    dialog = QApplication.activeModalWidget()
+    assert isinstance(dialog, ExportDialog)
     until(lambda: dialog.previews.currentWidget() is dialog.picture)
     _save(bench, "export", dialog)
     dialog.reject()
@@ -94,7 +98,7 @@ def _solver(bench: Workbench) -> None:
     _open(bench, "turned-clouds")
     bench.adapt.explain.setChecked(True)
     _rest(bench)
-    bench.adapt.scrubber.go_to_iteration(8)
+    bench.adapt.scrubber.go_to_iteration(18)
     _save(bench, "solver")
     apply_theme("dark")
     bench.adapt.explain.setChecked(False)
@@ -110,8 +114,9 @@ def _digits(bench: Workbench) -> None:
     _open(bench, "digits")
     bench.workspace.choose_method("rdalr")
     settle(bench)
-    assert (scene := bench.runner.finished_scene) is not None
-    bench.workspace.selection.open(int(np.flatnonzero(scene.samples.truth == 3)[0]))
+    scene = bench.runner.finished_scene
+    assert scene is not None
+    bench.workspace.selection.open(int(np.flatnonzero(scene.samples.truth == 0)[0]))
     _save(bench, "window")
     bench.workspace.selection.select(None)
     for tab, name in (("changes", "changes"), ("experiments", "compare")):
@@ -132,7 +137,6 @@ def _own_files(bench: Workbench, folder: Path) -> None:
     settle(bench)
     bench.banner.clear()
     bench.tabs.show_tab("predict")
-    _save(bench, "predict")
     pages = bench.predict.pages
     for page, count, name in ((pages.labelling, 5, "label"), (pages.auditing, 50, "audit")):
         pages.turn_to(page)
@@ -140,6 +144,8 @@ def _own_files(bench: Workbench, folder: Path) -> None:
         for _ in range(count):
             page.queue.labelled.emit(page.queue.row, truth[80:][page.queue.row])
         _save(bench, name)
+    pages.setCurrentIndex(0)
+    _save(bench, "predict")
 
 
 def main() -> None:

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import partial
 
-from PyQt6.QtCore import QSize
+from PyQt6.QtCore import QSize, Qt, QTimer
 from PyQt6.QtGui import QResizeEvent
-from PyQt6.QtWidgets import QBoxLayout, QWidget
+from PyQt6.QtWidgets import QApplication, QBoxLayout, QWidget
 
 from ....solvers._core import TaskInDoubt, counted
 from ....solvers._pipeline import Settings, flattery
@@ -75,6 +75,10 @@ class Headline(QWidget):
         )
         self.keep = LinkButton("Keep this iteration", "Make it the result, which saves, exports and replays")
         self.finish = LinkButton("Run to the end", "Let go of the kept iteration")
+        self._release = QTimer(self)
+        self._release.setSingleShot(True)
+        self._release.setInterval(300)
+        self._release.timeout.connect(self._refresh)
         self.keep.clicked.connect(lambda: self._stop_after(workspace.moments.iteration or 0))
         self.finish.clicked.connect(lambda: self._stop_after(0))
         workspace.moments.moved.connect(self._refresh)
@@ -94,6 +98,7 @@ class Headline(QWidget):
         top = self._top = stack(
             self._figures, stack(links, self.sentences, gap=0), across=True, grow=1, gap=14
         )
+        top.addStrut(self.put_right.sizeHint().height() + self.fontMetrics().height())  # room for a sentence
         self.setLayout(stack(top, self.subject, self.notes, self.guide, gap=2))
         self.setContentsMargins(6, 0, 6, 0)
         self.put_right.clicked.connect(partial(self._select, right=True))
@@ -166,8 +171,11 @@ class Headline(QWidget):
         if result and session.document == self._workspace.picked and said.is_scored:
             notes.insert(0, f"⚠ {flattery('This point of the sweep', result.task)}")
         moment, then = self._held_moment(), self._workspace.moments.scene
-        # It keeps its height while the timeline moves, or the plots would jump.
-        self.setMinimumHeight(self.height() if moment and self.isVisible() else 0)
+        # It keeps its height while the timeline or the hand moves, or the plots would jump.
+        is_dragging = self.isVisible() and QApplication.mouseButtons() != Qt.MouseButton.NoButton
+        self.setMinimumHeight(self.height() if is_dragging or (moment and self.isVisible()) else 0)
+        if is_dragging:
+            self._release.start()
         is_kept = result is not None and result.fit._is_kept
         if moment is not None and then is not None:
             scene, said = then, moment_verdict(runner, then, moment)
@@ -178,8 +186,11 @@ class Headline(QWidget):
         self.accuracy.setText(said.figure)
         self.change.show_text(said.change, said.tone)
         self.subject.setText(said.subject)
+        self.sentences.most_lines = 1 if is_dragging else 2
         self.sentences.setText(" ".join(said.sentences))
-        self.notes.setText(" ".join(notes))
+        self.sentences.updateGeometry()
+        if not is_dragging or self.notes.text():  # none is added under the hand, but none goes out of date
+            self.notes.setText(" ".join(notes))
         for label in (self.change, self.sentences, self.notes, self.guide):
             label.setVisible(bool(label.text()))
         for button, right in ((self.put_right, True), (self.put_wrong, False)):
@@ -189,4 +200,5 @@ class Headline(QWidget):
         is_recommended = session.document.settings.method == Settings.method
         self.recommend.setVisible(said.advice is not None and said.tone != "gain" and not is_recommended)
         self.predict.setVisible(said.advice is not None and is_recommended)
-        self._arrange()
+        if not is_dragging:
+            self._arrange()

@@ -71,7 +71,7 @@ class PredictTab(Tab):
         for worker in (self.worker, workspace.runner.worker):
             worker.progressed.connect(lambda update: self.status.setText(f"{update.stage}…"))
             worker.busy_changed.connect(lambda _: self.status.setText(""))
-        for event in (workspace.runner.state_changed, self.pages.currentChanged):
+        for event in (workspace.runner.state_changed, workspace.session.changed, self.pages.currentChanged):
             event.connect(lambda *_: self._refresh())
 
     def offer_exports(self, exporter: Exporter) -> None:

@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 import pandas as pd
-from PyQt6.QtCore import Qt
+from PyQt6.QtCore import QPoint, Qt
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QAbstractButton, QApplication, QTabBar, QTabWidget, QWidget
 
@@ -256,3 +256,25 @@ _app.main([])
     loaded = set(started.stdout.split())
     assert "pyqtgraph" in loaded, started.stderr
     assert not loaded & {"sklearn", "pandas", "matplotlib", "joblib", "scipy.ndimage", "scipy.stats"}
+
+
+def test_keys_pressed_faster_than_the_runs_each_check_another_row(user):
+    pages = user.tab(user.launch().bench.tabs, "Predict").pages
+    pages.turn_to(pages.auditing)
+    user.settle()
+    QTest.keyClicks(pages.auditing.queue, "ababa")
+    assert [label.label for label in user.session.document.labels] == list("ABABA")
+
+
+def test_the_plots_hold_still_under_the_hand(user):
+    slider = studio(user).fields["unseen"].slider
+    handle, heights = QPoint(6, slider.height() // 2), {user.adapt.headline.height()}
+    QTest.mousePress(
+        user.window.windowHandle(), Qt.MouseButton.LeftButton, pos=slider.mapTo(user.window, handle)
+    )
+    slider.setValue(200)
+    user.settle()
+    heights.add(user.adapt.headline.height())
+    QTest.mouseRelease(user.window.windowHandle(), Qt.MouseButton.LeftButton)
+    assert len(heights) == 1
+    user.qtbot.waitUntil(lambda: user.adapt.headline.height() > max(heights))  # it names the unseen class
