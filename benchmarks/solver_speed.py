@@ -63,10 +63,12 @@ def _rate_rdalr(S: np.ndarray, T: np.ndarray, repeats: int) -> tuple[float, floa
 
 def _against_printed(S: np.ndarray, T: np.ndarray, repeats: int) -> Iterator[str]:
     total, each, line = _rate_rdalr(S, T, repeats)
-    scale, started = np.sqrt(np.mean(np.sum(T**2, 1))), time.perf_counter()
+    ours_used = seconds(lambda: RDALR().fit_transform(S, T), repeats, time.process_time)
+    scale, started, used = np.sqrt(np.mean(np.sum(T**2, 1))), time.perf_counter(), time.process_time()
     iterations = plain.printed_rdalr(S.T / scale, T.T / scale)
-    printed = time.perf_counter() - started
+    printed, used = time.perf_counter() - started, time.process_time() - used
     yield _beside(total, printed, "Algorithm 1 as printed")
+    yield f"in processor time, {_beside(ours_used, used, 'the same')}"
     yield line
     slower = printed / iterations / each
     yield f"as printed: {iterations} iterations of {1e3 * slower * each:.3g} ms, {slower:.3g} times ours"

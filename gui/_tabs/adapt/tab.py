@@ -1,5 +1,6 @@
 """The Adapt tab: its parts, and which moment of which scene they draw."""
 
+import time
 from collections.abc import Hashable
 from functools import partial
 
@@ -36,6 +37,8 @@ from .view_bar import ViewBar
 from .workings import WorkingsPane
 
 _STAGES: tuple[Stage, ...] = ("loaded", "before", "after")
+_REST_BESIDE_A_SOLVER = 12
+"""After drawing the curves, it waits this many times as long before it draws them again."""
 _HINTS = {
     State.EMPTY: "Open data files or an example, then mark a source and a target in the list at the left.",
     State.RUNNING: "Running…",
@@ -67,7 +70,8 @@ class AdaptTab(Tab):
         # The curves follow the points a moment later, so that the window answers in between.
         self._curves = QTimer(self)
         self._curves.setSingleShot(True)
-        self._curves.timeout.connect(self.details.refresh)
+        self._curves.timeout.connect(self._draw_curves)
+        self._curve_seconds = 0.0
         self.veils = (Veil(self.plots, "From an earlier run"), Veil(self.details))
         for stage, view in zip(_STAGES, self.plots.views, strict=True):
             view.describe = partial(self._describe, stage)
@@ -179,8 +183,15 @@ class AdaptTab(Tab):
 
     def _show_moment(self) -> None:
         self._draw(replaying=True)
-        if not self._curves.isActive() or self._curves.remainingTime() > 10:
-            self._curves.start(10)
+        is_solving = self._runner.is_iterating and not self._runner.is_paused
+        delay = 10 + round(1000 * _REST_BESIDE_A_SOLVER * self._curve_seconds) if is_solving else 10
+        if not self._curves.isActive() or self._curves.remainingTime() > delay:
+            self._curves.start(delay)
+
+    def _draw_curves(self) -> None:
+        started = time.perf_counter()
+        self.details.refresh()
+        self._curve_seconds = time.perf_counter() - started
 
     def _draw(self, *, replaying: bool = False) -> None:
         scene, moment, settings = self._moments.scene, self._moments.moment, self._session.view
