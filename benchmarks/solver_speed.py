@@ -2,10 +2,11 @@
 
 import itertools
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from shiftlens.solvers import GFK, RDALR, Domain, load_domains, recommend, run_experiment
 from shiftlens.solvers._core.progress import Update, silent
@@ -32,13 +33,18 @@ def _peak() -> str:
     return f"peak memory {peak_gigabytes():.2f} GB"
 
 
-def _time_rdalr(S: np.ndarray | list[np.ndarray], T: np.ndarray, repeats: int) -> tuple[float, float, RDALR]:
+def _time_rdalr(
+    S: np.ndarray | list[np.ndarray],
+    T: np.ndarray,
+    repeats: int,
+    clock: Callable[[], float] = time.perf_counter,
+) -> tuple[float, float, RDALR]:
     """The whole fit, one iteration, and the fitted method."""
     model, laps = RDALR(), []
 
     def lap(update: Update) -> None:
         if update.stage == "Iterating":
-            laps.append(time.perf_counter())
+            laps.append(clock())
         else:
             laps.clear()
 
@@ -90,7 +96,11 @@ def rdalr_caltech() -> Iterator[str]:
 def rdalr_two_sources() -> Iterator[str]:
     for names in (("amazon", "Caltech10", "webcam"), ("dslr", "webcam", "amazon")):
         *sources, target = map(_surf, names)
-        laps = [[_time_rdalr(S, target, 1)[1] for S in (sources, *sources)] for _ in range(5)]
+        with threadpool_limits(1):
+            laps = [
+                [_time_rdalr(S, target, 1, time.process_time)[1] for S in (sources, *sources)]
+                for _ in range(3)
+            ]
         both, *alone = np.median(laps, axis=0)
         yield (
             f"{names[0]} + {names[1]} -> {names[2]}: {1e3 * both:.3g} ms an iteration, "
