@@ -26,7 +26,6 @@ from ..solvers._export import (
 )
 from ..solvers._pipeline import Result, trace_of
 from ..solvers._project import Document, FileInput, Input
-from ..solvers._reading import read
 from ..solvers._review import Checks
 from ..solvers._views import Entry, Scene, heading, replay_length, stage_charts, whole_figure
 from ._exports import FIGURE_KINDS, ask_where, writer
@@ -223,6 +222,8 @@ def _repeat(document: Document, result: Result, is_checked: bool) -> str:
 
 def _reading_notes(origin: Input) -> list[str]:
     """The session keeps a file's domains alone, so the file is read again."""
+    from ..solvers._reading import read  # slow to import
+
     try:
         return read(origin.path, origin.options, silent).all_notes if isinstance(origin, FileInput) else []
     except (ShiftlensError, OSError) as error:

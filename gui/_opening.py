@@ -22,7 +22,7 @@ from ..solvers._core import (
 from ..solvers._encoders import Offer
 from ..solvers._examples import CREDIT, ExampleInput, examples, fetch_office_caltech
 from ..solvers._project import Document, FileInput, identify
-from ..solvers._reading import GapsOverTime, NeedsChoice, Reading, ReadOptions, encoded, pinned, read_beside
+from ..solvers._reading import GapsOverTime, NeedsChoice, Reading, ReadOptions, encoded, pinned
 from ._messages import Banner
 from ._preferences import remember_file
 from ._qt import Owned, signal
@@ -129,6 +129,8 @@ class Opener(Owned):
             self._next()
 
     def _next(self) -> None:
+        from ..solvers._reading import read_beside  # slow to import
+
         if not self._queue and self._read and not self._is_compared:
             self._is_compared = True
             self._queue = self._files_to_read_alike()

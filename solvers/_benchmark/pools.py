@@ -20,10 +20,10 @@ from pathlib import Path
 from typing import Any
 
 import psutil
-from threadpoolctl import threadpool_limits
 
 from .._core import Domain, ShiftlensError, ShiftlensWarning, install_command
 from .._methods import load_plugin, plugin_files
+from .._numerics import on_one_thread
 from .plan import Trial
 from .trial import Score, TrialRunner
 
@@ -135,7 +135,7 @@ def dask_pool(domains: Sequence[Domain], address: str) -> Iterator[Pool]:
 
 def _score_on_cluster(trial_runner: TrialRunner, trial: Trial) -> Score:
     if not getattr(_limited, "done", False):
-        threadpool_limits(1)  # never lifted: another of the worker's threads may be in a trial by then
+        on_one_thread()  # never lifted: another of the worker's threads may be in a trial by then
         _limited.done = True
     return trial_runner.score(trial)
 

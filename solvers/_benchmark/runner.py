@@ -8,9 +8,8 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import closing, suppress
 from dataclasses import dataclass
 
-from threadpoolctl import threadpool_limits
-
 from .._core import Cancelled, Domain, Progress, ShiftlensError, Update, describe
+from .._numerics import on_one_thread
 from .plan import Study, Trial
 from .pools import Pool, dask_pool, process_pool
 from .store import TrialStore
@@ -95,7 +94,7 @@ def _here(
         if time.monotonic() > deadline:
             raise _OutOfTime
 
-    with threadpool_limits(1), suppress(_OutOfTime):
+    with on_one_thread(), suppress(_OutOfTime):
         while waiting:
             score = trial_runner.score(waiting[0], progress)
             yield waiting.popleft(), score

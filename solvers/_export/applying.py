@@ -17,7 +17,7 @@ from .._measures import (
     column_name,
     effect_in_words,
 )
-from .._reading import NeedsChoice, Reading, ReadOptions, read_beside
+from .._reading import NeedsChoice, Reading, ReadOptions
 from .._tasks import TASK_KINDS, ClassScores
 from .columns import Part
 from .model import FittedModel, site_of
@@ -49,6 +49,8 @@ def read_for_model(
 def _read_with_columns(
     own: Domain, path: Path, options: ReadOptions, progress: Progress
 ) -> tuple[ReadOptions, Reading]:
+    from .._reading import read_beside  # slow to import
+
     options, reading = read_beside(path, options, progress, [own])
     # A rule may set aside, as empty, an id or a prediction, what the model was given as a feature.
     needed = set(map(folded, own.feature_names or ())) - {folded(str(name)) for name in options.drop}

@@ -23,7 +23,7 @@ from .._core import (
     spreadsheet_text,
     write_table,
 )
-from .._reading import labels_from_file, labels_held, own_table, places_in_file
+from .._reading import own_table, places_in_file
 from .filled_table import Columns, cell_as_text, plain_cells, stacked
 from .filled_text import write_text
 
@@ -34,6 +34,8 @@ _LARGEST_BYTES = 5_000_000
 
 def refuse_replacing_labels(path: Path, *, is_for_labels: bool) -> None:
     """Rows to label replace no file with a label in it. Other outputs spare those made for labels."""
+    from .._reading import labels_held  # slow to import
+
     size = path.stat().st_size if path.is_file() else 0
     if not size or not (
         is_for_labels or (size < _LARGEST_BYTES and path.suffix.lower() in (".csv", ".xlsx"))
@@ -77,6 +79,8 @@ def write_labels(domain: Domain, labels: Mapping[int, Any], path: Path) -> None:
 
 
 def _includes(labels: Mapping[int, Any], domain: Domain, path: Path) -> bool:
+    from .._reading import labels_held  # slow to import
+
     try:
         earlier = read_labels(path, domain, silent)[0]
     except ShiftlensError:
@@ -148,6 +152,8 @@ def read_labels(
 
     If it is one of several ``targets``, the file's column "domain" picks its rows, and there may be none.
     """
+    from .._reading import labels_from_file  # slow to import
+
     labels, notes = labels_from_file(path, domain, progress, others=targets)
     rows = np.flatnonzero(is_labelled(labels))
     if not len(rows) and len(targets) < 2:

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import chdtrc, ndtr, ndtri
 
 from .._core import Progress, check_sizes, storable
 from .._numerics import principal, shuffled_rows
@@ -96,6 +95,8 @@ class UsualRows:
 
     def drift(self, X: np.ndarray, columns: Mapping[str, np.ndarray]) -> Drift | None:
         """By Smirnov's test of each summary with Bonferroni's correction, and a test of the mean."""
+        from scipy.special import ndtr  # slow to import
+
         if len(X) < FEWEST_ROWS:
             return None
         tests = len(self.columns) + (len(self.directions.own) if self.directions else 0)
@@ -117,6 +118,8 @@ class UsualRows:
 
         The test is of the sum of squared t statistics, with Satterthwaite's degrees of freedom.
         """
+        from scipy.special import chdtrc  # slow to import
+
         moved, share = X.mean(0) - self.mean, len(X) / (len(X) + self.count)
         variance = share * (X - X[0]).var(0) + (1 - share) * self.variance + share * (1 - share) * moved**2
         varies = np.sqrt(variance) > 1e-6 * np.abs(self.mean)
@@ -148,4 +151,6 @@ def _beyond_chance(usual: ColumnSummary, values: np.ndarray, tests: int) -> Colu
 
 def _deviations(change: ColumnChange | None) -> float:
     """How far apart two normal samples are that differ as much."""
+    from scipy.special import ndtri  # slow to import
+
     return 2 * float(ndtri((1 + min(change.size, 0.999)) / 2)) if change else 0.0

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
-from scipy.special import softmax
 
 from .._core import Progress, Update, row_blocks
 from .._numerics import Affine
@@ -163,6 +162,8 @@ class _Barycentres:
     blur: float
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
+        from scipy.special import softmax  # slow to import
+
         moved = np.empty_like(X)
         for rows in row_blocks(len(X), len(self.target)):
             closeness = (X[rows] - self.source_mean) * (2 / self.blur) @ self.target.T

@@ -5,7 +5,6 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import softmax
 
 from .._core import Progress, Update
 from .._numerics import shuffled_rows
@@ -42,6 +41,8 @@ def calibrated(
     The residuals are a Gaussian process, averaged over how large each of those may be. So a correction is
     made only as far as the labels show that it is needed. ``spread`` is that of the sources' labels.
     """
+    from scipy.special import softmax  # slow to import
+
     kept = shuffled_rows(labelled[0])[:_MOST_ROWS]
     rows, truth = labelled[0][kept].astype(float), labelled[1][kept]
     sample = target[shuffled_rows(target)[:2000]]

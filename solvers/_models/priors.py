@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import softmax
 
 from .._core import Progress, one_hot, storable
 from .._numerics import spread_rows
@@ -93,6 +92,7 @@ class Recalibrated(Probable):
 def recalibrated(model: Model, rows: np.ndarray, codes: np.ndarray, progress: Progress) -> Recalibrated:
     """Bias-corrected temperature scaling (Alexandari et al. 2020), drawn toward no change."""
     from scipy.optimize import minimize  # slow to import
+    from scipy.special import softmax  # slow to import
 
     known = np.isin(codes, model.classes)
     logits = np.log(probabilities_over(model.classes, model, rows[known], progress).clip(1e-4))

@@ -6,7 +6,6 @@ from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
-from scipy.special import log_softmax, softmax
 
 from .._core import UNLABELLED, Progress, Update
 from .._numerics import RidgeSystem, reused_by_content
@@ -148,6 +147,8 @@ def balanced(logits: np.ndarray, shares: np.ndarray, strength: float) -> np.ndar
 
     These are Sinkhorn's iterations for transport with a soft constraint on the classes' side.
     """
+    from scipy.special import log_softmax, softmax  # slow to import
+
     odds, weights = softmax(logits, axis=1) + 1e-12, np.ones(len(shares))
     for _ in range(30):
         weights = (shares * len(odds) / ((1 / (odds @ weights)) @ odds)) ** strength

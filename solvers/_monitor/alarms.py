@@ -11,7 +11,6 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from .._core import Domain, Progress, Update
 from .._measures import ColumnChange, ColumnSummary, column_change
@@ -187,6 +186,8 @@ class _Judge:
     """Arrays are signals by stretches."""
 
     def __init__(self, signals: Sequence[Signal], sizes: np.ndarray, seasons: Seasons) -> None:
+        from scipy.special import stdtrit  # slow to import
+
         self._usual = usual = seasons.usual
         values, self._noise = np.array([s.values for s in signals]), np.array([s.noise for s in signals])
         self._floors = np.array([signal.floor for signal in signals])

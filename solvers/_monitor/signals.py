@@ -8,7 +8,6 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.special import ndtri
 
 from .._core import Classes, Domain, Progress, Update, labelled, silent
 from .._measures import column_name
@@ -175,6 +174,8 @@ def _of_numbers(
 
 def _scores(values: np.ndarray, known: np.ndarray) -> np.ndarray:
     """In deviations of the sorted ``known``. A skewed column gets normal scores, much like a log."""
+    from scipy.special import ndtri  # slow to import
+
     low, middle, high = np.quantile(known, [0.05, 0.5, 0.95])
     if known[0] == known[-1]:
         return 3 * np.sign(np.abs(values - middle))  # values on both sides must not cancel

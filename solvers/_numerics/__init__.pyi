@@ -33,4 +33,8 @@ from .ridge import RidgeSystem as RidgeSystem
 from .roc import auc as auc
 from .span import gram as gram, row_norms as row_norms, row_span as row_span
 from .spread import content_order as content_order, shuffled_rows as shuffled_rows, spread_rows as spread_rows
-from .threads import allowed_threads as allowed_threads, scipy_on_one_thread as scipy_on_one_thread
+from .threads import (
+    allowed_threads as allowed_threads,
+    on_one_thread as on_one_thread,
+    scipy_on_one_thread as scipy_on_one_thread,
+)

@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 import scipy
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import ThreadpoolController, threadpool_limits
 
 
 @cache
@@ -29,6 +29,12 @@ def allowed_threads() -> int:
 
 def _limits(libraries: ThreadpoolController) -> list[int]:
     return [library["num_threads"] for library in libraries.info() if library["num_threads"]]
+
+
+def on_one_thread() -> AbstractContextManager[object]:
+    """Limits all libraries from this call on, and until the end of the block if it begins one."""
+    _libraries()  # loads SciPy's BLAS, which would otherwise come later and escape the limit
+    return threadpool_limits(1)
 
 
 def scipy_on_one_thread() -> AbstractContextManager[object]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .._core import Domain, Progress, ShiftlensError, Update, file_stamp, sha256_of
 from .._encoders import remembered_sha256
-from .._reading import Reading, ReadOptions, read
+from .._reading import Reading, ReadOptions
 from .document import Document, FileInput, Input, Slot
 
 
@@ -48,6 +48,8 @@ class Resolved:
 
 def resolve(document: Document, known: dict[Input, Sequence[Domain]], progress: Progress) -> Resolved:
     """Load each input that is not among ``known``, which is left as it is."""
+    from .._reading import read  # slow to import
+
     data, changes, notes, used = {}, [], [], len(document.used_slots)
     for origin in document.files:
         if origin not in known and not origin.path.exists():

@@ -16,7 +16,7 @@ import numpy as np
 from .._core import RowKey, ShiftlensError, sha256_of, silent, unpacked
 from .._methods import BLENDED, MEMBERS, Decision
 from .._pipeline import Candidate, Leaderboard
-from .._reading import ReadOptions, read
+from .._reading import ReadOptions
 from .inputs import identify
 from .kept_results import as_kept
 
@@ -51,6 +51,8 @@ def _hash_again(stored: dict[str, Any], folder: Path) -> None:
     """Version 1 hashed an input of several files without their names. One that is unchanged gets today's
     hash.
     """
+    from .._reading import read  # slow to import
+
     hashes: dict[str, dict[str, str]] = {}
     for entry in (
         entry for document in _documents(stored) for entry in document["inputs"] if "path" in entry

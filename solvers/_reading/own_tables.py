@@ -21,10 +21,8 @@ from .._core import (
     row_keys,
     silent,
 )
-from .formats.dispatch import read_cells
 from .formats.numbers import Notation, tidy
 from .job import Job
-from .loading import read
 from .options import ReadOptions
 from .table import Written
 
@@ -75,6 +73,8 @@ class OwnTable:
 
 def own_table(domain: Domain, progress: Progress = silent) -> OwnTable | None:
     """The text file, sheet or Arrow table that ``domain`` was read from; None for data of any other kind."""
+    from .formats.dispatch import read_cells  # slow to import
+
     header = domain.provenance.header
     if header is None or header.file is None or not header.file.is_file():
         return None
@@ -89,6 +89,8 @@ def own_table(domain: Domain, progress: Progress = silent) -> OwnTable | None:
 
 def places_in_file(domains: Sequence[Domain], progress: Progress = silent) -> list[np.ndarray]:
     """For each row of each domain, its index among its table's rows as they are now, or UNFOUND."""
+    from .loading import read  # slow to import
+
     readings: dict[Path, list[Domain]] = {}
     places = []
     for domain in domains:

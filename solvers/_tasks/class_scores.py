@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.special import betaincinv
 
 from .._core import listed
 from .._numerics import auc
@@ -161,6 +160,8 @@ class Audit:
 
     @classmethod
     def of(cls, right: np.ndarray, population: int) -> "Audit":
+        from scipy.special import betaincinv  # slow to import
+
         rows, hits = len(right), int(right.sum())
         if not rows:
             return cls(None, 0.0, 1.0, 0)

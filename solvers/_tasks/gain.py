@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.special import bdtr, stdtr
 
 from .predictions import Predictions
 
@@ -22,15 +21,24 @@ class Gain:
     """Why a difference is not called a gain or a loss."""
 
 
+def _fair_coin_cdf(heads: int, tosses: int) -> float:
+    """Summed here, so that the window's first result does not wait for scipy.special."""
+    counts = np.arange(1, heads + 1)
+    log_ways = np.concatenate([[0], np.cumsum(np.log((tosses - counts + 1) / counts))])
+    return float(np.exp(np.logaddexp.reduce(log_ways) - tosses * np.log(2)))
+
+
 def paired_p_value(differences: np.ndarray) -> float:
     """Two-sided, for losses on the same rows: McNemar's exact test if they are 0 or 1, or else a t test."""
     if not differences.any():
         return 1.0
     if np.isin(differences, (-1, 0, 1)).all():
         better, worse = int(np.sum(differences > 0)), int(np.sum(differences < 0))
-        return min(1.0, 2 * float(bdtr(min(better, worse), better + worse, 0.5)))
+        return min(1.0, 2 * _fair_coin_cdf(min(better, worse), better + worse))
     if len(differences) < 3:
         return 1.0
+    from scipy.special import stdtr  # slow to import
+
     error = differences.std(ddof=1) / np.sqrt(len(differences))
     return 2 * float(stdtr(len(differences) - 1, -abs(differences.mean()) / error)) if error else 0.0
 

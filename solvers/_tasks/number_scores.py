@@ -3,7 +3,6 @@
 from dataclasses import asdict, dataclass
 
 import numpy as np
-from scipy.special import stdtrit
 
 from .._core import number_text
 from .._models import COVERAGE, conformal_half_width
@@ -114,6 +113,8 @@ class NumberAudit:
 
     @classmethod
     def of(cls, residuals: np.ndarray, population: int) -> "NumberAudit":
+        from scipy.special import stdtrit  # slow to import
+
         errors, rows = Errors.of(residuals, np.zeros(len(residuals))), len(residuals)
         if errors is None:
             return cls()

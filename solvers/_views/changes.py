@@ -21,7 +21,6 @@ from .._methods import Page
 from .._numerics import reusing
 from .._pipeline import Experiment, as_loaded, as_recorded
 from .._project import ViewSettings
-from .._reading import frames_as_domains
 from .change_charts import (
     curves_chart,
     drift_chart,
@@ -209,6 +208,8 @@ def describe_shift(sources: Any, target: Any, progress: Progress | None = None) 
     >>> describe_shift(*load_example("turned-clouds")).size
     'large'
     """
+    from .._reading import frames_as_domains  # slow to import
+
     given = list(sources) if isinstance(sources, list | tuple) else [sources]
     *taught, target = (domain for own in frames_as_domains(given, [target], False) for domain in own)
     experiment = Experiment(tuple(taught), target)

@@ -8,7 +8,6 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from .situation import Situation
 
@@ -49,6 +48,8 @@ def signals(situation: Situation) -> dict[str, float]:
 
 
 def answers(rule: Rule, values: Mapping[str, Any]) -> dict[str, Any]:
+    from scipy.special import expit  # slow to import
+
     return {
         question: expit(sum(factor * values[signal] for signal, factor in factors.items()))
         for question, factors in {**rule, "same shares": _SAME_SHARES}.items()

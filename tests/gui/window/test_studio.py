@@ -255,7 +255,8 @@ _app.main([])
     started = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
     loaded = set(started.stdout.split())
     assert "pyqtgraph" in loaded, started.stderr
-    assert not loaded & {"sklearn", "pandas", "matplotlib", "joblib", "scipy.ndimage", "scipy.stats"}
+    assert not loaded & {"sklearn", "pandas", "matplotlib", "joblib", "shiftlens.solvers._reading.loading"}
+    assert not loaded & {"scipy.linalg", "scipy.ndimage", "scipy.special", "scipy.stats"}
 
 
 def test_keys_pressed_faster_than_the_runs_each_check_another_row(user):
