@@ -54,17 +54,24 @@ def private_folders(tmp_path_factory, monkeypatch):
     assert not [thread for thread in threading.enumerate() if thread.name == "shiftlens-worker"]
 
 
-@pytest.fixture
-def plugin(tmp_path):
-    """The manual's plug-in as a file. Whatever a test loads is forgotten after it."""
+@pytest.fixture(autouse=True)
+def forgetting_plugins():
+    """Whatever a test loads is forgotten after it."""
     from shiftlens.solvers._methods.registry import METHODS
 
-    manual = (Path(__file__).parents[1] / "docs" / "extending.md").read_text("utf-8")
-    path, before = tmp_path / "pull.py", dict(METHODS)
-    path.write_text(manual.partition("```python\n")[2].partition("```")[0], "utf-8")
-    yield path
+    before = dict(METHODS)
+    yield
     METHODS.clear()
     METHODS.update(before)
+
+
+@pytest.fixture
+def plugin(tmp_path):
+    """The manual's plug-in as a file."""
+    manual = (Path(__file__).parents[1] / "docs" / "extending.md").read_text("utf-8")
+    path = tmp_path / "pull.py"
+    path.write_text(manual.partition("```python\n")[2].partition("```")[0], "utf-8")
+    return path
 
 
 @pytest.fixture(scope="session")

@@ -238,5 +238,5 @@ def test_a_malformed_scheduler_address_is_named(domains):
 
 def test_a_scheduler_without_dask_says_what_to_install(domains, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(ShiftlensError, match=r"shiftlens\[dask\]"):
+    with pytest.raises(ShiftlensError, match=r"-m pip install .dask\[distributed\]"):
         bench(domains, Execution(scheduler="unused"))
