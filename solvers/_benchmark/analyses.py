@@ -101,8 +101,12 @@ ANALYSES = {
             target_per_class=(3,),
             C=(0.001,),
             parameters={
-                method_id: {**values, "alpha": (4.0,)}
-                for method_id, values in PROTOCOLS["rdalr-web"].parameters.items()
+                "ndar": {**PROTOCOLS["rdalr-web"].parameters["ndar"], "alpha": (4.0,)},
+                "rdalr": {
+                    **PROTOCOLS["rdalr-web"].parameters["rdalr"],
+                    "alpha": (4.0,),
+                    "weights": ("error",),
+                },
             },
         ),
     )

@@ -193,7 +193,10 @@ def parse_numbers(text: str, kind: type[int] | type[float], what: str) -> tuple[
 
 
 def _reconstruction(**more: tuple[Any, ...]) -> dict[str, Grid]:
-    """NDAR gets every aid that RDALR gets, so that the two differ only in the error term."""
+    """NDAR gets every aid that RDALR gets, so that the two differ only in the error term.
+
+    Rows count alike, as in the paper.
+    """
     values = {
         "alpha": (4.0, 2.0, 8.0),
         **more,
@@ -201,7 +204,7 @@ def _reconstruction(**more: tuple[Any, ...]) -> dict[str, Grid]:
         "start": ("class-means",),
         "output": ("blended",),
     }
-    return {"rdalr": values, "ndar": values}
+    return {"rdalr": {**values, "weights": ("equal",)}, "ndar": values}
 
 
 _GFK_ROWS = ("sgf", "gfk", "gfk-pls")
