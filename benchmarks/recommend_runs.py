@@ -17,7 +17,7 @@ from sklearn.preprocessing import StandardScaler
 from shiftlens.solvers._core import silent
 from shiftlens.solvers._methods import MEMBERS
 from shiftlens.solvers._methods.recommend.situation import SKEW_PROBE, Situation, assess
-from shiftlens.solvers._methods.recommend.weights import Rule, weigh
+from shiftlens.solvers._methods.recommend.weights import Rule, hedged, weigh
 from shiftlens.solvers._models import factors_for
 from shiftlens.solvers._numerics import training
 from shiftlens.solvers._pipeline import Experiment, align, run
@@ -46,7 +46,7 @@ class Run:
     seconds: float
 
     def probabilities(self, rule: Rule | None = None) -> np.ndarray:
-        weights = {name: weight for name, weight in weigh(self.situation, rule).items() if weight}
+        weights = hedged(weigh(self.situation, rule), self.members)
         return np.average([self.members[name] for name in weights], 0, list(weights.values()))
 
     def told(self) -> np.ndarray:

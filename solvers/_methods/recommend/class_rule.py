@@ -4,11 +4,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from ..._core import Progress, ShiftlensError, Update, quietly
+from ..._numerics import spread_rows
 from ..decision import SO_FAR, Decision
 from ..members import MEMBERS
 from ..problem import Problem
 from .situation import SKEW_PROBE, assess
-from .weights import objection, reason_for, weigh
+from .weights import hedged, objection, reason_for, weigh
+
+_SAMPLE = 5000
 
 
 def decide_classes(problem: Problem, progress: Progress) -> Iterator[Decision]:
@@ -33,8 +36,10 @@ def decide_classes(problem: Problem, progress: Progress) -> Iterator[Decision]:
             continue
         fitted[name] = weights[name]
         yield _average(fitted)
-    unwanted = {name: objection(name, situation) for name in weights if name not in wanted}
-    found = _average(fitted or {"logistic": 1.0})
+    rows, fitted = problem.target[spread_rows(problem.target, _SAMPLE)], fitted or {"logistic": 1.0}
+    models = {name: MEMBERS[name].fit(problem, step)[1] for name in {*fitted, "logistic"}}
+    found = _average(hedged(fitted, {name: model.scores(rows, step) for name, model in models.items()}))
+    unwanted = {name: objection(name, situation) for name in weights if name not in (*wanted, *found.weights)}
     yield replace(
         found,
         reason=reason_for(situation),

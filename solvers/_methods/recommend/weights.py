@@ -30,8 +30,8 @@ RECENTRING = ("z_scored", "ranked", "self_training")
 _SAME_SHARES = {"always": 12.0, "explained": -18.0}
 """Set by hand: where other class shares explain two thirds of the shift, nothing may assume equal ones."""
 _NEGLIGIBLE = 0.02
-_HEDGE = 0.12
-"""Of the vote, for logistic regression whatever the answers. It costs little, and spares the worst losses."""
+_MOST_HEDGE = 0.25
+_AGREEMENT = (0.6, 0.9)
 
 
 def signals(situation: Situation) -> dict[str, float]:
@@ -91,9 +91,23 @@ def _answers_to(situation: Situation, rule: Rule | None) -> dict[str, float]:
 def weigh(situation: Situation, rule: Rule | None = None) -> dict[str, float]:
     """Every member that suits this kind of data, in whole percent. One of no account gets 0."""
     shares = shares_of_vote(situation.wide, _answers_to(situation, rule))
-    shares = {name: (1 - _HEDGE) * share for name, share in shares.items()}
-    shares["logistic"] += _HEDGE
     return {name: round(float(share), 2) if share >= _NEGLIGIBLE else 0.0 for name, share in shares.items()}
+
+
+def hedged(weights: Mapping[str, float], probabilities: Mapping[str, np.ndarray]) -> dict[str, float]:
+    """Give logistic regression up to a quarter of the vote, by the members' ``probabilities`` on the target.
+
+    That spares small losses where it mostly agrees with the average. Where it does not, or is surer than the
+    average, as a linear model is far from its training rows, it would only drag the others down.
+    """
+    used = {name: weight for name, weight in weights.items() if weight}
+    average = np.average([probabilities[name] for name in used], 0, list(used.values()))
+    plain = probabilities["logistic"]
+    agreement = np.interp(np.mean(average.argmax(1) == plain.argmax(1)), _AGREEMENT, (0, 1))
+    hedge = float(_MOST_HEDGE * agreement * min(1, average.max(1).mean() / plain.max(1).mean()) ** 4)
+    shares = {name: (1 - hedge) * weight for name, weight in {"logistic": 0.0, **used}.items()}
+    shares["logistic"] += hedge
+    return {name: round(share, 2) for name, share in shares.items() if round(share, 2)}
 
 
 def reason_for(situation: Situation) -> str:

@@ -13,6 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from shiftlens.solvers import Domain, ShiftlensError, load_domains, load_example, recommend, run_experiment
 from shiftlens.solvers._core import Enough, silent
 from shiftlens.solvers._methods.recommend.situation import unexplained_shift
+from shiftlens.solvers._methods.recommend.weights import hedged
 from shiftlens.solvers._pipeline import Experiment, Settings, run
 from shiftlens.solvers._review import (
     cautions,
@@ -261,3 +262,14 @@ def test_a_surf_target_of_three_classes_loses_nothing(surf):
     target = Domain("three", surf["W"].X[kept], surf["W"].y[kept])
     accuracy = np.mean(recommend(surf["D"], target.X).predictions == target.y)
     assert accuracy >= unadapted_accuracy(surf["D"], target)
+
+
+def test_logistic_regression_hedges_only_where_it_agrees_and_is_no_surer():
+    trees = np.tile([[0.7, 0.3], [0.3, 0.7]], (10, 1))
+
+    def share(logistic):
+        return hedged({"trees": 1.0}, {"trees": trees, "logistic": logistic}).get("logistic", 0)
+
+    assert share(trees) == 0.25
+    assert share(trees[::-1]) == 0
+    assert share(trees.round()) == 0.06
