@@ -168,7 +168,7 @@ def test_sources_are_pooled_when_the_closest_lacks_a_class_or_none_is_closer(tab
 
 @pytest.mark.parametrize(
     ("stage", "members"),
-    [("Assessing", {"logistic"}), ("Trying: Logistic", {"self_training"})],
+    [("Assessing", {"logistic"}), ("Trying: Label", {"self_training"})],
 )
 def test_stopping_leaves_the_best_so_far(styled, stage, members):
     def stop(update):
