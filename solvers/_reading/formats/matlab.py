@@ -29,14 +29,21 @@ def load(job: Job, probe: Probe) -> Variables:
                 check_dense(f"{name} in {job.name}", shape, 8 if kind in ("cell", "struct") else 1, size)
         stream.seek(0)
         stored = matlab.loadmat(stream, spmatrix=False)
-        variables = {name: _plain(value) for name, value in stored.items() if not name.startswith("__")}
-        if isinstance(stored.get("None"), matlab.MatlabOpaque):  # SciPy loads every object under this name
-            del variables["None"]
-            stream.seek(0)
-            for _, file in matlab.varmats_from_mat(stream):
-                if (item := matlab.loadmat(file, spmatrix=False).get("None")) is not None:
-                    job.note(f"{item[0][0].decode()} in {job.name} is not loaded: {MATLAB_OBJECT.reason}.")
-    return variables
+        objects = [name for name, value in stored.items() if isinstance(value, matlab.MatlabOpaque)]
+        for name in _names_of_objects(stream) if objects == ["None"] else objects:
+            job.note(f"{name} in {job.name} is not loaded: {MATLAB_OBJECT.reason}.")
+    return {
+        name: _plain(value)
+        for name, value in stored.items()
+        if not name.startswith("__") and name not in objects
+    }
+
+
+def _names_of_objects(stream: IO[bytes]) -> list[str]:
+    """SciPy before 1.18 loads every object under the name "None"."""
+    stream.seek(0)
+    items = (matlab.loadmat(file, spmatrix=False).get("None") for _, file in matlab.varmats_from_mat(stream))
+    return [item[0][0].decode() for item in items if item is not None]
 
 
 def _declared(stream: IO[bytes]) -> list[tuple[str, tuple[int, ...], str]]:

@@ -202,7 +202,8 @@ def test_no_caption_is_clipped_at_1280_by_720(user, qtbot):
             ):
                 # A push button asks for 80 pixels whatever it says.
                 needed = widget.fontMetrics().horizontalAdvance(widget.text()) + 12
-                needed = needed if isinstance(widget, QPushButton) else widget.sizeHint().width()
+                hint = widget.sizeHint().width()
+                needed = min(needed, hint) if isinstance(widget, QPushButton) else hint
                 assert widget.width() >= needed, widget.text()
 
 

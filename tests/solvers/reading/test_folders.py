@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -42,7 +43,7 @@ def tree(tmp_path):
 
 @pytest.mark.parametrize("packing", [None, "gztar", "zip"])
 def test_one_file_an_image_gives_a_domain_for_each_top_folder(tree, reading, packing):
-    path = tree.with_name(shutil.make_archive(tree, packing, tree).rpartition("/")[2]) if packing else tree
+    path = Path(shutil.make_archive(tree, packing, tree)) if packing else tree
     found = reading(path)
     amazon, dslr = found.domains
     assert (amazon.name, dslr.name, dslr.X.shape) == ("amazon", "dslr", (6, 8))
