@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -195,7 +196,7 @@ def test_the_papers_features_find_their_images(data):
     reading = read(data / "office-caltech-surf", ReadOptions(), silent)
     assert not reading.skipped
     for domain in reading.domains:
-        folders = [path.split("/")[-3:-1] for path in domain.provenance.media.items]
+        folders = [Path(path).parts[-3:-1] for path in domain.provenance.media.items]
         assert {own for own, _ in folders} == {domain.name.partition("_")[0].lower()}
         assert len({(name, label) for (_, name), label in zip(folders, domain.y, strict=True)}) == 10
         assert len(set(domain.provenance.media.items)) == len(domain.y)

@@ -23,7 +23,7 @@ SHAPES = {
 
 @pytest.mark.parametrize("pattern", SHAPES)
 def test_public_files_load_with_no_options(data, pattern):
-    domains = [domain for path in sorted(data.glob(pattern)) for domain in load_domains(path)]
+    domains = [domain for path in sorted(data.glob(pattern), key=str) for domain in load_domains(path)]
     assert [(*domain.X.shape, len(set(domain.y))) for domain in domains] == SHAPES[pattern]
 
 
