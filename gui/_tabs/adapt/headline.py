@@ -161,7 +161,7 @@ class Headline(QWidget):
         session = self._workspace.session
         checked = (
             runner.scene_document.checks(session.data)
-            if result and runner.scene_document == session.document
+            if result and session.ready and runner.scene_document == session.document
             else {}
         )
         said = verdict(result, checked) if result else Verdict(_STATES[runner.state], " ")

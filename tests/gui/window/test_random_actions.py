@@ -23,7 +23,8 @@ def test_500_random_actions(user, qtbot, files, tmp_path):
         user.press(keys)
 
     def save():
-        answering("Ctrl+Shift+S", project)
+        answering("Ctrl+Shift+S", project, "Replace it")
+        user.answers.clear()
         assert load_project(project).document == user.session.document
 
     def close():
