@@ -48,7 +48,8 @@ from shiftlens.gui import _app, _window
 fill = _window.MainWindow._fill
 def watched(window, *details):
     fill(window, *details)
-    window.bench.session.history_changed.connect(lambda: os._exit(0))
+    after = window.bench.adapt.plots.views[-1].canvas
+    window.bench.session.history_changed.connect(lambda: setattr(after, "paintEvent", lambda _: os._exit(0)))
 _window.MainWindow._fill = watched
 _app.main([])
 """

@@ -172,7 +172,10 @@ class AdaptTab(Tab):
             view.pictures.tile_of = sample_tiles(scene and scene.samples)
         self.plots.close_ranks()
         self.workings.setVisible(self._is_explaining)
-        self.details.refresh()
+        if self._curve_seconds or scene is None:
+            self.details.refresh()
+        else:  # the first plots do not wait for the charts to be built
+            self._curves.start(0)
         self._show_state()
         self._draw()
         if scene is not None and scene.result is not None:
