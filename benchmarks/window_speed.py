@@ -128,10 +128,12 @@ def method_grid() -> Iterator[str]:
             return np.array([time.perf_counter(), time.process_time(), apart])
 
         times: dict[bool, list[tuple[np.ndarray, np.ndarray]]] = {False: [], True: []}
-        for is_on in (False, True) * 4:
+        for is_on in (False, True) * 2:
             bench.session.set_view(grid=is_on)
             for step in range(105, 135, 3):
-                settle(bench)
+                wait(400)  # the last run's iterations are scored a moment later
+                until(lambda: not bench.status.busy and not bench.workspace.moments.worker.busy)
+                wait(200)
                 started = clocks()
                 slider.setValue(step)
                 _process_until(lambda: bench.runner.finished_scene)
