@@ -175,9 +175,8 @@ def test_a_table_is_filled_marked_and_exported(qtbot, tab, run, tmp_path, monkey
     )
     for at in (0, 1, 3, 4, 6, 2):
         tab.export_menu.popup(QPoint())
-        qtbot.mouseClick(
-            tab.export_menu, LEFT, pos=tab.export_menu.actionGeometry(tab.export_menu.actions()[at]).center()
-        )
+        tab.export_menu.setActiveAction(tab.export_menu.actions()[at])
+        qtbot.keyClick(tab.export_menu, Qt.Key.Key_Return)
     assert "@inproceedings{gong2012geodesic," in QApplication.clipboard().text()
     dialog = tab.findChild(LatexDialog)
     choose(qtbot, dialog.fit, "both")
