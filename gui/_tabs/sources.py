@@ -79,6 +79,7 @@ class SourcesTab(AskingTab):
         for signal in (session.changed, session.loaded, session.view_changed):
             signal.connect(self._refresh)
         runner.state_changed.connect(self._show_pair)
+        self._show_pair()
 
     def _refresh(self) -> None:
         document, dimension = self._session.document, self._session.view.rod_dimension

@@ -133,6 +133,7 @@ class CompareTab(Tab):
         self.summary.clear()
         self.colouring.hide()
         self.plots.clear(hint)
+        self.plots.views[1].hide()  # or the hint would stand twice
 
     def _compare(self) -> None:
         chosen, known = self._selected(), dict(self._session.data)
@@ -193,6 +194,7 @@ class CompareTab(Tab):
             plot.pictures.tile_of = sample_tiles(scene.samples)
             plot.frame(stage_bounds(scene, "after", None), id(scene))
         if charts:
+            self.plots.views[1].show()
             self.plots.show_charts(charts)
 
 
