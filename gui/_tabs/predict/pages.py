@@ -192,7 +192,9 @@ class ResultPages(FlatTabs):
 
     def _show_predictions(self, result: Result) -> None:
         self.predictions.show_result(result, self.only_to_label.isChecked())
-        self._caveat.setText(reading_caveat(result.pair()[1]))
+        predictions = result.pair()[1]
+        # What there is to say of intervals stands in the summary above.
+        self._caveat.setText(reading_caveat(predictions) if predictions.half_width is None else "")
         header = self.prediction_view.header
         self.predictions.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
 
