@@ -17,11 +17,10 @@ import psutil
 from safetensors.numpy import load_file
 
 from shiftlens.solvers import load_domains
-from shiftlens.solvers._core import Update, silent
-from shiftlens.solvers._core.media import Media
+from shiftlens.solvers._core import Media, Update, silent
+from shiftlens.solvers._encoders import MiniLM
 from shiftlens.solvers._encoders.base import Describe
 from shiftlens.solvers._encoders.dinov2 import Dinov2
-from shiftlens.solvers._encoders.minilm import MiniLM
 from shiftlens.solvers._encoders.pixels import Framing
 from shiftlens.solvers._encoders.runtime import onnx_session
 from shiftlens.solvers._encoders.vision_transformer import build_graph

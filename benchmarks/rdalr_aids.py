@@ -9,17 +9,12 @@ from dataclasses import replace
 import numpy as np
 
 from shiftlens.solvers import load_domains
-from shiftlens.solvers._benchmark.plan import Study
-from shiftlens.solvers._benchmark.protocols import PROTOCOLS
-from shiftlens.solvers._benchmark.runner import Execution
-from shiftlens.solvers._benchmark.summary import tallied
-from shiftlens.solvers._core.progress import Progress, silent
-from shiftlens.solvers._methods.base import Method
-from shiftlens.solvers._methods.problem import Problem
+from shiftlens.solvers._benchmark import PROTOCOLS, Execution, Study, tallied
+from shiftlens.solvers._core import Progress, silent
+from shiftlens.solvers._methods import Fit, Method, Problem
 from shiftlens.solvers._methods.rdalr.aids import SourceMap, class_mean_turn
-from shiftlens.solvers._methods.record import Fit
 from shiftlens.solvers._methods.registry import METHODS, MethodEntry
-from shiftlens.solvers._numerics.affine import Affine
+from shiftlens.solvers._numerics import Affine
 
 
 class AidsAlone(Method):

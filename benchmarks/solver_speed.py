@@ -9,13 +9,11 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from shiftlens.solvers import GFK, RDALR, Domain, load_domains, recommend, run_experiment
-from shiftlens.solvers._core.progress import Update, silent
+from shiftlens.solvers._core import Update, silent
 from shiftlens.solvers._measures import rod
-from shiftlens.solvers._pipeline import Tracer
+from shiftlens.solvers._pipeline import Experiment, Settings, Tracer, preview, run
 from shiftlens.solvers._pipeline.preparation import preprocessed
-from shiftlens.solvers._pipeline.running import preview, run
-from shiftlens.solvers._pipeline.settings import Experiment, Settings
-from shiftlens.solvers._views.scene import Preview, watch
+from shiftlens.solvers._views import Preview, watch
 
 from . import loading, plain
 from .measuring import documents, forest_seconds, peak_gigabytes, product_rate, seconds, surf_path, synthetic

@@ -22,8 +22,8 @@ from PyQt6.QtWidgets import QApplication
 from shiftlens.gui._tabs.adapt.tools import Tool
 from shiftlens.gui._workbench import Workbench
 from shiftlens.solvers import load_domains
-from shiftlens.solvers._pipeline.settings import Settings
-from shiftlens.solvers._project.document import Document
+from shiftlens.solvers._pipeline import Settings
+from shiftlens.solvers._project import Document
 
 from .driver import settle, until, wait, wait_for, workbench
 from .measuring import forest_seconds, peak_gigabytes, seconds, surf_path, synthetic

@@ -22,10 +22,8 @@ from shiftlens.gui._tabs.experiments.benchmark import BenchmarkTab
 from shiftlens.gui._tabs.experiments.benchmark_latex import LatexDialog
 from shiftlens.gui._workspace import Workspace
 from shiftlens.solvers import Domain
-from shiftlens.solvers._benchmark.analyses import ANALYSES
-from shiftlens.solvers._benchmark.protocols import PROTOCOLS
-from shiftlens.solvers._benchmark.runner import Execution
-from shiftlens.solvers._pipeline.settings import Settings
+from shiftlens.solvers._benchmark import ANALYSES, PROTOCOLS, Execution
+from shiftlens.solvers._pipeline import Settings
 
 LEFT, WAIT = Qt.MouseButton.LeftButton, 60_000
 

@@ -8,12 +8,10 @@ from PyQt6.QtWidgets import QFileDialog
 
 from shiftlens.gui._dialogs.import_preview import ImportPreview
 from shiftlens.solvers import load_domains
-from shiftlens.solvers._core.progress import silent
+from shiftlens.solvers._core import silent
 from shiftlens.solvers._encoders.dinov2 import Dinov2
 from shiftlens.solvers._encoders.hub import Published
-from shiftlens.solvers._reading.loading import read
-from shiftlens.solvers._reading.media.pending import is_awaiting
-from shiftlens.solvers._reading.options import ReadOptions
+from shiftlens.solvers._reading import ReadOptions, is_awaiting, read
 
 TABLE = "colour,id,age<30,mass,R&D\n" + "".join(
     f"{('red', 'white')[row % 2]},{row * 3},{row}.5,{row}.25,{row % 3}\n" for row in range(30)

@@ -13,8 +13,7 @@ from shiftlens.gui._media.tiles import Tile
 from shiftlens.gui._media.tip import MediaTip
 from shiftlens.gui._media.view import MediaView
 from shiftlens.gui._time_left import ProgressWords
-from shiftlens.solvers._core.media import Media
-from shiftlens.solvers._core.progress import Update
+from shiftlens.solvers._core import Media, Update
 
 
 @pytest.fixture

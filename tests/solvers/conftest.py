@@ -6,7 +6,7 @@ import pytest
 
 from shiftlens.solvers import load_example
 from shiftlens.solvers._cli.main import main
-from shiftlens.solvers._core.domain import Domain
+from shiftlens.solvers._core import Domain
 
 
 @pytest.fixture

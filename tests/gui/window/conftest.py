@@ -12,7 +12,7 @@ from shiftlens.gui import _messages
 from shiftlens.gui._theme import apply_theme
 from shiftlens.gui._window import MainWindow
 from shiftlens.solvers import RDALR, load_example
-from shiftlens.solvers._core.progress import Update
+from shiftlens.solvers._core import Update
 from shiftlens.solvers._pipeline import Settings
 from shiftlens.solvers._project import Document, Project
 

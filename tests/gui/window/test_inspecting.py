@@ -9,8 +9,8 @@ from PyQt6.QtWidgets import QToolTip
 
 from shiftlens.gui._exports import writer
 from shiftlens.gui._plots.gestures import inside_polygon
-from shiftlens.solvers._project.view import COLOURINGS
-from shiftlens.solvers._views.palette import category_colour
+from shiftlens.solvers._project import COLOURINGS
+from shiftlens.solvers._views import category_colour
 
 
 def lasso_right_part(user):

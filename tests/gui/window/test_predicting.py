@@ -15,13 +15,11 @@ from PyQt6.QtWidgets import QInputDialog
 from shiftlens.gui._dialogs.import_preview import ImportPreview
 from shiftlens.gui._exports import writer
 from shiftlens.gui._tabs.predict.queue import _keys_of
-from shiftlens.solvers._benchmark.runner import Execution
+from shiftlens.solvers._benchmark import Execution
 from shiftlens.solvers._cli.main import main
-from shiftlens.solvers._core import Update
-from shiftlens.solvers._core.progress import silent
+from shiftlens.solvers._core import Update, silent
 from shiftlens.solvers._methods.recommend import class_rule
-from shiftlens.solvers._reading import read
-from shiftlens.solvers._reading.options import ReadOptions
+from shiftlens.solvers._reading import ReadOptions, read
 from shiftlens.solvers._review import audit_order, to_label, unusual
 
 NAMES = np.array(["<b>no", "yes & no"])

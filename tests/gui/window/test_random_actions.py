@@ -10,9 +10,8 @@ from shiftlens.gui._runner import State
 from shiftlens.gui._tabs.adapt.headline import standing
 from shiftlens.gui._tours.tours import TourDialog
 from shiftlens.solvers._methods.registry import METHODS
-from shiftlens.solvers._pipeline.running import run
-from shiftlens.solvers._project.storage import load_project
-from shiftlens.solvers._project.view import COLOURINGS
+from shiftlens.solvers._pipeline import run
+from shiftlens.solvers._project import COLOURINGS, load_project
 
 
 def test_500_random_actions(user, qtbot, files, tmp_path):

@@ -9,7 +9,7 @@ from PyQt6.QtWidgets import QApplication
 from shiftlens.gui._dialogs.import_preview import ImportPreview
 from shiftlens.gui._panels.fields import ChoiceField
 from shiftlens.solvers import RDALR, load_domains, run_experiment
-from shiftlens.solvers._methods.parameters import Choice
+from shiftlens.solvers._methods import Choice
 from shiftlens.solvers._methods.registry import METHODS
 from shiftlens.solvers._pipeline import memory
 

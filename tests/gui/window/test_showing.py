@@ -12,8 +12,8 @@ from PyQt6.QtWidgets import QApplication
 from shiftlens.gui._exports import writer
 from shiftlens.gui._plots.chart_view import ChartView
 from shiftlens.gui._preferences import recent_files
-from shiftlens.solvers._core.charts import Heatmap
-from shiftlens.solvers._methods.rdalr.method import RDALR
+from shiftlens.solvers._core import Heatmap
+from shiftlens.solvers._methods import RDALR
 from shiftlens.solvers._methods.registry import METHODS
 
 

@@ -9,11 +9,10 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
 from shiftlens.solvers import GFK, RDALR, ShiftlensError, rank_of_domain
-from shiftlens.solvers._benchmark.analyses import ANALYSES
-from shiftlens.solvers._benchmark.plan import Study, Task
-from shiftlens.solvers._benchmark.runner import Execution
+from shiftlens.solvers._benchmark import ANALYSES, Execution, Study
+from shiftlens.solvers._benchmark.plan import Task
 from shiftlens.solvers._cli.main import main
-from shiftlens.solvers._core.progress import silent
+from shiftlens.solvers._core import silent
 
 
 def analyse(name, domains, *assignments, **changes):

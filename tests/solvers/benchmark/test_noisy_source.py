@@ -4,13 +4,10 @@ import numpy as np
 import pytest
 
 from shiftlens.solvers import Domain, ShiftlensError
-from shiftlens.solvers._benchmark import noisy_source
-from shiftlens.solvers._benchmark.analyses import ANALYSES
-from shiftlens.solvers._benchmark.plan import Study
+from shiftlens.solvers._benchmark import ANALYSES, Execution, Study, noisy_source
 from shiftlens.solvers._benchmark.pollution import Pollution
-from shiftlens.solvers._benchmark.runner import Execution
 from shiftlens.solvers._core import silent
-from shiftlens.solvers._methods.diagnostics import OutlierScores
+from shiftlens.solvers._methods import OutlierScores
 
 
 def planted(name, seed, classes=10):

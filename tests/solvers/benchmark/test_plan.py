@@ -5,9 +5,7 @@ import pytest
 import scipy.io
 
 from shiftlens.solvers import Domain, ShiftlensError
-from shiftlens.solvers._benchmark.analyses import ANALYSES
-from shiftlens.solvers._benchmark.plan import Study
-from shiftlens.solvers._benchmark.protocols import PROTOCOLS
+from shiftlens.solvers._benchmark import ANALYSES, PROTOCOLS, Study
 
 SEMI = replace(PROTOCOLS["gfk-semi-supervised"], trials=2)
 

@@ -11,14 +11,10 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 from shiftlens.solvers import ShiftlensError
-from shiftlens.solvers._benchmark import runner
-from shiftlens.solvers._benchmark.plan import Study
-from shiftlens.solvers._benchmark.protocols import PROTOCOLS
-from shiftlens.solvers._benchmark.runner import Execution, run_trials
+from shiftlens.solvers._benchmark import PROTOCOLS, Execution, Study, run_trials, runner
 from shiftlens.solvers._benchmark.tuning import deal_folds
-from shiftlens.solvers._core.errors import Cancelled
-from shiftlens.solvers._core.progress import silent
-from shiftlens.solvers._methods.problem import Problem
+from shiftlens.solvers._core import Cancelled, silent
+from shiftlens.solvers._methods import Problem
 
 SMALL = replace(
     PROTOCOLS["gfk-semi-supervised"], methods=("nc", "gfk-pls", "rdalr"), trials=2, preprocess="none"

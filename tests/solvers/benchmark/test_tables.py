@@ -11,14 +11,22 @@ import pytest
 from scipy.stats import rankdata, sem, ttest_rel, wilcoxon
 
 from shiftlens.solvers import Domain
-from shiftlens.solvers._benchmark import TABLE_ROWS, TableStyle, export, latex, paired_tests
-from shiftlens.solvers._benchmark.plan import Study
-from shiftlens.solvers._benchmark.protocols import PROTOCOLS
-from shiftlens.solvers._benchmark.runner import Execution, Finished
-from shiftlens.solvers._benchmark.summary import Tally, tallied
+from shiftlens.solvers._benchmark import (
+    PROTOCOLS,
+    TABLE_ROWS,
+    Execution,
+    Finished,
+    Study,
+    TableStyle,
+    Tally,
+    export,
+    latex,
+    paired_tests,
+    tallied,
+)
 from shiftlens.solvers._benchmark.trial import Score
 from shiftlens.solvers._cli.main import main
-from shiftlens.solvers._core.progress import silent
+from shiftlens.solvers._core import silent
 
 FIGURES = {"nc": [0.50, 0.60, 0.70], "gfk": [0.54, 0.55, 0.56], "pca": [0.53, 0.53, 0.53]}
 

@@ -2,9 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from shiftlens.solvers._core import pictures
-from shiftlens.solvers._core.media import Media
-from shiftlens.solvers._core.pictures import BadPicture, open_picture
+from shiftlens.solvers._core import BadPicture, Media, open_picture, pictures
 from shiftlens.solvers._encoders.pixels import Framing
 
 RAMP = np.tile(np.linspace(0, 255, 64).astype(np.uint8), (32, 1))

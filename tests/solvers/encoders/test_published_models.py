@@ -16,10 +16,8 @@ from huggingface_hub import constants
 
 from shiftlens.solvers import ShiftlensError, load_domains
 from shiftlens.solvers._core import Cancelled, silent
-from shiftlens.solvers._encoders import clear_cache
+from shiftlens.solvers._encoders import MiniLM, clear_cache, find_encoder
 from shiftlens.solvers._encoders.dinov2 import Dinov2
-from shiftlens.solvers._encoders.minilm import MiniLM
-from shiftlens.solvers._encoders.registry import find_encoder
 from shiftlens.solvers._reading import ReadOptions, pinned, read
 
 

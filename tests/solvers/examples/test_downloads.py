@@ -7,10 +7,9 @@ import pytest
 
 from shiftlens.solvers import ShiftlensError
 from shiftlens.solvers._cli.main import main
-from shiftlens.solvers._core.errors import Cancelled
-from shiftlens.solvers._core.progress import silent
-from shiftlens.solvers._examples import downloads
-from shiftlens.solvers._examples.downloads import OFFICE_CALTECH_SHA256, fetch_office_caltech
+from shiftlens.solvers._core import Cancelled, silent
+from shiftlens.solvers._examples import downloads, fetch_office_caltech
+from shiftlens.solvers._examples.downloads import OFFICE_CALTECH_SHA256
 
 FILES = {"one.mat": b"1" * 50_000, "two.mat": b"2" * 50_000}
 

@@ -3,8 +3,8 @@ import pytest
 from scipy import stats
 from sklearn.metrics import roc_auc_score
 
-from shiftlens.solvers._measures.feature_shift import most_shifted
-from shiftlens.solvers._measures.shift import measure_shift, median_kernel, mmd_test
+from shiftlens.solvers._measures import measure_shift, median_kernel, most_shifted
+from shiftlens.solvers._measures.shift import mmd_test
 from shiftlens.solvers._numerics import auc
 
 

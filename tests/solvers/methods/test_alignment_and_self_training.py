@@ -8,16 +8,15 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.preprocessing import StandardScaler
 
 from shiftlens.solvers import Domain
-from shiftlens.solvers._export.model import FittedModel
+from shiftlens.solvers._export import FittedModel
 from shiftlens.solvers._methods import self_training
 from shiftlens.solvers._methods.coral import CORAL
 from shiftlens.solvers._methods.subspace_alignment import SubspaceAlignment
-from shiftlens.solvers._models.transduction import KernelView, balanced
-from shiftlens.solvers._numerics.spread import spread_rows
-from shiftlens.solvers._pipeline.preprocess import fit_scaling
+from shiftlens.solvers._models import KernelView
+from shiftlens.solvers._models.transduction import balanced
+from shiftlens.solvers._numerics import spread_rows
+from shiftlens.solvers._pipeline import Experiment, Settings, fit_scaling, run
 from shiftlens.solvers._pipeline.recipe_choice import looks_like_amounts
-from shiftlens.solvers._pipeline.running import run
-from shiftlens.solvers._pipeline.settings import Experiment, Settings
 
 
 def clouds(rows, width):

@@ -4,9 +4,8 @@ from scipy.optimize import LinearConstraint, minimize
 from sklearn.metrics.pairwise import rbf_kernel
 
 from shiftlens.solvers import Domain
-from shiftlens.solvers._models.classifiers import Classifier
-from shiftlens.solvers._pipeline.running import run
-from shiftlens.solvers._pipeline.settings import Experiment, Settings
+from shiftlens.solvers._models import Classifier
+from shiftlens.solvers._pipeline import Experiment, Settings, run
 
 
 def clouds(seed, rows, shift, classes=3):

@@ -8,11 +8,10 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
 from shiftlens.solvers import Domain, ShiftlensError
-from shiftlens.solvers._core.errors import Cancelled
-from shiftlens.solvers._methods.diagnostics import Page
+from shiftlens.solvers._core import Cancelled
+from shiftlens.solvers._methods import Page
 from shiftlens.solvers._methods.registry import METHODS
-from shiftlens.solvers._pipeline.running import run
-from shiftlens.solvers._pipeline.settings import Experiment, Settings, Split
+from shiftlens.solvers._pipeline import Experiment, Settings, Split, run
 
 pytestmark = pytest.mark.parametrize(
     "method_id", [key for key in METHODS if not METHODS[key].build().needs_numbers()]

@@ -4,8 +4,7 @@ from hypothesis import given, strategies as st
 from scipy import integrate, linalg
 
 from shiftlens.solvers import GFK, Domain, ShiftlensError, load_example, rank_of_domain
-from shiftlens.solvers._measures.rod import rod_matrix
-from shiftlens.solvers._measures.sdm import disagreement
+from shiftlens.solvers._measures import disagreement, rod_matrix
 
 
 def clouds(seed, width=10, rows=60):

@@ -6,8 +6,7 @@ import pytest
 from shiftlens.solvers import Domain, ShiftlensError
 from shiftlens.solvers._methods.cross_domain_metric import CrossDomainMetric
 from shiftlens.solvers._methods.itml import ITML
-from shiftlens.solvers._pipeline.running import run
-from shiftlens.solvers._pipeline.settings import Experiment, Settings
+from shiftlens.solvers._pipeline import Experiment, Settings, run
 
 
 def bregman_projections(X, y, pairs, gamma, sweeps=400):

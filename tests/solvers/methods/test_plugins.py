@@ -9,16 +9,15 @@ from pathlib import Path
 import pytest
 
 from shiftlens.solvers import run_experiment
-from shiftlens.solvers._core.errors import ShiftlensError
-from shiftlens.solvers._examples.catalogue import load_example
-from shiftlens.solvers._export.script import as_python
-from shiftlens.solvers._methods import plugins
-from shiftlens.solvers._methods.plugins import load_plugin, method_entry
+from shiftlens.solvers._core import ShiftlensError
+from shiftlens.solvers._examples import load_example
+from shiftlens.solvers._export import as_python
+from shiftlens.solvers._methods import load_plugin, method_entry, plugins
 from shiftlens.solvers._methods.registry import METHODS
-from shiftlens.solvers._pipeline.settings import Experiment, Settings
-from shiftlens.solvers._project.storage import load_project, save_project
-from shiftlens.solvers._reading.loading import load_domains
-from shiftlens.solvers._views.scene import watch
+from shiftlens.solvers._pipeline import Experiment, Settings
+from shiftlens.solvers._project import load_project, save_project
+from shiftlens.solvers._reading import load_domains
+from shiftlens.solvers._views import watch
 
 
 def test_the_manuals_plugin_runs_from_a_flag_as_it_does_in_python(plugin, files, cli):

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from shiftlens.solvers import run_experiment
-from shiftlens.solvers._core.progress import silent
-from shiftlens.solvers._numerics.reuse import reusing
-from shiftlens.solvers._pipeline.ranking import rank_domains
+from shiftlens.solvers._core import silent
+from shiftlens.solvers._numerics import reusing
+from shiftlens.solvers._pipeline import rank_domains
 
 PAIRS = ("CA", "CD", "AC", "AW", "WC", "WA", "DA", "DW")
 

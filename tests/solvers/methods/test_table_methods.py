@@ -6,11 +6,11 @@ from scipy.stats import norm
 from sklearn.ensemble import ExtraTreesClassifier
 
 from shiftlens.solvers import Domain, run_experiment
-from shiftlens.solvers._core.progress import silent
+from shiftlens.solvers._core import silent
+from shiftlens.solvers._methods import Problem
 from shiftlens.solvers._methods.importance import ImportanceWeighting
 from shiftlens.solvers._methods.linear_transport import LinearTransport
 from shiftlens.solvers._methods.normalising import RankNormalising, ZScoring
-from shiftlens.solvers._methods.problem import Problem
 
 
 def normal(seed, rows, width=2):

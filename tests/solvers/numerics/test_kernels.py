@@ -9,8 +9,7 @@ from threadpoolctl import ThreadpoolController, threadpool_limits
 from shiftlens.solvers import Domain
 from shiftlens.solvers._models import Classifier, rbf_kernel, transduction
 from shiftlens.solvers._numerics import RidgeSystem, allowed_threads, reusing, threads
-from shiftlens.solvers._pipeline.running import run
-from shiftlens.solvers._pipeline.settings import Experiment, Settings
+from shiftlens.solvers._pipeline import Experiment, Settings, run
 
 
 @pytest.mark.parametrize("size", [1, 192, 450])

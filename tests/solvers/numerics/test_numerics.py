@@ -10,10 +10,8 @@ from shiftlens.solvers._core import blocks
 from shiftlens.solvers._methods.rdalr.polar import polar_factor, polar_step
 from shiftlens.solvers._methods.rdalr.rotation import Rotation
 from shiftlens.solvers._methods.rdalr.shrinkage import SingularValueShrinker, shrink_rows
-from shiftlens.solvers._numerics import pca
+from shiftlens.solvers._numerics import pca, pls_basis, reused, reusing
 from shiftlens.solvers._numerics.lanczos import _band_lanczos
-from shiftlens.solvers._numerics.pls import pls_basis
-from shiftlens.solvers._numerics.reuse import reused, reusing
 
 seeds = st.integers(0, 10_000)
 

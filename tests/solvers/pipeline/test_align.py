@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from shiftlens.solvers import Domain, ShiftlensError, load_domains
-from shiftlens.solvers._pipeline.alignment import align
+from shiftlens.solvers._pipeline import align
 
 
 def named(name, columns, y=None):

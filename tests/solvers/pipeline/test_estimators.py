@@ -13,17 +13,12 @@ from sklearn.svm import SVC
 from shiftlens.solvers import rank_of_domain, run_experiment
 from shiftlens.solvers._benchmark.protocols import Contender
 from shiftlens.solvers._benchmark.tuning import tuned
-from shiftlens.solvers._core.domain import Domain
-from shiftlens.solvers._core.errors import ShiftlensError
-from shiftlens.solvers._core.progress import silent
-from shiftlens.solvers._examples.catalogue import load_example
-from shiftlens.solvers._methods.base import Method
-from shiftlens.solvers._methods.gfk import GFK
-from shiftlens.solvers._methods.problem import Problem
-from shiftlens.solvers._methods.record import Fit
-from shiftlens.solvers._models.classifiers import CLASSIFIERS, Classifier
-from shiftlens.solvers._numerics.affine import Affine
-from shiftlens.solvers._pipeline.settings import Settings
+from shiftlens.solvers._core import Domain, ShiftlensError, silent
+from shiftlens.solvers._examples import load_example
+from shiftlens.solvers._methods import GFK, Fit, Method, Problem
+from shiftlens.solvers._models import CLASSIFIERS, Classifier
+from shiftlens.solvers._numerics import Affine
+from shiftlens.solvers._pipeline import Settings
 
 
 @pytest.fixture(scope="module")

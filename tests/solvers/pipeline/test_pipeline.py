@@ -10,10 +10,9 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
 from shiftlens.solvers import Domain, ShiftlensError, load_example, run_experiment
-from shiftlens.solvers._core.errors import Fixable
-from shiftlens.solvers._models.classifiers import CLASSIFIERS, Classifier
-from shiftlens.solvers._pipeline import memory
-from shiftlens.solvers._pipeline.preprocess import fit_scaling
+from shiftlens.solvers._core import Fixable
+from shiftlens.solvers._models import CLASSIFIERS, Classifier
+from shiftlens.solvers._pipeline import fit_scaling, memory
 from shiftlens.solvers._pipeline.recipe_choice import choose_recipe
 
 pytestmark = pytest.mark.filterwarnings("ignore::shiftlens.solvers.ShiftlensWarning")

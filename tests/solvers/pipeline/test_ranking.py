@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from shiftlens.solvers import Domain, rank_of_domain
-from shiftlens.solvers._core.progress import silent
-from shiftlens.solvers._pipeline.ranking import rank_domains
+from shiftlens.solvers._core import silent
+from shiftlens.solvers._pipeline import rank_domains
 
 
 def test_a_shared_recipe_is_fitted_as_a_run_fits_it():

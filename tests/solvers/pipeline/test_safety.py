@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from shiftlens.solvers import run_experiment
-from shiftlens.solvers._examples.catalogue import load_example
-from shiftlens.solvers._models.classifiers import CLASSIFIERS
+from shiftlens.solvers._examples import load_example
+from shiftlens.solvers._models import CLASSIFIERS
 from shiftlens.solvers._pipeline.safety import safe_recipe
-from shiftlens.solvers._reading.loading import load_domains
+from shiftlens.solvers._reading import load_domains
 
 
 def test_a_target_of_one_species_is_scaled_by_the_source(data):

@@ -5,12 +5,9 @@ import pytest
 from scipy import sparse
 
 from shiftlens.solvers import Domain, ShiftlensError, describe_shift, recommend, run_experiment
-from shiftlens.solvers._core.progress import silent
-from shiftlens.solvers._export.model import FittedModel
-from shiftlens.solvers._pipeline import wide_sparse
-from shiftlens.solvers._pipeline.preprocess import RECIPES
-from shiftlens.solvers._pipeline.running import run
-from shiftlens.solvers._pipeline.settings import Experiment, Settings
+from shiftlens.solvers._core import silent
+from shiftlens.solvers._export import FittedModel
+from shiftlens.solvers._pipeline import RECIPES, Experiment, Settings, run, wide_sparse
 
 
 @pytest.fixture

@@ -7,10 +7,8 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from shiftlens.solvers._core.files import sha256_of
-from shiftlens.solvers._core.progress import silent
-from shiftlens.solvers._project.inputs import resolve
-from shiftlens.solvers._project.storage import Project, load_project, save_project
+from shiftlens.solvers._core import sha256_of, silent
+from shiftlens.solvers._project import Project, load_project, resolve, save_project
 
 
 @pytest.fixture

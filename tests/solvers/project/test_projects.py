@@ -10,12 +10,10 @@ import numpy as np
 import pytest
 
 from shiftlens.solvers import ShiftlensError
-from shiftlens.solvers._core.progress import silent
-from shiftlens.solvers._export.model import FittedModel
-from shiftlens.solvers._export.script import as_python
-from shiftlens.solvers._pipeline.running import run
-from shiftlens.solvers._project.inputs import resolve
-from shiftlens.solvers._project.storage import load_project, save_project
+from shiftlens.solvers._core import silent
+from shiftlens.solvers._export import FittedModel, as_python
+from shiftlens.solvers._pipeline import run
+from shiftlens.solvers._project import load_project, resolve, save_project
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "version-1"
 

@@ -5,9 +5,8 @@ import numpy as np
 import pytest
 
 from shiftlens.solvers import Domain
-from shiftlens.solvers._project.document import Document, FileInput, Role, Slot
-from shiftlens.solvers._project.storage import Project, load_project, save_project
-from shiftlens.solvers._reading.options import ReadOptions
+from shiftlens.solvers._project import Document, FileInput, Project, Role, Slot, load_project, save_project
+from shiftlens.solvers._reading import ReadOptions
 
 X = np.arange(12.0).reshape(6, 2)
 

@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 
-from shiftlens.solvers._core.progress import silent
-from shiftlens.solvers._reading.loading import read
-from shiftlens.solvers._reading.options import ReadOptions
+from shiftlens.solvers._core import silent
+from shiftlens.solvers._reading import ReadOptions, read
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from shiftlens.solvers import ShiftlensError, load_domains
-from shiftlens.solvers._reading.options import NeedsChoice
+from shiftlens.solvers._reading import NeedsChoice
 
 
 @pytest.fixture

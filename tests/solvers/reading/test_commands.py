@@ -8,7 +8,7 @@ import pytest
 from shiftlens.solvers import ShiftlensError
 from shiftlens.solvers._cli.main import main
 from shiftlens.solvers._cli.reading import add_reader_arguments, load_named
-from shiftlens.solvers._core.progress import silent
+from shiftlens.solvers._core import silent
 
 
 def load(specs, *flags):

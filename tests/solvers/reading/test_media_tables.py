@@ -10,8 +10,7 @@ from scipy.io import savemat
 from shiftlens.solvers import ShiftlensError, load_domains, run_experiment
 from shiftlens.solvers._cli.main import main
 from shiftlens.solvers._core import row_numbers, silent
-from shiftlens.solvers._reading import ReadOptions, read, try_reading
-from shiftlens.solvers._reading.media.pending import is_awaiting
+from shiftlens.solvers._reading import ReadOptions, is_awaiting, read, try_reading
 
 SENTENCES = [
     '"Good is what I would call it, on the whole',

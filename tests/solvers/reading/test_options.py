@@ -5,7 +5,7 @@ from dataclasses import fields
 import pytest
 
 from shiftlens.solvers import ShiftlensError, load_domains
-from shiftlens.solvers._reading.options import ReadOptions
+from shiftlens.solvers._reading import ReadOptions
 
 
 def test_options_survive_json():

@@ -8,9 +8,8 @@ from hypothesis import given, strategies as st
 from hypothesis.extra.numpy import arrays
 
 from shiftlens.solvers import ShiftlensError, load_domains
+from shiftlens.solvers._reading import NeedsChoice, ReadOptions, read
 from shiftlens.solvers._reading.formats import arrow, text
-from shiftlens.solvers._reading.loading import read
-from shiftlens.solvers._reading.options import NeedsChoice, ReadOptions
 
 CLEAN = "width,height,label\n1.5,2000.25,café\n-2.5,12.5,dog\n0.25,3,café\n4,1200.5,dog\n"
 HEADER, *ROWS = CLEAN.splitlines(keepends=True)

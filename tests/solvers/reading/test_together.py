@@ -5,12 +5,9 @@ import pandas as pd
 import pytest
 
 from shiftlens.solvers import Domain, load_domains, run_experiment
-from shiftlens.solvers._core import Classes, silent
-from shiftlens.solvers._core.errors import ShiftlensError, ShiftlensWarning
-from shiftlens.solvers._pipeline.alignment import align
-from shiftlens.solvers._reading.given_labels import labels_from_file
-from shiftlens.solvers._reading.loading import read_beside
-from shiftlens.solvers._reading.options import ReadOptions
+from shiftlens.solvers._core import Classes, ShiftlensError, ShiftlensWarning, silent
+from shiftlens.solvers._pipeline import align
+from shiftlens.solvers._reading import ReadOptions, labels_from_file, read_beside
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from scipy import sparse
 from scipy.io import savemat
 
 from shiftlens.solvers import ShiftlensError, load_domains
-from shiftlens.solvers._reading.options import NeedsChoice
+from shiftlens.solvers._reading import NeedsChoice
 
 
 def cell(*items):

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from shiftlens.solvers._export import as_python
-from shiftlens.solvers._models.regressors import REGRESSORS
+from shiftlens.solvers._models import REGRESSORS
 from shiftlens.solvers._project import load_project
 
 

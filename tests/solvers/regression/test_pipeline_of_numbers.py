@@ -9,9 +9,10 @@ from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_err
 from sklearn.neighbors import KNeighborsRegressor
 
 from shiftlens.solvers import Affine, Domain, Fit, Method, ShiftlensError, load_example, run_experiment
-from shiftlens.solvers._core.quantities import task_doubt
+from shiftlens.solvers._core import task_doubt
 from shiftlens.solvers._methods.registry import METHODS
-from shiftlens.solvers._models.regressors import REGRESSORS, Regressor, _pls_path
+from shiftlens.solvers._models import REGRESSORS, Regressor
+from shiftlens.solvers._models.regressors import _pls_path
 
 NEED_CLASSES = {"asvm", "itml", "metric", "self-training", "shares", "clusters", "average", "jda", "meda"}
 

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from shiftlens.solvers import Domain, ShiftlensError, load_example, recommend
-from shiftlens.solvers._core.progress import silent
-from shiftlens.solvers._models.calibration import calibrated
-from shiftlens.solvers._models.models import Linear
+from shiftlens.solvers._core import silent
+from shiftlens.solvers._models import Linear, calibrated
 from shiftlens.solvers._tasks import NumberAudit
 
 

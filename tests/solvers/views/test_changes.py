@@ -2,11 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from shiftlens.solvers._core.domain import Domain
-from shiftlens.solvers._pipeline.settings import Experiment
-from shiftlens.solvers._project.view import ViewSettings
-from shiftlens.solvers._reading.loading import load_domains
-from shiftlens.solvers._views.changes import describe_shift, find_changes
+from shiftlens.solvers._core import Domain
+from shiftlens.solvers._pipeline import Experiment
+from shiftlens.solvers._project import ViewSettings
+from shiftlens.solvers._reading import load_domains
+from shiftlens.solvers._views import describe_shift, find_changes
 
 
 def charts(changes):

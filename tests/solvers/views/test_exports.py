@@ -9,13 +9,11 @@ from scipy import io
 
 from shiftlens.solvers import load_domains, run_experiment
 from shiftlens.solvers._methods.registry import METHODS
-from shiftlens.solvers._models.classifiers import CLASSIFIERS
-from shiftlens.solvers._pipeline.settings import Experiment
-from shiftlens.solvers._project.view import ViewSettings
+from shiftlens.solvers._models import CLASSIFIERS
+from shiftlens.solvers._pipeline import Experiment
+from shiftlens.solvers._project import ViewSettings
+from shiftlens.solvers._views import stage_charts, watch, whole_figure
 from shiftlens.solvers._views.figures import draw_figure
-from shiftlens.solvers._views.plots import stage_charts
-from shiftlens.solvers._views.scene import watch
-from shiftlens.solvers._views.summary import whole_figure
 
 
 @pytest.fixture

@@ -5,14 +5,11 @@ import pytest
 from sklearn.metrics import confusion_matrix
 
 from shiftlens.solvers import ShiftlensError, load_example
-from shiftlens.solvers._core.errors import Cancelled
-from shiftlens.solvers._examples.catalogue import ExampleInput, examples
-from shiftlens.solvers._pipeline.settings import Experiment, Settings
-from shiftlens.solvers._project.document import Document
-from shiftlens.solvers._views.backdrop import Frame
-from shiftlens.solvers._views.matrices import confusion
-from shiftlens.solvers._views.scene import watch
-from shiftlens.solvers._views.timeline import Timeline
+from shiftlens.solvers._core import Cancelled
+from shiftlens.solvers._examples import ExampleInput, examples
+from shiftlens.solvers._pipeline import Experiment, Settings
+from shiftlens.solvers._project import Document
+from shiftlens.solvers._views import Frame, Timeline, confusion, watch
 
 
 def example_scene(name, projection="pca", settings=None, **values):

@@ -10,21 +10,23 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
 from shiftlens.gui._plots.gestures import inside_polygon
-from shiftlens.solvers._core.domain import Domain, take_rows
-from shiftlens.solvers._core.progress import silent
-from shiftlens.solvers._examples.catalogue import load_example
+from shiftlens.solvers._core import Domain, silent, take_rows
+from shiftlens.solvers._examples import load_example
+from shiftlens.solvers._measures import shift_plane
 from shiftlens.solvers._measures.class_map import nearest_votes
-from shiftlens.solvers._measures.separation import shift_plane
-from shiftlens.solvers._pipeline.running import run
-from shiftlens.solvers._pipeline.settings import Experiment, Settings
-from shiftlens.solvers._project.view import ViewSettings
-from shiftlens.solvers._reading.loading import load_domains
+from shiftlens.solvers._pipeline import Experiment, Settings, run
+from shiftlens.solvers._project import ViewSettings
+from shiftlens.solvers._reading import load_domains
 from shiftlens.solvers._review import verdict
-from shiftlens.solvers._views.inspection import inspect_row
-from shiftlens.solvers._views.lettering import short_names
-from shiftlens.solvers._views.plots import moment_at, replay_length, stage_chart
-from shiftlens.solvers._views.scene import watch
-from shiftlens.solvers._views.space import Viewpoint
+from shiftlens.solvers._views import (
+    Viewpoint,
+    inspect_row,
+    moment_at,
+    replay_length,
+    short_names,
+    stage_chart,
+    watch,
+)
 
 
 def readable(points, labels, scoring="accuracy"):
