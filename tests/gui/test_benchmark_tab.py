@@ -253,5 +253,5 @@ def test_stop_keeps_the_table_so_far_and_leaves_no_worker(qtbot, tab, worker):
     assert "Stopped" in tab.status.text()
     assert "±" in texts(tab)[1][0]
     assert (tab.run_button.isEnabled(), tab.stop_button.isEnabled()) == (True, False)
-    assert not [child for child in psutil.Process().children() if "LokyProcess" in " ".join(child.cmdline())]
+    assert not [child for child in psutil.Process().children() if "popen_loky" in " ".join(child.cmdline())]
     assert threading.active_count() == threads

@@ -37,7 +37,7 @@ def reused(finished):
 
 def workers(parent=None):
     children = psutil.Process(parent).children()
-    return [child for child in children if any("LokyProcess" in word for word in child.cmdline())]
+    return [child for child in children if any("popen_loky" in word for word in child.cmdline())]
 
 
 def stop_after(count):
