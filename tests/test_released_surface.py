@@ -33,6 +33,8 @@ CALLS = (
     ("rank", LAB, FIELD),
     ("recommend", *PAIR, "--source", FIELD),
     ("sweep", *PAIR, "--method", "gfk", "--vary", "n_components=1/2"),
+    ("compare", *PAIR, "--method", "gfk"),
+    ("monitor", f"{FIXTURES / 'version-3' / 'towns.csv'}::Home", "--every", "quarter"),
     ("bench", "--protocol", "full", "--method", "gfk", *STUDY),
     ("analyse", "dimension", *STUDY),
 )
@@ -111,7 +113,7 @@ def command_surface(folder):
         yield from flags_of(command)
     for command, *words in CALLS:
         table = folder / f"{command}.csv"
-        out = [] if command in ("inspect", "changes", "rank") else ["--out", table]
+        out = [] if command in ("inspect", "changes", "compare", "monitor", "rank") else ["--out", table]
         with contextlib.redirect_stdout(io.StringIO()) as printed:
             assert main([*map(str, (command, *words, *out)), "--json"]) == 0
         yield from (f"{command} prints {path}" for path in key_paths(json.loads(printed.getvalue())))
