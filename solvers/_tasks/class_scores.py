@@ -192,6 +192,13 @@ class Audit:
     def figure(self) -> str:
         return f"{self.accuracy:.1%} (95% interval {self.low:.0%} to {self.high:.0%})"
 
+    def in_short(self) -> str:
+        """What it adds to a verdict, which has the accuracy."""
+        if self.accuracy is None:
+            return str(self)
+        said = f"Its 95% interval is {self.low:.0%} to {self.high:.0%}."
+        return " ".join([said, *sample_remarks(self.ignored, self.fair, self.unknown)])
+
     def __str__(self) -> str:
         if self.accuracy is None:
             said = "No row has been checked yet."

@@ -142,6 +142,13 @@ class NumberAudit:
         )
         return f"{rmse} (95% interval {low} to {high})" if low else rmse
 
+    def in_short(self) -> str:
+        """What it adds to a verdict, which has the RMSE."""
+        said = sample_remarks(self.ignored, self.fair)
+        if self.low is not None and self.high is not None:
+            said = [f"Its 95% interval is {number_text(self.low, 3)} to {number_text(self.high, 3)}.", *said]
+        return " ".join(said)
+
     def __str__(self) -> str:
         if self.bias is None:
             return " ".join(["No row has been checked yet.", *sample_remarks(self.ignored, True)])

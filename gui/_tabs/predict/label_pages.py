@@ -7,9 +7,10 @@ from PyQt6.QtWidgets import QWidget
 
 from ....solvers._core import counted
 from ....solvers._pipeline import Result
-from ....solvers._review import TO_LABEL, audit_chart, audit_order, to_label, to_label_besides
+from ....solvers._review import TO_LABEL, audit, audit_chart, audit_order, to_label, to_label_besides
 from ..._look import stack
 from ..._plots.chart_view import ChartView
+from ..._text import ElidedLabel
 from ..._typed_labels import TypedLabels
 from ..._worker import Worker
 from ..._workspace import Workspace
@@ -107,17 +108,20 @@ class AuditPage(_QueuePage):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, _TO_CHECK, checks=True)
         self.chart = ChartView("The 95% interval narrows here as you label.")
+        self.found = ElidedLabel(lines=5)
         self.setLayout(layout := stack(across=True, gap=12))
         layout.addWidget(self.queue, 6)
-        layout.addWidget(self.chart, 5)
+        layout.addLayout(stack(self.chart, self.found, grow=0, gap=6), 5)
 
     def _refresh(self) -> None:
         if (result := self._result) is None:
             self.chart.clear()
+            self.found.setText("")
             return
         checked, rows = self._labels.typed(checks=True), audit_order(result)
         note = f"{counted(len(checked), 'row')} checked; 50 tell {result.task.fifty_tell}"
         self._offer(rows[~np.isin(rows, list(self._labels.typed()))], note, "No row is left to check.")
+        self.found.setText(str(audit(result, checked, None)) if checked else "")
         if (chart := audit_chart(result, checked)) is None:
             self.chart.clear()
         else:

@@ -157,8 +157,8 @@ class PredictTab(Tab):
         self.subject.setText(said.subject if said.is_scored else "")
         sentences = [
             said.advice.reason,
+            checks.in_short() if checked else "",
             *(said.sentences if said.is_scored else ()),
-            str(checks) if checked else "",
         ]
         self.sentence.setText(" ".join(filter(None, sentences)))
         self.choice.setText(" ".join([choice_line(result), *goal_lines(result)]))

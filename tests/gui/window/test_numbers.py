@@ -82,7 +82,7 @@ def test_typed_values_give_intervals_and_an_audit_that_a_project_keeps(user, spe
         and answer.predictions.intervals_trusted
         and "not to be trusted" not in tab.warnings.text()
     )
-    assert tab.subject.text().startswith("RMSE") and "On 4 checked rows" in tab.sentence.text()
+    assert tab.subject.text().startswith("RMSE") and "Its 95% interval" in tab.sentence.text()
     np.testing.assert_array_equal(user.scene.result.predictions.values, answer.predictions.values)
 
     user.answers.append(tmp_path / "corn.shiftlens")

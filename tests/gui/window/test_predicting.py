@@ -90,7 +90,7 @@ def test_from_recommending_through_labelling_and_checking_to_a_reopened_project(
     assert checked == audit_order(answer)[:12].tolist() and not queue.relatives.isVisible()
     assert user.scene.result is answer
     figure, right = tab.figure.text(), np.mean((answer.predictions.labels == NAMES[y])[checked])
-    assert f"On 12 checked rows the accuracy is {right:.1%}" in tab.sentence.text()
+    assert f"On 12 checked rows the accuracy is {right:.1%}" in tab.pages.auditing.found.text()
 
     table = pd.read_excel(export(user, tab, "Your table", tmp_path / "out.xlsx"), engine="openpyxl")
     assert table.prediction.tolist() == answer.predictions.labels.tolist() and table.id[3] == "field-3"
@@ -244,7 +244,7 @@ def test_the_version_2_project_shows_its_labels_recommendation_and_benchmark(use
     stored = json.loads((folder / "predictions.json").read_text("utf-8"))["project"]
     assert column(tab.pages.predictions, "Prediction") == stored
     assert sorted(user.session.context().experiment.labels) == [13, 37, 42]
-    assert "On 12 checked rows the accuracy is 83.3%" in tab.sentence.text()
+    assert "On 12 labelled rows their accuracy is 83.3%" in tab.sentence.text()
     tab = user.tab(user.tab(user.bench.tabs, "Experiments").pages, "Benchmark")
     assert tab.form.protocol().methods == ("nc", "coral") and not tab.status.text().startswith("Out of date")
     assert [row[0].mean for row in tab.table.model().table.cells] == pytest.approx([75 / 90, 74 / 90])
