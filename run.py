@@ -131,7 +131,20 @@ def main(arguments: list[str]) -> int:
         return 0
     tasks = {
         "cli": [[PROGRAMS / "shiftlens-cli", *rest]],
-        "test": [[PYTHON, "-m", "pytest", "--numprocesses", "auto", "--maxprocesses", "4", *rest]],
+        "test": [
+            [
+                PYTHON,
+                "-m",
+                "pytest",
+                "--numprocesses",
+                "auto",
+                "--maxprocesses",
+                "4",
+                "--dist",
+                "worksteal",
+                *rest,
+            ]
+        ],
         "lint": [
             [PROGRAMS / "ruff", "check"],
             [PROGRAMS / "ruff", "format", "--check"],

@@ -1,4 +1,5 @@
 import ast
+import gc
 import itertools
 import os
 import subprocess
@@ -21,6 +22,12 @@ if "PYTEST_XDIST_WORKER" in os.environ:  # the tests already run on every core
 
 settings.register_profile("quick", max_examples=25, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    """The collector would otherwise walk every library and every test, again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

@@ -14,6 +14,7 @@ from ....solvers._review import (
     cautions,
     choice_line,
     estimated_shares,
+    evidence,
     goal_lines,
     verdict,
 )
@@ -155,9 +156,10 @@ class PredictTab(Tab):
         self.figure.setText(said.figure if said.is_scored else "")
         self.change.show_text(said.change, said.tone)
         self.subject.setText(said.subject if said.is_scored else "")
+        audited = checks.in_short() if checks.rows == len(evidence(result, checked)) else str(checks)
         sentences = [
             said.advice.reason,
-            checks.in_short() if checked else "",
+            audited if checked else "",
             *(said.sentences if said.is_scored else ()),
         ]
         self.sentence.setText(" ".join(filter(None, sentences)))

@@ -244,7 +244,7 @@ def test_the_version_2_project_shows_its_labels_recommendation_and_benchmark(use
     stored = json.loads((folder / "predictions.json").read_text("utf-8"))["project"]
     assert column(tab.pages.predictions, "Prediction") == stored
     assert sorted(user.session.context().experiment.labels) == [13, 37, 42]
-    assert "On 12 labelled rows their accuracy is 83.3%" in tab.sentence.text()
+    assert "On 12 checked rows the accuracy is 83.3%" in tab.sentence.text()
     tab = user.tab(user.tab(user.bench.tabs, "Experiments").pages, "Benchmark")
     assert tab.form.protocol().methods == ("nc", "coral") and not tab.status.text().startswith("Out of date")
     assert [row[0].mean for row in tab.table.model().table.cells] == pytest.approx([75 / 90, 74 / 90])
