@@ -96,18 +96,22 @@ def toy_slider() -> Iterator[str]:
         for example in ("rdalr-toy", "turned-clouds"):
             bench.opener.open_example(example)
             settle(bench)
-            slider, times, solving = bench.sidebar.example.fields["shift"].slider, [], []
-            for step in range(20, 70, 2):
-                wait(50)
-                started = time.perf_counter()
-                slider.setValue(step + 1)
-                _process_until(lambda: bench.runner.finished_scene)
-                times.append(1e3 * (time.perf_counter() - started))
-                solving.append(1e3 * bench.runner.finished_scene.result.seconds)
-            yield (
-                f"{example}: median {np.median(times):.0f} ms, {np.median(solving):.0f} of them solving; "
-                f"slowest {max(times):.0f} ms"
-            )
+            slider = bench.sidebar.example.fields["shift"].slider
+            for how in ("stepped", "dragged"):
+                times, solving = [], []
+                slider.setSliderDown(how == "dragged")
+                for step in range(20, 70, 2):
+                    wait(50)
+                    started = time.perf_counter()
+                    slider.setValue(step + 1)
+                    _process_until(lambda: bench.runner.finished_scene)
+                    times.append(1e3 * (time.perf_counter() - started))
+                    solving.append(1e3 * bench.runner.finished_scene.result.seconds)
+                slider.setSliderDown(False)
+                yield (
+                    f"{example}, {how}: median {np.median(times):.0f} ms, "
+                    f"{np.median(solving):.0f} of them solving; slowest {max(times):.0f} ms"
+                )
         yield f"two bare pyqtgraph plots redraw in {_bare_redraw():.0f} ms"
     yield f"peak memory {peak_gigabytes():.2f} GB"
 
@@ -161,7 +165,11 @@ def first_answer() -> Iterator[str]:
         for seed in range(5):  # another seed shares no model with the last run
             _open(bench, paths, Settings("nc", seed=seed))
             forests.append(forest_seconds(source, target.X))
-            firsts.append(seconds(lambda: (bench.workspace.choose_method("auto"), settle(bench))))
+            started = time.perf_counter()
+            bench.workspace.choose_method("auto")
+            _process_until(lambda: bench.runner.finished_scene)
+            firsts.append(time.perf_counter() - started)
+            settle(bench)
     first, forest = np.median(firsts), np.median(forests)
     yield f"{first:.3g} s, {first / forest:.2g} times the {forest:.3g} s of a default random forest"
     yield f"peak memory {peak_gigabytes():.2f} GB"

@@ -38,16 +38,12 @@ def same_lines(old: object, new: Curves) -> bool:
     if not isinstance(old, Curves):
         return False
     plain = all(
-        s.name
-        and s.style == "line"
-        and len(s.x) > 1
-        and s.error is None
-        and s.band is None
-        and not s.point_names
+        s.name and s.style == "line" and s.error is None and s.band is None and not s.point_names
         for s in (*old.series, *new.series)
     )
-    names = [[series.name for series in chart.series] for chart in (old, new)]
-    return plain and names[0] == names[1] and {**vars(old), "series": ()} == {**vars(new), "series": ()}
+    # A line of one point is drawn as a marker.
+    kinds = [[(series.name, len(series.x) > 1) for series in chart.series] for chart in (old, new)]
+    return plain and kinds[0] == kinds[1] and {**vars(old), "series": ()} == {**vars(new), "series": ()}
 
 
 def series_items(chart: Curves, index: int) -> list[Any]:

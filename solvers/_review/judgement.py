@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from .._core import counted
+from .._core import Progress, counted
 from .._pipeline import Result
 from .._tasks import Advice, Tone, advise, gain_of
 from .auditing import evidence
+from .finding import Finding
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,18 @@ class Verdict:
 
 def verdict(result: Result, checked: Mapping[int, Any] | None = None) -> Verdict:
     """``checked`` holds the audit's labels by row. Only labels can say, so confidence never appears."""
+    return _judged(result, checked) if checked else _verdict_unchecked(result)
+
+
+@Finding
+def _verdict_unchecked(result: Result, _: Progress) -> Verdict:
+    return _judged(result, {})
+
+
+def _judged(result: Result, checked: Mapping[int, Any]) -> Verdict:
     if result.baseline is None or result.predictions is None:
         return Verdict("No predictions", "The sources have no labels to learn from")
-    truth, task, settings = evidence(result, checked or {}), result.task, result.experiment.settings
+    truth, task, settings = evidence(result, checked), result.task, result.experiment.settings
     before, after = (each.against(truth) for each in result.pair())
     target, method = result.experiment.target.name, settings.method_title
     balanced = settings.parameters.get("aim") == "balanced" or bool(settings.parameters.get("threshold"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,14 +15,17 @@ from .._models import Model
 
 _COARSE, _FINE = 28, 4
 """Cells a side, and pixels a side in a cell."""
+_GAUSSIAN = np.array([0.009, 0.069, 0.24, 0.364, 0.24, 0.069, 0.009], np.float32)
 
 
-@cache
-def _blur(size: int) -> np.ndarray:
-    """A Gaussian filter along one axis, as a matrix. The first result does not wait for scipy.ndimage."""
-    apart = np.abs(np.subtract.outer(np.arange(size), np.arange(size)))
-    weights = np.where(apart <= 4, np.exp(-0.5 * (apart / 1.1) ** 2), 0)
-    return (weights / weights.sum(1, keepdims=True)).astype(np.float32)
+def _blurred_down(grids: np.ndarray) -> np.ndarray:
+    """Each grid's columns, under a Gaussian filter.
+
+    It runs on the window's thread, where a matrix product would wait for BLAS threads that a solver keeps
+    busy. Nor does the first result wait for scipy.ndimage.
+    """
+    padded, rows = np.pad(grids, ((0, 0), (3, 3), (0, 0)), "edge"), grids.shape[1]
+    return np.add.reduce([weight * padded[:, at : at + rows] for at, weight in enumerate(_GAUSSIAN)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +42,9 @@ class Regions:
         centres = (np.arange(len(self.codes)) + 0.5) / len(self.codes)
         x, y = left + centres * (right - left), bottom + centres * (top - bottom)
         present = np.flatnonzero(np.bincount(self.codes.ravel()))
-        blur = _blur(len(self.codes))
-        votes = blur @ np.equal.outer(present, self.codes).astype(np.float32) @ blur.T
+        votes = np.equal.outer(present, self.codes).astype(np.float32)
+        for _ in range(2):
+            votes = _blurred_down(votes).swapaxes(1, 2)
         first = votes.max(0)
         winning = votes == first
         second = np.where(winning.sum(0) > 1, first, (votes * ~winning).max(0))

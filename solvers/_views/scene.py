@@ -171,6 +171,8 @@ def watch(
         if (detail := update.detail) is None:
             progress(update)
             return
+        if isinstance(detail, Iteration) and detail._update and not (pacer and pacer.is_holding):
+            return  # most reports are these, and are of use only to a run that is stepped through
         meanwhile = quietly(progress, update.telling(None))
         if isinstance(detail, Prepared):
             opened.append(_opening(Backdrop(detail, earlier and earlier.backdrop), projection, meanwhile))

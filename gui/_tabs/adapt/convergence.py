@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, replace
 
+from PyQt6.QtCore import QTimer
 from PyQt6.QtGui import QShowEvent
 from PyQt6.QtWidgets import QWidget
 
@@ -33,6 +34,7 @@ from .small_chart import SmallChart
 _KEPT_AS = "pinned"
 _AS_PRINTED, _OUR_START = "Algorithm 1 as printed", "Shiftlens's start"
 _MOST_PINS = 11
+_MILLISECONDS_UNDER_A_HAND = 300
 
 
 class ConvergencePage(QWidget):
@@ -42,6 +44,10 @@ class ConvergencePage(QWidget):
         self.worker = Worker(self)
         workspace.watch(self.worker)
         self._third = "objective"
+        self._pace, self._is_behind = QTimer(self), False
+        self._pace.setSingleShot(True)
+        self._pace.setInterval(_MILLISECONDS_UNDER_A_HAND)
+        self._pace.timeout.connect(lambda: self._is_behind and self.follow())
         self.charts, self.legend = PageView(self._make_chart), Legend(most_rows=4)
         self.legend.setAccessibleName("Pinned runs")
         self.pin = LinkButton("+ Pin this run", "Keep its curves here, to compare the next runs with")
@@ -76,8 +82,18 @@ class ConvergencePage(QWidget):
         super().showEvent(a0)
         self.refresh()
 
+    def follow(self) -> None:
+        """While a slider or a cloud is dragged, the points come first and the curves are drawn less often."""
+        is_dragged = self._session.gesture is not None
+        if is_dragged and self._pace.isActive():
+            self._is_behind = True
+            return
+        self.refresh()
+        if is_dragged:
+            self._pace.start()
+
     def refresh(self) -> None:
-        scene = self._runner.scene
+        scene, self._is_behind = self._runner.scene, False
         if scene is None or not self.isVisible():
             return
         trace, pins = trace_so_far(scene), self.pins

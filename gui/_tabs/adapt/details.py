@@ -77,7 +77,7 @@ class Details(PagedCharts):
         self.show_pages(_pages(scene, whole) if scene and whole else (), tabs, first)
         for view in self.pages[COUPLING_PAGE].views if COUPLING_PAGE in self.pages else ():
             view.hint.setText(_NO_Z if self._moments.step else "There is no Z before the first iteration.")
-        self.convergence.refresh()
+        self.convergence.follow()
 
     def show_cursor(self, iteration: int | None) -> None:
         self._cursor = iteration

@@ -65,9 +65,9 @@ class Variables:
 
     def copy(self) -> "Variables":
         """Into one block. NumPy asks for huge pages from 4 MB, which fill three times as fast."""
-        large = (self.WS, self.Z, self.E)
-        parts = np.split(np.concatenate(large, None), np.cumsum([X.size for X in large[:-1]]))
-        WS, Z, E = (part.reshape(X.shape) for part, X in zip(parts, large, strict=True))
+        block, size = np.concatenate((self.WS, self.E, self.Z), None), self.WS.size
+        WS, E = block[: 2 * size].reshape(2, *self.WS.shape)
+        Z = block[2 * size :].reshape(self.Z.shape)
         return Variables(WS, Z, E, self.e_norms.copy(), self.z_values.copy())
 
     @property

@@ -60,6 +60,24 @@ def test_the_newest_position_of_an_examples_slider_wins(user, knob):
     assert float(field.text.text()) == value
 
 
+def test_the_curves_catch_up_with_a_slider_that_is_still_held(user, qtbot):
+    slider = user.launch().bench.sidebar.example.fields["shift"].slider
+    page, runner = user.adapt.details.convergence, user.bench.runner
+    page._pace.setInterval(60_000)
+    slider.setSliderDown(True)
+    for step in (30, 60):
+        slider.setValue(step)
+        qtbot.waitUntil(lambda: runner.finished_scene is not None)
+
+    def is_current():
+        objective = [step.objective for step in runner.finished_scene.history]
+        return page.charts.views[-1].chart.series[0].y.tolist() == objective
+
+    assert not is_current()
+    page._pace.start(0)
+    qtbot.waitUntil(is_current)
+
+
 def test_a_drag_that_outruns_a_slow_run_waits_for_its_data(user, qtbot, held, monkeypatch):
     field, made = user.launch().bench.sidebar.example.fields["shift"], threading.Event()
     user.bench.runner._quick = True
