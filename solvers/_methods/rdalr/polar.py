@@ -50,7 +50,8 @@ def polar_step(M: np.ndarray, previous: np.ndarray, slack: float) -> tuple[np.nd
     It takes a few matrix products in place of a decomposition. It needs ``previous' M`` to be nearly
     diagonal, as it is when the columns stand for a source's singular vectors and W changes little.
     A short step leaves the orthogonal matrices by the square of its length. ``slack`` sums those squares,
-    and comes back with the result, which is made orthonormal again only once they matter.
+    and comes back with the result, which is made orthonormal again only once they matter. For a
+    tall M they matter at once: the tilt would take them for a move, and W would zigzag and never coast.
     """
     weights = np.einsum("ij,ij->j", previous, M)
     if weights.min() <= 0:
@@ -58,7 +59,7 @@ def polar_step(M: np.ndarray, previous: np.ndarray, slack: float) -> tuple[np.nd
     inside = previous.T @ M
     turn = inside - inside.T
     turn /= weights[:, None] + weights
-    if M.shape[0] == M.shape[1]:
+    if is_square := M.shape[0] == M.shape[1]:
         step = previous @ turn
     else:  # also tilt toward the part of M that lies outside the span
         step = previous @ (turn - inside / weights)
@@ -66,7 +67,7 @@ def polar_step(M: np.ndarray, previous: np.ndarray, slack: float) -> tuple[np.nd
     if (length := _longest_column(step)) > _LARGEST_STEP:
         return None
     step += previous
-    if (slack := slack + length**2) < _MOST_SLACK:
+    if is_square and (slack := slack + length**2) < _MOST_SLACK:
         return step, slack
     return None if (tidied := orthonormal(step)) is None else (tidied, 0.0)
 

@@ -37,7 +37,9 @@ class SingularValueShrinker:
         self._rank, self._steady, self._first = 0, False, True
 
     def follow(self, guess: np.ndarray | None) -> None:
-        """Start the next call from the ``guess`` that a call on a similar matrix left."""
+        """Start the next call from the ``guess`` of a call on a similar matrix, whose rank may be lower."""
+        if guess is not None:
+            guess = _padded(guess, guess.shape[1] + guess.shape[1] // 4).astype(guess.dtype)
         self.guess, self._steady, self._first = guess, True, False
 
     def __call__(self, X: np.ndarray, threshold: float, out: np.ndarray) -> np.ndarray:

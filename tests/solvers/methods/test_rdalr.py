@@ -189,6 +189,21 @@ def test_w_coasts_through_most_iterations_and_stays_orthogonal(monkeypatch, surf
     np.testing.assert_allclose(W @ W.T, np.eye(800), atol=1e-3)
 
 
+def test_w_coasts_with_more_features_than_rows(monkeypatch):
+    steps, toward = [], Turning.toward
+    monkeypatch.setattr(Turning, "toward", lambda *given, **named: steps.append(toward(*given, **named)))
+    rng = np.random.default_rng(0)
+    axes = rng.standard_normal((40, 1000))
+    strengths = np.arange(2, 42)[:, None] ** -0.7
+    S, T = (
+        rng.standard_normal((rows, 40)) @ ((axes + 0.7 * rng.standard_normal(axes.shape)) * strengths)
+        + rng.standard_normal((rows, 1000))
+        for rows in (512, 256)
+    )
+    iterations = RDALR().fit(S, T).n_iter_
+    assert len(steps) < 0.7 * iterations
+
+
 @pytest.mark.parametrize("factor", [0.5, 0.94, 1.06, 1.3])
 def test_a_preview_is_nearer_to_the_new_result_than_the_old_result_is(surf, factor):
     old = run(Experiment((surf["W"],), surf["A"], Settings("rdalr")), previews=True)
