@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from ...solvers._core import Chart, Domain, Heatmap
+from ...solvers._core import Chart, Domain
 from ...solvers._examples import ExampleInput
 from ...solvers._measures import rod_matrix
 from ...solvers._methods import AS_PRINTED
@@ -17,6 +17,7 @@ from ...solvers._views import (
     Moment,
     Scene,
     Stage,
+    coupling_page,
     scored_pages,
     stage_chart,
     trace_charts,
@@ -82,7 +83,7 @@ def _turn(colouring: str, scene: Scene, moment: Moment | None) -> Chart:
 
 
 def _z(scene: Scene, moment: Moment | None) -> Chart | None:
-    return next((chart for page in scene.pages for chart in page.charts if isinstance(chart, Heatmap)), None)
+    return scene.coupling and coupling_page(scene.coupling, scene.samples).charts[0]
 
 
 def _curve(key: str, scene: Scene, moment: Moment | None) -> Chart | None:

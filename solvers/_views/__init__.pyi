@@ -30,6 +30,7 @@ from .matrices import (
     COUPLING_PAGE as COUPLING_PAGE,
     Confusion as Confusion,
     confusion as confusion,
+    coupling_page as coupling_page,
     equation as equation,
 )
 from .moments import (

@@ -241,19 +241,26 @@ def _opening(backdrop: Backdrop, projection: str, progress: Progress) -> Scene:
 def _finished(scene: Scene, result: Result, projection: str, progress: Progress) -> Scene:
     scene.scoring.result = result
     diagnostics = result.fitted.diagnostics(quietly(progress, Update("Drawing")))
-    scene = showing(replace(scene, history=result.fitted.history), result, diagnostics)
+    scene = showing(replace(scene, history=result.fitted.history), result, diagnostics, draws_z=True)
     return scene.viewed(projection, progress)
 
 
-def showing(scene: Scene, result: Result | None, diagnostics: Iterable[Diagnostic]) -> Scene:
-    """With that result, and the pages, scores and coupling of those diagnostics alone."""
+def showing(
+    scene: Scene, result: Result | None, diagnostics: Iterable[Diagnostic], *, draws_z: bool = False
+) -> Scene:
+    """With that result, and the pages, scores and coupling of those diagnostics alone.
+
+    A passing moment has no page of Z, whose product would wait for the BLAS threads of a running solver.
+    """
     pages, outliers, coupling, flow = [], None, None, scene.flow
     for diagnostic in diagnostics:
         match diagnostic:
             case Page():
                 pages.append(diagnostic)
             case Coupling():
-                pages.append(coupling_page(coupling := diagnostic, scene.samples))
+                coupling = diagnostic
+                if draws_z:
+                    pages.append(coupling_page(coupling, scene.samples))
             case OutlierScores():
                 outliers = diagnostic
             case Geodesic():

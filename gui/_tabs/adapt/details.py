@@ -7,7 +7,7 @@ from PyQt6.QtWidgets import QCheckBox, QWidget
 
 from ....solvers._core import Curves
 from ....solvers._methods import CONVERGENCE_PAGES, Page
-from ....solvers._views import COUPLING_PAGE, Confusion, Scene, confusion, scored_pages
+from ....solvers._views import COUPLING_PAGE, Confusion, Scene, confusion, coupling_page, scored_pages
 from ..._look import stack
 from ..._media.samples import has_media
 from ..._plots.chart_view import ChartView
@@ -45,6 +45,7 @@ class Details(PagedCharts):
         self._has_scores = False
         self._rows = QWidget()
         self._rows.setLayout(stack(self.by_outlier, self.samples, self.outliers, gap=2))
+        self.currentChanged.connect(lambda _: self._shows_z and self.refresh())
         self.refresh()
 
     @property
@@ -53,6 +54,10 @@ class Details(PagedCharts):
         page = self.currentWidget()
         charts = [view.chart for view in page.views] if isinstance(page, PageView) else []
         return any(isinstance(chart, Curves) and chart.marker_sets for chart in charts)
+
+    @property
+    def _shows_z(self) -> bool:
+        return self._preferred == COUPLING_PAGE
 
     def refresh(self) -> None:
         """The tabs are those of the whole run, so that they hold still while the timeline moves."""
@@ -74,7 +79,8 @@ class Details(PagedCharts):
         if scene is not None:
             tabs["Sweep"] = self.sweep
         first = {"Convergence": self.convergence} if whole and (whole.frames or whole.history) else {}
-        self.show_pages(_pages(scene, whole) if scene and whole else (), tabs, first)
+        pages = _pages(scene, whole, draws_z=self._shows_z) if scene and whole else ()
+        self.show_pages(pages, tabs, first)
         for view in self.pages[COUPLING_PAGE].views if COUPLING_PAGE in self.pages else ():
             view.hint.setText(_NO_Z if self._moments.step else "There is no Z before the first iteration.")
         self.convergence.follow()
@@ -107,7 +113,7 @@ class Details(PagedCharts):
         self._selection.select(self._confusions[side].members(row, column))
 
 
-def _pages(scene: Scene, whole: Scene) -> list[Page]:
+def _pages(scene: Scene, whole: Scene, *, draws_z: bool) -> list[Page]:
     """Those of the moment take the place of the result's. The solver's curves have a page of their own."""
     pages = {
         page.name: page
@@ -117,5 +123,7 @@ def _pages(scene: Scene, whole: Scene) -> list[Page]:
     if scene is not whole:
         if whole.frames and whole.workings:
             pages[COUPLING_PAGE] = Page(COUPLING_PAGE, ())
+        if scene.coupling is not None and draws_z:
+            pages[COUPLING_PAGE] = coupling_page(scene.coupling, scene.samples)
         pages |= {page.name: page for page in scene.pages}
     return list(pages.values())

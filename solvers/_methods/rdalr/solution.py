@@ -62,6 +62,7 @@ class Readout:
             return Snapshot(partial(self._fit, rows, weights), sum(X.nbytes for X in rows))
         sources = [own.copy() for own in sources]
         size = sum(own.nbytes for own in sources)
+        _ = self._target_basis  # made on the solver's thread, as the window's asks for the diagnostics
         return Snapshot(partial(self.fit, sources), size, partial(self.diagnostics, sources), self._chosen)
 
     def _finished(self, sources: Sequence[Variables]) -> list[np.ndarray]:

@@ -22,6 +22,7 @@ from shiftlens.solvers._views import (
     Frame,
     Pacer,
     Timeline,
+    coupling_page,
     curve_work,
     moment_at,
     scene_at,
@@ -153,8 +154,9 @@ def test_a_moment_is_the_result_of_stopping_there():
     then = scene_at(scene, moment := moment_at(scene, 12))
     np.testing.assert_array_equal(then.result.predictions.values, kept.result.predictions.values)
     np.testing.assert_array_equal(then.samples.outlier_score, kept.samples.outlier_score)
-    np.testing.assert_array_equal(then.pages[-1].charts[0].values, kept.pages[-1].charts[0].values)
-    assert not np.allclose(then.pages[-1].charts[0].values, scene.pages[-1].charts[0].values)
+    Z = coupling_page(then.coupling, then.samples).charts[0].values
+    np.testing.assert_array_equal(Z, kept.pages[-1].charts[0].values)
+    assert not np.allclose(Z, scene.pages[-1].charts[0].values)
     shown, last = (
         stage_chart(s, "after", ViewSettings(), moment=m) for s, m in ((then, moment), (scene, None))
     )
