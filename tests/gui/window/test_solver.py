@@ -68,6 +68,15 @@ def test_stepping_lights_each_update_and_resuming_gives_the_same_result(user):
     np.testing.assert_array_equal(user.scene.result.adapted.sources[0], whole.adapted.sources[0])
 
 
+def test_z_is_of_the_moment_when_its_tab_is_opened_later(user):
+    user.launch().adapt.scrubber.go_to_iteration(3)
+    scored(user)
+    early = user.tab(user.adapt.details, "Rebuilt from (Z)").views[0].chart.values
+    user.click(user.adapt.headline.keep)
+    kept = next(page for page in user.scene.pages if page.name == "Rebuilt from (Z)")
+    np.testing.assert_array_equal(early, kept.charts[0].values)
+
+
 def test_scrubbing_moves_the_headline_and_z_and_the_kept_iteration_is_saved(user, tmp_path):
     user.launch().session.set_view(colouring="outlier")
     z = user.tab(user.adapt.details, "Rebuilt from (Z)").views[0]
