@@ -154,7 +154,15 @@ def find_changes(
 
 
 def change_in_words(feature: FeatureShift) -> str:
-    return feature.words or feature.change or f"mean {feature.source_mean:.4g} → {feature.target_mean:.4g}"
+    return feature.words or feature.change or _means(feature.source_mean, feature.target_mean)
+
+
+def _means(source: float, target: float) -> str:
+    """Rounded alike, to three digits of their difference."""
+    if 0 < (gap := abs(target - source)) < np.inf:
+        places = 2 - int(np.floor(np.log10(gap)))
+        source, target = round(source, places) + 0.0, round(target, places) + 0.0
+    return f"mean {source:.5g} → {target:.5g}"
 
 
 def effect_text(feature: FeatureShift) -> str:
