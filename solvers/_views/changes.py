@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .._core import Chart, Curves, Domain, Progress, Scatter, pixel_grid, silent
+from .._core import Chart, Curves, Domain, Progress, Scatter, number_text, pixel_grid, silent
 from .._measures import (
     FEWEST_ROWS,
     GAPS_SUFFIX,
@@ -161,8 +161,8 @@ def _means(source: float, target: float) -> str:
     """Rounded alike, to three digits of their difference."""
     if 0 < (gap := abs(target - source)) < np.inf:
         places = 2 - int(np.floor(np.log10(gap)))
-        source, target = round(source, places) + 0.0, round(target, places) + 0.0
-    return f"mean {source:.5g} → {target:.5g}"
+        source, target = round(source, places), round(target, places)
+    return f"mean {number_text(source, 5)} → {number_text(target, 5)}"
 
 
 def effect_text(feature: FeatureShift) -> str:

@@ -171,23 +171,22 @@ def watch(
         if (detail := update.detail) is None:
             progress(update)
             return
-        if isinstance(detail, Iteration) and detail._update and not (pacer and pacer.is_holding):
-            return  # most reports are these, and are of use only to a run that is stepped through
-        meanwhile = quietly(progress, update.telling(None))
         if isinstance(detail, Prepared):
+            meanwhile = quietly(progress, update.telling(None))
             opened.append(_opening(Backdrop(detail, earlier and earlier.backdrop), projection, meanwhile))
             if previewed:  # the watcher has the preview's opening, and scores into that
                 opened[0] = replace(opened[0], scoring=previewed.scoring)
             detail = None if previewed else opened[0]
         elif isinstance(detail, Iteration):
-            show(update, detail, meanwhile)
+            show(update, detail)
             return
         progress(update.telling(detail))
 
-    def show(update: Update, step: Iteration, meanwhile: Progress) -> None:
+    def show(update: Update, step: Iteration) -> None:
         rests = pacer is not None and pacer.stops_at(step)
         if step._update and not rests:
             return
+        meanwhile = quietly(progress, update.telling(None))
         is_whole = rests or (pacer is not None and timeline.takes_snapshots)
         timeline.add(frame := opened[0].backdrop.frame(step, meanwhile, whole=is_whole))
         if pacer is None or not rests:
